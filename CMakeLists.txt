@@ -1,0 +1,84 @@
+cmake_minimum_required(VERSION 3.18)
+project(Asphodel VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Smoothed particle hydrodynamics with one answer on any number of ranks")
+
+option(ASPHODEL_TESTS "Build the unit tests (needs cmocka)" OFF)
+option(ASPHODEL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(ASPHODEL_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(MPI REQUIRED COMPONENTS C)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(GSL REQUIRED)
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 REQUIRED COMPONENTS C)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "This HDF5 was built without MPI; set HDF5_ROOT to a parallel build.")
+endif()
+find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
+find_library(YAML_LIBRARY yaml REQUIRED)
+
+# The same bits on every instruction set need every operation rounded as written: no contraction
+# into FMA and no fast-math. The two -fno flags change no result, and let loops vectorize.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math
+                    -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+if(ASPHODEL_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(ASPHODEL_SANITIZE)
+  add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+add_library(asphodel_dependencies INTERFACE)
+target_include_directories(asphodel_dependencies INTERFACE src include)
+target_include_directories(asphodel_dependencies SYSTEM INTERFACE
+                           ${HDF5_INCLUDE_DIRS} ${YAML_INCLUDE_DIR})
+target_compile_definitions(asphodel_dependencies INTERFACE
+                           _GNU_SOURCE ASPHODEL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(asphodel_dependencies INTERFACE
+                      MPI::MPI_C OpenMP::OpenMP_C GSL::gsl ${HDF5_LIBRARIES} ${YAML_LIBRARY} m)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE lane_sources CONFIGURE_DEPENDS src/*.lanes.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(REMOVE_ITEM sources ${lane_sources} ${cli_sources})
+
+add_library(asphodel_library STATIC ${sources})
+set_target_properties(asphodel_library PROPERTIES OUTPUT_NAME asphodel)
+target_link_libraries(asphodel_library PUBLIC asphodel_dependencies)
+
+# Every *.lanes.c file is compiled once for each instruction set.
+function(add_instruction_set name)
+  add_library(lanes_${name} OBJECT ${lane_sources})
+  target_link_libraries(lanes_${name} PRIVATE asphodel_dependencies)
+  target_compile_definitions(lanes_${name} PRIVATE LANES_TARGET=${name}
+                             LANES_HEADER="base/lanes_${name}.h")
+  target_compile_options(lanes_${name} PRIVATE ${ARGN})
+  target_sources(asphodel_library PRIVATE $<TARGET_OBJECTS:lanes_${name}>)
+endfunction()
+
+if(lane_sources)
+add_instruction_set(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_instruction_set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  add_instruction_set(avx512 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mbmi -mbmi2 -mpopcnt
+                      -mprefer-vector-width=512)
+endif()
+endif()
+
+if(cli_sources)
+add_executable(asphodel ${cli_sources})
+target_link_libraries(asphodel PRIVATE asphodel_library)
+endif()
+
+if(ASPHODEL_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

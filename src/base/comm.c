@@ -1,0 +1,58 @@
+#include "base/comm.h"
+
+#include "base/memory.h"
+
+int comm_rank(MPI_Comm comm)
+{
+    int rank;
+    MPI_Comm_rank(comm, &rank);
+    return rank;
+}
+
+int comm_size(MPI_Comm comm)
+{
+    int size;
+    MPI_Comm_size(comm, &size);
+    return size;
+}
+
+Span span_share(int64_t total, int64_t part, int64_t parts)
+{
+    int64_t each = total / parts;
+    int64_t longer = total % parts;
+    return (Span){part * each + MIN(part, longer), each + (part < longer)};
+}
+
+Span comm_share(MPI_Comm comm, int64_t total)
+{
+    return span_share(total, comm_rank(comm), comm_size(comm));
+}
+
+bool comm_any(MPI_Comm comm, bool condition)
+{
+    return comm_sum(comm, condition) > 0;
+}
+
+int64_t comm_sum(MPI_Comm comm, int64_t value)
+{
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_SUM, comm);
+    return value;
+}
+
+int64_t comm_sum_before(MPI_Comm comm, int64_t value)
+{
+    int64_t including;
+    MPI_Scan(&value, &including, 1, MPI_INT64_T, MPI_SUM, comm);
+    return including - value;
+}
+
+double comm_min(MPI_Comm comm, double value)
+{
+    return -comm_max(comm, -value);
+}
+
+double comm_max(MPI_Comm comm, double value)
+{
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, comm);
+    return value;
+}

@@ -1,0 +1,29 @@
+/* Small MPI conveniences. All but comm_rank, comm_size and comm_share are collective. */
+#ifndef ASPHODEL_BASE_COMM_H
+#define ASPHODEL_BASE_COMM_H
+
+#include <mpi.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The indices [first, first + count) of a global sequence. */
+typedef struct {
+    int64_t first, count;
+} Span;
+
+int comm_rank(MPI_Comm comm);
+int comm_size(MPI_Comm comm);
+
+/* The `part`-th of `parts` nearly equal, consecutive pieces of `total` items. */
+Span span_share(int64_t total, int64_t part, int64_t parts);
+/* This rank's piece of `total` items. */
+Span comm_share(MPI_Comm comm, int64_t total);
+
+bool comm_any(MPI_Comm comm, bool condition);
+int64_t comm_sum(MPI_Comm comm, int64_t value);
+/* The sum over all lower ranks. */
+int64_t comm_sum_before(MPI_Comm comm, int64_t value);
+double comm_min(MPI_Comm comm, double value);
+double comm_max(MPI_Comm comm, double value);
+
+#endif

@@ -1,0 +1,10 @@
+/* Lines for the user. Only the first rank of `comm` prints, so every rank may call these. */
+#ifndef ASPHODEL_BASE_LOG_H
+#define ASPHODEL_BASE_LOG_H
+
+#include "base/error.h"
+
+PRINTF_LIKE(2) void log_info(MPI_Comm comm, const char *format, ...);
+PRINTF_LIKE(2) void log_warning(MPI_Comm comm, const char *format, ...);
+
+#endif

@@ -1,0 +1,52 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+static _Noreturn void out_of_memory(double bytes)
+{
+    error_abort("out of memory: cannot allocate %.4g MB more on one rank; use more nodes or fewer "
+                "particles",
+                bytes / 1e6);
+}
+
+void *memory_allocate(size_t count, size_t size)
+{
+    void *block = NULL;
+    if ((size > 0 && count > SIZE_MAX / size) ||
+        posix_memalign(&block, CACHE_LINE, MAX(count * size, 1)) != 0)
+        out_of_memory((double)count * (double)size);
+    return block;
+}
+
+void *memory_zeroed(size_t count, size_t size)
+{
+    return memset(memory_allocate(count, size), 0, count * size);
+}
+
+void *memory_reserve(void *block, size_t *capacity, size_t count, size_t size)
+{
+    if (block && count <= *capacity)
+        return block;
+    size_t grown = MAX(count + count / 4 + 16, 2 * *capacity);
+    void *larger = memory_allocate(grown, size);
+    if (block)
+        memcpy(larger, block, *capacity * size);
+    free(block);
+    *capacity = grown;
+    return larger;
+}
+
+char *memory_format(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        out_of_memory((double)strlen(format));
+    return text;
+}

@@ -1,0 +1,48 @@
+/* Allocation that never returns NULL: running out of memory ends the run with a message.
+ * Every block is released with free(). */
+#ifndef ASPHODEL_BASE_MEMORY_H
+#define ASPHODEL_BASE_MEMORY_H
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+
+enum { CACHE_LINE = 64 };
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Aligned to a cache line. */
+__attribute__((returns_nonnull)) void *memory_allocate(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
+
+/* Grows `block` (or NULL) to hold at least `count` items, keeping its content and alignment. */
+__attribute__((returns_nonnull)) void *memory_reserve(void *block, size_t *capacity, size_t count,
+                                                      size_t size);
+
+/* A new string, formatted like printf. */
+PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *memory_format(const char *format, ...);
+
+#define NEW_ARRAY(type, count) ((type *)memory_allocate(count, sizeof(type)))
+#define NEW_ZEROED(type, count) ((type *)memory_zeroed(count, sizeof(type)))
+
+/* A growing array; starts as {0}. */
+#define LIST_OF(type)                                                                              \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+#define LIST_RESERVE(list, n)                                                                      \
+    ((list)->items && (size_t)(n) <= (list)->capacity                                              \
+         ? (void)0                                                                                 \
+         : (void)((list)->items =                                                                  \
+                      memory_reserve((list)->items, &(list)->capacity, n, sizeof *(list)->items)))
+#define LIST_RESIZE(list, n) (LIST_RESERVE(list, n), (list)->count = (n))
+#define LIST_APPEND(list, ...)                                                                     \
+    (LIST_RESERVE(list, (list)->count + 1), (list)->items[(list)->count++] = (__VA_ARGS__))
+#define LIST_FREE(list)                                                                            \
+    (free((list)->items), (list)->items = NULL, (list)->count = (list)->capacity = 0)
+
+#endif

@@ -1,0 +1,26 @@
+/* Writes snapshots; docs/snapshots.md describes the layout. */
+#ifndef ASPHODEL_IO_SNAPSHOT_H
+#define ASPHODEL_IO_SNAPSHOT_H
+
+#include "base/error.h"
+#include "particles/quantity.h"
+
+typedef struct {
+    SetHeader header;
+    const Params *params; /* recorded in the file; also selects fields, precision, compression */
+    double kernel_gamma;  /* the support radius in units of SWIFT's h */
+} SnapshotInfo;
+
+/* Refuses names in output.fields that no snapshot has. */
+bool snapshot_check_params(const Params *params, Error *error);
+
+/* The size of a snapshot before compression, given the number of particles of each type. */
+double snapshot_bytes(const Params *params, QuantitySet available,
+                      const int64_t counts[PARTICLE_TYPES]);
+
+/* Collective. Each type's particles go to the file in their global order. The file appears under
+ * `path` only when it is complete and on disk; a failure leaves nothing behind. */
+bool snapshot_write(MPI_Comm comm, const char *path, const SnapshotInfo *info,
+                    const ParticleView *view, Error *error);
+
+#endif

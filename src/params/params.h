@@ -1,0 +1,112 @@
+/* Every setting of a run. The table in table.c describes each member: key, default, range, help.
+ * A setting without a default stays NAN (reals), 0 (integers), NULL (text) or empty (lists). */
+#ifndef ASPHODEL_PARAMS_PARAMS_H
+#define ASPHODEL_PARAMS_PARAMS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Each enum lists its values in the order of its names in table.c. */
+typedef enum { BOUNDARY_PERIODIC, BOUNDARY_OPEN } Boundary;
+typedef enum { STEPPING_INDIVIDUAL, STEPPING_GLOBAL } Stepping;
+typedef enum { KERNEL_CUBIC_SPLINE } KernelFamily;
+typedef enum { SCHEME_CLASSIC } SchemeName;
+typedef enum { VISCOSITY_SIGNAL_VELOCITY, VISCOSITY_MONAGHAN_GINGOLD } ViscosityForm;
+typedef enum { EOS_IDEAL } EosType;
+typedef enum { PRECISION_MIXED, PRECISION_SINGLE, PRECISION_DOUBLE } Precision;
+typedef enum { SIMD_AUTO, SIMD_AVX512, SIMD_AVX2, SIMD_PORTABLE } InstructionSet;
+typedef enum {
+    EXTERNAL_UNIFORM,
+    EXTERNAL_POINT_MASS,
+    EXTERNAL_PLUMMER,
+    EXTERNAL_HERNQUIST,
+    EXTERNAL_NFW
+} ExternalType;
+
+/* As in GADGET: type 0 is gas, the others are collisionless. */
+enum { TYPE_GAS = 0, PARTICLE_TYPES = 6 };
+
+typedef struct {
+    ExternalType type;
+    double acceleration[3];
+    double mass, radius, center[3];
+} ExternalField;
+
+/* A setting that holds any number of values; the table says of which type. */
+typedef struct {
+    void *items;
+    size_t count;
+} ParamList;
+
+/* Where each value came from; private to the reader. */
+typedef struct ParamOrigins ParamOrigins;
+
+typedef struct {
+    struct {
+        char *file;
+        char *problem;
+        int64_t resolution;
+        int64_t seed;
+        double temperature;
+        bool take_as_static;
+    } initial_conditions;
+    struct {
+        double length, mass, velocity, time; /* in cgs */
+    } units;
+    struct {
+        Boundary boundaries[3];
+        double size[3];
+    } box;
+    struct {
+        double start, end;
+        Stepping stepping;
+        double courant, force_factor;
+        int64_t limiter_ratio;
+        double max_step, fixed_step;
+    } time;
+    struct {
+        KernelFamily family;
+        int64_t dim;
+        double neighbors, eta, h;
+        double max_h, tolerance;
+    } kernel;
+    struct {
+        SchemeName scheme;
+        ViscosityForm viscosity;
+        double alpha, beta;
+        bool balsara, grad_h;
+    } hydro;
+    struct {
+        EosType type;
+        double gamma, mean_molecular_weight, temperature_floor;
+    } eos;
+    struct {
+        bool self;
+        double constant;
+        double softening[PARTICLE_TYPES];
+        bool adaptive_softening;
+        double tolerance, step_accuracy;
+        ParamList external; /* of ExternalField */
+    } gravity;
+    struct {
+        char *directory;
+        double snapshot_interval;
+        ParamList snapshot_times; /* of double */
+        double statistics_interval;
+        ParamList fields; /* of char * */
+        Precision precision;
+        int64_t compression;
+    } output;
+    struct {
+        double interval_seconds, wall_limit_seconds, margin_seconds;
+    } checkpoint;
+    struct {
+        InstructionSet instruction_set;
+        double memory_imbalance;
+        int64_t message_bytes;
+    } parallel;
+    ParamOrigins *origins;
+} Params;
+
+#endif

@@ -1,0 +1,37 @@
+/* Fills Params from a YAML file and the command line. Nothing here but params_load needs MPI. */
+#ifndef ASPHODEL_PARAMS_READ_H
+#define ASPHODEL_PARAMS_READ_H
+
+#include "base/error.h"
+#include "params/params.h"
+
+/* Sets every key to its default. */
+void params_init(Params *params);
+void params_free(Params *params);
+
+/* Collective. The first rank reads the file and all parse it, into initialized `params`. */
+bool params_load(MPI_Comm comm, Params *params, const char *path, Error *error);
+
+/* `path` names the text in messages, and paths in it are relative to that file. */
+bool params_parse(Params *params, const char *text, size_t length, const char *path, Error *error);
+
+/* Applies "section.key=value" from the command line. It replaces that key's value from the file,
+ * and drops the keys that it excludes or that exclude it. */
+bool params_override(Params *params, const char *assignment, Error *error);
+
+/* Sets a value (YAML, formatted like printf) unless the key, or one that excludes it, has one from
+ * the user or from an earlier suggestion. For a problem's defaults and for derived values. */
+PRINTF_LIKE(3) void params_suggest(Params *params, const char *key, const char *format, ...);
+
+/* Whether the key has a value from the user or from a suggestion. */
+bool params_has(const Params *params, const char *key);
+
+/* Fails if a required key has no value. */
+bool params_check_required(const Params *params, Error *error);
+
+/* Sets a bad-input error that starts with where the key was given, such as "run.yml:12: ", or
+ * with the file alone if it was not. Returns false. */
+PRINTF_LIKE(4)
+bool params_refuse(const Params *params, const char *key, Error *error, const char *format, ...);
+
+#endif

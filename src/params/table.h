@@ -1,0 +1,52 @@
+/* The parameter table: one row per key drives parsing, checks, `asphodel params` and the docs. */
+#ifndef ASPHODEL_PARAMS_TABLE_H
+#define ASPHODEL_PARAMS_TABLE_H
+
+#include "params/params.h"
+
+typedef enum {
+    PARAM_FLAG,    /* bool */
+    PARAM_INTEGER, /* int64_t */
+    PARAM_REAL,    /* double */
+    PARAM_CHOICE,  /* an enum, named by `choices` */
+    PARAM_TEXT,    /* char * */
+    PARAM_PATH,    /* char *, relative to the file or the working directory that gave it */
+    PARAM_UNIT,    /* double in cgs, given as a number or as a name of the kind in `unit` */
+    PARAM_RECORD   /* a mapping whose keys are the rows of `record` */
+} ParamType;
+
+typedef enum { UNIT_LENGTH, UNIT_MASS, UNIT_VELOCITY, UNIT_TIME } UnitKind;
+
+/* ParamRow.count of a ParamList. */
+enum { PARAM_ANY_COUNT = -1 };
+
+typedef struct ParamRow ParamRow;
+
+typedef struct {
+    const ParamRow *rows;
+    size_t count;
+    size_t item_size; /* of the struct that the rows describe */
+} ParamTable;
+
+struct ParamRow {
+    const char *key; /* "section.name", or "name" within a record */
+    size_t offset;
+    ParamType type;
+    /* 0: one value. n: an array of n, which one value fills whole; a shorter list fills its start
+     * and leaves the rest at the default. PARAM_ANY_COUNT: a ParamList. */
+    int count;
+    const char *fallback; /* the default, as YAML; NULL if it is derived or there is none */
+    const char *derived;  /* in words, what holds without a fallback; NULL if the key is required */
+    const char *range;    /* an interval such as "(0, 1]" or "[0, inf)"; NULL for any finite value */
+    const char *const *choices; /* ends with NULL */
+    UnitKind unit;
+    const ParamTable *record;
+    const char *list_goes_to; /* the key that takes the value if it is a list */
+    const char *excludes;     /* keys, separated by spaces, that cannot be given with this one */
+    bool may_change;          /* a restart may give another value */
+    const char *help;
+};
+
+extern const ParamTable parameter_table;
+
+#endif

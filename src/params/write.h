@@ -1,0 +1,13 @@
+/* Parameters as text. Strings that these functions return belong to the caller. */
+#ifndef ASPHODEL_PARAMS_WRITE_H
+#define ASPHODEL_PARAMS_WRITE_H
+
+#include "params/table.h"
+
+/* One key's value as flow YAML that reads back to the same bits; NULL if it has none. */
+char *params_value_text(const Params *params, const ParamRow *row);
+
+/* A parameter file with every value in force. Paths are absolute, so that it works from anywhere. */
+char *params_to_yaml(const Params *params);
+
+#endif

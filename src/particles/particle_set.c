@@ -1,0 +1,25 @@
+#include "particles/particle_set.h"
+
+#include "base/memory.h"
+
+void particle_set_allocate(ParticleSet *set, size_t count)
+{
+    set->count = count;
+    set->position = memory_zeroed(count, sizeof *set->position);
+    set->velocity = memory_zeroed(count, sizeof *set->velocity);
+    set->mass = NEW_ZEROED(double, count);
+    set->internal_energy = NEW_ZEROED(double, count);
+    set->id = NEW_ZEROED(uint64_t, count);
+    set->type = NEW_ZEROED(uint8_t, count);
+}
+
+void particle_set_free(ParticleSet *set)
+{
+    free(set->position);
+    free(set->velocity);
+    free(set->mass);
+    free(set->internal_energy);
+    free(set->id);
+    free(set->type);
+    *set = (ParticleSet){.header = set->header};
+}

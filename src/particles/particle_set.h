@@ -1,0 +1,43 @@
+/* Particles as files hold them: plain doubles in the user's units and coordinates. */
+#ifndef ASPHODEL_PARTICLES_PARTICLE_SET_H
+#define ASPHODEL_PARTICLES_PARTICLE_SET_H
+
+#include "params/params.h"
+
+/* In cgs. */
+typedef struct {
+    double length, mass, time;
+} Units;
+
+/* What is known about all particles together; the same on every rank. */
+typedef struct {
+    double time;
+    int dimension;
+    double box_size[3]; /* 0 where there is none */
+    bool has_boundaries;
+    bool periodic[3];
+    bool has_units;
+    Units units;
+    bool cosmological;      /* `time` is a scale factor */
+    bool energy_is_entropy; /* `internal_energy` holds P / rho^gamma */
+    bool energy_is_temperature;
+} SetHeader;
+
+/* This rank's share. The shares of ranks 0, 1, ... joined end to end are the same sequence on any
+ * number of ranks. */
+typedef struct {
+    SetHeader header;
+    size_t count;
+    double (*position)[3];
+    double (*velocity)[3];
+    double *mass;
+    double *internal_energy; /* per unit mass; 0 for collisionless particles */
+    uint64_t *id;
+    uint8_t *type;
+} ParticleSet;
+
+/* Leaves the header alone and zeroes the arrays. */
+void particle_set_allocate(ParticleSet *set, size_t count);
+void particle_set_free(ParticleSet *set);
+
+#endif

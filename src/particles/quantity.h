@@ -1,0 +1,51 @@
+/* What a snapshot can say about a particle, and a way to ask any holder of particles for it. */
+#ifndef ASPHODEL_PARTICLES_QUANTITY_H
+#define ASPHODEL_PARTICLES_QUANTITY_H
+
+#include "base/comm.h"
+#include "particles/particle_set.h"
+
+typedef enum {
+    QUANTITY_POSITION,
+    QUANTITY_VELOCITY,
+    QUANTITY_MASS,
+    QUANTITY_INTERNAL_ENERGY,
+    QUANTITY_DENSITY,
+    QUANTITY_SUPPORT_RADIUS,
+    QUANTITY_PRESSURE,
+    QUANTITY_TEMPERATURE,
+    QUANTITY_POTENTIAL,
+    QUANTITY_ACCELERATION,
+    QUANTITY_HEATING_RATE,
+    QUANTITY_TIME_STEP,
+    QUANTITY_COUNT
+} Quantity;
+
+typedef struct {
+    const char *name; /* of its dataset */
+    int components;
+    int length, mass, time, temperature; /* the exponents of its unit */
+    bool gas_only;
+    bool usual; /* written unless output.fields says otherwise */
+} QuantityRow;
+
+extern const QuantityRow quantity_table[QUANTITY_COUNT];
+
+/* Bit q stands for Quantity q. */
+typedef uint32_t QuantitySet;
+
+/* This rank's particles, whoever holds them, in the user's units and coordinates. */
+typedef struct {
+    size_t count;
+    const uint64_t *id;
+    const uint8_t *type;
+    /* Where these particles stand in the global order: ascending, and adding up to `count`. */
+    const Span *spans;
+    size_t span_count;
+    QuantitySet available;
+    /* Writes `components` values for each of the local particles [first, first + count). */
+    void (*read)(const void *holder, Quantity quantity, size_t first, size_t count, double *values);
+    const void *holder;
+} ParticleView;
+
+#endif

@@ -1,0 +1,27 @@
+/* Built-in problems: their settings, their particles and their exact solutions. */
+#ifndef ASPHODEL_PROBLEMS_PROBLEM_H
+#define ASPHODEL_PROBLEMS_PROBLEM_H
+
+#include "base/error.h"
+#include "particles/quantity.h"
+
+typedef struct Problem Problem;
+
+/* Finds initial_conditions.problem, suggests its defaults to `params` (box, dimension, end time
+ * and so on) and checks the settings against it. NULL on error. */
+const Problem *problem_select(Params *params, Error *error);
+
+/* Collective. Makes no particles. */
+void problem_describe(MPI_Comm comm, const Problem *problem, const Params *params,
+                      SetHeader *header, int64_t counts[PARTICLE_TYPES]);
+
+/* Collective. Each rank makes its own share. */
+void problem_generate(MPI_Comm comm, const Problem *problem, const Params *params,
+                      ParticleSet *set);
+
+/* Collective. Prints the errors against the exact solution at `time`, and writes that solution to
+ * exact_solution.csv in the output directory. */
+bool problem_report(MPI_Comm comm, const Problem *problem, const Params *params, double time,
+                    const ParticleView *view, Error *error);
+
+#endif
