@@ -1,0 +1,26 @@
+/* The subcommands. Each is collective, and on failure leaves the same error on every rank. */
+#ifndef ASPHODEL_CLI_COMMAND_H
+#define ASPHODEL_CLI_COMMAND_H
+
+#include "base/error.h"
+#include "params/params.h"
+
+typedef struct {
+    const char *operands[2];  /* NULL where an optional one is absent */
+    const char **assignments; /* of --set */
+    size_t assignment_count;
+    const char *format; /* of --format, or NULL */
+    bool restart, overwrite, dry_run, force;
+} Arguments;
+
+/* Collective. Initializes `params`, reads the first operand and applies every --set. The caller
+ * frees `params`, also after a failure. */
+bool arguments_load_params(MPI_Comm comm, const Arguments *arguments, Params *params, Error *error);
+
+bool command_run(MPI_Comm comm, const Arguments *arguments, Error *error);
+bool command_params(MPI_Comm comm, const Arguments *arguments, Error *error);
+bool command_ic(MPI_Comm comm, const Arguments *arguments, Error *error);
+bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error);
+bool command_convert(MPI_Comm comm, const Arguments *arguments, Error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* From a user's parameters to complete settings and the particles that a run starts with. */
+#ifndef ASPHODEL_RUN_SETUP_H
+#define ASPHODEL_RUN_SETUP_H
+
+#include "problems/problem.h"
+
+typedef struct {
+    const Problem *problem; /* NULL if the particles come from a file */
+    SetHeader source;       /* as the file or the problem has it */
+    SetHeader header;       /* of the run: its units, box, boundaries, dimension and start */
+    int64_t counts[PARTICLE_TYPES];
+} Setup;
+
+/* Collective. Reads no particles. Checks the settings against each other and against the initial
+ * conditions, and suggests to `params` what follows from them: units.length, units.mass,
+ * units.time or units.velocity, box.boundaries, box.size, kernel.dim, time.start, hydro.beta,
+ * gravity.constant and output.statistics_interval. */
+bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error);
+
+/* The header of a run whose settings are already complete, such as those of a checkpoint. */
+SetHeader setup_header(const Params *params);
+
+/* Collective. This rank's particles in the run's units, with temperatures turned into internal
+ * energies. Entropies stay, flagged in the set's header, because they need the density. */
+bool setup_particles(MPI_Comm comm, const Params *params, const Setup *setup, ParticleSet *set,
+                     Error *error);
+
+/* The internal energy per unit mass of gas at one kelvin, in the run's units. */
+double setup_energy_per_kelvin(const Params *params);
+
+#endif
