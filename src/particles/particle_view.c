@@ -1,0 +1,34 @@
+#include "particles/particle_view.h"
+
+#include <string.h>
+
+static void read_set(const void *holder, Quantity quantity, size_t first, size_t count,
+                     double *values)
+{
+    const ParticleSet *set = holder;
+    const double *const columns[QUANTITY_COUNT] = {
+        [QUANTITY_POSITION] = (const double *)set->position,
+        [QUANTITY_VELOCITY] = (const double *)set->velocity,
+        [QUANTITY_MASS] = set->mass,
+        [QUANTITY_INTERNAL_ENERGY] = set->internal_energy,
+    };
+    size_t components = (size_t)quantity_table[quantity].components;
+    if (count > 0)
+        memcpy(values, columns[quantity] + first * components, count * components * sizeof *values);
+}
+
+ParticleView particle_set_view(MPI_Comm comm, const ParticleSet *set, Span *span)
+{
+    *span = (Span){comm_sum_before(comm, (int64_t)set->count), (int64_t)set->count};
+    return (ParticleView){
+        .count = set->count,
+        .id = set->id,
+        .type = set->type,
+        .spans = span,
+        .span_count = 1,
+        .available = 1U << QUANTITY_POSITION | 1U << QUANTITY_VELOCITY | 1U << QUANTITY_MASS |
+                     1U << QUANTITY_INTERNAL_ENERGY,
+        .read = read_set,
+        .holder = set,
+    };
+}
