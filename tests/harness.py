@@ -13,24 +13,8 @@ import yaml
 REPOSITORY = Path(__file__).resolve().parents[1]
 BINARY = Path(os.environ.get("ASPHODEL", REPOSITORY / "build" / "asphodel")).resolve()
 TIMEOUT_SECONDS = 120
-
-# More ranks than cores, as any user, without the time that Open MPI takes to look for networks.
-MPI_ENVIRONMENT = {
-    "OMPI_ALLOW_RUN_AS_ROOT": "1",
-    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_rmaps_base_oversubscribe": "1",
-    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
-    "OMPI_MCA_hwloc_base_binding_policy": "none",
-    "OMPI_MCA_mpi_yield_when_idle": "1",
-    "OMPI_MCA_pml": "ob1",
-    "OMPI_MCA_btl": "self,vader",
-    "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
-    "OMPI_MCA_ess_singleton_isolated": "1",
-    "OMPI_MCA_odls_base_sigkill_timeout": "0",
-    "OMPI_MCA_orte_execute_quiet": "1",
-    "HWLOC_COMPONENTS": "-opencl,-gl,-pci",
-    "OMP_WAIT_POLICY": "passive",
-}
+MPI_SETTINGS = (REPOSITORY / "tests" / "mpi.env").read_text().splitlines()
+MPI_ENVIRONMENT = dict(line.split("=") for line in MPI_SETTINGS if not line.startswith("#"))
 
 
 def start(*arguments, ranks=1, threads=1, cwd=None, env=None, binary=BINARY):

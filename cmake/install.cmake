@@ -1,0 +1,48 @@
+# What `cmake --install` and `cpack` deliver.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS asphodel asphodel_library)
+# Libraries from modules or Spack are found again without LD_LIBRARY_PATH.
+set_target_properties(asphodel PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(DIRECTORY include/ TYPE INCLUDE OPTIONAL)
+install(DIRECTORY parameterfiles tools/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/asphodel
+        USE_SOURCE_PERMISSIONS OPTIONAL)
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/asphodel)
+install(FILES CITATION.cff LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/asphodel)
+
+# Installs what `asphodel <option>` prints. It runs at install time, so that a build alone never has
+# to start an MPI program.
+function(install_printed option name destination)
+  set(printed "${PROJECT_BINARY_DIR}/${name}")
+  install(CODE "
+    file(REMOVE \"${printed}\")
+    execute_process(COMMAND \"$<TARGET_FILE:asphodel>\" ${option}
+                    OUTPUT_FILE \"${printed}\" RESULT_VARIABLE status)
+    if(status)
+      message(FATAL_ERROR \"asphodel ${option} failed: \${status}\")
+    endif()")
+  install(FILES "${printed}" DESTINATION ${destination})
+endfunction()
+install_printed(--man asphodel.1 ${CMAKE_INSTALL_MANDIR}/man1)
+install_printed(--completion asphodel.bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+
+set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/Asphodel)
+configure_package_config_file(cmake/AsphodelConfig.cmake.in AsphodelConfig.cmake
+                              INSTALL_DESTINATION ${package_directory}
+                              PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR)
+write_basic_package_version_file(AsphodelConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/AsphodelConfig.cmake
+              ${PROJECT_BINARY_DIR}/AsphodelConfigVersion.cmake DESTINATION ${package_directory})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME asphodel)
+set(CPACK_PACKAGE_CONTACT "The Asphodel developers")
+set(CPACK_PACKAGE_DESCRIPTION "A parallel SPH code for astrophysics, set up entirely at run time.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libgsl-dev, libhdf5-openmpi-dev, libyaml-dev")
+include(CPack)

@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Sourced by quickstart.sh and test.sh.
+
+# Installs the Debian or Ubuntu packages that the given files list, one to a line. Where that is not
+# possible, as on a cluster, it says so and goes on: the libraries may come from modules.
+install_packages() {
+    local package missing=() as_root=()
+    while read -r package; do
+        dpkg-query --show --showformat '${db:Status-Status}\n' "$package" 2>/dev/null |
+            grep -qx installed || missing+=("$package")
+    done < <(awk '{ sub(/#.*/, "") } NF { print $1 }' "$@" | sort -u)
+    ((${#missing[@]})) || return 0
+
+    ((EUID == 0)) || as_root=(sudo)
+    if ! command -v apt-get >/dev/null || ! "${as_root[@]}" true 2>/dev/null; then
+        echo "Cannot install packages here; expecting the equivalents of: ${missing[*]}" >&2
+        return 0
+    fi
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}"
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Installs what the tests need and runs them all: unit tests, whole runs, sanitizers and linters.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source tools/packages.sh
+jobs=$(nproc)
+
+stage() {
+    printf '\n== %s (after %d s)\n' "$1" "$SECONDS"
+}
+
+# Takes the build directory and further options for CMake.
+build_and_run_unit_tests() {
+    cmake -S . -B "$1" -DASPHODEL_TESTS=ON -DASPHODEL_WERROR=ON "${@:2}"
+    cmake --build "$1" --parallel "$jobs"
+    (cd "$1" && ctest --parallel 2 --timeout 300 --output-on-failure --no-tests=error)
+}
+
+stage "Packages"
+install_packages tools/packages-build.txt tools/packages-plot.txt tests/packages-*.txt
+python3 -m venv build/venv
+printf -- '--requirement=%s\n' tests/requirements-*.txt |
+    xargs build/venv/bin/pip install --quiet --disable-pip-version-check
+set -a
+source tests/mpi.env
+set +a
+
+stage "Build and unit tests"
+build_and_run_unit_tests build
+
+stage "Linters"
+tools/lint.sh
+
+stage "Whole runs"
+build/venv/bin/pytest --numprocesses 2 --durations 10
+
+stage "AddressSanitizer and UndefinedBehaviorSanitizer"
+# Open MPI's own leaks can be told from ours only with whole stacks, which need the slow unwinder.
+export ASAN_OPTIONS=fast_unwind_on_malloc=0
+export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
+export UBSAN_OPTIONS=print_stacktrace=1
+build_and_run_unit_tests build/sanitize -DASPHODEL_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug \
+    -DCMAKE_C_FLAGS_DEBUG=-O1
+ASPHODEL=build/sanitize/asphodel build/venv/bin/pytest --numprocesses 2 -m "sanitize and not slow"
+
+stage "All passed"
