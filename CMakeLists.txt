@@ -76,6 +76,7 @@ endif()
 if(cli_sources)
 add_executable(asphodel ${cli_sources})
 target_link_libraries(asphodel PRIVATE asphodel_library)
+include(cmake/install.cmake)
 endif()
 
 if(ASPHODEL_TESTS)
