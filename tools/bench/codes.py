@@ -1,70 +1,119 @@
 """What the benchmark needs from a simulation code, and one measured run of it."""
 
-from collections.abc import Sequence
+import math
+import os
+import shlex
+import subprocess
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple
 
-from problems import Problem
-from process import BenchError, Layout, log_tail, run_timed
+from problems import Problem, snapshot_time
+
+LOG_LINES_SHOWN = 20
+AS_ANY_USER = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+# GNU time stands between mpirun and the program, so that each rank adds a line of its own.
+PEAKS_FILE = "peak_kibibytes.txt"
+RECORD_PEAK = ("time", "--append", f"--output={PEAKS_FILE}", "--format=%M")
 
 
-@dataclass(frozen=True)
-class Step:
+class BenchError(Exception):
+    """A failure that the user can act on; shown without a traceback."""
+
+
+class Step(NamedTuple):
     updates: int
     seconds: float
 
 
-class Code(Protocol):
-    @property
-    def binary(self) -> Path: ...
-
-    @property
-    def layout(self) -> Layout: ...
-
-    @property
-    def snapshot_pattern(self) -> str:
-        """Matches the snapshots under a run's directory; the final one sorts last."""
-
-    def prepare(self, problem: Problem, directory: Path) -> list[str]:
-        """Write the parameter file into `directory`; return the command to run there."""
-
-    def steps(self, directory: Path) -> list[Step]:
-        """The steps of a finished run, without start-up and output."""
-
-
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     wall_seconds: float
     updates: int
     updates_per_core_second: float
+    peak_bytes: int  # resident, summed over the ranks
     snapshot: Path
 
 
-def label(code: Code) -> str:
-    return f"{code.binary.name} {code.layout}"
+@dataclass(frozen=True)
+class Code(ABC):
+    binary: Path
+    ranks: int
+    threads: int
+    overrides: tuple[str, ...]  # KEY=VALUE, with the code's own keys
+
+    @abstractmethod
+    def prepare(self, problem: Problem, directory: Path) -> list[str]:
+        """Write the parameters beside ic.hdf5; return the command that fills out/ from there."""
+
+    @abstractmethod
+    def steps(self, directory: Path) -> list[Step]:
+        """The steps of a finished run, without start-up and output."""
+
+    def __str__(self) -> str:
+        return f"{self.binary} {self.ranks}x{self.threads}"
+
+    def launch(self, *arguments: str) -> list[str]:
+        # Open MPI binds a rank to one core, which all of its threads would then share.
+        binding = ["--bind-to", "none"] if self.threads > 1 else []
+        mpirun = ["mpirun", "-np", str(self.ranks), *binding] if self.ranks > 1 else []
+        return [*mpirun, *RECORD_PEAK, str(self.binary.absolute()), *arguments]
+
+
+def write_yaml(path: Path, sections: Mapping[str, Mapping[str, object]]) -> None:
+    """Two levels, as Asphodel and SWIFT both read them. Entries that are None are left out."""
+    with path.open("w") as file:
+        for section, entries in sections.items():
+            lines = [f"  {key}: {value}\n" for key, value in entries.items() if value is not None]
+            file.writelines([f"{section}:\n", *lines] if lines else [])
+
+
+def execute(command: list[str], directory: Path, threads: int = 1) -> str:
+    """Run `command` in `directory`; return what it printed, which is also left in log.txt."""
+    environment = {**os.environ, **AS_ANY_USER, "OMP_NUM_THREADS": str(threads)}
+    log_path = directory / "log.txt"
+    with log_path.open("w") as log:
+        status = subprocess.call(
+            command,
+            cwd=directory,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=subprocess.STDOUT,
+        )
+    printed = log_path.read_text(errors="replace")
+    if status != 0:
+        raise failure(f"'{shlex.join(command)}' ended with status {status}", printed)
+    return printed
+
+
+def failure(what: str, printed: str) -> BenchError:
+    return BenchError(
+        "\n  ".join([f"{what}; it printed:", *printed.splitlines()[-LOG_LINES_SHOWN:]])
+    )
 
 
 def measure(code: Code, problem: Problem, directory: Path) -> Run:
     directory.mkdir()
-    wall_seconds = run_timed(code.prepare(problem, directory), code.layout.threads, directory)
-    # GADGET-4 ends with status 0 on some errors, so success is judged by the output too.
-    snapshots = sorted(directory.glob(code.snapshot_pattern))
-    if not snapshots:
-        raise BenchError(f"{label(code)} wrote no snapshot{log_tail(directory)}")
+    # A fixed name spares the codes' parsers any odd characters in the path.
+    (directory / "ic.hdf5").symlink_to(problem.file)
+    command = code.prepare(problem, directory)
+    start = time.perf_counter()
+    printed = execute(command, directory, code.threads)
+    wall_seconds = time.perf_counter() - start
+
+    # GADGET-4 ends with status 0 on some errors, and so does a run that was asked to stop.
+    snapshot = max(directory.glob("out/snapshot_*.hdf5"), default=None)
+    if not (snapshot and math.isclose(snapshot_time(snapshot), problem.end_time, rel_tol=1e-6)):
+        raise failure(f"{code} wrote no snapshot at t = {problem.end_time:g}", printed)
     steps = code.steps(directory)
+    core_seconds = code.ranks * code.threads * sum(step.seconds for step in steps)
+    if core_seconds == 0:
+        raise BenchError(f"{code} took too few steps to time; give a later --end")
+    if problem.fixed_step and any(step.updates != problem.particles for step in steps):
+        raise BenchError(f"{code} did not update all {problem.particles} particles in every step")
     updates = sum(step.updates for step in steps)
-    core_seconds = code.layout.cores * sum(step.seconds for step in steps)
-    if updates == 0 or core_seconds <= 0:
-        raise BenchError(f"{label(code)} reported no timed steps{log_tail(directory)}")
-    check_all_active(code, problem, steps)
-    return Run(wall_seconds, updates, updates / core_seconds, snapshots[-1])
-
-
-def check_all_active(code: Code, problem: Problem, steps: Sequence[Step]) -> None:
-    for step in steps:
-        if problem.particles is not None and step.updates != problem.particles:
-            raise BenchError(
-                f"{label(code)} updated {step.updates} particles in a step, not"
-                f" {problem.particles}; does --resolution match the initial conditions?"
-            )
+    peak_bytes = 1024 * sum(map(int, (directory / PEAKS_FILE).read_text().split()))
+    return Run(wall_seconds, updates, updates / core_seconds, peak_bytes, snapshot)

@@ -1,59 +1,47 @@
-"""Run GADGET-4.
+"""Run GADGET-4, on ranks.
 
 The binary fixes the boundaries, the box's shape and gravity, so it must suit the problem. The
 parameters here assume six particle types and one softening class.
 """
 
 import re
-from dataclasses import dataclass
+import shutil
 from pathlib import Path
 
-from codes import Step
-from problems import NEIGHBORS, Problem
-from process import Layout, mpirun
+import h5py
 
-DEFAULT_COURANT = 0.15
+from codes import Code, Step
+from problems import Problem
+
 PARTICLE_TYPES = 6
 HDF5_FORMAT = 3
-MEGABYTES_PER_RANK = 2000
-BALANCE_LINE = re.compile(r"Step=\s*(\d+)\s+sec=\s*(\S+).*Nsync-hyd=\s*(\d+)")
+SPARE_MEGABYTES = 500
+MOST_BYTES_PER_PARTICLE = 2000
+BALANCE_LINE = re.compile(r"Step=\s*\d+\s+sec=\s*(\S+).*Nsync-hyd=\s*(\d+)")
 
 
-@dataclass(frozen=True)
-class Gadget4:
-    binary: Path
-    cores: int
-    courant: float = DEFAULT_COURANT
-    initial_conditions: Path | None = None  # replaces the problem's file
-    snapshot_pattern = "out/snapshot_*.hdf5"
-
-    @property
-    def layout(self) -> Layout:
-        """GADGET-4 has no threads."""
-        return Layout(ranks=self.cores, threads=1)
-
+class Gadget4(Code):
     def prepare(self, problem: Problem, directory: Path) -> list[str]:
-        source = self.initial_conditions or problem.initial_conditions
-        assert source is not None
-        # GADGET-4 appends the extension itself, and its parser splits a path at spaces.
-        (directory / "ic.hdf5").symlink_to(source)
-        entries = parameters(problem, self.courant)
+        # GADGET-4 cannot read a BoxSize with three sides.
+        with h5py.File(shutil.copyfile(problem.file, directory / "gadget_ic.hdf5"), "r+") as file:
+            file["Header"].attrs["BoxSize"] = max(problem.sides)
+        entries = parameters(problem) | dict(entry.split("=", 1) for entry in self.overrides)
         (directory / "params.txt").write_text("".join(f"{k} {v}\n" for k, v in entries.items()))
-        return [*mpirun(self.layout), str(self.binary), "params.txt"]
+        return self.launch("params.txt")
 
     def steps(self, directory: Path) -> list[Step]:
         rows = BALANCE_LINE.findall((directory / "out" / "balance.txt").read_text())
         # The first row holds the start-up, and the last the final snapshot and restart files.
-        return [Step(int(active), float(seconds)) for _, seconds, active in rows[1:-1]]
+        return [Step(int(active), float(seconds)) for seconds, active in rows[1:-1]]
 
 
-def parameters(problem: Problem, courant: float) -> dict[str, object]:
+def parameters(problem: Problem) -> dict[str, object]:
     end = problem.end_time
-    softening = problem.softening or 0.003  # required even without gravity
+    softening = problem.softening or 1  # required even without gravity
     return {
-        "InitCondFile": "ic",
+        "InitCondFile": "gadget_ic",
         "ICFormat": HDF5_FORMAT,
-        "BoxSize": problem.longest_side if problem.periodic else 0,
+        "BoxSize": max(problem.sides) if problem.periodic else 0,
         "UnitLength_in_cm": 1,
         "UnitMass_in_g": 1,
         "UnitVelocity_in_cm_per_s": 1,
@@ -64,10 +52,10 @@ def parameters(problem: Problem, courant: float) -> dict[str, object]:
         "TimeMax": end,
         "MinSizeTimestep": 0,
         "MaxSizeTimestep": 1.001 * problem.fixed_step if problem.fixed_step else 0.01,
-        "CourantFac": 1.0 if problem.fixed_step else courant,
+        "CourantFac": 1.0 if problem.fixed_step else 0.15,
         "ErrTolIntAccuracy": 0.025 if problem.softening else 1e6,
         # Hydrodynamics
-        "DesNumNgb": NEIGHBORS,
+        "DesNumNgb": 48,
         "MaxNumNgbDeviation": 1,
         "ArtBulkViscConst": 1,
         "InitGasTemp": 0,
@@ -99,7 +87,7 @@ def parameters(problem: Problem, courant: float) -> dict[str, object]:
         "NumFilesPerSnapshot": 1,
         "MaxFilesWithConcurrentIO": 1,
         # Resources
-        "MaxMemSize": MEGABYTES_PER_RANK,
+        "MaxMemSize": SPARE_MEGABYTES + problem.particles * MOST_BYTES_PER_PARTICLE // 2**20,
         "TimeLimitCPU": 1e6,
         "CpuTimeBetRestartFile": 1e6,
         "TopNodeFactor": 2.5,

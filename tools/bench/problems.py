@@ -1,54 +1,44 @@
-"""The benchmark problems, as far as a code's parameter file must know them."""
+"""The benchmark problems: 3D ideal gas with gamma = 5/3 and 48 neighbors, in units where G = 1."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
-NEIGHBORS = 48
+import h5py
+
+NAMES = ("box", "sod", "sedov", "evrard", "gresho")
+END_TIMES = {"sod": 0.2, "sedov": 0.05, "evrard": 0.8, "gresho": 1.0}
 BOX_STEPS = 32
-BOX_RESOLUTION = 64
+BOX_STEP_IN_SPACINGS = 0.125  # the sound speed is 1
+EVRARD_SOFTENING = 0.003
 
 
 @dataclass(frozen=True)
 class Problem:
-    """A 3D ideal gas with gamma = 5/3, in units where G = 1."""
+    """What a code's parameter file must know."""
 
     name: str
+    file: Path
+    particles: int
+    sides: tuple[float, ...]  # one for a cube
     end_time: float
-    longest_side: float = 1.0
-    periodic: bool = True
-    softening: float | None = None  # Plummer-equivalent; None turns self-gravity off
-    fixed_step: float | None = None
-    particles: int | None = None  # known only where the step depends on it
-    initial_conditions: Path | None = None  # None selects Asphodel's built-in problem
-    resolution: int | None = None
+    fixed_step: float | None
+    softening: float | None  # Plummer-equivalent; None turns self-gravity off
 
     @property
-    def measures_throughput(self) -> bool:
-        """With one step for all, every code does the same updates, so rates compare."""
-        return self.fixed_step is not None
+    def periodic(self) -> bool:
+        return self.softening is None
 
 
-def box(resolution: int, initial_conditions: Path | None = None) -> Problem:
-    """Jittered particles; sound crosses an eighth of their spacing in a step."""
-    step = 0.125 / resolution
-    return Problem(
-        "box",
-        end_time=BOX_STEPS * step,
-        fixed_step=step,
-        particles=resolution**3,
-        initial_conditions=initial_conditions,
-        resolution=resolution,
-    )
+def read_problem(name: str, path: Path, end_time: float | None) -> Problem:
+    with h5py.File(path) as file:
+        particles = len(file["PartType0/ParticleIDs"])
+        sides = tuple(map(float, file["Header"].attrs["BoxSize"].flat))
+    step = BOX_STEP_IN_SPACINGS / round(particles ** (1 / 3)) if name == "box" else None
+    end_time = end_time or (BOX_STEPS * step if step else END_TIMES[name])
+    softening = EVRARD_SOFTENING if name == "evrard" else None
+    return Problem(name, path, particles, sides, end_time, step, softening)
 
 
-NAMES = ("box", "sod", "sedov", "evrard", "gresho")
-
-
-def from_file(name: str, path: Path, box_resolution: int) -> Problem:
-    return {
-        "box": box(box_resolution, path),
-        "sod": Problem(name, 0.2, longest_side=2.0, initial_conditions=path),
-        "sedov": Problem(name, 0.05, initial_conditions=path),
-        "evrard": Problem(name, 0.8, periodic=False, softening=0.003, initial_conditions=path),
-        "gresho": Problem(name, 1.0, initial_conditions=path),
-    }[name]
+def snapshot_time(path: Path) -> float:
+    with h5py.File(path) as file:
+        return float(file["Header"].attrs["Time"].item())

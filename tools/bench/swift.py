@@ -1,47 +1,31 @@
-"""Run SWIFT. Its hydrodynamics scheme and kernel are those that the binary was built with."""
+"""Run SWIFT, on threads. Its scheme and kernel are those that the binary was built with."""
 
-from dataclasses import dataclass
+import math
 from pathlib import Path
 
-from codes import Step
+from codes import Code, Step, write_yaml
 from problems import Problem
-from process import Layout
 
-DEFAULT_COURANT = 0.1
 ETA_FOR_48_NEIGHBORS = 1.2348
-
-# Along the longest axis. A periodic run needs three along the shortest, which decides sod and
-# gresho; the others are the fastest measured.
-TOP_LEVEL_CELLS = {"box": 8, "sod": 24, "sedov": 8, "evrard": 12, "gresho": 12}
+FEWEST_PERIODIC_CELLS = 3  # along the shortest axis
 
 # Columns of timesteps.txt, and the bits of its flags for statistics, snapshots and restart files.
 STEP, UPDATES, MILLISECONDS, FLAGS = 0, 7, 12, 13
 WROTE_OUTPUT = 8 | 16 | 32
 
 
-@dataclass(frozen=True)
-class Swift:
-    binary: Path
-    cores: int
-    courant: float = DEFAULT_COURANT
-    overrides: tuple[str, ...] = ()
-    snapshot_pattern = "snapshot_*.hdf5"
-
-    @property
-    def layout(self) -> Layout:
-        """On one node SWIFT is faster with threads than with ranks."""
-        return Layout(ranks=1, threads=self.cores)
-
+class Swift(Code):
     def prepare(self, problem: Problem, directory: Path) -> list[str]:
-        (directory / "params.yml").write_text(parameters(problem, self.courant))
-        command = [str(self.binary), "--hydro", "--pin", f"--threads={self.cores}"]
-        if problem.fixed_step is None:
-            command += ["--limiter"]
-        if problem.softening is not None:
-            command += ["--self-gravity"]
-        for override in self.overrides:
-            command += ["-P", override]
-        return [*command, "params.yml"]
+        sections = parameters(problem)
+        for entry in self.overrides:
+            name, _, value = entry.partition("=")
+            section, _, key = name.partition(".")
+            sections.setdefault(section, {})[key] = value
+        write_yaml(directory / "params.yml", sections)
+        limiter = [] if problem.fixed_step else ["--limiter"]
+        gravity = ["--self-gravity"] if problem.softening else []
+        threads = f"--threads={self.threads}"
+        return self.launch("--hydro", *limiter, *gravity, "--pin", threads, "params.yml")
 
     def steps(self, directory: Path) -> list[Step]:
         lines = (directory / "timesteps.txt").read_text().splitlines()
@@ -54,41 +38,42 @@ class Swift:
         ]
 
 
-def parameters(problem: Problem, courant: float) -> str:
+def top_level_cells(problem: Problem) -> int:
+    """Along the longest axis: 8 in a periodic cube, SWIFT's own default in an open one."""
+    if not problem.periodic:
+        return 12
+    return max(8, math.ceil(FEWEST_PERIODIC_CELLS * max(problem.sides) / min(problem.sides)))
+
+
+def parameters(problem: Problem) -> dict[str, dict[str, object]]:
     end = problem.end_time
     units = ("Mass", "Length", "Velocity", "Current", "Temp")
-    sections: dict[str, dict[str, object]] = {
+    gravity: dict[str, object] = {
+        "eta": 0.025,
+        "MAC": "adaptive",
+        "theta_cr": 0.7,
+        "epsilon_fmm": 0.001,
+        "max_physical_baryon_softening": problem.softening,
+    }
+    return {
         "InternalUnitSystem": {f"Unit{unit}_in_cgs": 1 for unit in units},
         "PhysicalConstants": {"G": 1},
-        "InitialConditions": {
-            "file_name": problem.initial_conditions,
-            "periodic": int(problem.periodic),
-        },
+        "InitialConditions": {"file_name": "ic.hdf5", "periodic": int(problem.periodic)},
+        # A fixed step is rounded down to the timeline, hence the margin, and must not be cut by
+        # the Courant condition.
         "TimeIntegration": {
             "time_begin": 0,
             "time_end": end,
             "dt_min": 1e-10,
-            "dt_max": problem.fixed_step or 0.01,
+            "dt_max": min(end, 1.001 * problem.fixed_step if problem.fixed_step else 0.01),
         },
-        # A fixed step must not be cut by the Courant condition.
         "SPH": {
             "resolution_eta": ETA_FOR_48_NEIGHBORS,
-            "CFL_condition": 1.0 if problem.fixed_step else courant,
+            "CFL_condition": 1.0 if problem.fixed_step else 0.1,
         },
-        "Scheduler": {"max_top_level_cells": TOP_LEVEL_CELLS[problem.name]},
-        "Snapshots": {"basename": "snapshot", "time_first": 0, "delta_time": end},
+        "Gravity": gravity if problem.softening else {},
+        "Scheduler": {"max_top_level_cells": top_level_cells(problem)},
+        "Snapshots": {"subdir": "out", "basename": "snapshot", "time_first": 0, "delta_time": end},
         "Statistics": {"time_first": 0, "delta_time": end},
         "Restarts": {"enable": 0},
     }
-    if problem.softening is not None:
-        sections["Gravity"] = {
-            "eta": 0.025,
-            "MAC": "adaptive",
-            "theta_cr": 0.7,
-            "epsilon_fmm": 0.001,
-            "max_physical_baryon_softening": problem.softening,
-        }
-    return "".join(
-        f"{section}:\n" + "".join(f"  {key}: {value}\n" for key, value in entries.items())
-        for section, entries in sections.items()
-    )
