@@ -18,9 +18,11 @@ typedef struct {
 bool arguments_load_params(MPI_Comm comm, const Arguments *arguments, Params *params, Error *error);
 
 bool command_run(MPI_Comm comm, const Arguments *arguments, Error *error);
-bool command_params(MPI_Comm comm, const Arguments *arguments, Error *error);
 bool command_ic(MPI_Comm comm, const Arguments *arguments, Error *error);
 bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error);
 bool command_convert(MPI_Comm comm, const Arguments *arguments, Error *error);
+
+/* Only prints, and needs no MPI. */
+bool command_params(const Arguments *arguments, Error *error);
 
 #endif

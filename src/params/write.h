@@ -7,7 +7,8 @@
 /* One key's value as flow YAML that reads back to the same bits; NULL if it has none. */
 char *params_value_text(const Params *params, const ParamRow *row);
 
-/* A parameter file with every value in force. Paths are absolute, so that it works from anywhere. */
+/* A parameter file with every value in force. Paths are absolute, so that it works from anywhere.
+ */
 char *params_to_yaml(const Params *params);
 
 #endif

@@ -1,0 +1,38 @@
+#include "cli/command_table.h"
+
+#include "cli/help.h"
+
+const Option option_table[OPTION_COUNT] = {
+    [OPTION_SET] = {"--set", "SECTION.KEY=VALUE", 0},
+    [OPTION_RESTART] = {"--restart", NULL, offsetof(Arguments, restart)},
+    [OPTION_FORCE] = {"--force", NULL, offsetof(Arguments, force)},
+    [OPTION_OVERWRITE] = {"--overwrite", NULL, offsetof(Arguments, overwrite)},
+    [OPTION_DRY_RUN] = {"--dry-run", NULL, offsetof(Arguments, dry_run)},
+    [OPTION_FORMAT] = {"--format", "FORMAT", offsetof(Arguments, format)},
+};
+
+#define SET_OPTION [OPTION_SET] = "Replace a value of the parameter file; may be repeated."
+
+const Command command_table[] = {
+    {.name = "params",
+     .operands = {"SECTION"},
+     .optional_operands = 1,
+     .summary = "List every key with its default, range and meaning.",
+     .options = {[OPTION_FORMAT] = "text (the default) or markdown."},
+     .formats = "text markdown",
+     .print = command_params},
+    {0},
+};
+
+const Query query_table[] = {
+    {"--help", "Print this text, or after a command, its options.", help_print_overview},
+    {"--version", "Print the version.", help_print_version},
+    {"--man", "Print the manual page.", help_print_manual},
+    {"--completion", "Print a completion script for bash.", help_print_completion},
+    {0},
+};
+
+size_t command_operand_count(const Command *command)
+{
+    return (size_t)(command->operands[0] != NULL) + (size_t)(command->operands[1] != NULL);
+}

@@ -1,0 +1,55 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/comm.h"
+#include "base/threads.h"
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "run/signals.h"
+
+static bool only_prints(const Request *request)
+{
+    return request->query || request->wants_help || request->command->print;
+}
+
+static bool print(const Request *request, Error *error)
+{
+    if (request->query)
+        request->query->print();
+    else if (request->wants_help)
+        help_print_command(request->command);
+    else if (!request->command->print(&request->arguments, error))
+        return false;
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           error_set(error, STATUS_FAILED, "cannot write the output: %s", strerror(errno));
+}
+
+/* An earlier error comes here too: only MPI can tell which rank should print it. */
+static void run_with_mpi(const Request *request, Error *error)
+{
+    bool ok = error->status == STATUS_OK;
+    if (ok && request->command->catches_signals)
+        signals_install();
+    int provided;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    if (ok) {
+        threads_configure(MPI_COMM_WORLD);
+        ok = request->command->run(MPI_COMM_WORLD, &request->arguments, error);
+    }
+    fflush(stdout);
+    if (!ok && comm_rank(MPI_COMM_WORLD) == 0)
+        fprintf(stderr, "asphodel: %s\n", error->message);
+    MPI_Finalize();
+}
+
+int main(int argc, char **argv)
+{
+    Error error = {0};
+    Request request;
+    bool parsed = request_parse(argv + (argc > 0), &request, &error);
+    if (!parsed || !only_prints(&request) || !print(&request, &error))
+        run_with_mpi(&request, &error);
+    request_free(&request);
+    return (int)error.status;
+}

@@ -1,0 +1,36 @@
+#include <errno.h>
+
+#include "base/comm.h"
+#include "base/memory.h"
+#include "params/document.h"
+#include "params/read.h"
+
+/* One byte more than is allowed, to tell when there is too much. */
+enum { CAPACITY = DOCUMENT_MAX_BYTES + 1 };
+
+static bool read_file(const char *path, char *text, int *length, Error *error)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return error_set(error, STATUS_BAD_INPUT, "%s: %s", path, strerror(errno));
+    *length = (int)fread(text, 1, CAPACITY, file);
+    bool ok = !ferror(file) || error_set(error, STATUS_BAD_INPUT, "%s: %s", path, strerror(errno));
+    fclose(file);
+    return ok;
+}
+
+bool params_load(MPI_Comm comm, Params *params, const char *path, Error *error)
+{
+    char *text = NEW_ARRAY(char, CAPACITY);
+    int length = 0;
+    if (comm_rank(comm) == 0)
+        read_file(path, text, &length, error);
+    bool ok = error_agree(comm, error);
+    if (ok) {
+        MPI_Bcast(&length, 1, MPI_INT, 0, comm);
+        MPI_Bcast(text, length, MPI_CHAR, 0, comm);
+        ok = params_parse(params, text, (size_t)length, path, error);
+    }
+    free(text);
+    return ok;
+}

@@ -1,0 +1,181 @@
+#include "params/write.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <unistd.h>
+
+#include "params/number.h"
+#include "params/read.h"
+#include "params/row.h"
+#include "params/text.h"
+#include "params/value.h"
+
+static void append_value(Text *text, const ParamRow *row, const void *base);
+
+static int append_bytes(void *text, unsigned char *bytes, size_t count)
+{
+    text_append(text, "%.*s", (int)count, (const char *)bytes);
+    return 1;
+}
+
+/* False, with nothing appended, if `string` is not UTF-8. */
+static bool emit_quoted(Text *text, const char *string)
+{
+    yaml_document_t document;
+    yaml_emitter_t emitter;
+    if (!yaml_document_initialize(&document, NULL, NULL, NULL, 1, 1) ||
+        !yaml_emitter_initialize(&emitter))
+        error_abort("out of memory while writing parameters");
+    yaml_emitter_set_output(&emitter, append_bytes, text);
+    yaml_emitter_set_unicode(&emitter, 1);
+    yaml_emitter_set_width(&emitter, -1);
+    bool ok = yaml_document_add_scalar(&document, NULL, (const yaml_char_t *)string, -1,
+                                       YAML_DOUBLE_QUOTED_SCALAR_STYLE) &&
+              yaml_emitter_dump(&emitter, &document);
+    yaml_document_delete(&document);
+    yaml_emitter_delete(&emitter);
+    if (ok) /* The emitter ends its line. */
+        text->items[--text->count] = '\0';
+    return ok;
+}
+
+static void append_string(Text *text, const char *string, bool is_path)
+{
+    char *directory = is_path && string[0] != '/' ? getcwd(NULL, 0) : NULL;
+    char *full = memory_format("%s%s%s", directory ? directory : "", directory ? "/" : "", string);
+    if (!emit_quoted(text, full)) {
+        /* YAML cannot name a directory in another encoding; the file must still be readable. */
+        for (char *c = full; *c; c++)
+            if ((unsigned char)*c > '~')
+                *c = '?';
+        emit_quoted(text, full);
+    }
+    free(full);
+    free(directory);
+}
+
+static bool item_is_unset(const ParamRow *row, const void *item)
+{
+    switch (row->type) {
+    case PARAM_REAL:
+    case PARAM_UNIT:
+        return isnan(*(const double *)item);
+    case PARAM_TEXT:
+    case PARAM_PATH:
+        return !*(char *const *)item;
+    default:
+        return false;
+    }
+}
+
+/* Without the unset values at its end. */
+static ParamList set_items(const ParamRow *row, const void *base)
+{
+    ParamList list = value_items(row, base);
+    while (list.count > 0 && item_is_unset(row, value_item(row, list, list.count - 1)))
+        list.count--;
+    return list;
+}
+
+/* Whether the value is anything but what value_clear leaves. */
+static bool is_set(const ParamRow *row, const void *base)
+{
+    ParamList list = set_items(row, base);
+    bool zero_is_unset =
+        row->count != PARAM_ANY_COUNT && row->derived && !row->fallback &&
+        (row->type == PARAM_FLAG || row->type == PARAM_INTEGER || row->type == PARAM_CHOICE);
+    if (!zero_is_unset)
+        return list.count > 0;
+    for (size_t i = 0; i < list.count * row_item_size(row); i++)
+        if (((const char *)list.items)[i])
+            return true;
+    return false;
+}
+
+static void append_record(Text *text, const ParamTable *table, const void *item)
+{
+    const char *separator = "";
+    text_append(text, "{");
+    FOR_EACH_ROW (row, table)
+        if (is_set(row, item)) {
+            text_append(text, "%s%s: ", separator, row->key);
+            append_value(text, row, item);
+            separator = ", ";
+        }
+    text_append(text, "}");
+}
+
+static void append_item(Text *text, const ParamRow *row, const void *item)
+{
+    if (item_is_unset(row, item))
+        text_append(text, "null");
+    else if (row->type == PARAM_FLAG)
+        text_append(text, *(const bool *)item ? "true" : "false");
+    else if (row->type == PARAM_INTEGER)
+        text_append(text, "%" PRId64, *(const int64_t *)item);
+    else if (row->type == PARAM_CHOICE)
+        text_append(text, "%s", row->choices[*(const int *)item]);
+    else if (row->type == PARAM_RECORD)
+        append_record(text, row->record, item);
+    else if (row->type == PARAM_TEXT || row->type == PARAM_PATH)
+        append_string(text, *(char *const *)item, row->type == PARAM_PATH);
+    else
+        text_take(text, number_text(*(const double *)item));
+}
+
+static void append_value(Text *text, const ParamRow *row, const void *base)
+{
+    if (row->count == 0) {
+        append_item(text, row, value_items(row, base).items);
+        return;
+    }
+    ParamList list = set_items(row, base);
+    text_append(text, "[");
+    for (size_t i = 0; i < list.count; i++) {
+        text_append(text, "%s", i ? ", " : "");
+        append_item(text, row, value_item(row, list, i));
+    }
+    text_append(text, "]");
+}
+
+static bool is_in_force(const Params *params, const ParamRow *row)
+{
+    if (params_has(params, row->key))
+        return row->count <= 0 || set_items(row, params).count > 0;
+    FOR_EACH_ROW (other, &parameter_table)
+        if (rows_conflict(row, other) && params_has(params, other->key))
+            return false;
+    return is_set(row, params);
+}
+
+char *params_value_text(const Params *params, const ParamRow *row)
+{
+    if (!is_in_force(params, row))
+        return NULL;
+    Text text = {0};
+    append_value(&text, row, params);
+    return text_finish(&text);
+}
+
+static void append_section(Text *text, const Params *params, const ParamRow *first)
+{
+    size_t start = text->count;
+    FOR_EACH_ROW (row, &parameter_table) {
+        if (!rows_share_section(row, first) || !is_in_force(params, row))
+            continue;
+        if (text->count == start)
+            text_append(text, "%.*s:\n", row_section_length(row), row->key);
+        text_append(text, "  %s: ", row_name(row));
+        append_value(text, row, params);
+        text_append(text, "\n");
+    }
+}
+
+char *params_to_yaml(const Params *params)
+{
+    Text text = {0};
+    FOR_EACH_ROW (row, &parameter_table)
+        if (row_starts_section(row))
+            append_section(&text, params, row);
+    return text_finish(&text);
+}

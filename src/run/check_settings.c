@@ -1,0 +1,98 @@
+#include "run/check_settings.h"
+
+#include <math.h>
+
+#include "base/log.h"
+#include "params/read.h"
+
+enum { MOST_SNAPSHOTS = 1000000 };
+
+static bool check_time(const Params *params, Error *error)
+{
+    double start = params->time.start;
+    double end = params->time.end;
+    if (!(end > start))
+        return params_refuse(params, "time.end", error,
+                             "time.end = %g is not after the start, %g; raise it or set time.start",
+                             end, start);
+    if (!isnormal(end - start))
+        return params_refuse(params, "time.end", error,
+                             "the run from %g to %g is beyond double precision; choose other units",
+                             start, end);
+    int64_t ratio = params->time.limiter_ratio;
+    return (ratio & (ratio - 1)) == 0 ||
+           params_refuse(params, "time.limiter_ratio", error,
+                         "time.limiter_ratio must be a power of two, not %d", (int)ratio);
+}
+
+static bool check_snapshot_times(MPI_Comm comm, const Params *params, Error *error)
+{
+    double count = (params->time.end - params->time.start) / params->output.snapshot_interval;
+    if (count > MOST_SNAPSHOTS)
+        return params_refuse(params, "output.snapshot_interval", error,
+                             "output.snapshot_interval makes %.4g snapshots; the limit is %d",
+                             count, MOST_SNAPSHOTS);
+    const double *times = params->output.snapshot_times.items;
+    size_t outside = 0;
+    for (size_t i = 0; i < params->output.snapshot_times.count; i++) {
+        if (i > 0 && times[i] <= times[i - 1])
+            return params_refuse(params, "output.snapshot_times", error,
+                                 "snapshot times must increase, but %g follows %g", times[i],
+                                 times[i - 1]);
+        outside += times[i] < params->time.start || times[i] > params->time.end;
+    }
+    if (outside > 0)
+        log_warning(comm, "%zu of the snapshot times lie outside the run, from %g to %g", outside,
+                    params->time.start, params->time.end);
+    return true;
+}
+
+static bool check_softening(const Params *params, const int64_t counts[PARTICLE_TYPES],
+                            Error *error)
+{
+    for (int type = 0; params->gravity.self && type < PARTICLE_TYPES; type++) {
+        bool follows_h = type == TYPE_GAS && params->gravity.adaptive_softening;
+        if (counts[type] > 0 && !follows_h && isnan(params->gravity.softening[type]))
+            return params_refuse(
+                params,
+                params_has(params, "gravity.softening") ? "gravity.softening" : "gravity.self",
+                error, "self-gravity needs gravity.softening for the particles of type %d", type);
+    }
+    return true;
+}
+
+/* NULL if nothing is missing. */
+static const char *complete_field(ExternalField *field, int dimension)
+{
+    if (field->type == EXTERNAL_UNIFORM) {
+        for (int axis = 0; axis < 3; axis++)
+            if (axis >= dimension)
+                field->acceleration[axis] = 0;
+            else if (isnan(field->acceleration[axis]))
+                return "an acceleration for each axis";
+        return NULL;
+    }
+    if (isnan(field->mass))
+        return "a mass";
+    return field->type != EXTERNAL_POINT_MASS && isnan(field->radius) ? "a radius" : NULL;
+}
+
+static bool check_external_fields(Params *params, Error *error)
+{
+    ExternalField *fields = params->gravity.external.items;
+    for (size_t i = 0; i < params->gravity.external.count; i++) {
+        const char *missing = complete_field(&fields[i], (int)params->kernel.dim);
+        if (missing)
+            return params_refuse(params, "gravity.external", error,
+                                 "entry %zu of gravity.external needs %s", i + 1, missing);
+    }
+    return true;
+}
+
+bool check_settings(MPI_Comm comm, Params *params, const int64_t counts[PARTICLE_TYPES],
+                    Error *error)
+{
+    return params_check_required(params, error) && check_time(params, error) &&
+           check_snapshot_times(comm, params, error) && check_softening(params, counts, error) &&
+           check_external_fields(params, error);
+}

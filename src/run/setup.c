@@ -1,0 +1,139 @@
+#include "run/setup.h"
+
+#include <math.h>
+
+#include "io/initial_conditions.h"
+#include "io/snapshot.h"
+#include "params/read.h"
+#include "params/text.h"
+#include "run/check_settings.h"
+#include "run/setup_units.h"
+
+enum { STATISTICS_ROWS = 50 };
+
+static bool describe_source(MPI_Comm comm, Params *params, Setup *setup, Error *error)
+{
+    if (params->initial_conditions.file)
+        return initial_conditions_describe(comm, params->initial_conditions.file, &setup->source,
+                                           setup->counts, error);
+    if (!params->initial_conditions.problem)
+        return params_refuse(params, "initial_conditions.file", error,
+                             "initial_conditions needs a file or a problem");
+    setup->problem = problem_select(params, error);
+    if (setup->problem)
+        problem_describe(comm, setup->problem, params, &setup->source, setup->counts);
+    return setup->problem != NULL;
+}
+
+static bool check_source(const Params *params, const Setup *setup, Error *error)
+{
+    const char *key = setup->problem ? "initial_conditions.resolution" : "initial_conditions.file";
+    const char *name =
+        setup->problem ? params->initial_conditions.problem : params->initial_conditions.file;
+    bool has_particles = false;
+    for (int type = 0; type < PARTICLE_TYPES; type++)
+        has_particles = has_particles || setup->counts[type] > 0;
+    if (!has_particles)
+        return params_refuse(params, key, error, "%s holds no particles", name);
+    if (setup->source.cosmological && !params->initial_conditions.take_as_static)
+        return params_refuse(
+            params, key, error,
+            "%s is cosmological (its Time, %.4g, is a scale factor), and a run has "
+            "no expansion; initial_conditions.take_as_static runs it as it stands",
+            name, setup->source.time);
+    return true;
+}
+
+static bool resolve_start(Params *params, const SetHeader *source, Error *error)
+{
+    double start = source->cosmological ? 0 : source->time * setup_conversion(params, source).time;
+    if (!isfinite(start) && !params_has(params, "time.start"))
+        return params_refuse(params, "initial_conditions.file", error,
+                             "the initial conditions have Time = %g; set time.start", start);
+    params_suggest(params, "time.start", "%.17g", start);
+    return true;
+}
+
+static void suggest_size(Params *params, const SetHeader *source)
+{
+    double scale = setup_conversion(params, source).length;
+    Text list = {0};
+    bool any = false;
+    for (int axis = 0; axis < 3; axis++) {
+        double size = source->box_size[axis] * scale;
+        bool is_size = isnormal(size) && size > 0;
+        text_append(&list, is_size ? "%.17g, " : "null, ", size);
+        any = any || is_size;
+    }
+    if (any)
+        params_suggest(params, "box.size", "[%s]", list.items);
+    LIST_FREE(&list);
+}
+
+static void suggest_boundaries(Params *params, const SetHeader *source)
+{
+    const char *names[3];
+    for (int axis = 0; axis < 3; axis++) {
+        bool periodic = axis < params->kernel.dim && !isnan(params->box.size[axis]) &&
+                        (source->periodic[axis] || !source->has_boundaries);
+        names[axis] = periodic ? "periodic" : "open";
+    }
+    params_suggest(params, "box.boundaries", "[%s, %s, %s]", names[0], names[1], names[2]);
+}
+
+static bool check_axes(const Params *params, const char *key, Error *error)
+{
+    int given = (int)params_length(params, key);
+    int dimension = (int)params->kernel.dim;
+    return given == 0 || given >= dimension ||
+           params_refuse(params, key, error, "%s lists %d of the %d axes", key, given, dimension);
+}
+
+static bool resolve_box(Params *params, const SetHeader *source, Error *error)
+{
+    bool has_dimension = source->dimension >= 1 && source->dimension <= 3;
+    params_suggest(params, "kernel.dim", "%d", has_dimension ? source->dimension : 3);
+    if (!check_axes(params, "box.size", error) || !check_axes(params, "box.boundaries", error))
+        return false;
+    suggest_size(params, source);
+    suggest_boundaries(params, source);
+    for (int axis = 0; axis < params->kernel.dim; axis++)
+        if (params->box.boundaries[axis] != BOUNDARY_OPEN && isnan(params->box.size[axis]))
+            return params_refuse(params, "box.boundaries", error,
+                                 "the %c axis is not open, so it needs box.size, which the initial "
+                                 "conditions do not give",
+                                 "xyz"[axis]);
+    return true;
+}
+
+bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
+{
+    *setup = (Setup){0};
+    if (!describe_source(comm, params, setup, error) || !check_source(params, setup, error) ||
+        !setup_resolve_units(comm, params, &setup->source, error) ||
+        !resolve_start(params, &setup->source, error) ||
+        !resolve_box(params, &setup->source, error) ||
+        !check_settings(comm, params, setup->counts, error) ||
+        !snapshot_check_params(params, error))
+        return false;
+    params_suggest(params, "hydro.beta", "%.17g", 2 * params->hydro.alpha);
+    params_suggest(params, "output.statistics_interval", "%.17g",
+                   (params->time.end - params->time.start) / STATISTICS_ROWS);
+    setup->header = setup_header(params);
+    return true;
+}
+
+SetHeader setup_header(const Params *params)
+{
+    SetHeader header = {.time = params->time.start,
+                        .dimension = (int)params->kernel.dim,
+                        .has_boundaries = true,
+                        .has_units = true,
+                        .units = setup_units(params)};
+    for (int axis = 0; axis < 3; axis++) {
+        header.box_size[axis] = isnan(params->box.size[axis]) ? 0 : params->box.size[axis];
+        header.periodic[axis] =
+            axis < header.dimension && params->box.boundaries[axis] == BOUNDARY_PERIODIC;
+    }
+    return header;
+}

@@ -1,0 +1,153 @@
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/log.h"
+#include "base/portable_math.h"
+#include "io/initial_conditions.h"
+#include "params/read.h"
+#include "run/duplicate_ids.h"
+#include "run/setup.h"
+#include "run/setup_units.h"
+
+/* In box sizes. Round-off puts particles just outside a box; a wrong box puts them farther. */
+static const double far_outside = 1e-3;
+
+/* What the source's thermal variable is multiplied by. */
+static double thermal_factor(const Params *params, const SetHeader *source, Units factor)
+{
+    if (source->energy_is_temperature)
+        return setup_energy_per_kelvin(params);
+    double speed = factor.length / factor.time;
+    double density = factor.mass / (factor.length * factor.length * factor.length);
+    if (source->energy_is_entropy && density != 1)
+        return speed * speed * portable_pow(density, 1 - params->eos.gamma);
+    return speed * speed;
+}
+
+static bool convert_units(MPI_Comm comm, const Params *params, const SetHeader *source,
+                          ParticleSet *set, Error *error)
+{
+    Units factor = setup_conversion(params, source);
+    double speed = factor.length / factor.time;
+    double thermal = thermal_factor(params, source, factor);
+    for (size_t i = 0; i < set->count; i++) {
+        set->mass[i] *= factor.mass;
+        set->internal_energy[i] *= thermal;
+        bool fits = isfinite(set->mass[i]) && set->mass[i] > 0 && isfinite(set->internal_energy[i]);
+        for (int axis = 0; axis < 3; axis++) {
+            set->position[i][axis] *= factor.length;
+            set->velocity[i][axis] *= speed;
+            fits = fits && isfinite(set->position[i][axis]) && isfinite(set->velocity[i][axis]);
+        }
+        if (!fits) {
+            params_refuse(params, "units.length", error,
+                          "particle %" PRIu64 " is beyond double precision in the run's units",
+                          set->id[i]);
+            break;
+        }
+    }
+    return error_agree(comm, error);
+}
+
+static void heat_cold_gas(MPI_Comm comm, const Params *params, const Setup *setup, ParticleSet *set)
+{
+    int64_t cold = 0;
+    for (size_t i = 0; i < set->count; i++)
+        cold += set->type[i] == TYPE_GAS && set->internal_energy[i] == 0;
+    cold = comm_sum(comm, cold);
+    bool all_cold = cold > 0 && cold == setup->counts[TYPE_GAS];
+    double temperature = params->initial_conditions.temperature;
+    if (isnan(temperature)) {
+        if (all_cold && !setup->problem && params->eos.type == EOS_IDEAL)
+            log_warning(comm, "the internal energy is zero everywhere, so the gas starts cold; "
+                              "initial_conditions.temperature would give it a temperature");
+        return;
+    }
+    if (all_cold)
+        set->header.energy_is_entropy = false;
+    if (cold == 0 || set->header.energy_is_entropy) {
+        log_warning(comm, "initial_conditions.temperature has no effect: it is for gas whose "
+                          "internal energy is zero or absent");
+        return;
+    }
+    double energy = temperature * setup_energy_per_kelvin(params);
+    for (size_t i = 0; i < set->count; i++)
+        if (set->type[i] == TYPE_GAS && set->internal_energy[i] == 0)
+            set->internal_energy[i] = energy;
+    log_info(comm, "%" PRId64 " gas particles start at %.4g K", cold, temperature);
+}
+
+static void flatten_axis(MPI_Comm comm, ParticleSet *set, int axis)
+{
+    double lowest = INFINITY;
+    double highest = -INFINITY;
+    bool moves = false;
+    for (size_t i = 0; i < set->count; i++) {
+        lowest = fmin(lowest, set->position[i][axis]);
+        highest = fmax(highest, set->position[i][axis]);
+        moves = moves || set->velocity[i][axis] != 0;
+        set->position[i][axis] = set->velocity[i][axis] = 0;
+    }
+    lowest = comm_min(comm, lowest);
+    highest = comm_max(comm, highest);
+    if (comm_any(comm, moves) || highest > lowest)
+        log_warning(comm,
+                    "the run has %d dimensions, so positions and velocities along %c are lost",
+                    set->header.dimension, "xyz"[axis]);
+}
+
+static void report_outsiders(MPI_Comm comm, const ParticleSet *set)
+{
+    int64_t outsiders = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        bool outside = false;
+        for (int axis = 0; axis < 3; axis++) {
+            double size = set->header.box_size[axis];
+            double x = set->position[i][axis];
+            if (set->header.periodic[axis])
+                outside = outside || x < -far_outside * size || x > (1 + far_outside) * size;
+        }
+        outsiders += outside;
+    }
+    outsiders = comm_sum(comm, outsiders);
+    if (outsiders > 0)
+        log_warning(comm,
+                    "%" PRId64 " particles lie outside the periodic box and are wrapped into it; "
+                    "for an isolated system, set box.boundaries to open",
+                    outsiders);
+}
+
+static void report_duplicates(MPI_Comm comm, const ParticleSet *set)
+{
+    DuplicateIds duplicates = duplicate_ids_find(comm, set->id, set->count);
+    if (duplicates.count > 0)
+        log_warning(comm,
+                    "%" PRId64 " particles have duplicate IDs, the smallest being %" PRIu64
+                    "; they keep them",
+                    duplicates.count, duplicates.smallest);
+}
+
+bool setup_particles(MPI_Comm comm, const Params *params, const Setup *setup, ParticleSet *set,
+                     Error *error)
+{
+    *set = (ParticleSet){.header = setup->source};
+    if (setup->problem)
+        problem_generate(comm, setup->problem, params, set);
+    else if (!initial_conditions_read(comm, params->initial_conditions.file, set, error))
+        return false;
+    SetHeader source = set->header;
+    if (!convert_units(comm, params, &source, set, error)) {
+        particle_set_free(set);
+        return false;
+    }
+    set->header = setup->header;
+    set->header.energy_is_entropy = source.energy_is_entropy;
+    heat_cold_gas(comm, params, setup, set);
+    for (int axis = set->header.dimension; axis < 3; axis++)
+        flatten_axis(comm, set, axis);
+    if (!setup->problem) {
+        report_outsiders(comm, set);
+        report_duplicates(comm, set);
+    }
+    return true;
+}
