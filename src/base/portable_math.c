@@ -125,7 +125,7 @@ double portable_cbrt(double x)
     double m = ldexp(fabs(x), -3 * (doublings / 3));
     /* Halley's iteration triples the digits; a last Newton step makes perfect cubes exact. */
     double root = 1;
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 4; i++) {
         double cube = root * root * root;
         root *= (cube + 2 * m) / (2 * cube + m);
     }
