@@ -1,0 +1,74 @@
+import h5py
+import numpy as np
+import pytest
+import unyt
+
+from asphodel import write_initial_conditions
+from harness import lattice, load_snapshot
+
+GAS = {"masses": 0.5, "internal_energy": 2.0}
+
+
+def test_quantities_are_converted_to_the_units_of_the_file(tmp_path):
+    path = tmp_path / "ic.hdf5"
+    write_initial_conditions(
+        path,
+        lattice(2) * unyt.km,
+        masses=3 * unyt.kg,
+        internal_energy=1 * unyt.J / unyt.kg,
+        velocities=[1 * unyt.m / unyt.s, 0, 2],
+        box_size=1 * unyt.km,
+        units=("1e+1 m", "g", "2 * s"),
+    )
+    gas = load_snapshot(path)
+    np.testing.assert_allclose(gas["Coordinates"], 100 * lattice(2))
+    np.testing.assert_allclose(gas["Masses"], 3000)
+    np.testing.assert_allclose(gas["InternalEnergy"], 1 / 5**2)
+    np.testing.assert_allclose(gas["Velocities"], [[1 / 5, 0, 2]] * 8)
+    with h5py.File(path) as file:
+        np.testing.assert_allclose(file["Header"].attrs["BoxSize"], 100)
+        np.testing.assert_allclose(file["Units"].attrs["Unit length in cgs (U_L)"], 1000)
+
+
+def test_types_go_to_their_groups_with_their_ids(tmp_path):
+    path, ids = tmp_path / "ic.hdf5", np.arange(8, dtype=np.uint64) + np.uint64(2**63)
+    write_initial_conditions(path, lattice(2), **GAS, types=[0, 4] * 4, ids=ids)
+    stars = load_snapshot(path, 4)
+    assert stars["ParticleIDs"].tolist() == ids[1::2].tolist()
+    assert np.array_equal(stars["Coordinates"], lattice(2)[1::2])
+    assert "InternalEnergy" not in stars
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"positions": lattice(2).T}, r"positions has shape \(3, 8\)"),
+        ({"positions": np.empty((0, 3))}, "positions has shape"),
+        ({"positions": [[0, 0, 0], [0, np.nan, 0]]}, r"positions\[1\].*not finite"),
+        ({"masses": np.ones(7)}, r"masses has shape \(7,\)"),
+        ({"masses": [1, 1, 1, 0, 1, 1, 1, 1]}, r"masses\[3\] = 0.0 is not positive"),
+        ({"internal_energy": -1}, "not zero or positive"),
+        ({"internal_energy": None}, "either internal_energy or temperature"),
+        ({"temperature": 10}, "either internal_energy or temperature"),
+        ({"box_size": [1, 0, 1]}, r"box_size\[1\]"),
+        ({"types": 6}, "not one of 0 to 5"),
+        ({"ids": np.arange(8) - 1}, r"ids\[0\] = -1"),
+        ({"units": "kpc"}, "length, mass and time"),
+    ],
+)
+def test_bad_arrays_are_named_and_nothing_is_written(tmp_path, changes, message):
+    with pytest.raises(ValueError, match=message):
+        write_initial_conditions(
+            tmp_path / "ic.hdf5", **{"positions": lattice(2), **GAS, **changes}
+        )
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_file_is_replaced_only_on_request(tmp_path):
+    path = tmp_path / "ic.hdf5"
+    write_initial_conditions(path, lattice(2), **GAS)
+    with pytest.raises(FileExistsError):
+        write_initial_conditions(path, lattice(3), **GAS)
+    assert len(load_snapshot(path)["Masses"]) == 8
+    write_initial_conditions(path, lattice(3), **GAS, overwrite=True)
+    assert len(load_snapshot(path)["Masses"]) == 27

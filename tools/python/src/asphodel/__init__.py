@@ -1,0 +1,17 @@
+"""Initial conditions, snapshots and plots for the Asphodel SPH code."""
+
+from asphodel.handover import to_sarracen, to_yt
+from asphodel.initial_conditions import write_initial_conditions
+from asphodel.interpolation import gradient, interpolate
+from asphodel.run import Run
+from asphodel.snapshot import Snapshot
+
+__all__ = [
+    "Run",
+    "Snapshot",
+    "gradient",
+    "interpolate",
+    "to_sarracen",
+    "to_yt",
+    "write_initial_conditions",
+]

@@ -1,0 +1,105 @@
+"""Hands a snapshot to yt or sarracen, with their names and conventions."""
+
+from typing import Any
+
+import numpy as np
+
+from asphodel.kernels import kernel_named
+from asphodel.snapshot import Snapshot
+from asphodel.units import Floats
+
+# A vector's components get _x, _y, _z. Other fields keep their names.
+YT_NAMES = {
+    "Coordinates": "particle_position",
+    "Velocities": "particle_velocity",
+    "Masses": "particle_mass",
+    "ParticleIDs": "particle_index",
+    "Density": "density",
+    "SmoothingLength": "smoothing_length",
+    "InternalEnergy": "specific_thermal_energy",
+    "Pressure": "pressure",
+    "Temperature": "temperature",
+}
+SARRACEN_NAMES = {
+    "Coordinates": "",
+    "Velocities": "v",
+    "Acceleration": "a",
+    "Masses": "m",
+    "ParticleIDs": "id",
+    "Density": "rho",
+    "InternalEnergy": "u",
+    "Pressure": "P",
+}
+# The copies that are there for SWIFT's readers.
+DUPLICATES = {"Densities", "InternalEnergies", "SmoothingLengths"}
+# Of the width of an open axis: yt leaves out particles on the edge of its domain.
+YT_MARGIN = 1e-3
+
+
+def components(name: str, values: Any, separator: str, dimension: int = 3) -> dict[str, Any]:
+    if values.ndim == 1:
+        return {name: values}
+    return {f"{name}{separator}{axis}": values[:, i] for i, axis in enumerate("xyz"[:dimension])}
+
+
+def own_fields(snapshot: Snapshot, particle_type: int) -> list[str]:
+    return [name for name in snapshot.fields(particle_type) if name not in DUPLICATES]
+
+
+def yt_domain(snapshot: Snapshot) -> Floats:
+    bounds = snapshot.bounds()
+    margin = YT_MARGIN * (np.ptp(bounds, axis=1).max() or 1.0)
+    return np.asarray(bounds + np.outer(~snapshot.periodic, [-margin, margin]))
+
+
+def to_yt(snapshot: Snapshot) -> Any:
+    """A yt dataset in memory, with units and boundaries. The gas is "PartType0" and "gas"."""
+    import yt
+
+    if snapshot.dimension != 3:
+        raise ValueError(f"yt's kernels are for 3D, and {snapshot.path} is {snapshot.dimension}D")
+    data = {}
+    for kind in snapshot.counts:
+        for field in own_fields(snapshot, kind):
+            for name, values in components(
+                YT_NAMES.get(field, field), snapshot[field, kind], "_"
+            ).items():
+                unit = str(getattr(values, "units", "dimensionless"))
+                data[f"PartType{kind}", name] = (np.asarray(values), unit)
+    units = snapshot.units
+    dataset = yt.load_particles(
+        data,
+        length_unit=units.length,
+        mass_unit=units.mass,
+        time_unit=units.time,
+        velocity_unit=units.length / units.time,
+        bbox=yt_domain(snapshot),
+        periodicity=tuple(snapshot.periodic.tolist()),
+        sim_time=float(snapshot.time),
+        dataset_name=snapshot.path.stem,
+    )
+    dataset.kernel_name = kernel_named(snapshot.kernel).yt_name
+    return dataset
+
+
+def to_sarracen(snapshot: Snapshot, particle_type: int = 0) -> Any:
+    """A sarracen data frame in the run's units, with h = H / 2 for its cubic spline."""
+    import sarracen
+
+    columns = {}
+    for field in own_fields(snapshot, particle_type):
+        values = np.asarray(snapshot[field, particle_type])
+        if field == "SmoothingLength":
+            columns["h"] = values / sarracen.kernels.CubicSplineKernel.get_radius()
+        else:
+            columns.update(
+                components(SARRACEN_NAMES.get(field, field), values, "", snapshot.dimension)
+            )
+    units = snapshot.units
+    params = {
+        "time": float(snapshot.time),
+        "udist": units.length,
+        "umass": units.mass,
+        "utime": units.time,
+    }
+    return sarracen.SarracenDataFrame(columns, params=params)

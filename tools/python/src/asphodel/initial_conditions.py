@@ -1,0 +1,140 @@
+"""Writes initial conditions from arrays, as HDF5 in GADGET's layout with SWIFT's units."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+import unyt
+from numpy.typing import ArrayLike, NDArray
+
+from asphodel.units import ATTRIBUTES, CGS_NAMES, Floats, PathLike, Quantity, Units, has_units
+
+PARTICLE_TYPES = 6
+
+
+def parse_units(units: Sequence[str]) -> Units:
+    """From three names, each with an optional factor: "kpc", "1e10 Msun", "Myr"."""
+    if isinstance(units, str) or len(units) != len(CGS_NAMES):
+        raise ValueError('units must be length, mass and time, such as ("pc", "Msun", "Myr")')
+    return Units(
+        *(
+            float(unyt.unyt_quantity(1.0, "*".join(text.replace("*", " ").split())).to(cgs))
+            for text, cgs in zip(units, CGS_NAMES.values(), strict=True)
+        )
+    )
+
+
+def spread(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
+    """One finite value or vector for each particle, from that or from one for all."""
+    array = np.asarray(values)
+    if array.shape not in (shape, shape[1:], ()):
+        raise ValueError(f"{name} has shape {array.shape}; expected {shape}, or one value for all")
+    array = np.broadcast_to(array, shape)
+    require(np.isfinite(array).reshape(len(array), -1).all(axis=1), name, array, "finite")
+    return array
+
+
+def require(holds: ArrayLike, name: str, values: NDArray[Any], what: str) -> None:
+    if len(wrong := np.flatnonzero(np.logical_not(holds))):
+        raise ValueError(f"{name}[{wrong[0]}] = {values[wrong[0]]} is not {what}")
+
+
+def in_three_columns(vectors: Floats) -> Floats:
+    return np.pad(vectors, ((0, 0), (0, 3 - vectors.shape[1])))
+
+
+def thermal_state(
+    units: Units, is_gas: NDArray[np.bool_], internal_energy: Quantity, temperature: Quantity
+) -> dict[str, Floats]:
+    if not is_gas.any():
+        return {}
+    if (internal_energy is None) == (temperature is None):
+        raise ValueError("gas needs either internal_energy or temperature")
+    if temperature is None:
+        dataset, name = "InternalEnergy", "internal_energy"
+        values = units.strip(internal_energy, length=2, time=-2)
+    else:
+        dataset, name = "Temperature", "temperature"
+        values = units.strip(temperature, temperature=1)
+    values = spread(name, values, is_gas.shape)
+    require(values >= 0, name, values, "zero or positive")
+    return {dataset: values}
+
+
+def identities(ids: ArrayLike | None, count: int) -> NDArray[np.uint64]:
+    numbers = np.arange(1, count + 1) if ids is None else spread("ids", ids, (count,))
+    require((numbers >= 0) & (numbers % 1 == 0), "ids", numbers, "a whole number from 0 up")
+    return numbers.astype(np.uint64)
+
+
+def write_initial_conditions(
+    path: PathLike,
+    positions: Quantity,
+    *,
+    masses: Quantity,
+    internal_energy: Quantity = None,
+    temperature: Quantity = None,
+    velocities: Quantity = 0.0,
+    box_size: Quantity = None,
+    units: Sequence[str] | None = None,
+    types: ArrayLike = 0,
+    ids: ArrayLike | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Writes particles at `positions`, of shape (N, 3), (N, 2) or (N, 1).
+
+    Every other quantity is one value for all particles or one for each. Plain numbers are in
+    `units` (length, mass, time; by default cgs), and unyt arrays are converted. `box_size` makes
+    the box periodic. Type 0 is gas; 1 to 5 are collisionless.
+    """
+    system = Units() if units is None else parse_units(units)
+    coordinates = system.strip(positions, length=1)
+    if coordinates.ndim != 2 or not len(coordinates) or not 1 <= coordinates.shape[1] <= 3:
+        raise ValueError(f"positions has shape {coordinates.shape}; expected (N, 3), one row each")
+    count, dimension = shape = coordinates.shape
+    kinds = spread("types", types, (count,))
+    require(np.isin(kinds, range(PARTICLE_TYPES)), "types", kinds, "one of 0 to 5")
+    speeds = system.strip(velocities, length=1, time=-1)
+    datasets: dict[str, NDArray[Any]] = {
+        "Coordinates": in_three_columns(spread("positions", coordinates, shape)),
+        "Velocities": in_three_columns(spread("velocities", speeds, shape)),
+        "Masses": spread("masses", system.strip(masses, mass=1), (count,)),
+        "ParticleIDs": identities(ids, count),
+    }
+    require(datasets["Masses"] > 0, "masses", datasets["Masses"], "positive")
+    thermal = thermal_state(system, kinds == 0, internal_energy, temperature)
+    box = np.zeros(3)
+    if box_size is not None:
+        box[:dimension] = spread("box_size", system.strip(box_size, length=1), (dimension,))
+        require(box[:dimension] > 0, "box_size", box, "positive")
+    if Path(path).exists() and not overwrite:
+        raise FileExistsError(f"{path} exists; pass overwrite=True to replace it")
+
+    with h5py.File(path, "w") as file:
+        counts = np.bincount(kinds.astype(int), minlength=PARTICLE_TYPES)
+        write_header(file, counts.astype(np.uint64), dimension, box)
+        given = (positions, masses, internal_energy, temperature, velocities, box_size)
+        if units is not None or any(map(has_units, given)):
+            attributes = {name: [getattr(system, key)] for key, name in ATTRIBUTES.items()}
+            file.create_group("Units").attrs.update(attributes)
+        for kind in np.flatnonzero(counts):
+            for name, values in (datasets | thermal if kind == 0 else datasets).items():
+                file[f"PartType{kind}/{name}"] = values[kinds == kind]
+
+
+def write_header(file: h5py.File, counts: NDArray[np.uint64], dimension: int, box: Floats) -> None:
+    file.create_group("Header").attrs.update(
+        {
+            "NumPart_ThisFile": counts,
+            "NumPart_Total": counts,
+            "NumPart_Total_HighWord": np.zeros(PARTICLE_TYPES, np.uint32),
+            "MassTable": np.zeros(PARTICLE_TYPES),
+            "NumFilesPerSnapshot": 1,
+            "Flag_Entropy_ICs": 0,
+            "Time": 0.0,
+            "Dimension": dimension,
+            "BoxSize": box,
+        }
+    )

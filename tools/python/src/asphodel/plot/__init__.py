@@ -1,0 +1,1 @@
+"""The figures of `asphodel-plot`. Each function returns a matplotlib Figure."""

@@ -1,0 +1,63 @@
+"""What a run conserved, and where its time went."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from asphodel.plot.labels import label
+from asphodel.run import Run
+
+ENERGIES = ("kinetic", "thermal", "potential")
+
+
+def draw_conservation(run: Run) -> Figure:
+    statistics, first = run.statistics(), run[0]
+    plain = {name: np.asarray(values) for name, values in statistics.items()}
+    time, total = plain["time"], plain["total_energy"]
+    figure = Figure(figsize=(10, 7), constrained_layout=True)
+    energy, drift, *momenta = figure.subplots(2, 2).ravel()
+
+    for kind in (*ENERGIES, "total"):
+        energy.plot(time, plain[f"{kind}_energy"], label=kind)
+    energy.set_ylabel(label("energy", first, statistics["total_energy"]))
+    energy.legend()
+    # The total itself may be near zero under gravity.
+    scale = np.abs([plain[f"{kind}_energy"] for kind in ENERGIES]).sum(axis=0).max()
+    drift.plot(time, (total - total[0]) / (scale or 1.0))
+    drift.set_ylabel(r"$\Delta E\ /\ \max\,(E_\mathrm{kin} + E_\mathrm{th} + |E_\mathrm{pot}|)$")
+
+    for axes, name in zip(momenta, ("momentum", "angular_momentum"), strict=True):
+        for axis in "xyz":
+            axes.plot(time, plain[f"{name}_{axis}"] - plain[f"{name}_{axis}"][0], label=axis)
+        axes.set_ylabel(
+            label(f"change of {name.replace('_', ' ')}", first, statistics[f"{name}_x"])
+        )
+        axes.legend()
+    for axes in figure.axes:
+        axes.set_xlabel(label("t", first, first.time))
+    return figure
+
+
+def draw_timings(run: Run) -> Figure:
+    timings = run.timings()
+    step, seconds = timings["step"], timings["seconds"]
+    figure = Figure(figsize=(10, 7), constrained_layout=True)
+    spent, cost, active, imbalance = figure.subplots(2, 2).ravel()
+    rate = timings["active"].sum() / seconds.sum()
+    figure.suptitle(f"{len(step)} steps in {seconds.sum():.4g} s, {rate:.3g} updates per second")
+
+    phases = {
+        name.removesuffix("_seconds"): np.cumsum(values)
+        for name, values in timings.items()
+        if name.endswith("_seconds") and values.any()
+    }
+    spent.stackplot(step, *phases.values(), labels=list(phases))
+    spent.plot(step, np.cumsum(seconds), c="k", lw=1, label="whole steps")
+    spent.set(xlabel="step", ylabel="seconds so far")
+    spent.legend(loc="upper left", fontsize="small")
+    cost.loglog(timings["active"], seconds, ".", ms=3)
+    cost.set(xlabel="active particles", ylabel="seconds per step")
+    active.semilogy(step, timings["active"], ".", ms=3)
+    active.set(xlabel="step", ylabel="active particles")
+    imbalance.plot(step, timings["imbalance"], ".", ms=3)
+    imbalance.set(xlabel="step", ylabel="imbalance")
+    return figure

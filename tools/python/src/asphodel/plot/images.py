@@ -1,0 +1,186 @@
+"""Projections, slices and movies of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import unyt
+from matplotlib import animation, colors
+from matplotlib.figure import Figure
+
+from asphodel.handover import YT_NAMES, to_yt
+from asphodel.interpolation import interpolate
+from asphodel.plot.labels import label, time_title
+from asphodel.run import Run
+from asphodel.snapshot import Snapshot
+from asphodel.units import Floats, Quantity
+
+# A color scale is logarithmic from this contrast on, and then spans at most this many decades.
+LOGARITHMIC_CONTRAST = 30
+DECADES = 5
+FIGURE_INCHES = 6.0
+MOVIE_DPI = 100
+
+
+@dataclass(frozen=True)
+class View:
+    """What an image shows. Lengths are in the run's units."""
+
+    field: str
+    axis: int
+    pixels: int
+    bounds: Floats
+
+    @classmethod
+    def around(
+        cls,
+        snapshots: Sequence[Snapshot],
+        field: str = "Density",
+        axis: int = 2,
+        pixels: int = 400,
+        center: Sequence[float] | None = None,
+        width: float | None = None,
+    ) -> "View":
+        """By default everything in `snapshots`."""
+        every = np.hstack([snapshot.bounds() for snapshot in snapshots])
+        low, high = every.min(axis=1), every.max(axis=1)
+        middle = (low + high) / 2 if center is None else np.asarray(center)
+        sides = high - low if width is None else np.full(3, width)
+        return cls(field, axis, pixels, np.column_stack([middle - sides / 2, middle + sides / 2]))
+
+    @property
+    def plane(self) -> list[int]:
+        return [axis for axis in range(3) if axis != self.axis]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Pixels across and up."""
+        sides = np.ptp(self.bounds[self.plane], axis=1)
+        across, up = np.maximum(np.rint(self.pixels * sides / sides.max()), 1)
+        return int(across), int(up)
+
+
+@dataclass(frozen=True)
+class Image:
+    """`values` is indexed by (across, up), and is NaN or 0 where there is no gas."""
+
+    name: str
+    values: Quantity
+
+
+Renderer = Callable[[Snapshot, View], Image]
+
+
+def scalar_field(snapshot: Snapshot, field: str) -> Quantity:
+    """A field, or one component of a vector, as in "Velocities_x"."""
+    name, _, component = field.rpartition("_")
+    if component in ("x", "y", "z") and name in snapshot.fields() and snapshot[name].ndim == 2:
+        return snapshot[name][:, "xyz".index(component)]
+    values = snapshot[field]
+    if values.ndim > 1:
+        raise ValueError(f"{field} is a vector; choose a component, such as {field}_x")
+    return values
+
+
+def render_slice(snapshot: Snapshot, view: View) -> Image:
+    if max(view.plane) >= snapshot.dimension:
+        raise ValueError(f"{snapshot.path} is {snapshot.dimension}D, and has no such plane")
+    ticks = [np.array([middle]) for middle in view.bounds.mean(axis=1)]
+    for axis, count in zip(view.plane, view.shape, strict=True):
+        low, high = view.bounds[axis]
+        ticks[axis] = np.linspace(low, high, 2 * count + 1)[1::2]
+    points = np.stack(np.meshgrid(*ticks, indexing="ij"), axis=-1).squeeze(view.axis)
+    # Density must fall to zero at a surface; other fields must not.
+    shepard = view.field != "Density"
+    values = interpolate(snapshot, scalar_field(snapshot, view.field), points, shepard=shepard)
+    return Image(view.field, values)
+
+
+def render_projection(snapshot: Snapshot, view: View) -> Image:
+    """The column density, or the mass-weighted mean of another field along the line of sight."""
+    import yt
+    from yt.visualization.fixed_resolution import FixedResolutionBuffer
+
+    yt.set_log_level("error")
+    unit = getattr(scalar_field(snapshot, view.field), "units", snapshot.units.unit())
+    name, separator, component = view.field.partition("_")
+    field = ("PartType0", YT_NAMES.get(name, name) + separator + component)
+    is_column = view.field == "Density"
+    dataset = to_yt(snapshot)
+    weight = None if is_column else ("PartType0", "density")
+    projection = dataset.proj(field, view.axis, weight_field=weight)
+
+    # yt's images show the axes in cyclic order, and are indexed by (up, across).
+    cyclic = [(view.axis + 1) % 3, (view.axis + 2) % 3]
+    swapped = cyclic != view.plane
+    shape = view.shape[::-1] if swapped else view.shape
+    buffer = FixedResolutionBuffer(projection, view.bounds[cyclic].ravel(), shape)
+    unit = snapshot.units.unit(mass=1, length=-2) if is_column else unit
+    values = buffer[field].to_value(str(unit))
+    return Image(
+        "Column density" if is_column else f"{view.field}, mass-weighted",
+        unyt.unyt_array(values if swapped else values.T, unit),
+    )
+
+
+def color_scale(
+    images: Sequence[Image], scale: str = "auto", limits: Sequence[float] | None = None
+) -> colors.Normalize:
+    """`scale` is "linear", "log" or "auto"."""
+    values = np.concatenate([np.asarray(image.values).ravel() for image in images])
+    values = values[np.isfinite(values)]
+    if not values.size:
+        raise ValueError("there is no gas in view")
+    low, high = limits or (values.min(), values.max())
+    if scale == "auto":
+        scale = (
+            "log"
+            if 0 <= LOGARITHMIC_CONTRAST * low < high and not (limits and low == 0)
+            else "linear"
+        )
+    if scale == "linear":
+        return colors.Normalize(low, high)
+    if not limits and high > 0:
+        low = max(values[values > 0].min(), high / 10**DECADES)
+    if low <= 0:
+        raise ValueError("a logarithmic color scale needs positive values")
+    return colors.LogNorm(low, high)
+
+
+def draw_image(
+    snapshot: Snapshot, view: View, image: Image, norm: colors.Normalize, colormap: str
+) -> Figure:
+    across, up = view.shape
+    height = FIGURE_INCHES * min(up / across, 1)
+    figure = Figure(figsize=(FIGURE_INCHES + 2, height + 1), constrained_layout=True)
+    axes = figure.subplots()
+    left, right, bottom, top = view.bounds[view.plane].ravel()
+    drawn = axes.imshow(
+        np.asarray(image.values).T,
+        colormap,
+        norm,
+        origin="lower",
+        extent=(left, right, bottom, top),
+    )
+    x_label, y_label = (label("xyz"[axis], snapshot, snapshot.box_size) for axis in view.plane)
+    axes.set(xlabel=x_label, ylabel=y_label, title=time_title(snapshot), facecolor=drawn.cmap(0.0))
+    bar = axes.inset_axes((1.03, 0, 0.04, 1))
+    figure.colorbar(drawn, cax=bar, label=label(image.name, snapshot, image.values))
+    return figure
+
+
+def write_movie(
+    path: Path, run: Run, view: View, render: Renderer, figure: Figure, frame_rate: int
+) -> None:
+    """Puts each snapshot in turn into `figure`, which is from `draw_image`."""
+    encoder = animation.PillowWriter if path.suffix.lower() == ".gif" else animation.FFMpegWriter
+    if not encoder.isAvailable():
+        raise ValueError(f"{path} needs ffmpeg; install it, or ask for a .gif")
+    writer = encoder(frame_rate)
+    axes = figure.axes[0]
+    with writer.saving(figure, path, MOVIE_DPI):
+        for snapshot in run:
+            axes.images[0].set_data(np.asarray(render(snapshot, view).values).T)
+            axes.set_title(time_title(snapshot))
+            writer.grab_frame()

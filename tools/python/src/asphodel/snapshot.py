@@ -1,0 +1,92 @@
+"""Reads a snapshot, a field at a time."""
+
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+import unyt
+
+from asphodel.units import ATTRIBUTES, Floats, PathLike, Quantity, Units
+
+EXPONENTS = {"length": "U_L", "mass": "U_M", "time": "U_t", "temperature": "U_T"}
+
+
+def scalar(attribute: Any) -> Any:
+    value = np.asarray(attribute).item()
+    return value.decode() if isinstance(value, bytes) else value
+
+
+class Snapshot:
+    """`snapshot["Density"]` is a field of the gas, `snapshot["Masses", 1]` one of particle type 1.
+
+    Fields are unyt arrays of doubles in the run's units, and are read anew each time.
+    """
+
+    def __init__(self, path: PathLike) -> None:
+        self.path = Path(path)
+        if not self.path.is_file():
+            raise FileNotFoundError(f"{self.path}: no such file")
+        if not h5py.is_hdf5(self.path):
+            raise ValueError(f"{self.path} is not an HDF5 file; `asphodel convert` makes one")
+        with h5py.File(self.path) as file:
+            try:
+                self._read_header(file)
+            except KeyError as error:
+                raise ValueError(
+                    f"{self.path} is not an Asphodel snapshot; `asphodel convert` makes one"
+                ) from error
+
+    def _read_header(self, file: h5py.File) -> None:
+        header = file["Header"].attrs
+        self.units = Units(**{key: scalar(file["Units"].attrs[n]) for key, n in ATTRIBUTES.items()})
+        self.time = unyt.unyt_quantity(scalar(header["Time"]), self.units.unit(time=1))
+        self.dimension = int(scalar(header["Dimension"]))
+        self.box_size = unyt.unyt_array(header["BoxSize"], self.units.unit(length=1))
+        self.periodic = np.asarray(file["RuntimePars"].attrs["PeriodicAxes"], dtype=bool)
+        self.kernel = str(scalar(file["HydroScheme"].attrs["Kernel function"]))
+        self.counts = {kind: int(n) for kind, n in enumerate(header["NumPart_ThisFile"]) if n}
+
+    def __repr__(self) -> str:
+        return f"Snapshot({str(self.path)!r}, time={float(self.time):g}, counts={self.counts})"
+
+    def fields(self, particle_type: int = 0) -> list[str]:
+        with h5py.File(self.path) as file:
+            return list(file.get(f"PartType{particle_type}", []))
+
+    def __getitem__(self, key: str | tuple[str, int]) -> Quantity:
+        name, particle_type = (key, 0) if isinstance(key, str) else key
+        if name not in (known := self.fields(particle_type)):
+            held = ", ".join(known) or "no such particles"
+            raise KeyError(
+                f"{self.path}: no {name} for particle type {particle_type}; it has {held}"
+            )
+        with h5py.File(self.path) as file:
+            dataset = file[f"PartType{particle_type}/{name}"]
+            if dataset.dtype.kind != "f":
+                return dataset[:]
+            powers = {k: int(scalar(dataset.attrs[f"{n} exponent"])) for k, n in EXPONENTS.items()}
+            # Single precision would overflow in cgs.
+            return unyt.unyt_array(dataset.astype(np.float64)[:], self.units.unit(**powers))
+
+    @property
+    def period(self) -> Floats:
+        """In the run's units; 0 along an open axis."""
+        return np.where(self.periodic, np.asarray(self.box_size), 0.0)
+
+    def nearest_image(self, separations: Floats) -> Floats:
+        """The shortest vectors that are the same as `separations` in a periodic box."""
+        period = self.period
+        return separations - period * np.rint(separations / np.where(self.periodic, period, 1.0))
+
+    def bounds(self) -> Floats:
+        """Rows of (low, high): the box on a periodic axis, else all particles and their kernels."""
+        corners = []
+        for kind in self.counts:
+            positions = np.asarray(self["Coordinates", kind])
+            has_kernels = "SmoothingLength" in self.fields(kind)
+            reach = np.asarray(self["SmoothingLength", kind])[:, None] if has_kernels else 0.0
+            corners += [(positions - reach).min(axis=0), (positions + reach).max(axis=0)]
+        low = np.where(self.periodic, 0.0, np.min(corners, axis=0))
+        high = np.where(self.periodic, self.period, np.max(corners, axis=0))
+        return np.column_stack([low, high])
