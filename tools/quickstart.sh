@@ -16,8 +16,7 @@ OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
 
 python=/usr/bin/python3
 if ! "$python" -c 'import h5py, matplotlib, numpy, unyt' 2>/dev/null; then
-    python3 -m venv build/venv
+    install_python_packages ./tools/python
     python=build/venv/bin/python
-    "$python" -m pip install --quiet ./tools/python
 fi
 PYTHONPATH=tools/python/src "$python" -m asphodel profile "$output" --output "$output/sedov.png"

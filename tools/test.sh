@@ -18,9 +18,8 @@ build_and_run_unit_tests() {
 
 stage "Packages"
 install_packages tools/packages-build.txt tools/packages-plot.txt tests/packages-*.txt
-python3 -m venv build/venv
-printf -- '--requirement=%s\n' tests/requirements-*.txt |
-    xargs build/venv/bin/pip install --quiet --disable-pip-version-check
+requirements=(tests/requirements-*.txt)
+install_python_packages "${requirements[@]/#/--requirement=}"
 set -a
 source tests/mpi.env
 set +a
