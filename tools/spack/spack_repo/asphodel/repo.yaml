@@ -1,0 +1,3 @@
+repo:
+  namespace: asphodel
+  api: v2.0
