@@ -11,18 +11,10 @@ install(DIRECTORY parameterfiles tools/slurm DESTINATION ${CMAKE_INSTALL_DATADIR
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/asphodel)
 install(FILES CITATION.cff LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/asphodel)
 
-# Installs what `asphodel <option>` prints. It runs at install time, so that a build alone never has
-# to start an MPI program.
+# Installs what `asphodel <option>` prints.
 function(install_printed option name destination)
-  set(printed "${PROJECT_BINARY_DIR}/${name}")
-  install(CODE "
-    file(REMOVE \"${printed}\")
-    execute_process(COMMAND \"$<TARGET_FILE:asphodel>\" ${option}
-                    OUTPUT_FILE \"${printed}\" RESULT_VARIABLE status)
-    if(status)
-      message(FATAL_ERROR \"asphodel ${option} failed: \${status}\")
-    endif()")
-  install(FILES "${printed}" DESTINATION ${destination})
+  add_custom_command(TARGET asphodel POST_BUILD COMMAND asphodel ${option} > ${name})
+  install(FILES ${PROJECT_BINARY_DIR}/${name} DESTINATION ${destination})
 endfunction()
 install_printed(--man asphodel.1 ${CMAKE_INSTALL_MANDIR}/man1)
 install_printed(--completion asphodel.bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -31,7 +31,7 @@ stage "Linters"
 tools/lint.sh
 
 stage "Whole runs"
-build/venv/bin/pytest --numprocesses 2 --durations 10
+build/venv/bin/pytest --numprocesses 2 --dist worksteal --durations 10
 
 stage "AddressSanitizer and UndefinedBehaviorSanitizer"
 # Open MPI's own leaks can be told from ours only with whole stacks, which need the slow unwinder.

@@ -1,5 +1,6 @@
 """Reads a snapshot, a field at a time."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import unyt
 
 from asphodel.units import ATTRIBUTES, Floats, PathLike, Quantity, Units
 
+DEFAULT_KERNEL = "cubic_spline"
 EXPONENTS = {"length": "U_L", "mass": "U_M", "time": "U_t", "temperature": "U_T"}
 
 
@@ -43,8 +45,11 @@ class Snapshot:
         self.time = unyt.unyt_quantity(scalar(header["Time"]), self.units.unit(time=1))
         self.dimension = int(scalar(header["Dimension"]))
         self.box_size = unyt.unyt_array(header["BoxSize"], self.units.unit(length=1))
-        self.periodic = np.asarray(file["RuntimePars"].attrs["PeriodicAxes"], dtype=bool)
-        self.kernel = str(scalar(file["HydroScheme"].attrs["Kernel function"]))
+        own = file["Asphodel"].attrs
+        # A converted file may not know its boundaries or its kernel.
+        self.periodic = np.asarray(own.get("Periodic", own["BoxSize"] > 0), dtype=bool)
+        family = re.search(r"^ +family: (\w+)", scalar(own.get("Parameters", "")), re.MULTILINE)
+        self.kernel = family[1] if family else DEFAULT_KERNEL
         self.counts = {kind: int(n) for kind, n in enumerate(header["NumPart_ThisFile"]) if n}
 
     def __repr__(self) -> str:
