@@ -1,0 +1,158 @@
+#include "problems/lattice.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/portable_math.h"
+
+/* With fewer cells, a kernel would reach around the box. */
+enum { LEAST_CELLS = 4 };
+
+/* A line of sites along x, in units of cells from the block's corner. */
+typedef struct {
+    double start[3];
+    int64_t count;
+} Row;
+
+static int sites_per_cell(const Block *block)
+{
+    return block->centered ? 2 : 1;
+}
+
+static int64_t row_count(const Block *block)
+{
+    return sites_per_cell(block) * block->cells[1] * block->cells[2];
+}
+
+static Row block_row(const Block *block, int64_t index)
+{
+    int sites = sites_per_cell(block);
+    double offset = (0.5 + (double)(index % sites)) / sites;
+    int64_t y = index / sites % block->cells[1], z = index / sites / block->cells[1];
+    Row row = {{offset, (double)y + offset, (double)z + offset}, block->cells[0]};
+    if (block->ball) {
+        double radius = (double)block->cells[0] / 2;
+        double dy = row.start[1] - radius, dz = row.start[2] - radius;
+        double half_chord = sqrt(fmax(radius * radius - dy * dy - dz * dz, 0));
+        double first = ceil(radius - half_chord - offset);
+        row.start[0] += first;
+        row.count = (int64_t)(ceil(radius + half_chord - offset) - first);
+    }
+    return row;
+}
+
+Block block_unit(int dimension, int64_t cells, bool centered)
+{
+    return (Block){.dimension = dimension,
+                   .spacing = 1 / (double)cells,
+                   .cells = {cells, dimension > 1 ? cells : 1, dimension > 2 ? cells : 1},
+                   .centered = centered,
+                   .density = 1};
+}
+
+static Block nearest_block(int dimension, double sites_per_side, int64_t multiple)
+{
+    bool centered = dimension > 1;
+    double cells = sites_per_side / (centered ? portable_pow(2, 1.0 / dimension) : 1);
+    int64_t multiples = llround(fmax(cells, LEAST_CELLS) / (double)multiple);
+    return block_unit(dimension, multiple * MAX(multiples, 1), centered);
+}
+
+Block block_at_resolution(const Params *params, int64_t multiple)
+{
+    return nearest_block((int)params->kernel.dim, (double)params->initial_conditions.resolution,
+                         multiple);
+}
+
+Block block_ball(const Params *params)
+{
+    double cube_per_ball = 6 / M_PI;
+    Block block = nearest_block(
+        3, (double)params->initial_conditions.resolution * portable_cbrt(cube_per_ball), 1);
+    block.ball = true;
+    block.spacing *= 2;
+    block.corner[0] = block.corner[1] = block.corner[2] = -1;
+    return block;
+}
+
+void block_make_slab(Block *block, int first_axis, int64_t cells)
+{
+    for (int axis = first_axis; axis < block->dimension; axis++)
+        block->cells[axis] = cells;
+}
+
+double block_capacity(const Block *block)
+{
+    return (double)block->cells[0] * (double)block->cells[1] * (double)block->cells[2] *
+           sites_per_cell(block);
+}
+
+int64_t block_count(const Block *block)
+{
+    if (!block->ball)
+        return row_count(block) * block->cells[0];
+    int64_t count = 0;
+    for (int64_t row = 0; row < row_count(block); row++)
+        count += block_row(block, row).count;
+    return count;
+}
+
+double block_site_mass(const Block *block)
+{
+    double mass = block->density / sites_per_cell(block);
+    for (int axis = 0; axis < block->dimension; axis++)
+        mass *= block->spacing;
+    return mass;
+}
+
+Layout layout_periodic(Block block)
+{
+    Layout layout = layout_open(block);
+    for (int axis = 0; axis < 3; axis++)
+        layout.box_size[axis] =
+            axis < block.dimension ? (double)block.cells[axis] / (double)block.cells[0] : 1;
+    return layout;
+}
+
+Layout layout_open(Block block)
+{
+    return (Layout){.block_count = 1, .blocks = {block}};
+}
+
+int64_t layout_count(const Layout *layout)
+{
+    int64_t count = 0;
+    for (int b = 0; b < layout->block_count; b++)
+        count += block_count(&layout->blocks[b]);
+    return count;
+}
+
+/* `first` is the global index of the row's first site. */
+static void place_row(const Block *block, Row row, int64_t first, Span share, ParticleSet *set)
+{
+    int64_t end = MIN(first + row.count, share.first + share.count);
+    for (int64_t index = MAX(first, share.first); index < end; index++) {
+        int64_t i = index - share.first;
+        double site[3] = {row.start[0] + (double)(index - first), row.start[1], row.start[2]};
+        for (int axis = 0; axis < 3; axis++)
+            if (axis < block->dimension)
+                set->position[i][axis] = block->corner[axis] + block->spacing * site[axis];
+        set->mass[i] = block_site_mass(block);
+        set->type[i] = block->type;
+        set->id[i] = (uint64_t)index + 1;
+    }
+}
+
+void layout_place(const Layout *layout, Span share, ParticleSet *set)
+{
+    particle_set_allocate(set, (size_t)share.count);
+    int64_t first = 0;
+    for (int b = 0; b < layout->block_count; b++) {
+        const Block *block = &layout->blocks[b];
+        for (int64_t r = 0; r < row_count(block) && first < share.first + share.count; r++) {
+            Row row = block_row(block, r);
+            place_row(block, row, first, share, set);
+            first += row.count;
+        }
+    }
+}

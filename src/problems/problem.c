@@ -1,0 +1,171 @@
+#include "problems/problem.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "problems/definition.h"
+
+#define PROBLEM_ADDRESS(name) &problem_##name,
+#define PROBLEM_NAME(name) ", " #name
+
+static const Problem *const problems[] = {PROBLEMS(PROBLEM_ADDRESS)};
+static const char names[] = PROBLEMS(PROBLEM_NAME);
+
+static const double MOST_SITES = 1e12;
+/* Lets a box size that was printed and read again pass as the same. */
+static const double SIZE_TOLERANCE = 1e-12;
+
+void problem_suggest(Params *params, const char *key, double value)
+{
+    params_suggest(params, key, "%.17g", value);
+}
+
+void problem_suggest_gravity(Params *params, double softening)
+{
+    params_suggest(params, "gravity.self", "true");
+    params_suggest(params, "gravity.constant", "1");
+    problem_suggest(params, "gravity.softening", softening);
+}
+
+bool problem_check_gamma(const Params *params, double least, double most, Error *error)
+{
+    if (params->eos.gamma >= least && params->eos.gamma <= most)
+        return true;
+    return params_refuse(params, "eos.gamma", error, "%s needs an eos.gamma from %.4g to %.4g",
+                         params->initial_conditions.problem, least, most);
+}
+
+Random scene_random(const Scene *scene, uint64_t id)
+{
+    return (Random){.seed = (uint64_t)scene->params->initial_conditions.seed, .id = id};
+}
+
+static const Problem *find_problem(const Params *params, Error *error)
+{
+    const char *name = params->initial_conditions.problem;
+    for (size_t i = 0; i < COUNT_OF(problems); i++)
+        if (strcasecmp(name, problems[i]->name) == 0)
+            return problems[i];
+    params_refuse(params, "initial_conditions.problem", error,
+                  "unknown problem '%.100s'; choose one of %s", name, names + strlen(", "));
+    return NULL;
+}
+
+static bool settle_resolution(const Problem *problem, Params *params, Error *error)
+{
+    params_suggest(params, "kernel.dim", "%d", problem->dimension);
+    int64_t resolution = problem->resolution[params->kernel.dim - 1];
+    if (resolution == 0)
+        return params_refuse(params, "kernel.dim", error,
+                             "%s has no %dD form; leave kernel.dim out, or set it to %d",
+                             problem->name, (int)params->kernel.dim, problem->dimension);
+    params_suggest(params, "initial_conditions.resolution", "%lld", (long long)resolution);
+    Layout layout = problem->layout(params);
+    double sites = 0;
+    for (int b = 0; b < layout.block_count; b++)
+        sites += block_capacity(&layout.blocks[b]);
+    if (sites > MOST_SITES)
+        return params_refuse(params, "initial_conditions.resolution", error,
+                             "this initial_conditions.resolution gives %s %.4g lattice sites, "
+                             "and the limit is %.4g; it counts particles per unit length",
+                             problem->name, sites, MOST_SITES);
+    return true;
+}
+
+static bool settle_box(const Problem *problem, Params *params, Error *error)
+{
+    Layout layout = problem->layout(params);
+    const double *size = layout.box_size;
+    bool periodic = size[0] > 0;
+    const char *kind = periodic ? "periodic" : "open";
+    params_suggest(params, "box.boundaries", "%s", kind);
+    if (periodic)
+        params_suggest(params, "box.size", "[%.17g, %.17g, %.17g]", size[0], size[1], size[2]);
+    for (int axis = 0; axis < params->kernel.dim; axis++) {
+        if (!problem->any_boundaries &&
+            params->box.boundaries[axis] != (periodic ? BOUNDARY_PERIODIC : BOUNDARY_OPEN))
+            return params_refuse(params, "box.boundaries", error,
+                                 "%s needs %s boundaries; leave box.boundaries out", problem->name,
+                                 kind);
+        if (periodic && fabs(params->box.size[axis] / size[axis] - 1) > SIZE_TOLERANCE)
+            return params_refuse(params, "box.size", error,
+                                 "%s fills a box of [%.4g, %.4g, %.4g]; leave box.size out",
+                                 problem->name, size[0], size[1], size[2]);
+    }
+    return true;
+}
+
+const Problem *problem_select(Params *params, Error *error)
+{
+    const Problem *problem = find_problem(params, error);
+    bool usable = problem && settle_resolution(problem, params, error) &&
+                  settle_box(problem, params, error) && problem->configure(params, error);
+    return usable ? problem : NULL;
+}
+
+static SetHeader layout_header(const Layout *layout, const Params *params)
+{
+    SetHeader header = {.dimension = (int)params->kernel.dim, .has_boundaries = true};
+    for (int axis = 0; axis < 3; axis++) {
+        header.box_size[axis] = layout->box_size[axis];
+        header.periodic[axis] =
+            layout->box_size[axis] > 0 && params->box.boundaries[axis] == BOUNDARY_PERIODIC;
+    }
+    return header;
+}
+
+void problem_describe(MPI_Comm comm, const Problem *problem, const Params *params,
+                      SetHeader *header, int64_t counts[PARTICLE_TYPES])
+{
+    (void)comm;
+    Layout layout = problem->layout(params);
+    *header = layout_header(&layout, params);
+    memset(counts, 0, PARTICLE_TYPES * sizeof *counts);
+    for (int b = 0; b < layout.block_count; b++)
+        counts[layout.blocks[b].type] += block_count(&layout.blocks[b]);
+}
+
+static double wrap(double x, double size)
+{
+    if (size == 0)
+        return x;
+    x -= size * floor(x / size);
+    return x >= 0 && x < size ? x : 0;
+}
+
+static void shape_particle(const Problem *problem, const Scene *scene, ParticleSet *set, size_t i)
+{
+    ProblemParticle particle = {.id = set->id[i], .mass = set->mass[i]};
+    memcpy(particle.position, set->position[i], sizeof particle.position);
+    problem->shape(scene, &particle);
+    for (int axis = 0; axis < set->header.dimension; axis++) {
+        set->position[i][axis] = wrap(particle.position[axis], set->header.box_size[axis]);
+        set->velocity[i][axis] = particle.velocity[axis];
+    }
+    set->mass[i] = particle.mass;
+    set->internal_energy[i] = particle.internal_energy;
+}
+
+void problem_generate(MPI_Comm comm, const Problem *problem, const Params *params, ParticleSet *set)
+{
+    Scene scene = {.params = params, .layout = problem->layout(params)};
+    scene.count = layout_count(&scene.layout);
+    if (problem->tabulate) {
+        scene.table = NEW_ZEROED(Table, 1);
+        problem->tabulate(params, scene.table);
+    }
+    set->header = layout_header(&scene.layout, params);
+    layout_place(&scene.layout, comm_share(comm, scene.count), set);
+#pragma omp parallel for
+    for (size_t i = 0; i < set->count; i++)
+        shape_particle(problem, &scene, set, i);
+    free(scene.table);
+}
+
+bool problem_report(MPI_Comm comm, const Problem *problem, const Params *params, double time,
+                    const ParticleView *view, Error *error)
+{
+    double start = isnan(params->time.start) ? 0 : params->time.start;
+    Report report = {comm, problem->name, params, view, time, time - start};
+    return problem->report(&report, error);
+}

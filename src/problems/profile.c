@@ -1,0 +1,109 @@
+#include "problems/profile.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "problems/geometry.h"
+
+enum { FILE_ROWS = 2000 };
+
+double symmetry_locate(const Symmetry *symmetry, const double position[3], double direction[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        direction[axis] = axis < symmetry->axes ? position[axis] - symmetry->center[axis] : 0;
+    if (symmetry->flow == FLOW_X) {
+        direction[0] = 1;
+        return position[0];
+    }
+    double radius = vector_length(direction);
+    vector_scale(direction, radius > 0 ? 1 / radius : 0);
+    if (symmetry->flow == FLOW_AZIMUTHAL) {
+        double x = direction[0];
+        direction[0] = -direction[1];
+        direction[1] = x;
+    }
+    return radius;
+}
+
+double gas_internal_energy(GasState state, double gamma)
+{
+    return state.density > 0 ? state.pressure / ((gamma - 1) * state.density) : 0;
+}
+
+enum { SCORED, DENSITY_ERROR, LOG_DENSITY_ERROR, VELOCITY_ERROR, PRESSURE_ERROR };
+
+static void error_terms(const ProblemParticle *particle, const void *context,
+                        double terms[REPORT_TERMS])
+{
+    const Profile *profile = context;
+    double direction[3];
+    double coordinate = symmetry_locate(&profile->symmetry, particle->position, direction);
+    if (coordinate < profile->scored_from || coordinate > profile->scored_to)
+        return;
+    GasState exact = profile->at(profile->solution, coordinate);
+    terms[SCORED] = 1;
+    terms[DENSITY_ERROR] = fabs(particle->density - exact.density);
+    if (profile->log_density)
+        terms[LOG_DENSITY_ERROR] = fabs(log10(particle->density / exact.density));
+    terms[VELOCITY_ERROR] = fabs(vector_dot(particle->velocity, direction) - exact.velocity);
+    terms[PRESSURE_ERROR] = fabs(particle->pressure - exact.pressure);
+}
+
+static void print_errors(const Report *report, const Profile *profile)
+{
+    double totals[REPORT_TERMS];
+    report_sum(report, error_terms, profile, totals);
+    report_print(report, "L1 density", totals[DENSITY_ERROR] / totals[SCORED]);
+    if (profile->log_density)
+        report_print(report, "L1 log density", totals[LOG_DENSITY_ERROR] / totals[SCORED]);
+    report_print(report, "L1 velocity", totals[VELOCITY_ERROR] / totals[SCORED]);
+    report_print(report, "L1 pressure", totals[PRESSURE_ERROR] / totals[SCORED]);
+}
+
+static void print_table(FILE *file, const Report *report, const Profile *profile)
+{
+    static const char *const flows[] = {"x", "radial", "azimuthal"};
+    const Symmetry *symmetry = &profile->symmetry;
+    fprintf(file, "# problem: %s\n# time: %.15g\n", report->name, report->time);
+    fprintf(file, "# center: %.15g %.15g %.15g\n", symmetry->center[0], symmetry->center[1],
+            symmetry->center[2]);
+    fprintf(file, "# axes: %.*s\n", 2 * symmetry->axes - 1, "x y z");
+    fprintf(file, "# velocity: %s\n", flows[symmetry->flow]);
+    fprintf(file, "%s,density,velocity,pressure,internal_energy\n",
+            symmetry->flow == FLOW_X ? "x" : "radius");
+    for (int row = 0; row < FILE_ROWS; row++) {
+        double coordinate = profile->extent * (row + 0.5) / FILE_ROWS;
+        GasState state = profile->at(profile->solution, coordinate);
+        fprintf(file, "%.10g,%.10g,%.10g,%.10g,%.10g\n", coordinate, state.density, state.velocity,
+                state.pressure, gas_internal_energy(state, report->params->eos.gamma));
+    }
+}
+
+static void write_table(const Report *report, const Profile *profile, Error *error)
+{
+    char *path = memory_format("%s/exact_solution.csv", report->params->output.directory);
+    FILE *file = fopen(path, "w");
+    bool written = file != NULL;
+    if (file) {
+        print_table(file, report, profile);
+        written = !ferror(file);
+        written &= fclose(file) == 0;
+    }
+    if (!written)
+        error_set(error, STATUS_FAILED, "%s: cannot write: %s", path, strerror(errno));
+    free(path);
+}
+
+bool profile_report(const Report *report, const Profile *profile, Error *error)
+{
+    if (profile->expired)
+        log_warning(report->comm, "the exact solution of %s no longer holds: %s", report->name,
+                    profile->expired);
+    print_errors(report, profile);
+    if (comm_rank(report->comm) == 0)
+        write_table(report, profile, error);
+    return error_agree(report->comm, error);
+}

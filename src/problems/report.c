@@ -1,0 +1,125 @@
+#include "problems/report.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/exact_sum.h"
+#include "base/log.h"
+#include "base/memory.h"
+#include "problems/geometry.h"
+
+enum { BATCH = 256, BISECTIONS = 32 };
+
+static const struct {
+    Quantity quantity;
+    size_t offset;
+} members[] = {
+    {QUANTITY_POSITION, offsetof(ProblemParticle, position)},
+    {QUANTITY_VELOCITY, offsetof(ProblemParticle, velocity)},
+    {QUANTITY_MASS, offsetof(ProblemParticle, mass)},
+    {QUANTITY_INTERNAL_ENERGY, offsetof(ProblemParticle, internal_energy)},
+    {QUANTITY_DENSITY, offsetof(ProblemParticle, density)},
+    {QUANTITY_PRESSURE, offsetof(ProblemParticle, pressure)},
+};
+
+/* Returns how many particles it read. What the view does not offer stays zero. */
+static size_t read_batch(const ParticleView *view, size_t first, ProblemParticle batch[BATCH])
+{
+    size_t count = MIN(view->count - first, (size_t)BATCH);
+    for (size_t i = 0; i < count; i++)
+        batch[i] = (ProblemParticle){.id = view->id[first + i]};
+    for (size_t m = 0; m < COUNT_OF(members); m++) {
+        Quantity quantity = members[m].quantity;
+        if (!(view->available >> quantity & 1))
+            continue;
+        double values[3 * BATCH];
+        view->read(view->holder, quantity, first, count, values);
+        size_t width = (size_t)quantity_table[quantity].components;
+        for (size_t i = 0; i < count; i++)
+            memcpy((char *)&batch[i] + members[m].offset, &values[i * width],
+                   width * sizeof *values);
+    }
+    return count;
+}
+
+typedef struct {
+    ExactSum sums[REPORT_TERMS];
+    double maximum;
+} Tally;
+
+static void tally_particles(const ParticleView *view, ReportTerms *terms, const void *context,
+                            Tally *tally)
+{
+    *tally = (Tally){.maximum = -INFINITY};
+    for (size_t first = 0; first < view->count; first += BATCH) {
+        ProblemParticle batch[BATCH];
+        size_t count = read_batch(view, first, batch);
+        for (size_t i = 0; i < count; i++) {
+            double values[REPORT_TERMS] = {0};
+            terms(&batch[i], context, values);
+            tally->maximum = fmax(tally->maximum, values[0]);
+            for (int k = 0; k < REPORT_TERMS; k++)
+                if (values[k] != 0)
+                    exact_sum_add(&tally->sums[k], values[k]);
+        }
+    }
+}
+
+void report_sum(const Report *report, ReportTerms *terms, const void *context,
+                double totals[REPORT_TERMS])
+{
+    Tally tally;
+    tally_particles(report->view, terms, context, &tally);
+    exact_sum_reduce(report->comm, tally.sums, REPORT_TERMS);
+    for (int k = 0; k < REPORT_TERMS; k++)
+        totals[k] = exact_sum_value(&tally.sums[k]);
+}
+
+double report_maximum(const Report *report, ReportTerms *terms, const void *context)
+{
+    Tally tally;
+    tally_particles(report->view, terms, context, &tally);
+    return comm_max(report->comm, tally.maximum);
+}
+
+static void radius_term(const ProblemParticle *particle, const void *context,
+                        double terms[REPORT_TERMS])
+{
+    (void)context;
+    terms[0] = vector_length(particle->position);
+}
+
+enum { MASS_INSIDE, MASS_IN_ALL };
+
+static void mass_terms(const ProblemParticle *particle, const void *radius,
+                       double terms[REPORT_TERMS])
+{
+    if (vector_length(particle->position) <= *(const double *)radius)
+        terms[MASS_INSIDE] = particle->mass;
+    terms[MASS_IN_ALL] = particle->mass;
+}
+
+double report_mass_radius(const Report *report, double fraction)
+{
+    double low = 0, high = report_maximum(report, radius_term, NULL);
+    for (int i = 0; i < BISECTIONS; i++) {
+        double middle = (low + high) / 2, mass[REPORT_TERMS];
+        report_sum(report, mass_terms, &middle, mass);
+        if (mass[MASS_INSIDE] < fraction * mass[MASS_IN_ALL])
+            low = middle;
+        else
+            high = middle;
+    }
+    return high;
+}
+
+void report_print(const Report *report, const char *name, double value)
+{
+    log_info(report->comm, "%s: %#.4g", name, value);
+}
+
+void report_print_pair(const Report *report, const char *name, double value, double exact)
+{
+    report_print(report, name, value);
+    log_info(report->comm, "exact %s: %#.4g", name, exact);
+}

@@ -1,0 +1,42 @@
+/* Measurements at the end of a built-in problem. All are collective, and the same on any number
+ * of ranks. */
+#ifndef ASPHODEL_PROBLEMS_REPORT_H
+#define ASPHODEL_PROBLEMS_REPORT_H
+
+#include "base/error.h"
+#include "particles/quantity.h"
+
+typedef struct {
+    uint64_t id;
+    double position[3], velocity[3];
+    double mass, internal_energy;
+    double density, pressure; /* in reports only */
+} ProblemParticle;
+
+typedef struct {
+    MPI_Comm comm;
+    const char *name;
+    const Params *params;
+    const ParticleView *view;
+    double time, age; /* on the run's clock, and since its start */
+} Report;
+
+enum { REPORT_TERMS = 8 };
+
+/* Sets what a particle adds to each sum. The terms start as zeros. */
+typedef void ReportTerms(const ProblemParticle *particle, const void *context,
+                         double terms[REPORT_TERMS]);
+
+void report_sum(const Report *report, ReportTerms *terms, const void *context,
+                double totals[REPORT_TERMS]);
+/* The largest first term of any particle. */
+double report_maximum(const Report *report, ReportTerms *terms, const void *context);
+/* The radius around the origin that holds `fraction` of the mass. */
+double report_mass_radius(const Report *report, double fraction);
+
+/* Prints "name: value". */
+void report_print(const Report *report, const char *name, double value);
+/* Also prints "exact name: exact". */
+void report_print_pair(const Report *report, const char *name, double value, double exact);
+
+#endif
