@@ -163,6 +163,12 @@ def load_snapshot(path, particle_type=0):
         return {**fields, "Time": np.asarray(file["Header"].attrs["Time"]).item()}
 
 
+def recorded_parameters(path):
+    """The YAML text of the parameters that a snapshot was written with."""
+    with h5py.File(path) as file:
+        return file["Asphodel"].attrs["Parameters"].decode()
+
+
 def load_csv(path):
     """A structured array, with columns by name. Lines that start with # are skipped."""
     lines = [line for line in Path(path).read_text().splitlines() if not line.startswith("#")]

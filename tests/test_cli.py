@@ -49,7 +49,9 @@ def test_an_error_is_printed_once_on_several_ranks():
 
 def test_output_that_cannot_be_written_is_a_failure():
     with open("/dev/full", "w") as full:
-        result = subprocess.run([BINARY, "params"], stdout=full, stderr=subprocess.PIPE, check=False)
+        result = subprocess.run(
+            [BINARY, "params"], stdout=full, stderr=subprocess.PIPE, check=False
+        )
     assert result.returncode == 1
     assert b"No space left" in result.stderr
 

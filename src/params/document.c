@@ -22,7 +22,12 @@ static bool refuse_with(const Document *document, size_t line, const char *forma
         if (iscntrl((unsigned char)*c))
             *c = '?';
     char *place = place_of_line(document, line);
-    error_set(document->error, STATUS_BAD_INPUT, "%s: %s", place, cause);
+    if (document->hard_space_line > 0 && document->hard_space_line <= line)
+        error_set(document->error, STATUS_BAD_INPUT,
+                  "%s: %s (line %zu has a no-break space, which YAML does not take for a space)",
+                  place, cause, document->hard_space_line);
+    else
+        error_set(document->error, STATUS_BAD_INPUT, "%s: %s", place, cause);
     free(place);
     return false;
 }
@@ -87,8 +92,10 @@ static bool refuse_syntax(const Document *document, const yaml_parser_t *parser,
                            "not UTF-8 text (%s); parameters are YAML, saved as UTF-8",
                            parser->problem);
     size_t line = parser->problem_mark.line + 1;
-    if (parser->error == YAML_SCANNER_ERROR && parser->unread > 0 &&
-        *parser->buffer.pointer == '\t')
+    int next = parser->error == YAML_SCANNER_ERROR && parser->unread ? *parser->buffer.pointer : 0;
+    if (next == '`')
+        return refuse_line(document, line, "a backquote; remove any Markdown fence");
+    if (next == '\t')
         return refuse_line(document, line, "a tab; YAML is indented with spaces");
     const char *advice = advice_for(parser->problem);
     if (!parser->context || parser->context_mark.line + 1 == line)
@@ -179,6 +186,9 @@ static bool check_nothing_follows(const Document *document, yaml_parser_t *parse
 
 bool document_parse(Document *document, const char *text, size_t length)
 {
+    static const char no_break_space[] = "\xc2\xa0";
+    const char *found = memmem(text, length, no_break_space, strlen(no_break_space));
+    document->hard_space_line = found ? line_of_offset(text, (size_t)(found - text)) : 0;
     if (!check_limits(document, text, length))
         return false;
     yaml_parser_t parser;

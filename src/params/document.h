@@ -13,6 +13,7 @@ typedef struct {
     bool is_file;     /* messages have line numbers, and paths are relative to `name` */
     Error *error;
     yaml_document_t tree;
+    size_t hard_space_line; /* of the first no-break space, which nobody can see; or 0 */
 } Document;
 
 /* Fills `tree`. An alias may lead back to its own ancestor, so walks must bound their depth.

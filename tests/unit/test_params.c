@@ -161,6 +161,8 @@ TEST(mistakes_are_refused_with_line_and_cause)
         {"output:\n  directory: ''\n", "r:2:", "a path"},
         {"time: {end: 1}\n# caf\xe9 \n", "r:2:", "UTF-8"},
         {"time: {end: 1}\n---\ntime: {end: 2}\n", "r:3:", "second YAML document"},
+        {"time:\n  end:\xc2\xa0.5\n  start: 0\n", "r:3:", "line 2 has a no-break space"},
+        {"```yaml\ntime: {end: 1}\n```\n", "r:1:", "Markdown fence"},
         {"TimeMax 3.0\nBoxSize 1\n", "r:1:", "expected sections"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
