@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -48,7 +49,7 @@ def test_an_error_is_printed_once_on_several_ranks():
 
 
 def test_output_that_cannot_be_written_is_a_failure():
-    with open("/dev/full", "w") as full:
+    with Path("/dev/full").open("w") as full:
         result = subprocess.run(
             [BINARY, "params"], stdout=full, stderr=subprocess.PIPE, check=False
         )

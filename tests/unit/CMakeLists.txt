@@ -12,3 +12,8 @@ foreach(source ${test_sources})
              COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:${name}>)
   endif()
 endforeach()
+
+# pytest builds the fuzz targets with clang; this shows them to the warnings and the linters.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS ../fuzz/*.c)
+add_library(fuzz_targets OBJECT ${fuzz_sources})
+target_link_libraries(fuzz_targets PRIVATE asphodel_dependencies)

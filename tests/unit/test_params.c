@@ -114,8 +114,7 @@ TEST(ordinary_variants_read_as_the_clean_file)
         "time: {end: \"0.001\", stepping: global} # why\n\n\ngravity: {self: 'on'}\nbox:\n---\n",
         "time.end: 1/1000\ntime.stepping: GLOBAL\ngravity.self: 1\n",
         "time: {end: +.1D-2, stepping: global, max-step: null}\ngravity: {self: ON}\n",
-        "time:\n    end :\t1e\xe2\x88\x92"
-        "3  \n    stepping: !!str global\ngravity: &g\n self: true\n",
+        "time:\n    end :\t1e\u22123  \n    stepping: !!str global\ngravity: &g\n self: true\n",
     };
     for (size_t i = 0; i < COUNT_OF(variants); i++)
         assert_same_meaning(variants[i],
