@@ -1,7 +1,7 @@
 """Run GADGET-4, on ranks.
 
 The binary fixes the boundaries, the box's shape and gravity, so it must suit the problem. The
-parameters here assume six particle types and one softening class.
+parameters here assume its default six particle types and softening classes.
 """
 
 import re
@@ -65,8 +65,8 @@ def parameters(problem: Problem) -> dict[str, object]:
         "ErrTolTheta": 0.7,
         "ErrTolThetaMax": 1.0,
         "ErrTolForceAcc": 0.005,
-        "SofteningComovingClass0": softening,
-        "SofteningMaxPhysClass0": softening,
+        **{f"SofteningComovingClass{kind}": softening for kind in range(PARTICLE_TYPES)},
+        **{f"SofteningMaxPhysClass{kind}": softening for kind in range(PARTICLE_TYPES)},
         **{f"SofteningClassOfPartType{kind}": 0 for kind in range(PARTICLE_TYPES)},
         # No cosmology
         "ComovingIntegrationOn": 0,
