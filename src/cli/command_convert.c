@@ -1,0 +1,142 @@
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "cli/command.h"
+#include "io/gadget_format.h"
+#include "io/particle_file.h"
+#include "io/snapshot_file.h"
+#include "io/table_format.h"
+#include "io/xdmf.h"
+
+/* For a source that does not say: the cubic spline in 3D, and a monatomic gas. */
+static const double USUAL_KERNEL_GAMMA = 1.825742;
+static const double USUAL_ADIABATIC_INDEX = 5.0 / 3;
+
+typedef enum { TO_ASPHODEL, TO_GADGET_HDF5, TO_GADGET, TO_TEXT, TO_CSV, TARGET_COUNT } Target;
+
+static const struct {
+    const char *name, *extensions[2];
+} targets[TARGET_COUNT] = {
+    [TO_ASPHODEL] = {"asphodel", {".hdf5", ".h5"}},
+    [TO_GADGET_HDF5] = {"gadget_hdf5", {NULL}},
+    [TO_GADGET] = {"gadget", {".gadget", ".dat"}},
+    [TO_TEXT] = {"text", {".txt"}},
+    [TO_CSV] = {"csv", {".csv"}},
+};
+
+static bool selects(Target target, const char *format, const char *path)
+{
+    if (format)
+        return strcasecmp(format, targets[target].name) == 0;
+    const char *dot = strrchr(path, '.');
+    for (size_t e = 0; dot && e < 2 && targets[target].extensions[e]; e++)
+        if (strcasecmp(dot, targets[target].extensions[e]) == 0)
+            return true;
+    return false;
+}
+
+static bool choose_target(const char *format, const char *path, Target *target, Error *error)
+{
+    for (*target = 0; *target < TARGET_COUNT; ++*target)
+        if (selects(*target, format, path))
+            return true;
+    return error_set(error, STATUS_BAD_INPUT,
+                     "%s: %s; give --format asphodel, gadget_hdf5, gadget, text or csv",
+                     format ? format : path,
+                     format ? "there is no such format" : "the name does not tell the format");
+}
+
+static bool check_absent(const char *path, Error *error)
+{
+    return access(path, F_OK) != 0 ||
+           error_set(error, STATUS_BAD_INPUT, "%s exists; give --overwrite to replace it", path);
+}
+
+static bool check_room(const char *path, Target target, Error *error)
+{
+    char *side = xdmf_path(path);
+    bool is_free =
+        check_absent(path, error) && (target != TO_ASPHODEL || check_absent(side, error));
+    free(side);
+    return is_free;
+}
+
+static bool write_hdf5(MPI_Comm comm, const char *path, const ParticleFile *source, Target target,
+                       Error *error)
+{
+    SnapshotLayout layout = {
+        .header = source->header,
+        .quantities = source->available,
+        .lossless = true,
+        .plain_gadget = target == TO_GADGET_HDF5,
+        .kernel_gamma = source->kernel_gamma > 0 ? source->kernel_gamma : USUAL_KERNEL_GAMMA,
+        .adiabatic_index =
+            source->adiabatic_index > 0 ? source->adiabatic_index : USUAL_ADIABATIC_INDEX,
+    };
+    Stream stream = particle_file_stream(source);
+    return snapshot_file_write(comm, path, &layout, &stream, error);
+}
+
+static void warn_of_gadget_header(MPI_Comm comm, const char *path, const SetHeader *header)
+{
+    const double *box = header->box_size;
+    const bool *periodic = header->periodic;
+    bool open = header->has_boundaries && !periodic[0] && !periodic[1] && !periodic[2];
+    bool alike = box[0] == box[1] && box[1] == box[2] && periodic[0] == periodic[1] &&
+                 periodic[1] == periodic[2];
+    if (header->dimension != 3 || !(open || alike))
+        log_warning(comm,
+                    "%s: GADGET binary keeps only the longest side of the box, and neither "
+                    "boundaries nor dimension",
+                    path);
+}
+
+static bool write_target(MPI_Comm comm, const char *path, const ParticleFile *source, Target target,
+                         Error *error)
+{
+    const SetHeader *header = &source->header;
+    if (header->energy_is_temperature && (target == TO_GADGET || target == TO_GADGET_HDF5))
+        return error_set(error, STATUS_BAD_INPUT,
+                         "%s holds temperatures, and GADGET needs internal energies; make them "
+                         "with 'asphodel ic', which knows the molecular weight",
+                         source->path);
+    particle_file_warn(comm, source);
+    if (header->cosmological)
+        log_warning(comm, "%s: the scale factor is kept, the cosmological parameters are not",
+                    path);
+    if (target == TO_ASPHODEL || target == TO_GADGET_HDF5)
+        return write_hdf5(comm, path, source, target, error);
+    Stream stream = particle_file_stream(source);
+    if (target != TO_GADGET)
+        return write_table(path, target == TO_CSV ? ',' : ' ', header, source->available, &stream,
+                           error);
+    warn_of_gadget_header(comm, path, header);
+    return write_gadget(path, header, source->available, &stream, error);
+}
+
+static void convert(MPI_Comm comm, const char *from, const char *to, Target target, Error *error)
+{
+    ParticleFile source;
+    if (particle_file_open(comm, from, &source, error))
+        write_target(comm, to, &source, target, error);
+    particle_file_close(&source);
+}
+
+bool command_convert(MPI_Comm comm, const Arguments *arguments, Error *error)
+{
+    const char *from = arguments->operands[0];
+    const char *to = arguments->operands[1];
+    Target target;
+    if (choose_target(arguments->format, to, &target, error) && !arguments->overwrite)
+        check_room(to, target, error);
+    if (!error_agree(comm, error))
+        return false;
+    if (target == TO_ASPHODEL || target == TO_GADGET_HDF5)
+        convert(comm, from, to, target, error);
+    else if (comm_rank(comm) == 0)
+        convert(MPI_COMM_SELF, from, to, target, error);
+    return error_agree(comm, error);
+}

@@ -1,0 +1,66 @@
+#include <inttypes.h>
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "cli/command.h"
+#include "io/particle_file.h"
+
+static void print_particles(MPI_Comm comm, const ParticleFile *file)
+{
+    const SetHeader *header = &file->header;
+    for (int type = 0; type < PARTICLE_TYPES; type++)
+        if (file->counts[type] > 0)
+            log_info(comm, "type %d:      %" PRId64 " %s particles", type, file->counts[type],
+                     type == TYPE_GAS ? "gas" : "collisionless");
+    char *names = quantity_names(file->present);
+    log_info(comm, "fields:      %s%s%s", file->has_ids ? "ParticleIDs, " : "", names,
+             header->energy_is_entropy ? " (InternalEnergy holds entropy)" : "");
+    free(names);
+}
+
+static const char *boundary_name(const SetHeader *header, int axis)
+{
+    return header->periodic[axis] ? "periodic" : "open";
+}
+
+static void print_header(MPI_Comm comm, const SetHeader *header)
+{
+    const double *box = header->box_size;
+    log_info(comm, "time:        %.4g%s", header->time,
+             header->cosmological ? " (a scale factor: the file is cosmological)" : "");
+    log_info(comm, "dimension:   %d", header->dimension);
+    if (box[0] > 0 || box[1] > 0 || box[2] > 0)
+        log_info(comm, "box size:    %.4g, %.4g, %.4g", box[0], box[1], box[2]);
+    else
+        log_info(comm, "box size:    not given");
+    if (header->has_boundaries)
+        log_info(comm, "boundaries:  %s, %s, %s", boundary_name(header, 0),
+                 boundary_name(header, 1), boundary_name(header, 2));
+    else
+        log_info(comm, "boundaries:  not given");
+    if (header->has_units)
+        log_info(comm, "units:       %.4g cm, %.4g g, %.4g s", header->units.length,
+                 header->units.mass, header->units.time);
+    else
+        log_info(comm, "units:       not given");
+}
+
+bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error)
+{
+    static const char *const format_names[] = {
+        [SOURCE_ASPHODEL] = "Asphodel snapshot",      [SOURCE_SWIFT] = "SWIFT snapshot",
+        [SOURCE_GADGET_HDF5] = "GADGET HDF5",         [SOURCE_GADGET_1] = "GADGET binary format 1",
+        [SOURCE_GADGET_2] = "GADGET binary format 2", [SOURCE_TABLE] = "text table",
+    };
+    ParticleFile file;
+    bool opened = particle_file_open(comm, arguments->operands[0], &file, error);
+    if (opened) {
+        log_info(comm, "format:      %s", format_names[file.format]);
+        if (file.file_count > 1)
+            log_info(comm, "files:       %" PRId64, file.file_count);
+        print_header(comm, &file.header);
+        print_particles(comm, &file);
+    }
+    particle_file_close(&file);
+    return opened;
+}

@@ -1,0 +1,47 @@
+/* What one file says about itself. A set of files has one part for each. */
+#ifndef ASPHODEL_IO_FILE_PART_H
+#define ASPHODEL_IO_FILE_PART_H
+
+#include "io/stream.h"
+
+/* Above this no count of particles can be meant, and sums of counts cannot overflow. */
+#define MOST_PARTICLES ((int64_t)1 << 44)
+
+typedef enum {
+    SOURCE_ASPHODEL,
+    SOURCE_SWIFT,
+    SOURCE_GADGET_HDF5,
+    SOURCE_GADGET_1,
+    SOURCE_GADGET_2,
+    SOURCE_TABLE
+} SourceFormat;
+
+/* Where a GADGET binary file keeps a quantity. */
+typedef struct {
+    int64_t offset;
+    int width; /* bytes per value; 0 if there is no such block */
+} Block;
+
+/* Holds no pointers, so that ranks can exchange it. */
+typedef struct {
+    SourceFormat format;
+    SetHeader header;
+    int64_t file_count;
+    int64_t counts[PARTICLE_TYPES];
+    bool is_whole; /* its counts equal the totals that its header gives */
+    double mass_table[PARTICLE_TYPES];
+    /* What every particle has that can have it. Entropy counts as internal energy. */
+    QuantitySet present;
+    bool has_ids;
+    double kernel_gamma, adiabatic_index; /* 0 if unknown */
+    bool big_endian;
+    Block ids, blocks[QUANTITY_COUNT];
+} FilePart;
+
+/* GADGET marks no file as cosmological, but then the time is the scale factor 1 / (1 + z). */
+bool looks_cosmological(double time, double redshift, double omega_matter, double box_size);
+
+/* The particles [first, first + count) of a batch, in the same memory. */
+Batch batch_slice(const Batch *batch, size_t first, size_t count);
+
+#endif

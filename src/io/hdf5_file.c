@@ -1,0 +1,169 @@
+#include "io/hdf5_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+/* Room for groups, attributes and dataset headers, which HDF5 writes when the file is closed. */
+enum { METADATA_BYTES = 256 * 1024 };
+enum { REASON_SIZE = 256 };
+
+static void silence_library(void)
+{
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+static herr_t keep_innermost(unsigned depth, const H5E_error2_t *entry, void *reason)
+{
+    if (depth == 0 && entry->desc)
+        snprintf(reason, REASON_SIZE, "%.*s", (int)strcspn(entry->desc, "\n"), entry->desc);
+    return 0;
+}
+
+bool hdf5_check(const Hdf5File *file, int64_t result, const char *object)
+{
+    if (result >= 0)
+        return true;
+    char reason[REASON_SIZE] = "HDF5 gives no reason";
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, reason);
+    bool writing = file->comm != MPI_COMM_NULL;
+    return error_set(file->error, writing ? STATUS_FAILED : STATUS_BAD_INPUT,
+                     "%s: cannot %s %s: %s", file->path, writing ? "write" : "read", object,
+                     reason);
+}
+
+/* A write that fails inside MPI-IO prints from every rank and can leave HDF5 unable to close the
+ * file, so a full disk has to show before anything is written. */
+bool hdf5_reserve(Hdf5File *file, int64_t bytes)
+{
+    file->reserved_bytes += bytes;
+    if (file->staged.stream &&
+        fallocate(fileno(file->staged.stream), FALLOC_FL_KEEP_SIZE, 0, file->reserved_bytes) != 0 &&
+        errno != EOPNOTSUPP)
+        write_failed(file->path, file->error);
+    return error_agree(file->comm, file->error);
+}
+
+static void create_together(Hdf5File *file)
+{
+    hid_t creation = H5Pcreate(H5P_FILE_CREATE);
+    H5Pset_obj_track_times(creation, false);
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_fapl_mpio(access, file->comm, MPI_INFO_NULL);
+    /* The format of HDF5 1.8 is the first with attributes above 64 KiB. */
+    H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
+    char *temporary = staged_name(file->path);
+    file->id = H5Fcreate(temporary, H5F_ACC_TRUNC, creation, access);
+    hdf5_check(file, file->id, "the file");
+    free(temporary);
+    H5Pclose(access);
+    H5Pclose(creation);
+}
+
+bool hdf5_create(MPI_Comm comm, const char *path, Hdf5File *file, Error *error)
+{
+    silence_library();
+    *file = (Hdf5File){.id = H5I_INVALID_HID, .path = path, .error = error, .comm = comm};
+    if (comm_rank(comm) == 0)
+        staged_open(&file->staged, path, error);
+    if (hdf5_reserve(file, METADATA_BYTES))
+        create_together(file);
+    if (error_agree(comm, error))
+        return true;
+    if (file->staged.stream)
+        staged_close(&file->staged, error);
+    return false;
+}
+
+/* Each node has its own cache of the file. */
+static void sync_own_writes(const Hdf5File *file)
+{
+    char *temporary = staged_name(file->path);
+    int descriptor = open(temporary, O_WRONLY);
+    if (descriptor < 0 || fsync(descriptor) != 0)
+        write_failed(file->path, file->error);
+    if (descriptor >= 0)
+        close(descriptor);
+    free(temporary);
+}
+
+/* Cutting a file at its own end frees what was reserved beyond it. */
+static void release_spare_room(const Hdf5File *file)
+{
+    int descriptor = fileno(file->staged.stream);
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || ftruncate(descriptor, status.st_size) != 0)
+        write_failed(file->path, file->error);
+}
+
+bool hdf5_commit(Hdf5File *file)
+{
+    Error *error = file->error;
+    /* Closing writes metadata, so a failed file first gives back its room. */
+    if (!error_agree(file->comm, error) && file->staged.stream &&
+        ftruncate(fileno(file->staged.stream), 0) != 0)
+        write_failed(file->path, error);
+    MPI_Barrier(file->comm);
+    if (hdf5_check(file, H5Fclose(file->id), "the file") && error->status == STATUS_OK)
+        sync_own_writes(file);
+    file->id = H5I_INVALID_HID;
+    error_agree(file->comm, error);
+    if (file->staged.stream) {
+        release_spare_room(file);
+        staged_close(&file->staged, error);
+    }
+    return error_agree(file->comm, error);
+}
+
+void hdf5_add_group(Hdf5File *file, const char *group)
+{
+    if (hdf5_has(file, group))
+        return;
+    hid_t creation = H5Pcreate(H5P_GROUP_CREATE);
+    H5Pset_obj_track_times(creation, false);
+    hid_t id = H5Gcreate2(file->id, group, H5P_DEFAULT, creation, H5P_DEFAULT);
+    if (hdf5_check(file, id, group))
+        H5Gclose(id);
+    H5Pclose(creation);
+}
+
+void hdf5_add_link(Hdf5File *file, const char *object, const char *name)
+{
+    hdf5_check(file, H5Lcreate_hard(file->id, object, file->id, name, H5P_DEFAULT, H5P_DEFAULT),
+               name);
+}
+
+bool hdf5_open(const char *path, Hdf5File *file, Error *error)
+{
+    silence_library();
+    *file = (Hdf5File){.path = path, .error = error, .comm = MPI_COMM_NULL};
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    /* Many cluster file systems have no locks. */
+    H5Pset_file_locking(access, false, true);
+    file->id = H5Fopen(path, H5F_ACC_RDONLY, access);
+    bool opened = hdf5_check(file, file->id, "the file");
+    H5Pclose(access);
+    return opened;
+}
+
+void hdf5_close(Hdf5File *file)
+{
+    if (file->id >= 0)
+        H5Fclose(file->id);
+    file->id = H5I_INVALID_HID;
+}
+
+bool hdf5_recognizes(const char *path)
+{
+    silence_library();
+    return H5Fis_hdf5(path) > 0;
+}
+
+bool hdf5_has(const Hdf5File *file, const char *object)
+{
+    return strcmp(object, "/") == 0 || H5Lexists(file->id, object, H5P_DEFAULT) > 0;
+}

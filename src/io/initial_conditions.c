@@ -1,0 +1,115 @@
+#include "io/initial_conditions.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "io/duplicate_ids.h"
+#include "io/particle_file.h"
+
+bool initial_conditions_describe(MPI_Comm comm, const char *path, SetHeader *header,
+                                 int64_t counts[PARTICLE_TYPES], Error *error)
+{
+    ParticleFile file;
+    bool opened = particle_file_open(comm, path, &file, error);
+    *header = file.header;
+    memcpy(counts, file.counts, sizeof file.counts);
+    particle_file_close(&file);
+    return opened;
+}
+
+typedef struct {
+    const char *field; /* NULL if the particle is sound */
+    double value;
+    const char *rule;
+} Flaw;
+
+static const char *energy_name(const SetHeader *header)
+{
+    if (header->energy_is_entropy)
+        return "Entropy";
+    return quantity_table[header->energy_is_temperature ? QUANTITY_TEMPERATURE
+                                                        : QUANTITY_INTERNAL_ENERGY]
+        .name;
+}
+
+static Flaw flaw_of(const ParticleSet *set, size_t i)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (!isfinite(set->position[i][axis]))
+            return (Flaw){quantity_table[QUANTITY_POSITION].name, set->position[i][axis], "finite"};
+        if (!isfinite(set->velocity[i][axis]))
+            return (Flaw){quantity_table[QUANTITY_VELOCITY].name, set->velocity[i][axis], "finite"};
+    }
+    if (!isfinite(set->mass[i]) || set->mass[i] <= 0)
+        return (Flaw){quantity_table[QUANTITY_MASS].name, set->mass[i], "finite and positive"};
+    if (!isfinite(set->internal_energy[i]) || set->internal_energy[i] < 0)
+        return (Flaw){energy_name(&set->header), set->internal_energy[i],
+                      "finite and not negative"};
+    return (Flaw){0};
+}
+
+static bool check_values(MPI_Comm comm, const char *path, const ParticleSet *set, Error *error)
+{
+    int64_t flawed = 0;
+    size_t first = 0;
+    for (size_t i = 0; i < set->count; i++)
+        if (flaw_of(set, i).field && flawed++ == 0)
+            first = i;
+    int64_t others = comm_sum(comm, flawed) - 1;
+    if (flawed > 0) {
+        Flaw flaw = flaw_of(set, first);
+        char *more =
+            others > 0 ? memory_format(" (%" PRId64 " more with bad values)", others) : NULL;
+        error_set(error, STATUS_BAD_INPUT,
+                  "%s: particle %" PRIu64 " has %s = %.4g; it must be %s%s", path, set->id[first],
+                  flaw.field, isnan(flaw.value) ? NAN : flaw.value, flaw.rule, more ? more : "");
+        free(more);
+    }
+    return error_agree(comm, error);
+}
+
+static bool read_share(MPI_Comm comm, const ParticleFile *file, ParticleSet *set, Error *error)
+{
+    set->header = file->header;
+    particle_set_allocate(set, (size_t)file->share.count);
+    Batch batch = {.count = set->count, .id = set->id, .type = set->type};
+    batch.values[QUANTITY_POSITION] = (double *)set->position;
+    batch.values[QUANTITY_VELOCITY] = (double *)set->velocity;
+    batch.values[QUANTITY_MASS] = set->mass;
+    batch.values[set->header.energy_is_temperature ? QUANTITY_TEMPERATURE
+                                                   : QUANTITY_INTERNAL_ENERGY] =
+        set->internal_energy;
+    Stream stream = particle_file_stream(file);
+    if (batch.count > 0)
+        stream.read(stream.holder, 0, &batch, error);
+    return error_agree(comm, error);
+}
+
+static void warn_of_duplicates(MPI_Comm comm, const char *path, const ParticleSet *set)
+{
+    Duplicates duplicates = duplicate_ids_find(comm, set->id, set->count);
+    if (duplicates.count > 0)
+        log_warning(comm,
+                    "%s: %" PRId64 " particles have duplicate IDs, such as %" PRIu64
+                    "; they keep them",
+                    path, duplicates.count, duplicates.smallest);
+}
+
+bool initial_conditions_read(MPI_Comm comm, const char *path, ParticleSet *set, Error *error)
+{
+    ParticleFile file;
+    *set = (ParticleSet){0};
+    bool read = particle_file_open(comm, path, &file, error) &&
+                read_share(comm, &file, set, error) && check_values(comm, path, set, error);
+    if (read) {
+        particle_file_warn(comm, &file);
+        warn_of_duplicates(comm, path, set);
+    } else {
+        particle_set_free(set);
+    }
+    particle_file_close(&file);
+    return read;
+}

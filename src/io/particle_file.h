@@ -1,0 +1,36 @@
+/* A file of particles in any supported format, or a numbered set of such files. Its particles have
+ * one order: that of the lines in a table, otherwise by type, then by file. */
+#ifndef ASPHODEL_IO_PARTICLE_FILE_H
+#define ASPHODEL_IO_PARTICLE_FILE_H
+
+#include "io/file_part.h"
+
+typedef struct FileSet FileSet;
+
+typedef struct {
+    const char *path; /* the caller's */
+    SourceFormat format;
+    SetHeader header;
+    int64_t file_count;
+    int64_t counts[PARTICLE_TYPES];
+    QuantitySet present; /* in the file, for every particle that can have it */
+    /* These, and zeros for velocities and internal energies that are absent. */
+    QuantitySet available;
+    bool has_ids;                         /* if not, particles are numbered from 1 */
+    double kernel_gamma, adiabatic_index; /* 0 if unknown */
+    Span share;                           /* this rank's particles */
+    FileSet *set;
+} ParticleFile;
+
+/* Collective. Checks the structure, and that there is a particle, but not the values. `error`
+ * must outlive the file, which is to be closed also after a failure. */
+bool particle_file_open(MPI_Comm comm, const char *path, ParticleFile *file, Error *error);
+void particle_file_close(ParticleFile *file);
+
+/* Collective. Warns of what the file lacks and of columns that were left out. */
+void particle_file_warn(MPI_Comm comm, const ParticleFile *file);
+
+/* This rank's share. Its `read` takes batches of any size. */
+Stream particle_file_stream(const ParticleFile *file);
+
+#endif

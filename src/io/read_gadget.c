@@ -1,0 +1,337 @@
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "io/gadget_format.h"
+
+enum { MARKER = GADGET_MARKER_BYTES, LABEL_LENGTH = 4, LABEL_RECORD_BYTES = 8 };
+/* GADGET-4's own header: counts, totals and masses of 8 bytes for each type, then a fixed tail. */
+enum { NEW_HEADER_PER_TYPE = 24, NEW_HEADER_TAIL = 48 };
+enum { MOST_RECORDS = 1024 };
+
+/* In the order of format 1. */
+static const struct {
+    const char *label;
+    int quantity;
+    bool required;
+} block_table[] = {
+    {"POS", QUANTITY_POSITION, true},
+    {"VEL", QUANTITY_VELOCITY, true},
+    {"ID", COLUMN_ID, true},
+    {"MASS", QUANTITY_MASS, true},
+    {"U", QUANTITY_INTERNAL_ENERGY, true},
+    {"RHO", QUANTITY_DENSITY, false},
+    {"HSML", QUANTITY_SUPPORT_RADIUS, false},
+    {"POT", QUANTITY_POTENTIAL, false},
+    {"ACCE", QUANTITY_ACCELERATION, false},
+};
+
+typedef struct {
+    FILE *stream;
+    const char *path;
+    FilePart *part;
+    Error *error;
+    int64_t size;
+    int64_t at; /* the start of the next record */
+    bool has_cooling;
+} Scanner;
+
+static uint64_t decode_integer(const unsigned char *bytes, int width, bool big_endian)
+{
+    uint64_t value = 0;
+    for (int i = 0; i < width; i++)
+        value = value << 8 | bytes[big_endian ? i : width - 1 - i];
+    return value;
+}
+
+/* IEEE 754 binary16: a sign, 5 bits of exponent and 10 of fraction. */
+static double decode_half(uint64_t bits)
+{
+    enum { FRACTION_BITS = 10, ONE = 1 << FRACTION_BITS, TOP_EXPONENT = 31, BIAS = 15 };
+    int exponent = (int)(bits >> FRACTION_BITS) & TOP_EXPONENT;
+    int fraction = (int)(bits % ONE);
+    double size =
+        ldexp(exponent ? ONE + fraction : fraction, MAX(exponent, 1) - BIAS - FRACTION_BITS);
+    if (exponent == TOP_EXPONENT)
+        size = fraction ? NAN : INFINITY;
+    return bits > INT16_MAX ? -size : size;
+}
+
+static double decode_real(const unsigned char *bytes, int width, bool big_endian)
+{
+    uint64_t bits = decode_integer(bytes, width, big_endian);
+    if (width == sizeof(uint16_t))
+        return decode_half(bits);
+    if (width == sizeof(float))
+        return (union {
+                   uint32_t bits;
+                   float value;
+               }){.bits = (uint32_t)bits}
+            .value;
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static int new_header_types(int64_t length)
+{
+    int64_t types = (length - NEW_HEADER_TAIL) / NEW_HEADER_PER_TYPE;
+    bool fits = types >= 1 && types <= PARTICLE_TYPES &&
+                length == NEW_HEADER_TAIL + types * NEW_HEADER_PER_TYPE;
+    return fits ? (int)types : 0;
+}
+
+static bool starts_file(const unsigned char *start, bool big_endian)
+{
+    int64_t length = (int64_t)decode_integer(start, MARKER, big_endian);
+    return length == LABEL_RECORD_BYTES || length == GADGET_HEADER_BYTES ||
+           new_header_types(length) > 0;
+}
+
+bool read_gadget_recognizes(const unsigned char start[GADGET_MARKER_BYTES])
+{
+    return starts_file(start, false) || starts_file(start, true);
+}
+
+static bool read_at(FILE *stream, int64_t offset, void *bytes, size_t count)
+{
+    return fseeko(stream, offset, SEEK_SET) == 0 && fread(bytes, 1, count, stream) == count;
+}
+
+/* -1 beyond the end of the file. */
+static int64_t marker_at(const Scanner *scanner, int64_t offset)
+{
+    unsigned char bytes[MARKER];
+    if (offset > scanner->size - MARKER || !read_at(scanner->stream, offset, bytes, MARKER))
+        return -1;
+    return (int64_t)decode_integer(bytes, MARKER, scanner->part->big_endian);
+}
+
+/* Steps over the next record if it has this length. Markers wrap around at 4 GiB. */
+static bool pass_record(Scanner *scanner, int64_t length)
+{
+    int64_t marker = (uint32_t)length;
+    if (length < 0 || marker_at(scanner, scanner->at) != marker ||
+        marker_at(scanner, scanner->at + MARKER + length) != marker)
+        return false;
+    scanner->at += MARKER + length + MARKER;
+    return true;
+}
+
+static bool pass_any_record(Scanner *scanner)
+{
+    return pass_record(scanner, marker_at(scanner, scanner->at));
+}
+
+static bool read_label(Scanner *scanner, char label[LABEL_LENGTH + 1])
+{
+    memset(label, 0, LABEL_LENGTH + 1);
+    bool read = read_at(scanner->stream, scanner->at + MARKER, label, LABEL_LENGTH) &&
+                pass_record(scanner, LABEL_RECORD_BYTES);
+    label[strcspn(label, " ")] = '\0';
+    return read;
+}
+
+static void decode_classic_header(Scanner *scanner, const unsigned char *bytes)
+{
+    FilePart *part = scanner->part;
+    SetHeader *header = &part->header;
+    bool big = part->big_endian;
+    for (size_t type = 0; type < PARTICLE_TYPES; type++) {
+        part->counts[type] = (int64_t)decode_integer(bytes + GADGET_COUNTS + 4 * type, 4, big);
+        part->mass_table[type] = decode_real(bytes + GADGET_MASS_TABLE + 8 * type, 8, big);
+    }
+    part->is_whole =
+        memcmp(bytes + GADGET_COUNTS, bytes + GADGET_TOTALS, sizeof(int32_t[PARTICLE_TYPES])) == 0;
+    part->file_count = (int32_t)decode_integer(bytes + GADGET_FILE_COUNT, 4, big);
+    header->time = decode_real(bytes + GADGET_TIME, 8, big);
+    header->box_size[0] = decode_real(bytes + GADGET_BOX_SIZE, 8, big);
+    header->cosmological =
+        looks_cosmological(header->time, decode_real(bytes + GADGET_REDSHIFT, 8, big),
+                           decode_real(bytes + GADGET_OMEGA_MATTER, 8, big), header->box_size[0]);
+    /* Real headers have leftovers in flags that their makers did not know. */
+    header->energy_is_entropy = decode_integer(bytes + GADGET_FLAG_ENTROPY, 4, big) == 1;
+    scanner->has_cooling = decode_integer(bytes + GADGET_FLAG_COOLING, 4, big) == 1;
+}
+
+static void decode_new_header(FilePart *part, const unsigned char *bytes, size_t types)
+{
+    enum { TIME = 0, REDSHIFT = 8, BOX_SIZE = 16, FILE_COUNT = 24 };
+    SetHeader *header = &part->header;
+    bool big = part->big_endian;
+    for (size_t type = 0; type < types; type++) {
+        uint64_t count = decode_integer(bytes + 8 * type, 8, big);
+        part->counts[type] = (int64_t)MIN(count, (uint64_t)MOST_PARTICLES);
+        part->mass_table[type] = decode_real(bytes + 8 * (2 * types + type), 8, big);
+    }
+    part->is_whole = memcmp(bytes, bytes + 8 * types, 8 * types) == 0;
+    const unsigned char *tail = bytes + NEW_HEADER_PER_TYPE * types;
+    part->file_count = (int32_t)decode_integer(tail + FILE_COUNT, 4, big);
+    header->time = decode_real(tail + TIME, 8, big);
+    header->box_size[0] = decode_real(tail + BOX_SIZE, 8, big);
+    header->cosmological =
+        looks_cosmological(header->time, decode_real(tail + REDSHIFT, 8, big), 0, 0);
+}
+
+static bool scan_header(Scanner *scanner)
+{
+    FilePart *part = scanner->part;
+    unsigned char bytes[GADGET_HEADER_BYTES] = {0};
+    part->big_endian = read_at(scanner->stream, 0, bytes, MARKER) && starts_file(bytes, true);
+    part->format = pass_record(scanner, LABEL_RECORD_BYTES) ? SOURCE_GADGET_2 : SOURCE_GADGET_1;
+    int64_t length = marker_at(scanner, scanner->at);
+    if ((length != GADGET_HEADER_BYTES && new_header_types(length) == 0) ||
+        !read_at(scanner->stream, scanner->at + MARKER, bytes, (size_t)length) ||
+        !pass_record(scanner, length))
+        return error_set(scanner->error, STATUS_BAD_INPUT,
+                         "%s: the GADGET header is truncated or damaged", scanner->path);
+    if (length == GADGET_HEADER_BYTES)
+        decode_classic_header(scanner, bytes);
+    else
+        decode_new_header(part, bytes, (size_t)new_header_types(length));
+    part->header.dimension = 3;
+    part->header.box_size[2] = part->header.box_size[1] = part->header.box_size[0];
+    return true;
+}
+
+static bool block_has_type(const FilePart *part, int quantity, int type)
+{
+    if (quantity == QUANTITY_MASS)
+        return part->mass_table[type] == 0;
+    return quantity == COLUMN_ID || quantities_of_type(QUANTITY_BIT(quantity), type);
+}
+
+static int components_of(int quantity)
+{
+    return quantity == COLUMN_ID ? 1 : quantity_table[quantity].components;
+}
+
+/* How many values a block holds for the types below `end_type`. */
+static int64_t values_before(const FilePart *part, int quantity, int end_type)
+{
+    int64_t rows = 0;
+    for (int type = 0; type < end_type; type++)
+        rows += block_has_type(part, quantity, type) ? part->counts[type] : 0;
+    return rows * components_of(quantity);
+}
+
+static Block *block_of(FilePart *part, int quantity)
+{
+    return quantity == COLUMN_ID ? &part->ids : &part->blocks[quantity];
+}
+
+/* Takes the next record as a row of block_table. The length tells the width of its values. */
+static bool take_block(Scanner *scanner, size_t row)
+{
+    static const int widths[] = {4, 8, 2};
+    int quantity = block_table[row].quantity;
+    int64_t values = values_before(scanner->part, quantity, PARTICLE_TYPES);
+    int64_t start = scanner->at;
+    int64_t marker = marker_at(scanner, start);
+    bool announced = false;
+    for (size_t w = 0; w < COUNT_OF(widths) && values > 0; w++) {
+        if (pass_record(scanner, values * widths[w])) {
+            *block_of(scanner->part, quantity) = (Block){start + MARKER, widths[w]};
+            return true;
+        }
+        announced |= marker == (uint32_t)(values * widths[w]);
+    }
+    if (announced)
+        error_set(scanner->error, STATUS_BAD_INPUT,
+                  "%s: the file is truncated or damaged in its %s block", scanner->path,
+                  block_table[row].label);
+    else if (block_table[row].required && values > 0 && marker >= 0)
+        error_set(scanner->error, STATUS_BAD_INPUT,
+                  "%s: the %s block has %" PRId64 " bytes, but the header's counts need %" PRId64
+                  " values",
+                  scanner->path, block_table[row].label, marker, values);
+    return false;
+}
+
+static void scan_labeled_blocks(Scanner *scanner)
+{
+    char label[LABEL_LENGTH + 1];
+    for (int record = 0; record < MOST_RECORDS && read_label(scanner, label); record++) {
+        size_t row = 0;
+        while (row < COUNT_OF(block_table) && strcmp(label, block_table[row].label) != 0)
+            row++;
+        if (!(row < COUNT_OF(block_table) && take_block(scanner, row)) && !pass_any_record(scanner))
+            return;
+    }
+}
+
+/* Without labels, what follows HSML cannot be told apart. */
+static void scan_unlabeled_blocks(Scanner *scanner)
+{
+    for (size_t row = 0; block_table[row].quantity != QUANTITY_POTENTIAL; row++) {
+        int quantity = block_table[row].quantity;
+        /* Some writers leave an empty record for a block without particles. */
+        pass_record(scanner, 0);
+        if (values_before(scanner->part, quantity, PARTICLE_TYPES) == 0)
+            continue;
+        /* With cooling, the abundances of electrons and of neutral hydrogen come first. */
+        if (quantity == QUANTITY_SUPPORT_RADIUS && scanner->has_cooling && pass_any_record(scanner))
+            pass_any_record(scanner);
+        if (!take_block(scanner, row))
+            return;
+    }
+}
+
+bool read_gadget_scan(FILE *stream, const char *path, FilePart *part, Error *error)
+{
+    *part = (FilePart){.has_ids = true};
+    Scanner scanner = {.stream = stream, .path = path, .part = part, .error = error};
+    scanner.size = fseeko(stream, 0, SEEK_END) == 0 ? ftello(stream) : 0;
+    if (!scan_header(&scanner))
+        return false;
+    if (part->format == SOURCE_GADGET_2)
+        scan_labeled_blocks(&scanner);
+    else
+        scan_unlabeled_blocks(&scanner);
+    for (size_t row = 0; row < COUNT_OF(block_table); row++) {
+        int quantity = block_table[row].quantity;
+        if (block_of(part, quantity)->width > 0 ||
+            values_before(part, quantity, PARTICLE_TYPES) == 0)
+            part->present |= quantity == COLUMN_ID ? 0 : QUANTITY_BIT(quantity);
+        else if (block_table[row].required)
+            error_set(error, STATUS_BAD_INPUT, "%s: there is no %s block; is the file truncated?",
+                      path, block_table[row].label);
+    }
+    return error->status == STATUS_OK;
+}
+
+/* Every value is 8 bytes in memory and at most that in the file, so it is widened in place. */
+static bool read_block(FILE *stream, const FilePart *part, int quantity, int type, Span rows,
+                       void *out)
+{
+    Block block = quantity == COLUMN_ID ? part->ids : part->blocks[quantity];
+    if (!out || block.width == 0 || !block_has_type(part, quantity, type))
+        return true;
+    int64_t first = values_before(part, quantity, type) + rows.first * components_of(quantity);
+    size_t count = (size_t)(rows.count * components_of(quantity));
+    if (!read_at(stream, block.offset + first * block.width, out, count * (size_t)block.width))
+        return false;
+    for (size_t i = count; i-- > 0;) {
+        const unsigned char *bytes = (unsigned char *)out + i * (size_t)block.width;
+        if (quantity == COLUMN_ID)
+            ((uint64_t *)out)[i] = decode_integer(bytes, block.width, part->big_endian);
+        else
+            ((double *)out)[i] = decode_real(bytes, block.width, part->big_endian);
+    }
+    return true;
+}
+
+bool read_gadget_rows(FILE *stream, const char *path, const FilePart *part, int type, int64_t first,
+                      const Batch *batch, Error *error)
+{
+    Span rows = {first, (int64_t)batch->count};
+    for (size_t row = 0; row < COUNT_OF(block_table); row++) {
+        int quantity = block_table[row].quantity;
+        void *out = quantity == COLUMN_ID ? (void *)batch->id : batch->values[quantity];
+        if (!read_block(stream, part, quantity, type, rows, out))
+            return error_set(error, STATUS_BAD_INPUT, "%s: cannot read the %s block", path,
+                             block_table[row].label);
+    }
+    return true;
+}

@@ -1,0 +1,28 @@
+/* The HDF5 files that hold particles for other programs: snapshots and plain GADGET files. */
+#ifndef ASPHODEL_IO_SNAPSHOT_FILE_H
+#define ASPHODEL_IO_SNAPSHOT_FILE_H
+
+#include "io/hdf5_file.h"
+#include "io/survey.h"
+
+enum { SNAPSHOT_FORMAT_VERSION = 1 };
+
+typedef struct {
+    SetHeader header;
+    QuantitySet quantities; /* always with positions */
+    QuantitySet in_double;  /* others too if single precision cannot hold their range */
+    bool lossless;          /* or if it would round them */
+    bool plain_gadget;      /* scalar header values, singular names, no cells, no side file */
+    int compression;
+    double kernel_gamma, adiabatic_index;
+    const char *parameters; /* YAML, or NULL */
+} SnapshotLayout;
+
+/* Collective. Reads the stream twice. A failure leaves nothing behind. */
+bool snapshot_file_write(MPI_Comm comm, const char *path, const SnapshotLayout *layout,
+                         const Stream *stream, Error *error);
+
+/* Bytes per value of a quantity. */
+size_t snapshot_width(const SnapshotLayout *layout, const Survey *survey, Quantity quantity);
+
+#endif

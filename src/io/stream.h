@@ -1,0 +1,57 @@
+/* Particles on their way to or from a file, one batch at a time, so that memory stays bounded. */
+#ifndef ASPHODEL_IO_STREAM_H
+#define ASPHODEL_IO_STREAM_H
+
+#include "base/error.h"
+#include "particles/quantity.h"
+
+enum { BATCH_CAPACITY = 65536 };
+/* Stands for the IDs where a Quantity is expected. */
+enum { COLUMN_ID = QUANTITY_COUNT };
+
+#define QUANTITY_BIT(quantity) ((QuantitySet)1 << (quantity))
+
+/* Consecutive particles. Quantities of gas mean nothing for the other types. */
+typedef struct {
+    size_t count;
+    uint64_t *id;
+    uint8_t *type;
+    double *values[QUANTITY_COUNT]; /* NULL for those that are not wanted */
+} Batch;
+
+/* This rank's particles, which can be read any number of times. */
+typedef struct {
+    const Span *spans; /* as in a ParticleView */
+    size_t span_count;
+    /* Fills the batch with `batch->count` of them, from the local index `first`. */
+    bool (*read)(const void *holder, size_t first, Batch *batch, Error *error);
+    const void *holder;
+} Stream;
+
+/* Walks a stream. No batch reaches across two spans. */
+typedef struct {
+    const Stream *stream;
+    Batch batch;
+    size_t span;  /* that holds the batch */
+    int64_t done; /* particles of that span, with the batch */
+    size_t next;  /* the local index after the batch */
+} StreamCursor;
+
+/* `view` must outlive the stream. */
+Stream stream_of_view(const ParticleView *view);
+
+StreamCursor stream_start(const Stream *stream, QuantitySet wanted);
+/* Reads the next batch. False, with an empty batch, at the end or once `error` is set. */
+bool stream_next(StreamCursor *cursor, Error *error);
+void stream_stop(StreamCursor *cursor);
+
+/* The members of `set` that particles of `type` have. */
+QuantitySet quantities_of_type(QuantitySet set, int type);
+
+/* SWIFT's name for the dataset of a quantity; NULL where it is the same as in the table. */
+const char *quantity_plural(Quantity quantity);
+
+/* The names in `set`, separated by commas; the caller frees the string. */
+char *quantity_names(QuantitySet set);
+
+#endif

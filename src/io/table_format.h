@@ -1,0 +1,24 @@
+/* Text tables with one particle per line and named columns. */
+#ifndef ASPHODEL_IO_TABLE_FORMAT_H
+#define ASPHODEL_IO_TABLE_FORMAT_H
+
+#include "io/file_part.h"
+
+typedef struct Table Table;
+
+/* Collective. Each rank checks and counts the lines in its share of the bytes. `path` must outlive
+ * the table, which is to be closed also after a failure. */
+Table *table_open(MPI_Comm comm, const char *path, FilePart *part, Error *error);
+void table_close(Table *table);
+
+/* Collective. Warns of columns and unit labels that are ignored. */
+void table_warn(MPI_Comm comm, const Table *table);
+
+/* Fills the batch from particle `first`. Quantities that the table lacks are left as they are. */
+bool table_read(Table *table, int64_t first, const Batch *batch, Error *error);
+
+/* Writes a table that reads back to the same bits, on this rank alone. */
+bool write_table(const char *path, char separator, const SetHeader *header, QuantitySet available,
+                 const Stream *stream, Error *error);
+
+#endif
