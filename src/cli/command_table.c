@@ -21,6 +21,18 @@ const Command command_table[] = {
      .options = {[OPTION_FORMAT] = "text (the default) or markdown."},
      .formats = "text markdown",
      .print = command_params},
+    {.name = "info",
+     .operands = {"FILE"},
+     .summary = "Say what a snapshot, a checkpoint or a file of initial conditions holds.",
+     .run = command_info},
+    {.name = "convert",
+     .operands = {"IN", "OUT"},
+     .summary = "Rewrite a file of particles in another format.",
+     .options = {[OPTION_OVERWRITE] = "Replace OUT if it exists.",
+                 [OPTION_FORMAT] = "asphodel, gadget_hdf5, gadget, text or csv; by default, "
+                                   "what the name of OUT suggests."},
+     .formats = "asphodel gadget_hdf5 gadget text csv",
+     .run = command_convert},
     {0},
 };
 
