@@ -5,7 +5,6 @@
 #include "base/portable_math.h"
 #include "io/initial_conditions.h"
 #include "params/read.h"
-#include "run/duplicate_ids.h"
 #include "run/setup.h"
 #include "run/setup_units.h"
 
@@ -117,16 +116,6 @@ static void report_outsiders(MPI_Comm comm, const ParticleSet *set)
                     outsiders);
 }
 
-static void report_duplicates(MPI_Comm comm, const ParticleSet *set)
-{
-    DuplicateIds duplicates = duplicate_ids_find(comm, set->id, set->count);
-    if (duplicates.count > 0)
-        log_warning(comm,
-                    "%" PRId64 " particles have duplicate IDs, the smallest being %" PRIu64
-                    "; they keep them",
-                    duplicates.count, duplicates.smallest);
-}
-
 bool setup_particles(MPI_Comm comm, const Params *params, const Setup *setup, ParticleSet *set,
                      Error *error)
 {
@@ -145,9 +134,6 @@ bool setup_particles(MPI_Comm comm, const Params *params, const Setup *setup, Pa
     heat_cold_gas(comm, params, setup, set);
     for (int axis = set->header.dimension; axis < 3; axis++)
         flatten_axis(comm, set, axis);
-    if (!setup->problem) {
-        report_outsiders(comm, set);
-        report_duplicates(comm, set);
-    }
+    report_outsiders(comm, set);
     return true;
 }

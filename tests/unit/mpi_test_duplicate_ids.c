@@ -7,11 +7,11 @@
 
 #include "base/comm.h"
 #include "base/memory.h"
-#include "run/duplicate_ids.h"
+#include "io/duplicate_ids.h"
 
 static void assert_matches_all_pairs(const uint64_t *ids, int64_t total)
 {
-    DuplicateIds expected = {0, UINT64_MAX};
+    Duplicates expected = {0, UINT64_MAX};
     for (int64_t i = 0; i < total; i++) {
         bool repeats = false;
         for (int64_t j = 0; j < i; j++)
@@ -21,7 +21,7 @@ static void assert_matches_all_pairs(const uint64_t *ids, int64_t total)
             expected.smallest = MIN(expected.smallest, ids[i]);
     }
     Span share = comm_share(MPI_COMM_WORLD, total);
-    DuplicateIds found = duplicate_ids_find(MPI_COMM_WORLD, ids + share.first, (size_t)share.count);
+    Duplicates found = duplicate_ids_find(MPI_COMM_WORLD, ids + share.first, (size_t)share.count);
     assert_int_equal(found.count, expected.count);
     assert_int_equal(found.smallest, expected.smallest);
 }

@@ -1,0 +1,56 @@
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/memory.h"
+#include "cli/command.h"
+#include "io/snapshot.h"
+#include "io/xdmf.h"
+#include "params/read.h"
+#include "particles/particle_view.h"
+#include "run/setup.h"
+
+static bool check_destination(MPI_Comm comm, const Arguments *arguments, Error *error)
+{
+    const char *path = arguments->operands[1];
+    char *side_file = xdmf_path(path);
+    const char *written[] = {path, side_file};
+    for (size_t i = 0; i < COUNT_OF(written); i++)
+        if (comm_rank(comm) == 0 && !arguments->overwrite && access(written[i], F_OK) == 0)
+            error_set(error, STATUS_BAD_INPUT, "%s exists; give --overwrite to replace it",
+                      written[i]);
+    free(side_file);
+    return error_agree(comm, error);
+}
+
+static bool write_particles(MPI_Comm comm, Params *params, const ParticleSet *set, const char *path,
+                            Error *error)
+{
+    /* Whatever the run's snapshots keep, initial conditions need every field and every digit. */
+    if (!params_override(params, "output.fields=null", error) ||
+        !params_override(params, "output.precision=double", error))
+        return false;
+    /* Without smoothing lengths, there is nothing for the kernel's gamma to scale. */
+    SnapshotInfo info = {.header = set->header, .params = params, .kernel_gamma = 1};
+    Span span;
+    ParticleView view = particle_set_view(comm, set, &span);
+    if (!snapshot_write(comm, path, &info, &view, error))
+        return false;
+    log_info(comm, "Wrote %" PRId64 " particles to %s", comm_sum(comm, (int64_t)set->count), path);
+    return true;
+}
+
+bool command_ic(MPI_Comm comm, const Arguments *arguments, Error *error)
+{
+    Params params;
+    Setup setup;
+    ParticleSet set = {0};
+    bool ok = arguments_load_params(comm, arguments, &params, error) &&
+              check_destination(comm, arguments, error) &&
+              setup_resolve(comm, &params, &setup, error) &&
+              setup_particles(comm, &params, &setup, &set, error) &&
+              write_particles(comm, &params, &set, arguments->operands[1], error);
+    particle_set_free(&set);
+    params_free(&params);
+    return ok;
+}
