@@ -35,6 +35,9 @@ def test_every_command_has_help():
         (["params", "--format"], "--format needs FORMAT"),
         (["params", "--format=pdf"], "text or markdown"),
         (["params", "time", "box"], "unexpected argument 'box'"),
+        (["ic", "run.yml"], "'ic' needs OUT"),
+        (["ic", "run.yml", "out", "time.end=1"], "needs a --set of its own"),
+        (["ic", "run.yml", "out", "--overwrite=no"], "takes no value"),
         (["params", "kernal"], "did you mean 'kernel'?"),
     ],
 )

@@ -52,6 +52,15 @@ static void warn_of_assumed_units(MPI_Comm comm, const Params *params, const Set
                           "units or gravity.constant if that is not meant");
 }
 
+static void report_conversion(MPI_Comm comm, Units factor)
+{
+    if (factor.length != 1 || factor.mass != 1 || factor.time != 1)
+        log_info(comm,
+                 "The initial conditions state other units than the run's, and are multiplied by "
+                 "%.4g (length), %.4g (mass) and %.4g (time)",
+                 factor.length, factor.mass, factor.time);
+}
+
 bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source, Error *error)
 {
     Units given = source->has_units ? source->units : (Units){1, 1, 1};
@@ -78,5 +87,6 @@ bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source,
                              "units of %g cm, %g g and %g s are beyond double precision",
                              units.length, units.mass, units.time);
     params_suggest(params, "gravity.constant", "%.17g", constant);
+    report_conversion(comm, setup_conversion(params, source));
     return true;
 }
