@@ -4,8 +4,6 @@ import pytest
 
 from harness import asphodel, lattice, recorded_parameters, write_ic
 
-pytestmark = pytest.mark.sanitize
-
 CLEAN = """\
 initial_conditions:
   file: ic.hdf5
@@ -57,6 +55,7 @@ def test_the_recorded_parameters_mean_the_same_from_another_directory(path):
     assert recorded(copy) == first
 
 
+@pytest.mark.sanitize
 def test_set_wins_and_its_paths_start_at_the_working_directory(path):
     path.write_text(CLEAN)
     other = write_ic(path.parent / "other" / "ic.hdf5", lattice(2), box=1.0)

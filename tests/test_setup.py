@@ -85,7 +85,6 @@ def test_entropy_is_converted_as_pressure_over_density_to_the_gamma(tmp_path):
         assert np.any(file["Header"].attrs["Flag_Entropy_ICs"])
 
 
-@pytest.mark.sanitize
 def test_oddities_are_said_once_and_give_the_same_bits_on_any_rank_count(tmp_path):
     ids = [5, 6, 7, 9, 1, 2, 9, 5]
     write_ic(tmp_path / "ic.hdf5", lattice(2) - 0.5, box=1.0, InternalEnergy=0.0, ParticleIDs=ids)

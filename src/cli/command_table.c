@@ -34,8 +34,8 @@ const Command command_table[] = {
      .operands = {"IN", "OUT"},
      .summary = "Rewrite a file of particles in another format.",
      .options = {[OPTION_OVERWRITE] = "Replace OUT if it exists.",
-                 [OPTION_FORMAT] = "asphodel, gadget_hdf5, gadget, text or csv; by default, "
-                                   "what the name of OUT suggests."},
+                 [OPTION_FORMAT] =
+                     "asphodel, gadget_hdf5, gadget, text or csv; else by the extension of OUT."},
      .formats = "asphodel gadget_hdf5 gadget text csv",
      .run = command_convert},
     {0},
