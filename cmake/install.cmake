@@ -5,6 +5,7 @@ include(GNUInstallDirs)
 install(TARGETS asphodel asphodel_library)
 # Libraries from modules or Spack are found again without LD_LIBRARY_PATH.
 set_target_properties(asphodel PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(DIRECTORY DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/asphodel)
 install(DIRECTORY include/ TYPE INCLUDE OPTIONAL)
 install(DIRECTORY parameterfiles tools/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/asphodel
         USE_SOURCE_PERMISSIONS OPTIONAL)

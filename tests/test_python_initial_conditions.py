@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 import unyt
 
-from asphodel import write_initial_conditions
-from harness import lattice, load_snapshot
+from asphodel import Snapshot, write_initial_conditions
+from harness import asphodel, lattice, load_snapshot, write_parameters
 
 GAS = {"masses": 0.5, "internal_energy": 2.0}
 
@@ -72,3 +72,19 @@ def test_a_file_is_replaced_only_on_request(tmp_path):
     assert len(load_snapshot(path)["Masses"]) == 8
     write_initial_conditions(path, lattice(3), **GAS, overwrite=True)
     assert len(load_snapshot(path)["Masses"]) == 27
+
+
+def test_the_program_reads_a_temperature_a_box_and_two_dimensions(tmp_path):
+    positions = np.random.default_rng(1).random((50, 2)) * [2, 1]
+    units = ("pc", "Msun", "Myr")
+    write_initial_conditions(
+        tmp_path / "ic.hdf5", positions, masses=2, temperature=100, box_size=[2, 1], units=units
+    )
+    parameters = {"initial_conditions.file": "ic.hdf5", "time.end": 1}
+    asphodel("ic", write_parameters(tmp_path / "run.yml", parameters), tmp_path / "read.hdf5")
+    read = Snapshot(tmp_path / "read.hdf5")
+    assert read.dimension == 2
+    assert read.period.tolist() == [2, 1, 0]
+    np.testing.assert_allclose(read["Coordinates"].to_value("pc")[:, :2], positions)
+    expected = (1.5 * unyt.kb * 100 * unyt.K / unyt.mp).to_value("erg/g")
+    np.testing.assert_allclose(read["InternalEnergy"].to_value("erg/g"), expected, rtol=1e-3)

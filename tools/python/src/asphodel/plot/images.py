@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import unyt
 from matplotlib import animation, colors
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from asphodel.handover import YT_NAMES, to_yt
@@ -17,9 +18,10 @@ from asphodel.snapshot import Snapshot
 from asphodel.units import Floats, Quantity
 
 # A color scale is logarithmic from this contrast on, and then spans at most this many decades.
-LOGARITHMIC_CONTRAST = 30
+LOGARITHMIC_CONTRAST = 10
 DECADES = 5
-FIGURE_INCHES = 6.0
+IMAGE_INCHES, LEAST_HEIGHT_INCHES = 6.0, 2.5
+SIDE_INCHES, EDGE_INCHES, BAR_INCHES = 1.1, 0.6, 0.4
 MOVIE_DPI = 100
 
 
@@ -148,13 +150,22 @@ def color_scale(
     return colors.LogNorm(low, high)
 
 
+def make_canvas(view: View) -> tuple[Figure, Axes, Axes]:
+    """With axes for the image and its color bar, which stay in place from frame to frame."""
+    width, height = IMAGE_INCHES * np.array(view.shape) / view.pixels
+    height = max(height, LEAST_HEIGHT_INCHES)
+    size = np.array([width + 2 * SIDE_INCHES + BAR_INCHES, height + 2 * EDGE_INCHES])
+    figure = Figure(figsize=tuple(size))
+    image = (SIDE_INCHES, EDGE_INCHES, width, height)
+    bar = (SIDE_INCHES + width + BAR_INCHES / 3, EDGE_INCHES, BAR_INCHES / 2, height)
+    axes, bar_axes = (figure.add_axes(tuple(box / np.tile(size, 2))) for box in (image, bar))
+    return figure, axes, bar_axes
+
+
 def draw_image(
     snapshot: Snapshot, view: View, image: Image, norm: colors.Normalize, colormap: str
 ) -> Figure:
-    across, up = view.shape
-    height = FIGURE_INCHES * min(up / across, 1)
-    figure = Figure(figsize=(FIGURE_INCHES + 2, height + 1), constrained_layout=True)
-    axes = figure.subplots()
+    figure, axes, bar = make_canvas(view)
     left, right, bottom, top = view.bounds[view.plane].ravel()
     drawn = axes.imshow(
         np.asarray(image.values).T,
@@ -165,7 +176,6 @@ def draw_image(
     )
     x_label, y_label = (label("xyz"[axis], snapshot, snapshot.box_size) for axis in view.plane)
     axes.set(xlabel=x_label, ylabel=y_label, title=time_title(snapshot), facecolor=drawn.cmap(0.0))
-    bar = axes.inset_axes((1.03, 0, 0.04, 1))
     figure.colorbar(drawn, cax=bar, label=label(image.name, snapshot, image.values))
     return figure
 
