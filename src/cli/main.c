@@ -6,6 +6,7 @@
 #include "base/threads.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
+#include "io/hdf5_file.h"
 #include "run/signals.h"
 
 static bool only_prints(const Request *request)
@@ -31,6 +32,7 @@ static void run_with_mpi(const Request *request, Error *error)
     bool ok = error->status == STATUS_OK;
     if (ok && request->command->catches_signals)
         signals_install();
+    hdf5_prepare_mpi();
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     if (ok) {

@@ -12,6 +12,13 @@
 enum { METADATA_BYTES = 256 * 1024 };
 enum { REASON_SIZE = 256 };
 
+/* Open MPI 4.1 probes this component with every file that it opens, in a buffer of 256 bytes for
+ * the path. It serves shared file pointers, which HDF5 does not use. */
+void hdf5_prepare_mpi(void)
+{
+    setenv("OMPI_MCA_sharedfp", "^lockedfile", false);
+}
+
 static void silence_library(void)
 {
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);

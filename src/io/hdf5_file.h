@@ -20,6 +20,9 @@ typedef struct {
     int64_t reserved_bytes;
 } Hdf5File;
 
+/* For a program to call before MPI_Init. Steers Open MPI around a crash on long paths. */
+void hdf5_prepare_mpi(void);
+
 /* Collective. Starts a file under a temporary name. If this succeeds, end with hdf5_commit. */
 bool hdf5_create(MPI_Comm comm, const char *path, Hdf5File *file, Error *error);
 

@@ -64,7 +64,11 @@ static bool parse_row(Table *table, Row *row, Error *flaw)
         return error_set(flaw, STATUS_BAD_INPUT, "the line is no text, or has %d bytes or more",
                          LONGEST_LINE);
     split_cells(table->reader.text, header->separator, &cells);
-    if (cells.count > header->column_count)
+    if (cells.count > header->column_count && header->separator == '\t')
+        drop_empty_cells(&cells);
+    /* Between blanks, nothing shows which value is the missing one. */
+    if (cells.count > header->column_count ||
+        (cells.count < header->column_count && header->separator == BLANKS))
         return error_set(flaw, STATUS_BAD_INPUT, "there are %d values for %d named columns",
                          cells.count, header->column_count);
     for (int c = 0; c < cells.count; c++)
@@ -74,10 +78,6 @@ static bool parse_row(Table *table, Row *row, Error *flaw)
                              expected_in(header->columns[c]));
     for (int c = 0; c < header->column_count; c++) {
         ColumnKind kind = header->columns[c];
-        /* Between blanks, nothing shows which value is the missing one. */
-        if (c >= cells.count && header->separator == BLANKS)
-            return error_set(flaw, STATUS_BAD_INPUT, "there are %d values for %d named columns",
-                             cells.count, header->column_count);
         if ((c >= cells.count || !*cells.cells[c]) && kind.content != COLUMN_UNKNOWN &&
             !may_be_empty(kind, row))
             return error_set(flaw, STATUS_BAD_INPUT, "column %s has no value", column_name(kind));

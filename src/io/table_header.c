@@ -15,7 +15,7 @@ typedef struct {
     SetHeader *header;
     int64_t names_line; /* 0 until there is one */
     int64_t stray_line; /* the first since then that is neither names nor numbers */
-    int x_column;
+    int known_names;
     char copy[LONGEST_LINE + 1];
     Cells cells;
 } Search;
@@ -77,14 +77,14 @@ static void read_setting(Search *search, char *comment)
     }
 }
 
-static int find_column(const Cells *cells, int content)
+static bool has_column(const Cells *cells, int content)
 {
     for (int c = 0; c < cells->count; c++) {
         ColumnKind kind = column_named(cells->cells[c]);
         if (kind.content == content && kind.component == 0)
-            return c;
+            return true;
     }
-    return -1;
+    return false;
 }
 
 /* Between blanks, "x [kpc]" falls into two cells; between aligned tabs, some are empty. */
@@ -96,10 +96,12 @@ static void drop_false_cells(Search *search, char separator)
         char *cell = cells->cells[c];
         bool is_unit = separator == BLANKS && (*cell == '[' || *cell == '(');
         search->table->has_unit_labels |= strpbrk(cell, "[(") != NULL;
-        if (!is_unit && !(separator == '\t' && c > 0 && !*cell))
+        if (!is_unit)
             cells->cells[kept++] = cell;
     }
     cells->count = kept;
+    if (separator == '\t')
+        drop_empty_cells(cells);
 }
 
 static void take_names(Search *search, char separator)
@@ -108,7 +110,6 @@ static void take_names(Search *search, char separator)
     *table = (TableHeader){.separator = separator};
     drop_false_cells(search, separator);
     table->column_count = search->cells.count;
-    search->x_column = find_column(&search->cells, QUANTITY_POSITION);
     for (int c = 0; c < table->column_count; c++) {
         const char *name = search->cells.cells[c];
         size_t used = strlen(table->ignored);
@@ -119,13 +120,22 @@ static void take_names(Search *search, char separator)
     }
 }
 
+static int count_known(const Cells *cells)
+{
+    int known = 0;
+    for (int c = 0; c < cells->count; c++)
+        known += column_named(cells->cells[c]).content != COLUMN_UNKNOWN;
+    return known;
+}
+
 static bool try_names(Search *search, const char *line)
 {
     const Cells *cells = &search->cells;
     for (size_t s = 0; s < sizeof separators; s++) {
         split_copy(search, line, separators[s]);
-        if (cells->count <= MOST_COLUMNS && find_column(cells, QUANTITY_POSITION) >= 0 &&
-            find_column(cells, QUANTITY_MASS) >= 0) {
+        if (cells->count <= MOST_COLUMNS && has_column(cells, QUANTITY_POSITION) &&
+            has_column(cells, QUANTITY_MASS) && count_known(cells) >= search->known_names) {
+            search->known_names = count_known(cells);
             take_names(search, separators[s]);
             return true;
         }
@@ -133,29 +143,31 @@ static bool try_names(Search *search, const char *line)
     return false;
 }
 
-static bool has_x(Search *search, const char *line, char separator)
+static int count_numbers(Search *search, const char *line, char separator)
 {
-    const Cells *cells = &search->cells;
-    double x;
-    unsigned marks = 0;
     split_copy(search, line, separator);
-    return cells->count > MAX(search->x_column, 1) &&
-           parse_real(cells->cells[search->x_column], &x, &marks);
+    int numbers = 0;
+    for (int c = 0; c < MIN(search->cells.count, MOST_COLUMNS); c++) {
+        double value;
+        unsigned marks = 0;
+        numbers += parse_real(search->cells.cells[c], &value, &marks);
+    }
+    return numbers;
 }
 
 /* The separator of the particles may differ from that of the names, as numpy.savetxt has it. */
 static bool try_particle(Search *search, const char *line)
 {
     TableHeader *table = search->table;
-    for (size_t s = 0; s <= sizeof separators; s++) {
-        char separator = (char)(s == 0 ? table->separator : separators[s - 1]);
-        if (has_x(search, line, separator) && search->cells.count == table->column_count) {
-            table->separator = separator;
+    int numbers = count_numbers(search, line, table->separator);
+    for (size_t s = 0; s < sizeof separators && numbers < search->known_names; s++)
+        if (count_numbers(search, line, separators[s]) >= search->known_names &&
+            search->cells.count == table->column_count) {
+            table->separator = separators[s];
             return true;
         }
-    }
     /* A flawed row is still the first, and the reader of rows will name its flaw. */
-    return has_x(search, line, table->separator);
+    return 2 * numbers >= search->known_names;
 }
 
 static bool refuse_binary(const LineReader *reader, const char *path, Error *error)
@@ -169,7 +181,7 @@ static bool refuse_binary(const LineReader *reader, const char *path, Error *err
                      path, LONGEST_LINE);
 }
 
-/* The names are the last line with x and a mass above the first line of numbers. */
+/* Of the lines with x and a mass above the first numbers, that with most known names counts. */
 static bool find_particles(Search *search, LineReader *reader, Error *error)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";

@@ -136,6 +136,17 @@ void split_cells(char *line, char separator, Cells *cells)
     }
 }
 
+void drop_empty_cells(Cells *cells)
+{
+    if (cells->count > MOST_COLUMNS)
+        return;
+    int kept = MIN(cells->count, 1);
+    for (int c = 1; c < cells->count; c++)
+        if (*cells->cells[c])
+            cells->cells[kept++] = cells->cells[c];
+    cells->count = kept;
+}
+
 static DecimalMark comma_mark(const char *text)
 {
     text += strspn(text, "+-");

@@ -51,6 +51,9 @@ bool line_is_void(char *line);
 /* Splits `line` in place, dropping quotes, blanks around cells and a comment at the end. */
 void split_cells(char *line, char separator, Cells *cells);
 
+/* For columns that are aligned with several tabs. The first cell stays: it may be an index. */
+void drop_empty_cells(Cells *cells);
+
 /* Takes Fortran's exponents and a decimal comma. Adds the number's DecimalMark to `marks`. */
 bool parse_real(const char *text, double *value, unsigned *marks);
 /* Also takes a whole number that is written as a real one, if that is exact. */

@@ -1,0 +1,95 @@
+"""Text tables as initial conditions, in the forms in which people save them."""
+
+import numpy as np
+import pytest
+
+from harness import asphodel
+from particle_files import assert_same_particles, converted, info, refusal
+
+NAMES = "id,x,y,z,vx,vy,vz,mass,u"
+ROWS = "7,0.5,1.25,-3.5,0.1,0.2,0.3,1.5e-3,2.5\n9,1.5,2.25,-4.5,0.4,0.5,0.6,2.5e-3,3.5\n"
+CLEAN = f"{NAMES}\n{ROWS}"
+EXPECTED = {
+    0: {
+        "ParticleIDs": [7, 9],
+        "Coordinates": [[0.5, 1.25, -3.5], [1.5, 2.25, -4.5]],
+        "Velocities": [[0.1, 0.2, 0.3], [0.4, 0.5, 0.6]],
+        "Masses": [1.5e-3, 2.5e-3],
+        "InternalEnergy": [2.5, 3.5],
+    }
+}
+FORMS = {
+    "clean": CLEAN,
+    "windows": "\ufeff" + CLEAN.replace("\n", "\r\n").upper(),
+    "old mac": CLEAN.replace("\n", "\r").strip(),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "tabs": CLEAN.replace(",", "\t"),
+    "aligned tabs": CLEAN.replace(",", "\t\t"),
+    "fortran": CLEAN.replace(",", "   ").replace("e-3", "D-03"),
+    "quoted": '"' + CLEAN.replace(",", '", "').replace("\n", '"\n"')[:-1],
+    "titled": f"My cloud, 2 particles\n,,,\n{NAMES}\n# x in m\n\n{ROWS},,,,,,,,\n\n",
+    "savetxt": f"# {NAMES.replace(',', ' ')}\n{ROWS.replace('7,', '7.000e+00,')}",
+    "pandas": f",{NAMES}\n0,{ROWS}".replace("\n9", "\n1,9"),
+    "long names": f"Particle ID,x [pc],Y (pc),pos_z,V_x,V_y,V_z,M,Internal energy\n{ROWS}",
+    "notes": CLEAN.replace(",", " ").replace("5\n", "5  # a note\n"),
+}
+
+
+def saved(tmp_path, text):
+    (tmp_path / "table").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return tmp_path / "table"
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_particles(tmp_path, form):
+    assert_same_particles(converted(saved(tmp_path, FORMS[form])), EXPECTED)
+
+
+@pytest.mark.sanitize
+def test_any_number_of_ranks_finds_the_same_lines(tmp_path):
+    rng = np.random.default_rng(1)
+    values, types = rng.random((40, 5)), rng.integers(0, 2, 40)
+    rows = [
+        f"{kind},{x},{y},{z},{mass},{u if kind == 0 else ''}" + "\r\n" * rng.integers(1, 9)
+        for kind, (x, y, z, mass, u) in zip(types, values, strict=True)
+    ]
+    text = "type,x,y,z,m,u\r\n" + "".join(rows)
+    for ranks in 1, 5:
+        found = converted(saved(tmp_path, text), ranks=ranks)
+        np.testing.assert_array_equal(found[0]["InternalEnergy"], values[types == 0, 4])
+        np.testing.assert_array_equal(found[1]["Coordinates"], values[types == 1, :3])
+        np.testing.assert_array_equal(found[1]["ParticleIDs"], np.flatnonzero(types) + 1)
+    line = text.count("\n") + 1
+    assert f"table:{line}: column z" in refusal(saved(tmp_path, text + "0,1,1,?,1,1"), ranks=3)
+
+
+def test_comments_and_columns_describe_the_set(tmp_path):
+    path = saved(tmp_path, "# time = 2\n# box_size = 3\nx y mass entropy color\n1 1 1 1 red\n")
+    report = info(path)
+    assert (report["time"], report["dimension"], report["box size"]) == ("2", "2", "3, 3, 3")
+    assert "entropy" in report["fields"]
+    assert "unknown columns: 'color'" in asphodel("convert", path, tmp_path / "out.csv").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (ROWS, "lacks a line of"),
+        (NAMES, "no particles"),
+        (CLEAN.replace("0.5,1", "N/A,1"), ":2: column x has 'N/A'"),
+        (CLEAN.replace(",3.5\n", "\n"), ":3: column u has no value"),
+        (CLEAN.replace("2.25", "2,25"), ":3: there are 10 values for 9"),
+        (CLEAN.replace("9,", "-9,"), ":3: column id has '-9'"),
+        (CLEAN.replace("vz", "wz"), ":1: there is no column vz"),
+        (CLEAN.replace(",u", ",m"), "two columns hold mass"),
+        (f"{NAMES}\n,pc,pc,pc,,,,g,\n{ROWS}", ":2: expected numbers"),
+        (CLEAN.replace("2.5e-3", "nan"), "particle 9 has Masses = nan"),
+        ("x;y;z;m\n1,234;1;1;1\n", "decimals or thousands"),
+        ("x;y;z;m\n1,5;1.234;1;1\n", "one decimal mark"),
+        (CLEAN.encode("utf-16"), "UTF-16"),
+        (CLEAN + "1" * 20000, ":4: the line is no text, or has 16384 bytes"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_flaw_is_named(tmp_path, text, cause):
+    assert cause in refusal(saved(tmp_path, text))

@@ -1,0 +1,199 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "io/cell_index.h"
+#include "io/hdf5_attribute.h"
+#include "io/hdf5_dataset.h"
+#include "io/initial_conditions.h"
+#include "io/snapshot.h"
+#include "params/read.h"
+
+/* One span is longer than a batch, and one is empty. */
+static const int64_t cuts[] = {0, 1, 700, 700, 701, BATCH_CAPACITY + 2000, BATCH_CAPACITY + 2300};
+enum { SPANS = COUNT_OF(cuts) - 1, TOTAL = BATCH_CAPACITY + 2300 };
+
+static uint8_t type_of(uint64_t id)
+{
+    return id % 7 == 3 ? 4 : id % 5 == 0;
+}
+
+static double value_of(uint64_t id, Quantity quantity, size_t component)
+{
+    return (double)(id * 64 + quantity * 4 + component + 1);
+}
+
+static void read_values(const void *holder, Quantity quantity, size_t first, size_t count,
+                        double *values)
+{
+    const uint64_t *ids = holder;
+    size_t components = (size_t)quantity_table[quantity].components;
+    for (size_t i = 0; i < count * components; i++)
+        values[i] = value_of(ids[first + i / components], quantity, i % components);
+}
+
+/* The spans go to the ranks in turn, but for the last of several ranks, which gets none. */
+static void write_dealt(MPI_Comm comm, const char *path, const Params *params)
+{
+    Span spans[SPANS];
+    uint64_t *ids = NEW_ARRAY(uint64_t, TOTAL);
+    uint8_t *types = NEW_ARRAY(uint8_t, TOTAL);
+    ParticleView view = {.id = ids, .type = types, .spans = spans, .read = read_values};
+    view.holder = ids;
+    view.available = QUANTITY_BIT(QUANTITY_COUNT) - 1;
+    for (int s = 0; s < SPANS; s++) {
+        if ((s + 1) % MAX(comm_size(comm) - 1, 1) != comm_rank(comm))
+            continue;
+        spans[view.span_count++] = (Span){cuts[s], cuts[s + 1] - cuts[s]};
+        for (int64_t i = cuts[s]; i < cuts[s + 1]; i++, view.count++) {
+            ids[view.count] = (uint64_t)i;
+            types[view.count] = type_of((uint64_t)i);
+        }
+    }
+    SnapshotInfo info = {.header = {.dimension = 3}, .params = params, .kernel_gamma = 2};
+    Error error = {0};
+    assert_true(snapshot_write(comm, path, &info, &view, &error));
+    free(ids);
+    free(types);
+}
+
+static void assert_reads_back(const char *path)
+{
+    ParticleSet set;
+    Error error = {0};
+    assert_true(initial_conditions_read(MPI_COMM_SELF, path, &set, &error));
+    assert_int_equal(set.count, TOTAL);
+    size_t i = 0;
+    for (int type = 0; type < PARTICLE_TYPES; type++)
+        for (uint64_t id = 0; id < TOTAL; id++) {
+            if (type_of(id) != type)
+                continue;
+            double energy = type == TYPE_GAS ? value_of(id, QUANTITY_INTERNAL_ENERGY, 0) : 0;
+            assert_true(set.id[i] == id && set.type[i] == type);
+            assert_true(set.position[i][2] == value_of(id, QUANTITY_POSITION, 2));
+            assert_true(set.mass[i] == value_of(id, QUANTITY_MASS, 0));
+            assert_true(set.internal_energy[i++] == energy);
+        }
+    particle_set_free(&set);
+}
+
+static void assert_same_bytes(const char *first, const char *second)
+{
+    FILE *files[2] = {fopen(first, "rb"), fopen(second, "rb")};
+    assert_true(files[0] && files[1]);
+    int byte;
+    while ((byte = getc(files[0])) == getc(files[1]) && byte != EOF)
+        continue;
+    assert_true(feof(files[0]) && feof(files[1]));
+    fclose(files[0]);
+    fclose(files[1]);
+}
+
+static void any_dealing_of_spans_gives_the_same_file(void **state)
+{
+    (void)state;
+    Params params;
+    params_init(&params);
+    write_dealt(MPI_COMM_WORLD, "dealt.hdf5", &params);
+    assert_reads_back("dealt.hdf5");
+    if (comm_rank(MPI_COMM_WORLD) == 0) {
+        write_dealt(MPI_COMM_SELF, "alone.hdf5", &params);
+        assert_same_bytes("dealt.hdf5", "alone.hdf5");
+        assert_true(unlink("alone.hdf5") == 0 && unlink("alone.xmf") == 0);
+    }
+    params.output.compression = 1;
+    write_dealt(MPI_COMM_WORLD, "dealt.hdf5", &params);
+    assert_reads_back("dealt.hdf5");
+    params_free(&params);
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (comm_rank(MPI_COMM_WORLD) == 0)
+        assert_true(unlink("dealt.hdf5") == 0 && unlink("dealt.xmf") == 0);
+}
+
+/* Rank r holds the rows r and r + ranks, and row i is (i, -i). */
+static bool write_rows(const char *note, bool fail, Error *error)
+{
+    int64_t rank = comm_rank(MPI_COMM_WORLD);
+    int64_t ranks = comm_size(MPI_COMM_WORLD);
+    Hdf5File file;
+    assert_true(hdf5_create(MPI_COMM_WORLD, "rows.hdf5", &file, error));
+    hdf5_set_text(&file, "/", "note", note);
+    Hdf5Shape shape = {.type = H5T_NATIVE_INT64, .rows = 2 * ranks, .columns = 2};
+    Hdf5Dataset rows = hdf5_dataset_create(&file, "rows", shape);
+    if (fail && rank == ranks - 1)
+        error_set(error, STATUS_FAILED, "one rank failed");
+    hdf5_dataset_write(&rows, (Span[]){{rank, 1}, {rank + ranks, 1}}, 2,
+                       (int64_t[]){rank, -rank, rank + ranks, -rank - ranks});
+    hdf5_dataset_close(&rows);
+    shape.rows = 0;
+    hdf5_write(&file, "none", shape, NULL, 0, NULL);
+    return hdf5_commit(&file);
+}
+
+static void a_failure_on_one_rank_keeps_the_old_file(void **state)
+{
+    (void)state;
+    Error error = {0};
+    assert_true(write_rows("old", false, &error));
+    assert_false(write_rows("new", true, &error));
+    assert_string_equal(error.message, "one rank failed");
+    assert_int_not_equal(access("rows.hdf5.partial", F_OK), 0);
+
+    error = (Error){0};
+    Hdf5File file;
+    assert_true(hdf5_open("rows.hdf5", &file, &error));
+    char *note = hdf5_get_text(&file, "/", "note");
+    assert_string_equal(note, "old");
+    free(note);
+    Hdf5Dataset rows = hdf5_dataset_open(&file, "rows", H5T_NATIVE_INT64);
+    int64_t last = rows.shape.rows - 1;
+    int64_t values[4];
+    assert_true(hdf5_dataset_read(&rows, (Span[]){{0, 1}, {last, 1}}, 2, values));
+    assert_memory_equal(values, ((int64_t[]){0, 0, last, -last}), sizeof values);
+    hdf5_dataset_close(&rows);
+    hdf5_close(&file);
+    MPI_Barrier(MPI_COMM_WORLD);
+    unlink("rows.hdf5");
+}
+
+static void cells_stay_few_and_exact_beyond_32_bits(void **state)
+{
+    (void)state;
+    const int64_t counts[PARTICLE_TYPES] = {((int64_t)1 << 33) + 1, 5};
+    CellIndex index = cell_index_create(counts);
+    assert_in_range(index.first_cell[PARTICLE_TYPES], 30000, 40000);
+    Placement *placement = NEW_ZEROED(Placement, 1);
+    placement->rows[TYPE_GAS] = (Span){counts[TYPE_GAS] - 1, 1};
+    placement->members[TYPE_GAS] = placement->storage;
+    cell_index_add(&index, &(Batch){.values = {[QUANTITY_POSITION] = (double[]){1, 2, 3}}},
+                   placement);
+    assert_true(index.high[index.first_cell[1] - 1][2] == 3);
+    free(placement);
+    cell_index_free(&index);
+}
+
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_dealing_of_spans_gives_the_same_file),
+        cmocka_unit_test(a_failure_on_one_rank_keeps_the_old_file),
+        cmocka_unit_test(cells_stay_few_and_exact_beyond_32_bits),
+    };
+    MPI_Init(&argc, &argv);
+    char directory[] = "/tmp/asphodel-snapshot-XXXXXX";
+    bool first = comm_rank(MPI_COMM_WORLD) == 0;
+    if (first && !mkdtemp(directory))
+        error_abort("cannot make %s", directory);
+    MPI_Bcast(directory, sizeof directory, MPI_CHAR, 0, MPI_COMM_WORLD);
+    int failures = chdir(directory) != 0 || cmocka_run_group_tests(tests, NULL, NULL);
+    MPI_Barrier(MPI_COMM_WORLD);
+    failures += first && rmdir(directory) != 0;
+    MPI_Finalize();
+    return failures;
+}
