@@ -1,0 +1,69 @@
+/* Where the particles are, and in which units: the link between a user's numbers and the engine's.
+ *
+ * A position is a 64-bit integer per axis that wraps around at `range`. On a periodic axis the
+ * range is the box. On an open axis it is several times the particles' extent, the integer is read
+ * as signed, and the range doubles before any separation could wrap. The upper 32 bits count
+ * "cells", which searches work in. */
+#ifndef ASPHODEL_PARTICLES_BOX_H
+#define ASPHODEL_PARTICLES_BOX_H
+
+#include "base/comm.h"
+#include "particles/particles.h"
+#include "particles/quantity.h"
+
+/* The internal units in terms of the user's. They bring any setup within reach of single
+ * precision, and are powers of two, so that converting rounds nothing. */
+typedef struct {
+    double length, mass, velocity;
+} Scales;
+
+/* Plain numbers, the same on every rank. */
+typedef struct {
+    int dimension;
+    bool periodic[3];
+    Scales scales;
+    double range[3]; /* in internal units; 0 on an unused axis */
+    /* In the user's units. Position 0 is at origin + drift (t - start), and velocities leave the
+     * drift out. It is zero unless the whole setup is in fast motion. */
+    double origin[3], drift[3], start;
+} Box;
+
+/* The internal unit of length^a mass^b time^c, in the user's units. */
+double scales_unit(const Scales *scales, int length, int mass, int time);
+
+/* Collective. `least_extent` and `duration` are in the user's units, and `gravity_constant` is 0
+ * without self-gravity. */
+Box box_fit(MPI_Comm comm, const ParticleSet *set, double least_extent, double duration,
+            double gravity_constant);
+
+uint64_t box_encode(const Box *box, int axis, double coordinate);
+/* The user's coordinate of a position at the user's `time`. */
+double box_decode(const Box *box, int axis, uint64_t position, double time);
+
+/* The length of one cell, in internal units. */
+static inline float box_cell(const Box *box, int axis)
+{
+    return (float)(box->range[axis] * 0x1p-32);
+}
+
+/* How many steps of a position make one internal unit of length. */
+static inline double box_resolution(const Box *box, int axis)
+{
+    return axis < box->dimension ? 0x1p64 / box->range[axis] : 0;
+}
+
+/* About the size of the setup, in internal units. */
+double box_extent(const Box *box);
+/* The largest support radius at which no pair meets twice, in internal units. */
+double box_periodic_limit(const Box *box);
+
+/* Whether a particle is so far out that the range of the open axes has to double. */
+static inline bool box_is_outgrown(const Box *box, int axis, uint64_t position)
+{
+    const uint64_t eighth = UINT64_C(1) << 61;
+    return !box->periodic[axis] && position + eighth > 2 * eighth;
+}
+
+void box_double_range(Box *box, Particles *particles);
+
+#endif

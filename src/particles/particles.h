@@ -1,0 +1,85 @@
+/* A rank's particles during a run: one array per field, in global order and in internal units. */
+#ifndef ASPHODEL_PARTICLES_PARTICLES_H
+#define ASPHODEL_PARTICLES_PARTICLES_H
+
+#include "base/memory.h"
+#include "params/params.h"
+
+/* A leaf is this many consecutive particles of the global order. Ranks own whole leaves. */
+enum { LEAF_SIZE = 16 };
+
+/* Fills the last leaf of the global order; all its other fields are zero. */
+enum { TYPE_NONE = PARTICLE_TYPES };
+
+/* Offsets into the neighbor records are 32-bit; this leaves room for as large a halo. */
+enum { MOST_PARTICLES_PER_RANK = 1 << 27 };
+
+/* Fields come in groups, and a run allocates only the groups that it needs. */
+typedef enum {
+    FIELDS_MOTION = 1 << 0,
+    FIELDS_GAS = 1 << 1,
+    FIELDS_CLASSIC = 1 << 2,
+} FieldGroup;
+
+/* Between updates a particle keeps its state at step_begin; particles/motion.h predicts the rest. */
+typedef struct {
+    size_t count;
+    unsigned groups;
+
+    uint64_t *id;
+    uint8_t *type;
+    float *mass;
+    uint64_t *position[3]; /* fixed point; see particles/box.h */
+    double *velocity[3];
+    float *acceleration[3];
+    int64_t *step_begin, *step_end; /* in ticks */
+    float *step_limit;              /* the longest step that the criteria allow */
+    float *work;                    /* of the last update, in pair interactions */
+    float *next_acceleration[3];    /* summed by the forces, taken by the kick */
+
+    double *energy;         /* internal, per unit mass */
+    float *heating;         /* du/dt */
+    float *support;         /* H, the radius of the kernel */
+    float *density;
+    float *expansion;       /* -d ln(rho)/dt */
+    float *grad_h;          /* f of Springel & Hernquist (2002) */
+    float *latest_neighbor; /* ticks until the last of the neighbors' steps ends */
+    float *next_heating;
+
+    float *balsara;
+} Particles;
+
+typedef enum { FIELD_U8, FIELD_U64, FIELD_I64, FIELD_FLOAT, FIELD_DOUBLE } FieldType;
+
+/* One array of Particles. A vector field has three. */
+typedef struct {
+    const char *name;
+    int component;
+    FieldType type;
+    size_t item_size;
+    bool persistent; /* otherwise scratch: neither migrated nor kept in a checkpoint */
+    void **data;
+} Column;
+
+enum { MOST_COLUMNS = 96 };
+
+/* Lists the arrays in use, in the order of the field table. */
+size_t particles_columns(Particles *particles, Column columns[MOST_COLUMNS]);
+
+static inline size_t leaves_for(size_t count)
+{
+    return (count + LEAF_SIZE - 1) / LEAF_SIZE;
+}
+
+/* Room for `count` particles in whole leaves. Only the filling of the last leaf is set. */
+void *column_allocate(const Particles *particles, const Column *column, size_t count);
+
+/* All fields start as zero. */
+void particles_allocate(Particles *particles, unsigned groups, size_t count);
+void particles_free(Particles *particles);
+size_t particles_bytes_each(unsigned groups);
+
+/* Local indices of particles or of leaves, ascending. */
+typedef LIST_OF(uint32_t) IndexList;
+
+#endif
