@@ -1,0 +1,184 @@
+#include "domain/domain.h"
+
+#include <string.h>
+
+Segments domain_equal_segments(const Domain *domain)
+{
+    Segments segments = {0};
+    for (int rank = 0; rank < domain->post.size; rank++) {
+        Span leaves = span_share(domain_leaf_count(domain), rank, domain->post.size);
+        LIST_APPEND(&segments, (Segment){.first_leaf = leaves.first, .rank = rank});
+    }
+    return segments;
+}
+
+/* Drops empty segments, joins neighbors of one owner and numbers the leaves. */
+static void set_segments(Domain *domain, Segments given)
+{
+    Segments *segments = &domain->segments;
+    int64_t *held = NEW_ZEROED(int64_t, domain->post.size);
+    segments->count = 0;
+    for (size_t s = 0; s < given.count; s++) {
+        Segment segment = given.items[s];
+        int64_t end = s + 1 < given.count ? given.items[s + 1].first_leaf : domain_leaf_count(domain);
+        segment.local_leaf = held[segment.rank];
+        held[segment.rank] += end - segment.first_leaf;
+        if (end > segment.first_leaf &&
+            (segments->count == 0 || segments->items[segments->count - 1].rank != segment.rank))
+            LIST_APPEND(segments, segment);
+    }
+    LIST_APPEND(segments, (Segment){.first_leaf = domain_leaf_count(domain), .rank = -1});
+    segments->count--;
+    LIST_FREE(&given);
+    free(held);
+}
+
+Domain domain_create(MPI_Comm comm, size_t message_bytes, size_t count)
+{
+    Domain domain = {.post = post_create(comm, message_bytes),
+                     .total = comm_sum(comm, (int64_t)count)};
+    LIST_APPEND(&domain.spans, (Span){comm_sum_before(comm, (int64_t)count), (int64_t)count});
+    set_segments(&domain, domain_equal_segments(&domain));
+    return domain;
+}
+
+void domain_free(Domain *domain)
+{
+    LIST_FREE(&domain->segments);
+    LIST_FREE(&domain->spans);
+}
+
+const Segment *domain_segment_of(const Domain *domain, int64_t leaf)
+{
+    const Segment *segments = domain->segments.items;
+    size_t low = 0, high = domain->segments.count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        if (segments[middle].first_leaf <= leaf)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &segments[low];
+}
+
+/* Returns the number of particles in the spans. */
+static size_t set_spans(Domain *domain)
+{
+    size_t count = 0;
+    domain->spans.count = 0;
+    for (size_t s = 0; s < domain->segments.count; s++) {
+        const Segment *segment = &domain->segments.items[s];
+        if (segment->rank != domain->post.rank)
+            continue;
+        int64_t first = segment->first_leaf * LEAF_SIZE;
+        Span span = {first, MIN(segment[1].first_leaf * LEAF_SIZE, domain->total) - first};
+        LIST_APPEND(&domain->spans, span);
+        count += (size_t)span.count;
+    }
+    return count;
+}
+
+/* Either list may be NULL, for 0, 1, 2 and so on. */
+static void move_items(size_t size, const uint32_t *from, const uint32_t *to, size_t count,
+                       const char *source, char *destination)
+{
+#pragma omp parallel for
+    for (size_t k = 0; k < count; k++) {
+        const char *item = source + (from ? from[k] : k) * size;
+        char *place = destination + (to ? to[k] : k) * size;
+        /* A constant size turns memcpy into one instruction. */
+        if (size == sizeof(double))
+            memcpy(place, item, sizeof(double));
+        else if (size == sizeof(float))
+            memcpy(place, item, sizeof(float));
+        else
+            memcpy(place, item, size);
+    }
+}
+
+typedef struct {
+    IndexList stay_from, stay_to;
+    Route route;
+    uint32_t *leave_from, *arrive_to; /* in the order of the route's buffers */
+} Migration;
+
+static Migration plan_migration(Domain *domain, const int64_t *places, size_t count)
+{
+    Migration plan = {0};
+    IndexList from = {0}, to = {0};
+    LIST_OF(int) ranks = {0};
+    LIST_RESERVE(&plan.stay_from, count);
+    LIST_RESERVE(&plan.stay_to, count);
+    for (size_t i = 0; i < count; i++) {
+        const Segment *segment = domain_segment_of(domain, places[i] / LEAF_SIZE);
+        bool stays = segment->rank == domain->post.rank;
+        LIST_APPEND(stays ? &plan.stay_from : &from, (uint32_t)i);
+        LIST_APPEND(stays ? &plan.stay_to : &to, (uint32_t)segment_local_index(segment, places[i]));
+        if (!stays)
+            LIST_APPEND(&ranks, segment->rank);
+    }
+    size_t *slots = NEW_ARRAY(size_t, ranks.count);
+    plan.route = route_plan(&domain->post, ranks.items, ranks.count, slots);
+    plan.leave_from = NEW_ARRAY(uint32_t, ranks.count);
+    uint32_t *leave_to = NEW_ARRAY(uint32_t, ranks.count);
+    for (size_t k = 0; k < ranks.count; k++) {
+        plan.leave_from[slots[k]] = from.items[k];
+        leave_to[slots[k]] = to.items[k];
+    }
+    plan.arrive_to = route_send(&domain->post, &plan.route, leave_to, sizeof *leave_to);
+    free(leave_to);
+    free(slots);
+    LIST_FREE(&from);
+    LIST_FREE(&to);
+    LIST_FREE(&ranks);
+    return plan;
+}
+
+static void migrate_column(Post *post, const Migration *plan, size_t size, const void *old,
+                           void *fresh)
+{
+    size_t leaving = parcels_total(&plan->route.outgoing);
+    void *outgoing = memory_allocate(leaving, size);
+    move_items(size, plan->leave_from, NULL, leaving, old, outgoing);
+    void *incoming = route_send(post, &plan->route, outgoing, size);
+    free(outgoing);
+    move_items(size, plan->stay_from.items, plan->stay_to.items, plan->stay_to.count, old, fresh);
+    move_items(size, NULL, plan->arrive_to, parcels_total(&plan->route.incoming), incoming, fresh);
+    free(incoming);
+}
+
+/* One column at a time, so that a rank never holds two copies of its particles. */
+void domain_migrate(Domain *domain, Particles *particles, int64_t *places)
+{
+    Migration plan = plan_migration(domain, places, particles->count);
+    free(places);
+    particles->count = set_spans(domain);
+    Column columns[MOST_COLUMNS];
+    size_t column_count = particles_columns(particles, columns);
+    for (const Column *column = columns; column < columns + column_count; column++) {
+        void *fresh = column_allocate(particles, column, particles->count);
+        if (column->persistent)
+            migrate_column(&domain->post, &plan, column->item_size, *column->data, fresh);
+        else
+            memset(fresh, 0, particles->count * column->item_size);
+        free(*column->data);
+        *column->data = fresh;
+    }
+    LIST_FREE(&plan.stay_from);
+    LIST_FREE(&plan.stay_to);
+    route_free(&plan.route);
+    free(plan.leave_from);
+    free(plan.arrive_to);
+}
+
+void domain_adopt(Domain *domain, Particles *particles, Segments segments)
+{
+    int64_t *places = NEW_ARRAY(int64_t, particles->count);
+    int64_t *place = places;
+    for (size_t s = 0; s < domain->spans.count; s++)
+        for (int64_t k = 0; k < domain->spans.items[s].count; k++)
+            *place++ = domain->spans.items[s].first + k;
+    set_segments(domain, segments);
+    domain_migrate(domain, particles, places);
+}

@@ -1,0 +1,56 @@
+/* Which rank owns which part of the global order, and how particles get there. */
+#ifndef ASPHODEL_DOMAIN_DOMAIN_H
+#define ASPHODEL_DOMAIN_DOMAIN_H
+
+#include "base/post.h"
+#include "particles/motion.h"
+
+/* Consecutive leaves of the global order, up to the next segment's first. */
+typedef struct {
+    int64_t first_leaf;
+    int64_t local_leaf; /* where its owner keeps the first */
+    int rank;
+} Segment;
+
+typedef LIST_OF(Segment) Segments;
+
+typedef struct {
+    Post post;
+    int64_t total; /* particles on all ranks */
+    /* The same on every rank. None is empty, and one more item after the last marks the end. */
+    Segments segments;
+    LIST_OF(Span) spans; /* the places of this rank's particles in the global order */
+} Domain;
+
+/* Collective. This rank holds `count` particles, which come after those of the lower ranks. They
+ * are not yet where they belong: call domain_sort or domain_adopt. */
+Domain domain_create(MPI_Comm comm, size_t message_bytes, size_t count);
+void domain_free(Domain *domain);
+
+static inline int64_t domain_leaf_count(const Domain *domain)
+{
+    return (domain->total + LEAF_SIZE - 1) / LEAF_SIZE;
+}
+
+const Segment *domain_segment_of(const Domain *domain, int64_t leaf);
+
+/* The index, on the rank that owns it, of the particle at `place` in the global order. */
+static inline size_t segment_local_index(const Segment *segment, int64_t place)
+{
+    return (size_t)(place + (segment->local_leaf - segment->first_leaf) * LEAF_SIZE);
+}
+
+/* One segment for each rank, all of the same length. */
+Segments domain_equal_segments(const Domain *domain);
+
+/* Collective. Takes over `segments`, whose local_leaf need not be set and which may be empty or
+ * lack the end mark, and moves the particles to their new owners. */
+void domain_adopt(Domain *domain, Particles *particles, Segments segments);
+
+/* Collective. Moves particle i to places[i] of the global order, and frees `places`. */
+void domain_migrate(Domain *domain, Particles *particles, int64_t *places);
+
+/* Collective. Puts the particles into the order of their present positions. */
+void domain_sort(Domain *domain, State *state);
+
+#endif

@@ -1,0 +1,127 @@
+/* The distributed sort. Only keys travel until every particle knows its place. */
+#include "domain/domain.h"
+#include "tree/order.h"
+
+/* Bit by bit from the top, finds the keys that cut the global order into nearly equal shares, and
+ * returns the route that sends each rank its share of the sorted `keys`. */
+static Route split_keys(Domain *domain, const OrderKey *keys, size_t count)
+{
+    Post *post = &domain->post;
+    int cuts = post->size - 1;
+    int64_t tolerance = domain->total / post->size / 16;
+    OrderKey *splitters = NEW_ZEROED(OrderKey, cuts);
+    int64_t *below = NEW_ZEROED(int64_t, cuts), *tried = NEW_ARRAY(int64_t, cuts);
+
+    bool close = cuts == 0;
+    for (int bit = 0; bit < 64 * ORDER_WORDS && !close; bit++) {
+        uint64_t value = UINT64_C(1) << (63 - bit % 64);
+        for (int c = 0; c < cuts; c++) {
+            splitters[c].words[bit / 64] |= value;
+            tried[c] = (int64_t)order_count_below(keys, count, &splitters[c]);
+        }
+        post_reduce(post, tried, cuts, MPI_INT64_T, MPI_SUM);
+        close = true;
+        for (int c = 0; c < cuts; c++) {
+            int64_t wanted = span_share(domain->total, c + 1, post->size).first;
+            if (tried[c] <= wanted)
+                below[c] = tried[c];
+            else
+                splitters[c].words[bit / 64] &= ~value;
+            close &= wanted - below[c] <= tolerance;
+        }
+    }
+
+    Route route = {0};
+    for (int rank = 0; rank < post->size; rank++) {
+        size_t end = rank < cuts ? order_count_below(keys, count, &splitters[rank]) : count;
+        if (end > parcels_total(&route.outgoing))
+            parcels_append(&route.outgoing, rank, end - parcels_total(&route.outgoing));
+    }
+    route_announce(post, &route);
+    free(splitters);
+    free(below);
+    free(tried);
+    return route;
+}
+
+/* Restores a heap of parcels, with the least first key on top, after its item `at` has grown. */
+static void sink(Parcel *heap, size_t count, size_t at, const OrderKey *keys)
+{
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count &&
+                 order_less(&keys[heap[child + 1].first], &keys[heap[child].first]);
+        if (order_less(&keys[heap[at].first], &keys[heap[child].first]))
+            return;
+        Parcel greater = heap[at];
+        heap[at] = heap[child];
+        heap[child] = greater;
+    }
+}
+
+/* Numbers the keys in ascending order from `place` on, given that each parcel is in order. */
+static void merge_parcels(const OrderKey *keys, const Parcels *parcels, int64_t place,
+                          int64_t *places)
+{
+    size_t count = parcels->count;
+    Parcel *heap = NEW_ARRAY(Parcel, count);
+    for (size_t k = count; k-- > 0;) {
+        heap[k] = parcels->items[k];
+        sink(heap, count, k, keys);
+    }
+    while (count > 0) {
+        places[heap->first++] = place++;
+        if (--heap->count == 0)
+            *heap = heap[--count];
+        sink(heap, count, 0, keys);
+    }
+    free(heap);
+}
+
+/* Returns the global place of each of the sorted `keys`, and frees them. */
+static int64_t *rank_keys(Domain *domain, OrderKey *keys, size_t count)
+{
+    Route route = split_keys(domain, keys, count);
+    OrderKey *share = route_send(&domain->post, &route, keys, sizeof *keys);
+    free(keys);
+    size_t share_count = parcels_total(&route.incoming);
+
+    int64_t first = comm_sum_before(domain->post.comm, (int64_t)share_count);
+    int64_t *share_places = NEW_ARRAY(int64_t, share_count);
+    merge_parcels(share, &route.incoming, first, share_places);
+    free(share);
+
+    Route back = route_reversed(&route);
+    int64_t *places = route_send(&domain->post, &back, share_places, sizeof *places);
+    free(share_places);
+    route_free(&route);
+    return places;
+}
+
+static size_t local_index(const Domain *domain, int64_t place)
+{
+    size_t index = 0;
+    const Span *span = domain->spans.items;
+    for (; place >= span->first + span->count; span++)
+        index += (size_t)span->count;
+    return index + (size_t)(place - span->first);
+}
+
+void domain_sort(Domain *domain, State *state)
+{
+    size_t count = state->particles.count;
+    OrderKey *keys = order_keys(state, domain->spans.items, domain->spans.count);
+    order_sort(keys, count);
+    uint32_t *owners = NEW_ARRAY(uint32_t, count);
+#pragma omp parallel for
+    for (size_t k = 0; k < count; k++)
+        owners[k] = (uint32_t)local_index(domain, (int64_t)keys[k].words[ORDER_PREVIOUS_PLACE]);
+
+    int64_t *sorted_places = rank_keys(domain, keys, count);
+    int64_t *places = NEW_ARRAY(int64_t, count);
+#pragma omp parallel for
+    for (size_t k = 0; k < count; k++)
+        places[owners[k]] = sorted_places[k];
+    free(sorted_places);
+    free(owners);
+    domain_migrate(domain, &state->particles, places);
+}

@@ -1,0 +1,33 @@
+/* The global order of the particles: by Hilbert key, then ID, then their order before. */
+#ifndef ASPHODEL_TREE_ORDER_H
+#define ASPHODEL_TREE_ORDER_H
+
+#include "particles/motion.h"
+
+enum { ORDER_WORDS = 4 };
+
+/* Compares as one number, most significant word first. The low half of the second word is zero. */
+typedef struct {
+    uint64_t words[ORDER_WORDS];
+} OrderKey;
+
+enum { ORDER_PREVIOUS_PLACE = ORDER_WORDS - 1 };
+
+static inline bool order_less(const OrderKey *a, const OrderKey *b)
+{
+    for (int w = 0; w < ORDER_WORDS; w++)
+        if (a->words[w] != b->words[w])
+            return a->words[w] < b->words[w];
+    return false;
+}
+
+/* The keys of the local particles now, in a new block. `spans` are their places so far. */
+OrderKey *order_keys(const State *state, const Span *spans, size_t span_count);
+
+/* Quick where the keys are nearly in order. */
+void order_sort(OrderKey *keys, size_t count);
+
+/* How many of the sorted `keys` are less than `bound`. */
+size_t order_count_below(const OrderKey *keys, size_t count, const OrderKey *bound);
+
+#endif
