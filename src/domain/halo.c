@@ -109,19 +109,12 @@ void requests_take(Requests *requests, Requests *more)
     requests_free(more);
 }
 
-static int compare_indices(const void *a, const void *b)
-{
-    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
 /* The local leaves that any of the probes reaches. `taken` has a zero for each leaf, and is left
  * so. */
 static IndexList leaves_reached(const Neighborhood *neighborhood, const Probe *probes, size_t count,
                                 const SearchRule *rule, bool *taken)
 {
     IndexList leaves = {0};
-    LIST_RESERVE(&leaves, 0);
     for (const Probe *probe = probes; probe < probes + count; probe++) {
         size_t kept = leaves.count;
         neighborhood->search->walk(&neighborhood->tree, probe, rule, &leaves);
@@ -134,7 +127,7 @@ static IndexList leaves_reached(const Neighborhood *neighborhood, const Probe *p
     }
     for (size_t k = 0; k < leaves.count; k++)
         taken[leaves.items[k]] = false;
-    qsort(leaves.items, leaves.count, sizeof *leaves.items, compare_indices);
+    indices_sort_unique(&leaves);
     return leaves;
 }
 

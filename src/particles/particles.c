@@ -1,7 +1,5 @@
 #include "particles/particles.h"
 
-#include <string.h>
-
 typedef struct {
     const char *name;
     size_t offset;
@@ -28,6 +26,7 @@ static const FieldRow fields[] = {
     {FIELD(step_begin, I64, MOTION)},
     {FIELD(step_end, I64, MOTION)},
     {FIELD(step_limit, FLOAT, MOTION)},
+    {FIELD(criterion, U8, MOTION), .scratch = true},
     {FIELD(work, FLOAT, MOTION)},
     {FIELD(next_acceleration, FLOAT, MOTION), .scratch = true},
 
@@ -97,4 +96,22 @@ size_t particles_bytes_each(unsigned groups)
     for (size_t c = particles_columns(&none, columns); c-- > 0;)
         bytes += columns[c].item_size;
     return bytes;
+}
+
+static int compare_indices(const void *a, const void *b)
+{
+    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+void indices_sort_unique(IndexList *indices)
+{
+    if (indices->count == 0)
+        return;
+    qsort(indices->items, indices->count, sizeof *indices->items, compare_indices);
+    size_t kept = 1;
+    for (size_t k = 1; k < indices->count; k++)
+        if (indices->items[k] != indices->items[kept - 1])
+            indices->items[kept++] = indices->items[k];
+    indices->count = kept;
 }

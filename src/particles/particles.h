@@ -2,6 +2,8 @@
 #ifndef ASPHODEL_PARTICLES_PARTICLES_H
 #define ASPHODEL_PARTICLES_PARTICLES_H
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "params/params.h"
 
@@ -34,6 +36,7 @@ typedef struct {
     float *acceleration[3];
     int64_t *step_begin, *step_end; /* in ticks */
     float *step_limit;              /* the longest step that the criteria allow */
+    uint8_t *criterion;             /* that set it */
     float *work;                    /* of the last update, in pair interactions */
     float *next_acceleration[3];    /* summed by the forces, taken by the kick */
 
@@ -79,7 +82,33 @@ void particles_allocate(Particles *particles, unsigned groups, size_t count);
 void particles_free(Particles *particles);
 size_t particles_bytes_each(unsigned groups);
 
+/* Bit k is set if the leaf's k-th particle is gas. */
+static inline unsigned gas_in_leaf(const Particles *particles, size_t leaf)
+{
+    static const uint8_t all_gas[LEAF_SIZE] = {TYPE_GAS};
+    const uint8_t *types = particles->type + leaf * LEAF_SIZE;
+    if (memcmp(types, all_gas, LEAF_SIZE) == 0)
+        return (1U << LEAF_SIZE) - 1;
+    unsigned bits = 0;
+    for (unsigned k = 0; k < LEAF_SIZE; k++)
+        bits |= (unsigned)(types[k] == TYPE_GAS) << k;
+    return bits;
+}
+
+/* What may limit a step; time/kick.c has their names. */
+typedef enum { CRITERION_COURANT, CRITERION_FORCE, CRITERION_SPEED } Criterion;
+
+static inline void limit_step(Particles *particles, size_t i, float step, Criterion criterion)
+{
+    if (step < particles->step_limit[i]) {
+        particles->step_limit[i] = step;
+        particles->criterion[i] = (uint8_t)criterion;
+    }
+}
+
 /* Local indices of particles or of leaves, ascending. */
 typedef LIST_OF(uint32_t) IndexList;
+
+void indices_sort_unique(IndexList *indices);
 
 #endif

@@ -33,6 +33,7 @@ typedef struct {
 /* As many targets as there are lanes, and their candidates, for a pair loop. */
 typedef struct {
     int count;
+    bool consecutive; /* every lane has a target, and they follow each other in memory */
     /* One per lane; spare lanes repeat the first target. Offsets are for lanes_gather. */
     const uint32_t *target, *own_offset;
     const uint32_t *list_length;

@@ -38,11 +38,9 @@ static Summary measure(const void *context, size_t leaf)
     const Particles *particles = &state->particles;
     size_t first = leaf * LEAF_SIZE;
     Summary summary = summary_empty();
-    unsigned gas = 0;
-    for (size_t i = first; i < MIN(first + LEAF_SIZE, particles->count); i++) {
+    for (size_t i = first; i < MIN(first + LEAF_SIZE, particles->count); i++)
         summary.next = MIN(summary.next, particles->step_end[i]);
-        gas |= (unsigned)(particles->type[i] == TYPE_GAS) << (i - first);
-    }
+    unsigned gas = gas_in_leaf(particles, leaf);
     if (!gas)
         return summary;
 
@@ -278,8 +276,10 @@ static void visit(Batch *batch, GroupWork *work, const void *context)
         }
         uint32_t own_offset[LANES];
         lanes_store(own_offset, (Lanes)own);
+        const uint32_t *target = batch->target + first;
         work(context, &(Group){.count = MIN(batch->count - first, LANES),
-                               .target = batch->target + first,
+                               .consecutive = target[LANES - 1] - target[0] == LANES - 1,
+                               .target = target,
                                .own_offset = own_offset,
                                .list_length = batch->list_length + first,
                                .offsets = offsets,

@@ -1,0 +1,162 @@
+#include "sph/hydro.h"
+
+#include <inttypes.h>
+
+#include "base/portable_math.h"
+#include "params/read.h"
+
+/* In an open box a lonely particle's support stops at this share of the extent. */
+static const double largest_open_support = 0.75;
+
+const Scheme *scheme_select(const Params *params, Isa isa)
+{
+    (void)params;
+    return ISA_PICK(isa, classic_scheme);
+}
+
+Hydro hydro_create(const Params *params, Isa isa, State *state, Neighborhood *neighborhood)
+{
+    Hydro hydro = {.params = params,
+                   .state = state,
+                   .neighborhood = neighborhood,
+                   .scheme = scheme_select(params, isa),
+                   .kernel = kernel_create(params),
+                   .eos = eos_create(params),
+                   .fixed_support = !isnan(params->kernel.h)};
+    hydro.neighbors = kernel_neighbors(&hydro.kernel, params);
+    return hydro;
+}
+
+void hydro_free(Hydro *hydro)
+{
+    LIST_FREE(&hydro->outcomes);
+}
+
+bool hydro_check_params(const Params *params, Error *error)
+{
+    Kernel kernel = kernel_create(params);
+    double own = unit_ball_volume(kernel.dimension) * kernel.norm * kernel.central_value;
+    double neighbors = kernel_neighbors(&kernel, params);
+    if (isnan(params->kernel.h) && neighbors < 1.1 * own)
+        return params_refuse(params, isnan(params->kernel.eta) ? "kernel.neighbors" : "kernel.eta",
+                             error,
+                             "%.4g neighbors are too few for this kernel, in which a particle "
+                             "itself counts as %.4g",
+                             neighbors, own);
+    for (int axis = 0; axis < kernel.dimension; axis++)
+        if (params->box.boundaries[axis] == BOUNDARY_PERIODIC &&
+            2 * kernel.kappa * params->kernel.h > params->box.size[axis])
+            return params_refuse(params, "kernel.h", error,
+                                 "the periodic box (%.4g) is narrower than two support radii (%.4g)",
+                                 params->box.size[axis], 2 * kernel.kappa * params->kernel.h);
+    return true;
+}
+
+void hydro_fit_box(Hydro *hydro)
+{
+    const Box *box = &hydro->state->box;
+    double support_per_h = hydro->kernel.kappa / box->scales.length;
+    double largest = fmin(box_periodic_limit(box), largest_open_support * box_extent(box));
+    largest = fmin(largest, hydro->params->kernel.max_h * support_per_h);
+    hydro->state->support_law =
+        hydro->fixed_support ? (SupportLaw){0, (float)(hydro->params->kernel.h * support_per_h)}
+                             : (SupportLaw){1 / (float)box->dimension, (float)largest};
+}
+
+/* The distance to the third nearest in the leaf, or to the farthest if there are fewer. Infinite
+ * for a particle that is alone. */
+static double third_nearest(const State *state, size_t i)
+{
+    const Particles *particles = &state->particles;
+    double nearest[3] = {INFINITY, INFINITY, INFINITY};
+    size_t first = i / LEAF_SIZE * LEAF_SIZE;
+    for (size_t j = first; j < MIN(first + LEAF_SIZE, particles->count); j++) {
+        double squared = j == i ? INFINITY : 0;
+        for (int axis = 0; axis < 3; axis++) {
+            int64_t steps = (int64_t)(particles->position[axis][i] - particles->position[axis][j]);
+            double apart = (double)steps * (0x1p-64 * state->box.range[axis]);
+            squared += apart * apart;
+        }
+        for (int k = 0; k < 3; k++) {
+            double farther = MAX(squared, nearest[k]);
+            nearest[k] = MIN(squared, nearest[k]);
+            squared = farther;
+        }
+    }
+    return sqrt(isfinite(nearest[2]) ? nearest[2] : nearest[0]);
+}
+
+void hydro_guess_supports(Hydro *hydro, int64_t total_particles)
+{
+    State *state = hydro->state;
+    /* A leaf holds only part of a particle's surroundings, so its third nearest is about the fifth. */
+    double in_spacings = portable_pow(hydro->neighbors / 5, state->support_law.exponent);
+    double mean_spacing =
+        box_extent(&state->box) / portable_pow((double)total_particles, state->support_law.exponent);
+#pragma omp parallel for
+    for (size_t i = 0; i < state->particles.count; i++) {
+        double spacing = third_nearest(state, i);
+        spacing = isfinite(spacing) ? MAX(spacing, box_cell(&state->box, 0)) : mean_spacing;
+        double guess = hydro->fixed_support ? INFINITY : spacing * in_spacings;
+        state->particles.support[i] = (float)MIN(guess, state->support_law.largest);
+    }
+}
+
+static void refuse_coincident(const State *state, size_t i, Error *error)
+{
+    const Particles *particles = &state->particles;
+    double at[3];
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] = box_decode(&state->box, axis, particles->position[axis][i], state->box.start);
+    error_set(error, STATUS_FAILED,
+              "particle %" PRIu64 " coincides with so many others near (%.4g, %.4g, %.4g) that no "
+              "h gives its neighbor number; move them apart",
+              particles->id[i], at[0], at[1], at[2]);
+}
+
+bool hydro_find_densities(Hydro *hydro, const IndexList *active, const IndexList *leaves,
+                          Error *error)
+{
+    Neighborhood *neighborhood = hydro->neighborhood;
+    IndexList outgrown = {0}, outgrown_leaves = {0};
+    LIST_RESERVE(&hydro->outcomes, active->count);
+    hydro->capped = 0;
+    enum { ANY_OUTGROWN = 1, ANY_COINCIDENT = 2 };
+    int news = ANY_OUTGROWN;
+    for (const IndexList *targets = active; news == ANY_OUTGROWN; targets = &outgrown) {
+        neighborhood_sweep(neighborhood, targets, SUPPORT_MARGIN, false, hydro->scheme->density,
+                           hydro);
+        size_t count = targets->count;
+        outgrown.count = 0;
+        for (size_t k = 0; k < count; k++) {
+            SupportOutcome outcome = hydro->outcomes.items[k];
+            if (outcome == SUPPORT_SOLVED)
+                continue;
+            uint32_t i = targets->items[k];
+            hydro->capped += outcome == SUPPORT_CAPPED;
+            if (outcome == SUPPORT_OUTGROWN)
+                LIST_APPEND(&outgrown, i);
+            if (outcome == SUPPORT_NONE)
+                refuse_coincident(hydro->state, i, error);
+        }
+        leaves_of(&outgrown, &outgrown_leaves);
+        neighborhood_forget(neighborhood, &outgrown_leaves);
+        neighborhood_refit(neighborhood, &outgrown_leaves);
+        news = (outgrown.count ? ANY_OUTGROWN : 0) | (error->status ? ANY_COINCIDENT : 0);
+        post_reduce(&neighborhood->domain->post, &news, 1, MPI_INT, MPI_BOR);
+    }
+    neighborhood_forget(neighborhood, leaves);
+    LIST_FREE(&outgrown);
+    LIST_FREE(&outgrown_leaves);
+    return news == 0 || error_agree(neighborhood->domain->post.comm, error);
+}
+
+void hydro_accelerate(Hydro *hydro, const IndexList *active, const IndexList *leaves)
+{
+    const Scheme *scheme = hydro->scheme;
+    for (int pass = 0; pass < MOST_MIDDLE_PASSES && scheme->middle[pass]; pass++) {
+        neighborhood_sweep(hydro->neighborhood, active, 1, false, scheme->middle[pass], hydro);
+        neighborhood_forget(hydro->neighborhood, leaves);
+    }
+    neighborhood_sweep(hydro->neighborhood, active, 1, true, scheme->forces, hydro);
+}

@@ -1,0 +1,250 @@
+/* What a particle tells its neighbors, and how a pair loop reads it; for *.lanes.c files.
+ *
+ * Each lane of a pair loop is one target, and adds up its own candidates one after the other in
+ * global order. Those that are no neighbors add exactly zero. So the sums are those of a plain
+ * scalar loop over all particles, on any instruction set. */
+#ifndef ASPHODEL_SPH_RECORD_H
+#define ASPHODEL_SPH_RECORD_H
+
+#include "base/lanes.h"
+#include "sph/hydro.h"
+
+/* The floats with which every scheme's record starts. */
+enum {
+    RECORD_CELL = 0, /* three integers: the upper halves of the position */
+    RECORD_MASS = 3,
+    RECORD_FRACTION = 4, /* three: where in its cell */
+    RECORD_INVERSE_SUPPORT = 7,
+    RECORD_VELOCITY = 8, /* three */
+    RECORD_DENSITY = 11,
+    RECORD_SOUND_SPEED = 12,
+    RECORD_TICKS_LEFT = 13, /* of its step */
+    RECORD_COMMON = 14
+};
+
+/* The records of a leaf before they are transposed: one row for each float. */
+typedef float RecordRow[LEAF_SIZE];
+
+/* Predicted too, for a scheme's own rows. */
+typedef struct {
+    double elapsed[LEAF_SIZE];
+    RecordRow energy, pressure;
+} Prediction;
+
+/* Fills the Leaf and the common rows. */
+INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *leaf, RecordRow *restrict rows,
+                            Prediction *restrict prediction)
+{
+    const State state = *hydro->state;
+    const Particles *particles = &state.particles;
+    const Eos eos = hydro->eos;
+    size_t first = index * LEAF_SIZE;
+#pragma omp simd
+    for (size_t k = 0; k < LEAF_SIZE; k++) {
+        size_t i = first + k;
+        double elapsed = prediction->elapsed[k] = time_since_update(&state, i);
+        float support = predict_support(&state, i, time_since_density(&state, i));
+        rows[RECORD_INVERSE_SUPPORT][k] = 1 / support;
+        leaf->reach[k] = reach_of_support(&state.box, support);
+        rows[RECORD_MASS][k] = particles->mass[i];
+        rows[RECORD_DENSITY][k] = predict_density(particles, i, time_since_density(&state, i));
+        rows[RECORD_TICKS_LEFT][k] = (float)ticks_as_double(particles->step_end[i] - state.clock.now);
+        prediction->energy[k] = (float)predict_energy(&state, i, elapsed);
+    }
+    for (size_t k = 0; k < LEAF_SIZE; k++) {
+        Thermodynamics gas = eos_evaluate(&eos, rows[RECORD_DENSITY][k], prediction->energy[k]);
+        prediction->pressure[k] = gas.pressure;
+        rows[RECORD_SOUND_SPEED][k] = gas.sound_speed;
+    }
+    FOR_EACH_BIT (k, ~gas_in_leaf(particles, index) & ((1U << LEAF_SIZE) - 1))
+        leaf->reach[k] = -1;
+
+    for (int axis = 0; axis < 3; axis++) {
+        double resolution = box_resolution(&state.box, axis);
+#pragma omp simd
+        for (size_t k = 0; k < LEAF_SIZE; k++) {
+            double elapsed = prediction->elapsed[k];
+            uint64_t position = predict_position(particles, axis, first + k, elapsed, resolution);
+            leaf->cell[axis][k] = (uint32_t)(position >> 32);
+            rows[RECORD_FRACTION + axis][k] = (float)(int32_t)((uint32_t)position >> 8) * 0x1p-24F;
+            rows[RECORD_VELOCITY + axis][k] =
+                (float)predict_velocity(particles, axis, first + k, elapsed);
+        }
+        memcpy(rows[RECORD_CELL + axis], leaf->cell[axis], sizeof(RecordRow));
+    }
+}
+
+INLINE void store_records(RecordRow *rows, size_t record_floats, float *records)
+{
+    uint32_t row_offsets[LANES];
+    lanes_store(row_offsets, (Lanes)(lanes_count_up() * (LEAF_SIZE / GATHER_UNIT)));
+    for (size_t row = 0; row < record_floats; row += LANES)
+        for (size_t first = 0; first < LEAF_SIZE; first += 8) {
+            Lanes pieces[8];
+            lanes_gather8(&rows[row][first], row_offsets, pieces);
+#pragma GCC unroll 8
+            for (size_t k = 0; k < 8; k++)
+                lanes_store(records + (first + k) * record_floats + row, pieces[k]);
+        }
+}
+
+/* The first eight floats of a record. */
+typedef struct {
+    IntLanes cell[3];
+    Lanes mass;
+    Lanes fraction[3];
+    Lanes inverse_support;
+} Place;
+
+INLINE Place gather_place(const float *records, const uint32_t *offsets)
+{
+    Lanes f[8];
+    lanes_gather8(records, offsets, f);
+    return (Place){
+        {(IntLanes)f[0], (IntLanes)f[1], (IntLanes)f[2]}, f[3], {f[4], f[5], f[6]}, f[7]};
+}
+
+/* The second eight. */
+typedef struct {
+    Vector velocity;
+    Lanes density, sound_speed, ticks_left;
+    Lanes own[2]; /* the scheme's */
+} Flow;
+
+INLINE Flow gather_flow(const float *records, const uint32_t *offsets)
+{
+    Lanes f[8];
+    lanes_gather8(records + RECORD_VELOCITY, offsets, f);
+    return (Flow){{f[0], f[1], f[2]}, f[3], f[4], f[5], {f[6], f[7]}};
+}
+
+INLINE Vector gather_velocity(const float *records, const uint32_t *offsets)
+{
+    Lanes f[4];
+    lanes_gather4(records + RECORD_VELOCITY, offsets, f);
+    return (Vector){f[0], f[1], f[2]};
+}
+
+/* The targets of a pair loop. */
+typedef struct {
+    const Group *group;
+    const float *records;
+    Place place;
+    Lanes list_length;
+    float cell[3];
+} Targets;
+
+INLINE Targets targets_of(const Neighborhood *neighborhood, const Group *group)
+{
+    const Box *box = &neighborhood->state->box;
+    const float *records = neighborhood->records.items;
+    return (Targets){group,
+                     records,
+                     gather_place(records, group->own_offset),
+                     lanes_from_int(lanes_load_int(group->list_length)),
+                     {box_cell(box, 0), box_cell(box, 1), box_cell(box, 2)}};
+}
+
+INLINE const uint32_t *candidates_of(const Group *group, int round)
+{
+    return group->offsets + (size_t)round * LANES;
+}
+
+/* Each target with one of its candidates. */
+typedef struct {
+    Vector separation; /* target minus candidate; exactly antisymmetric */
+    Lanes distance;
+    Lanes mass; /* the candidate's; zero past the end of a list */
+    Lanes inverse_support;
+} Pair;
+
+INLINE Pair pair_of(const Targets *targets, int round)
+{
+    Place other = gather_place(targets->records, candidates_of(targets->group, round));
+    Lanes apart[3];
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++)
+        apart[axis] = (lanes_from_int(targets->place.cell[axis] - other.cell[axis]) +
+                       (targets->place.fraction[axis] - other.fraction[axis])) *
+                      targets->cell[axis];
+    Vector separation = {apart[0], apart[1], apart[2]};
+    Mask listed = lanes_less(lanes_all((float)round), targets->list_length);
+    return (Pair){separation, vector_length(separation), lanes_or_zero(listed, other.mass),
+                  other.inverse_support};
+}
+
+/* 1 / r, and 0 for a particle with itself. */
+INLINE Lanes inverse_distance(Lanes distance)
+{
+    return lanes_or_zero(lanes_less(lanes_all(0), distance), 1 / distance);
+}
+
+/* The one exact test: whether either support holds the other particle. */
+INLINE Mask are_neighbors(const Targets *targets, const Pair *pair)
+{
+    Lanes inverse_support = lanes_min(targets->place.inverse_support, pair->inverse_support);
+    return lanes_less(pair->distance * inverse_support, lanes_all(1));
+}
+
+/* The targets' values of a field. */
+INLINE Lanes load_field(const float *field, const Group *group)
+{
+    if (group->consecutive)
+        return lanes_load(field + group->target[0]);
+    float values[LANES];
+    for (int l = 0; l < LANES; l++)
+        values[l] = field[group->target[l]];
+    return lanes_load(values);
+}
+
+INLINE void store_field(float *field, const Group *group, Lanes values)
+{
+    if (group->consecutive) {
+        lanes_store(field + group->target[0], values);
+        return;
+    }
+    for (int l = 0; l < group->count; l++)
+        field[group->target[l]] = values[l];
+}
+
+INLINE void add_to_field(float *field, const Group *group, Lanes values)
+{
+    store_field(field, group, load_field(field, group) + values);
+}
+
+/* What every force pass finds. */
+typedef struct {
+    Vector acceleration;
+    Lanes heating;
+    Lanes signal_speed; /* the largest over the neighbors */
+    Lanes ticks_left;   /* likewise */
+} Forces;
+
+/* For each pair of a force pass. `approach` is the speed at which the two close in, or 0. */
+INLINE void note_signal(Forces *forces, Mask neighbors, const Flow *own, const Flow *other,
+                        Lanes approach)
+{
+    /* Monaghan (1997). */
+    Lanes speed = own->sound_speed + other->sound_speed + 3 * approach;
+    forces->signal_speed =
+        lanes_select(neighbors, lanes_max(speed, forces->signal_speed), forces->signal_speed);
+    forces->ticks_left = lanes_select(neighbors, lanes_max(other->ticks_left, forces->ticks_left),
+                                      forces->ticks_left);
+}
+
+INLINE void finish_forces(const Hydro *hydro, const Group *group, const Forces *forces)
+{
+    Particles *particles = &hydro->state->particles;
+    add_to_field(particles->next_acceleration[0], group, forces->acceleration.x);
+    add_to_field(particles->next_acceleration[1], group, forces->acceleration.y);
+    add_to_field(particles->next_acceleration[2], group, forces->acceleration.z);
+    add_to_field(particles->next_heating, group, forces->heating);
+    store_field(particles->latest_neighbor, group, forces->ticks_left);
+    add_to_field(particles->work, group, 2 * lanes_from_int(lanes_load_int(group->list_length)));
+    Lanes step = (float)hydro->params->time.courant * load_field(particles->support, group) /
+                 forces->signal_speed;
+    for (int l = 0; l < group->count; l++)
+        limit_step(particles, group->target[l], step[l], CRITERION_COURANT);
+}
+
+#endif

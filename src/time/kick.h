@@ -1,0 +1,48 @@
+/* Kick-drift-kick, in the form of velocity Verlet: both kicks are applied when a step ends, with
+ * the length that it really had. To interrupt a step is then only to move its end, and the
+ * correction of Durier & Dalla Vecchia (2012) is built in. */
+#ifndef ASPHODEL_TIME_KICK_H
+#define ASPHODEL_TIME_KICK_H
+
+#include "base/post.h"
+#include "time/timeline.h"
+
+/* The particles whose step ends now. */
+typedef struct {
+    IndexList all, leaves;
+    IndexList some_gas; /* unused if all particles are gas */
+    bool only_gas;
+} Active;
+
+static inline const IndexList *active_gas(const Active *active)
+{
+    return active->only_gas ? &active->all : &active->some_gas;
+}
+
+/* Lists the active particles of active->leaves, and readies them for the forces. */
+void active_collect(Active *active, State *state);
+void active_free(Active *active);
+
+/* Why a run cannot go on. The later ones are more likely to be the cause than a consequence. */
+typedef enum { FAULT_NONE, FAULT_NOT_FINITE, FAULT_UNDERFLOW, FAULT_TOO_FAST } FaultKind;
+
+typedef struct {
+    FaultKind fault; /* the gravest on this rank */
+    size_t faulty;   /* the particle that has it */
+    bool box_is_outgrown;
+    double work;
+} KickNews;
+
+/* Ends the steps of the active particles with the forces just found, and limits their next. */
+KickNews finish_steps(State *state, const Params *params, const Active *active);
+
+void fault_explain(const State *state, const KickNews *news, double time, Error *error);
+
+/* Collective. Gives the active particles their next steps. */
+void begin_steps(State *state, const Params *params, const Epoch *epoch, const Active *active,
+                 Post *post);
+
+/* Whether every step updates all particles. */
+bool stepping_is_global(const Params *params);
+
+#endif

@@ -1,0 +1,48 @@
+#include "time/timeline.h"
+
+#include <math.h>
+#include <stdio.h>
+
+Epoch epoch_begin(State *state, double start, double end)
+{
+    Particles *particles = &state->particles;
+    memset(particles->step_begin, 0, particles->count * sizeof *particles->step_begin);
+    memset(particles->step_end, 0, particles->count * sizeof *particles->step_end);
+    double length = end - start;
+    state->clock =
+        (Clock){0, length / (double)EPOCH_TICKS / scales_unit(&state->box.scales, 0, 0, 1)};
+    return (Epoch){start, length, EPOCH_TICKS, end};
+}
+
+double epoch_time(const Epoch *epoch, int64_t tick)
+{
+    if (tick == epoch->stop)
+        return epoch->stop_time;
+    return epoch->start + epoch->length * ((double)tick / (double)EPOCH_TICKS);
+}
+
+/* The number that the user would write: 0.3 for 3 * 0.1. */
+static double as_decimal(double value)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%.15g", value);
+    return strtod(text, NULL);
+}
+
+double next_output_time(const Params *params, double time)
+{
+    double end = params->time.end, interval = params->output.snapshot_interval;
+    if (!isnan(interval)) {
+        /* An output this close to the last one, or to the end, differs only by rounding. */
+        const double slack = 1e-6;
+        double number = floor((time - params->time.start) / interval + slack) + 1;
+        double next = as_decimal(params->time.start + number * interval);
+        return next > time && next < end - slack * interval ? next : end;
+    }
+    double next = end;
+    const double *times = params->output.snapshot_times.items;
+    for (size_t k = 0; k < params->output.snapshot_times.count; k++)
+        if (times[k] > time)
+            next = fmin(next, times[k]);
+    return next;
+}
