@@ -64,20 +64,16 @@ function(add_instruction_set name)
   target_sources(asphodel_library PRIVATE $<TARGET_OBJECTS:lanes_${name}>)
 endfunction()
 
-if(lane_sources)
 add_instruction_set(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_instruction_set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+  add_instruction_set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
   add_instruction_set(avx512 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mbmi -mbmi2 -mpopcnt
                       -mprefer-vector-width=512)
 endif()
-endif()
 
-if(cli_sources)
 add_executable(asphodel ${cli_sources})
 target_link_libraries(asphodel PRIVATE asphodel_library)
 include(cmake/install.cmake)
-endif()
 
 if(ASPHODEL_TESTS)
   enable_testing()

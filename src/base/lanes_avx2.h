@@ -54,8 +54,10 @@ INLINE void lanes_gather4(const float *base, const uint32_t *offsets, Lanes out[
     for (int l = 0; l < 4; l++)
         rows[l] = _mm256_loadu2_m128(base + (size_t)offsets[l + 4] * GATHER_UNIT,
                                      base + (size_t)offsets[l] * GATHER_UNIT);
-    Lanes low01 = _mm256_unpacklo_ps(rows[0], rows[1]), low23 = _mm256_unpacklo_ps(rows[2], rows[3]);
-    Lanes top01 = _mm256_unpackhi_ps(rows[0], rows[1]), top23 = _mm256_unpackhi_ps(rows[2], rows[3]);
+    Lanes low01 = _mm256_unpacklo_ps(rows[0], rows[1]),
+          low23 = _mm256_unpacklo_ps(rows[2], rows[3]);
+    Lanes top01 = _mm256_unpackhi_ps(rows[0], rows[1]),
+          top23 = _mm256_unpackhi_ps(rows[2], rows[3]);
     out[0] = _mm256_shuffle_ps(low01, low23, 0x44);
     out[1] = _mm256_shuffle_ps(low01, low23, 0xee);
     out[2] = _mm256_shuffle_ps(top01, top23, 0x44);

@@ -42,8 +42,10 @@ INLINE Lanes lanes_pack(unsigned bits, Lanes values)
 /* Transposes the 4 x 4 block in each quarter. */
 INLINE void transpose_quarters(const Lanes rows[4], Lanes out[4])
 {
-    Lanes low01 = _mm512_unpacklo_ps(rows[0], rows[1]), low23 = _mm512_unpacklo_ps(rows[2], rows[3]);
-    Lanes top01 = _mm512_unpackhi_ps(rows[0], rows[1]), top23 = _mm512_unpackhi_ps(rows[2], rows[3]);
+    Lanes low01 = _mm512_unpacklo_ps(rows[0], rows[1]),
+          low23 = _mm512_unpacklo_ps(rows[2], rows[3]);
+    Lanes top01 = _mm512_unpackhi_ps(rows[0], rows[1]),
+          top23 = _mm512_unpackhi_ps(rows[2], rows[3]);
     out[0] = _mm512_shuffle_ps(low01, low23, 0x44);
     out[1] = _mm512_shuffle_ps(low01, low23, 0xee);
     out[2] = _mm512_shuffle_ps(top01, top23, 0x44);

@@ -2,15 +2,32 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/comm.h"
+#include "base/memory.h"
+
+bool log_is_on_terminal(void)
+{
+    if (!isatty(STDOUT_FILENO) || !getenv("OMPI_COMM_WORLD_SIZE"))
+        return isatty(STDOUT_FILENO);
+    /* mpirun gives each rank a terminal even when it writes to a file itself, so ask about its own
+     * output. On another node the parent is a daemon, which has none. */
+    char *link = memory_format("/proc/%d/fd/1", (int)getppid());
+    char target[sizeof "/dev/pts/"] = {0};
+    bool known = readlink(link, target, sizeof target - 1) > 0;
+    free(link);
+    return known && (strcmp(target, "/dev/pts/") == 0 || strstr(target, "/dev/tty") == target);
+}
 
 static void print_line(FILE *stream, const char *prefix, const char *format, va_list arguments)
 {
     /* On a terminal the progress line may be standing where this one goes. */
-    if (isatty(fileno(stream)))
-        fputs("\r\033[K", stream);
+    if (log_is_on_terminal()) {
+        fputs("\r\033[K", stdout);
+        fflush(stdout);
+    }
     fputs(prefix, stream);
     vfprintf(stream, format, arguments);
     fputc('\n', stream);

@@ -4,6 +4,9 @@
 
 #include "base/error.h"
 
+/* Whether standard output reaches a terminal, so that a line can be redrawn. */
+bool log_is_on_terminal(void);
+
 PRINTF_LIKE(2) void log_info(MPI_Comm comm, const char *format, ...);
 PRINTF_LIKE(2) void log_warning(MPI_Comm comm, const char *format, ...);
 

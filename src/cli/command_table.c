@@ -14,6 +14,12 @@ const Option option_table[OPTION_COUNT] = {
 #define SET_OPTION [OPTION_SET] = "Replace a value of the parameter file; may be repeated."
 
 const Command command_table[] = {
+    {.name = "run",
+     .operands = {"PARAMS.yml"},
+     .summary = "Run a simulation.",
+     .options = {SET_OPTION, [OPTION_OVERWRITE] = "Replace the run in the output directory.",
+                 [OPTION_DRY_RUN] = "Check the input, estimate memory and output, and stop."},
+     .run = command_run},
     {.name = "params",
      .operands = {"SECTION"},
      .optional_operands = 1,

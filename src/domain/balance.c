@@ -116,7 +116,8 @@ static Load *survey_segments(Survey *survey)
 
     survey->middle = NEW_ARRAY(double, survey->leaf_count);
     double before = 0;
-    for (size_t s = 0, leaf = 0; s < domain->segments.count; before += cost_of(survey, &loads[s++])) {
+    for (size_t s = 0, leaf = 0; s < domain->segments.count;
+         before += cost_of(survey, &loads[s++])) {
         double passed = before;
         for (int64_t k = 0; segments[s].rank == domain->post.rank && k < loads[s].leaves; k++) {
             Load load = leaf_load(survey, leaf);
@@ -143,7 +144,8 @@ static Load *cut(const Survey *survey, size_t count, Segments *pieces)
     return loads;
 }
 
-/* Half the rise in the weighted sum of squared loads, but for a constant, if `held` takes `piece`. */
+/* Half the rise in the weighted sum of squared loads, but for a constant, if `held` takes `piece`.
+ */
 static double overlap(const Survey *survey, const Load *held, const Load *piece)
 {
     double sum = 0;
@@ -170,7 +172,8 @@ static int heaviest_first(const void *a, const void *b)
 static void deal(const Survey *survey, const Load *loads, Segments *pieces)
 {
     int ranks = survey->domain->post.size;
-    int64_t most_leaves = (int64_t)(survey->memory_imbalance * (double)survey->total.leaves / ranks);
+    int64_t most_leaves =
+        (int64_t)(survey->memory_imbalance * (double)survey->total.leaves / ranks);
     Turn *turns = NEW_ARRAY(Turn, pieces->count);
     for (size_t s = 0; s < pieces->count; s++)
         turns[s] = (Turn){overlap(survey, &loads[s], &loads[s]), s};
@@ -234,8 +237,8 @@ Balance balance_plan(Domain *domain, const Particles *particles, double memory_i
     double best_score = penalized(best.imbalance, domain->segments.count, ranks) - halo_penalty / 2;
     free(loads);
 
-    for (size_t count = (size_t)ranks; count <= (size_t)ranks * MOST_SEGMENTS_PER_RANK &&
-                                       penalized(1, count, ranks) < best_score;
+    for (size_t count = (size_t)ranks;
+         count <= (size_t)ranks * MOST_SEGMENTS_PER_RANK && penalized(1, count, ranks) < best_score;
          count *= 2) {
         Balance trial = {0};
         loads = cut(&survey, count, &trial.segments);

@@ -20,7 +20,8 @@ static void set_segments(Domain *domain, Segments given)
     segments->count = 0;
     for (size_t s = 0; s < given.count; s++) {
         Segment segment = given.items[s];
-        int64_t end = s + 1 < given.count ? given.items[s + 1].first_leaf : domain_leaf_count(domain);
+        int64_t end =
+            s + 1 < given.count ? given.items[s + 1].first_leaf : domain_leaf_count(domain);
         segment.local_leaf = held[segment.rank];
         held[segment.rank] += end - segment.first_leaf;
         if (end > segment.first_leaf &&

@@ -44,7 +44,8 @@ static bool territories_hold(const Neighborhood *neighborhood)
     if (neighborhood->territories.count == 0)
         return false;
     for (size_t s = 0; s < domain->spans.count; s++) {
-        const Segment *segment = domain_segment_of(domain, domain->spans.items[s].first / LEAF_SIZE);
+        const Segment *segment =
+            domain_segment_of(domain, domain->spans.items[s].first / LEAF_SIZE);
         Bounds bounds = segment_bounds(neighborhood, segment);
         if (!bounds_contain(&neighborhood->territories.items[segment - domain->segments.items],
                             &bounds))
@@ -140,7 +141,8 @@ static void pack_leaves(Neighborhood *neighborhood, const IndexList *leaves, cha
         neighborhood_touch(neighborhood, leaf);
         Envelope *envelope = (Envelope *)(buffer + k * (sizeof *envelope + bytes));
         envelope->global_leaf = neighborhood->global_leaf.items[leaf];
-        envelope->bounds = tree_bounds(&neighborhood->tree, leaf, 1, neighborhood->state->clock.now);
+        envelope->bounds =
+            tree_bounds(&neighborhood->tree, leaf, 1, neighborhood->state->clock.now);
         envelope->leaf = neighborhood->leaves.items[leaf];
         memcpy(envelope + 1, (const char *)neighborhood->records.items + leaf * bytes, bytes);
     }

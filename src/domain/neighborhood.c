@@ -92,7 +92,8 @@ void neighborhood_touch(Neighborhood *neighborhood, size_t leaf)
     for (uint64_t seen; (seen = atomic_load_explicit(stamp, memory_order_acquire)) != current;) {
         if (seen == busy || !atomic_compare_exchange_weak(stamp, &seen, busy))
             continue;
-        float *records = neighborhood->records.items + leaf * LEAF_SIZE * neighborhood->record_floats;
+        float *records =
+            neighborhood->records.items + leaf * LEAF_SIZE * neighborhood->record_floats;
         neighborhood->describe(neighborhood->describe_context, leaf,
                                &neighborhood->leaves.items[leaf], records);
         atomic_store_explicit(stamp, current, memory_order_release);

@@ -48,8 +48,8 @@ static Route split_keys(Domain *domain, const OrderKey *keys, size_t count)
 static void sink(Parcel *heap, size_t count, size_t at, const OrderKey *keys)
 {
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count &&
-                 order_less(&keys[heap[child + 1].first], &keys[heap[child].first]);
+        child +=
+            child + 1 < count && order_less(&keys[heap[child + 1].first], &keys[heap[child].first]);
         if (order_less(&keys[heap[at].first], &keys[heap[child].first]))
             return;
         Parcel greater = heap[at];

@@ -93,7 +93,8 @@ Box box_fit(MPI_Comm comm, const ParticleSet *set, double least_extent, double d
     exact_sum_reduce(comm, &sum, 1);
     double mass = exact_sum_value(&sum);
 
-    double speed = fmax(follow_bulk_motion(comm, set, &box), sqrt(gravity_constant * mass / extent));
+    double speed =
+        fmax(follow_bulk_motion(comm, set, &box), sqrt(gravity_constant * mass / extent));
     double crossing_speed = duration > 0 ? extent / duration : 1;
     speed = speed > 0 ? speed : crossing_speed;
     if (duration > 0)

@@ -76,8 +76,8 @@ void particles_allocate(Particles *particles, unsigned groups, size_t count)
     *particles = (Particles){.count = count, .groups = groups};
     Column columns[MOST_COLUMNS];
     for (size_t c = particles_columns(particles, columns); c-- > 0;)
-        *columns[c].data = memset(column_allocate(particles, &columns[c], count), 0,
-                                  count * columns[c].item_size);
+        *columns[c].data =
+            memset(column_allocate(particles, &columns[c], count), 0, count * columns[c].item_size);
 }
 
 void particles_free(Particles *particles)

@@ -23,7 +23,8 @@ typedef enum {
     FIELDS_CLASSIC = 1 << 2,
 } FieldGroup;
 
-/* Between updates a particle keeps its state at step_begin; particles/motion.h predicts the rest. */
+/* Between updates a particle keeps its state at step_begin; particles/motion.h predicts the rest.
+ */
 typedef struct {
     size_t count;
     unsigned groups;
@@ -40,9 +41,9 @@ typedef struct {
     float *work;                    /* of the last update, in pair interactions */
     float *next_acceleration[3];    /* summed by the forces, taken by the kick */
 
-    double *energy;         /* internal, per unit mass */
-    float *heating;         /* du/dt */
-    float *support;         /* H, the radius of the kernel */
+    double *energy; /* internal, per unit mass */
+    float *heating; /* du/dt */
+    float *support; /* H, the radius of the kernel */
     float *density;
     float *expansion;       /* -d ln(rho)/dt */
     float *grad_h;          /* f of Springel & Hernquist (2002) */

@@ -98,8 +98,8 @@ INLINE void add_forces_of_form(const Hydro *hydro, const Group *group, Viscosity
         Lanes own_push = own.own[PRESSURE_TERM] * own_fall;
         Lanes viscous_push = viscosity * (0.5F * (own_fall + other_fall));
         Lanes push = (own_push + other.own[PRESSURE_TERM] * other_fall) + viscous_push;
-        forces.acceleration =
-            vector_add_scaled(forces.acceleration, pair.mass * (push * per_distance), pair.separation);
+        forces.acceleration = vector_add_scaled(forces.acceleration,
+                                                pair.mass * (push * per_distance), pair.separation);
         forces.heating -= pair.mass * (own_push + 0.5F * viscous_push) * recession;
     }
     finish_forces(hydro, group, &forces);

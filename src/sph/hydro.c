@@ -46,9 +46,10 @@ bool hydro_check_params(const Params *params, Error *error)
     for (int axis = 0; axis < kernel.dimension; axis++)
         if (params->box.boundaries[axis] == BOUNDARY_PERIODIC &&
             2 * kernel.kappa * params->kernel.h > params->box.size[axis])
-            return params_refuse(params, "kernel.h", error,
-                                 "the periodic box (%.4g) is narrower than two support radii (%.4g)",
-                                 params->box.size[axis], 2 * kernel.kappa * params->kernel.h);
+            return params_refuse(
+                params, "kernel.h", error,
+                "the periodic box (%.4g) is narrower than two support radii (%.4g)",
+                params->box.size[axis], 2 * kernel.kappa * params->kernel.h);
     return true;
 }
 
@@ -89,10 +90,11 @@ static double third_nearest(const State *state, size_t i)
 void hydro_guess_supports(Hydro *hydro, int64_t total_particles)
 {
     State *state = hydro->state;
-    /* A leaf holds only part of a particle's surroundings, so its third nearest is about the fifth. */
+    /* A leaf holds only part of a particle's surroundings, so its third nearest is about the fifth.
+     */
     double in_spacings = portable_pow(hydro->neighbors / 5, state->support_law.exponent);
-    double mean_spacing =
-        box_extent(&state->box) / portable_pow((double)total_particles, state->support_law.exponent);
+    double mean_spacing = box_extent(&state->box) /
+                          portable_pow((double)total_particles, state->support_law.exponent);
 #pragma omp parallel for
     for (size_t i = 0; i < state->particles.count; i++) {
         double spacing = third_nearest(state, i);

@@ -1,4 +1,5 @@
-/* The SPH part of a step. A scheme says what particles tell their neighbors, and lists its passes. */
+/* The SPH part of a step. A scheme says what particles tell their neighbors, and lists its passes.
+ */
 #ifndef ASPHODEL_SPH_HYDRO_H
 #define ASPHODEL_SPH_HYDRO_H
 

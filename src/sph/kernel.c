@@ -9,7 +9,8 @@ typedef struct {
 } Family;
 
 static const Family families[] = {
-    [KERNEL_CUBIC_SPLINE] = {2, 0.5,
+    [KERNEL_CUBIC_SPLINE] = {2,
+                             0.5,
                              {8.0 / 3, 80 / (7 * M_PI), 16 / M_PI},
                              {1.732051, 1.778002, 1.825742},
                              {4.8, 18, 48}},

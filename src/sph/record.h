@@ -48,7 +48,8 @@ INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *leaf, Record
         leaf->reach[k] = reach_of_support(&state.box, support);
         rows[RECORD_MASS][k] = particles->mass[i];
         rows[RECORD_DENSITY][k] = predict_density(particles, i, time_since_density(&state, i));
-        rows[RECORD_TICKS_LEFT][k] = (float)ticks_as_double(particles->step_end[i] - state.clock.now);
+        rows[RECORD_TICKS_LEFT][k] =
+            (float)ticks_as_double(particles->step_end[i] - state.clock.now);
         prediction->energy[k] = (float)predict_energy(&state, i, elapsed);
     }
     for (size_t k = 0; k < LEAF_SIZE; k++) {

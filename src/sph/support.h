@@ -51,8 +51,8 @@ INLINE void iterate(Iteration *it, const KernelSums *sums, Lanes wanted, float t
     Lanes newton = it->support - it->support * excess / sums->growth;
     Mask inside = lanes_less(it->lower, newton) & lanes_less(newton, it->upper);
     Lanes safe = lanes_select(it->open_above, it->upper, (it->lower + it->upper) / 2);
-    it->support =
-        lanes_select(it->searching, bisect ? safe : lanes_select(inside, newton, safe), it->support);
+    it->support = lanes_select(it->searching, bisect ? safe : lanes_select(inside, newton, safe),
+                               it->support);
 }
 
 typedef struct {
@@ -102,13 +102,13 @@ INLINE Solution solve_support(const Hydro *hydro, const Targets *targets)
     Lanes wider = 1 + lanes_min((wanted - sums.weight) / sums.growth, lanes_all(0.5F));
     store_field(particles->support, group,
                 lanes_select(outgrown, lanes_min(it.support * wider, largest), it.support));
-    Solution solution = {inverse_support, sums.weight * kernel_value_scale(&kernel, inverse_support),
-                         lanes_all(1)};
+    Solution solution = {inverse_support,
+                         sums.weight * kernel_value_scale(&kernel, inverse_support), lanes_all(1)};
     /* Springel & Hernquist (2002). A support at its cap no longer follows the density. */
     if (hydro->params->hydro.grad_h && !hydro->fixed_support)
-        solution.grad_h = lanes_select(~it.at_limit & lanes_less(lanes_all(0), sums.growth),
-                                       (float)kernel.dimension * sums.weight / sums.growth,
-                                       solution.grad_h);
+        solution.grad_h =
+            lanes_select(~it.at_limit & lanes_less(lanes_all(0), sums.growth),
+                         (float)kernel.dimension * sums.weight / sums.growth, solution.grad_h);
     store_field(particles->density, group, solution.density);
     store_field(particles->grad_h, group, solution.grad_h);
 

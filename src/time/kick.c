@@ -25,7 +25,7 @@ static void arrive(State *state, size_t i)
     particles->density[i] = predict_density(particles, i, elapsed);
 }
 
-void active_collect(Active *active, State *state)
+void active_collect(Active *active, const State *state)
 {
     const Particles *particles = &state->particles;
     LIST_RESERVE(&active->all, active->leaves.count * LEAF_SIZE);
@@ -43,9 +43,13 @@ void active_collect(Active *active, State *state)
     for (size_t k = 0; k < count && !active->only_gas; k++)
         if (particles->type[all[k]] == TYPE_GAS)
             LIST_APPEND(&active->some_gas, all[k]);
-#pragma omp parallel for if (count > WORTH_THREADS)
-    for (size_t k = 0; k < count; k++)
-        arrive(state, all[k]);
+}
+
+void active_arrive(const Active *active, State *state)
+{
+#pragma omp parallel for if (active->all.count > WORTH_THREADS)
+    for (size_t k = 0; k < active->all.count; k++)
+        arrive(state, active->all.items[k]);
 }
 
 void active_free(Active *active)
@@ -69,7 +73,8 @@ INLINE FaultKind finish_step(State *state, const KickRules *rules, size_t i, boo
     double elapsed = time_since_update(state, i);
     double speed_squared = 0, acceleration_squared = 0;
     for (int axis = 0; axis < 3; axis++) {
-        double old = particles->acceleration[axis][i], fresh = particles->next_acceleration[axis][i];
+        double old = particles->acceleration[axis][i],
+               fresh = particles->next_acceleration[axis][i];
         uint64_t position = predict_position(particles, axis, i, elapsed, rules->resolution[axis]);
         particles->position[axis][i] = position;
         *outgrown |= box_is_outgrown(&state->box, axis, position);

@@ -19,8 +19,10 @@ static inline const IndexList *active_gas(const Active *active)
     return active->only_gas ? &active->all : &active->some_gas;
 }
 
-/* Lists the active particles of active->leaves, and readies them for the forces. */
-void active_collect(Active *active, State *state);
+/* Lists the active particles of active->leaves. */
+void active_collect(Active *active, const State *state);
+/* Readies them for the forces, once per step. */
+void active_arrive(const Active *active, State *state);
 void active_free(Active *active);
 
 /* Why a run cannot go on. The later ones are more likely to be the cause than a consequence. */

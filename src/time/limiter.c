@@ -39,7 +39,8 @@ static void ring_all(const Neighborhood *neighborhood, Particles *particles, con
             }
             int64_t leaf = neighborhood->global_leaf.items[alarm->index / LEAF_SIZE];
             const Segment *segment = domain_segment_of(domain, leaf);
-            size_t index = segment_local_index(segment, leaf * LEAF_SIZE + alarm->index % LEAF_SIZE);
+            size_t index =
+                segment_local_index(segment, leaf * LEAF_SIZE + alarm->index % LEAF_SIZE);
             LIST_APPEND(&remote, (Alarm){(int64_t)index, alarm->tick});
             LIST_APPEND(&ranks, segment->rank);
         }

@@ -176,8 +176,8 @@ INLINE Nearby collect_nearby(Batch *batch, const Probe *probe, const SearchRule 
     size_t room = (found->count + 1) * LEAF_SIZE;
     LIST_RESERVE(&batch->nearby, 5 * room);
     float *buffer = batch->nearby.items;
-    Nearby nearby = {{buffer, buffer + room, buffer + 2 * room}, buffer + 3 * room,
-                     buffer + 4 * room, 0};
+    Nearby nearby = {
+        {buffer, buffer + room, buffer + 2 * room}, buffer + 3 * room, buffer + 4 * room, 0};
     const Probe box = *probe;
     const float cell[3] = {rule->cell[0], rule->cell[1], rule->cell[2]};
     const float claim = rule->mutual ? 1 : 0;
@@ -190,7 +190,8 @@ INLINE Nearby collect_nearby(Batch *batch, const Probe *probe, const SearchRule 
             Lanes at[3], gap_squared = {0}, farthest = {0};
 #pragma GCC unroll 3
             for (int axis = 0; axis < 3; axis++) {
-                Lanes cells = lanes_from_int(lanes_load_int(leaf->cell[axis] + l) - box.center[axis]);
+                Lanes cells =
+                    lanes_from_int(lanes_load_int(leaf->cell[axis] + l) - box.center[axis]);
                 Lanes gap = lanes_positive_part(lanes_abs(cells) - box.half[axis]) * cell[axis];
                 gap_squared = lanes_rough_fma(gap, gap, gap_squared);
                 farthest = lanes_max(farthest, lanes_abs(cells));

@@ -7,9 +7,9 @@ static const float no_width = -0x1p100F;
 
 Summary summary_empty(void)
 {
-    return (Summary){.bounds = {.half = {no_width, no_width, no_width},
-                                .reach = {no_width, no_width, no_width}},
-                     .next = INT64_MAX};
+    return (Summary){
+        .bounds = {.half = {no_width, no_width, no_width}, .reach = {no_width, no_width, no_width}},
+        .next = INT64_MAX};
 }
 
 static float cells_between(uint32_t from, uint32_t to)
@@ -80,7 +80,8 @@ INLINE void drift_interval(const Node *node, int axis, int child, float elapsed,
                            float *half, float *reach)
 {
     float swelling = node->spread[axis][child] * elapsed;
-    *center = node->center[axis][child] + (uint32_t)(int32_t)(node->velocity[axis][child] * elapsed);
+    *center =
+        node->center[axis][child] + (uint32_t)(int32_t)(node->velocity[axis][child] * elapsed);
     *half = padded_half(node->half[axis][child] + swelling);
     *reach = padded_half(node->reach[axis][child] + swelling);
 }

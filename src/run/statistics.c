@@ -1,0 +1,69 @@
+#include "run/statistics.h"
+
+#include "base/exact_sum.h"
+#include "run/view.h"
+
+/* A leaf is the same on any number of ranks, so within one, plain sums will do. */
+static void sum_leaf(const ParticleView *view, size_t leaf, double sums[TOTAL_COUNT])
+{
+    size_t first = leaf * LEAF_SIZE, count = MIN(view->count - first, LEAF_SIZE);
+    double position[LEAF_SIZE][3], velocity[LEAF_SIZE][3], mass[LEAF_SIZE], energy[LEAF_SIZE];
+    view->read(view->holder, QUANTITY_POSITION, first, count, *position);
+    view->read(view->holder, QUANTITY_VELOCITY, first, count, *velocity);
+    view->read(view->holder, QUANTITY_MASS, first, count, mass);
+    view->read(view->holder, QUANTITY_INTERNAL_ENERGY, first, count, energy);
+    for (size_t k = 0; k < count; k++) {
+        const double *x = position[k], *v = velocity[k];
+        sums[TOTAL_MASS] += mass[k];
+        sums[TOTAL_THERMAL_ENERGY] += mass[k] * energy[k];
+        for (int axis = 0; axis < 3; axis++) {
+            int next = (axis + 1) % 3, last = (axis + 2) % 3;
+            sums[TOTAL_KINETIC_ENERGY] += mass[k] * v[axis] * v[axis] / 2;
+            sums[TOTAL_MOMENTUM + axis] += mass[k] * v[axis];
+            sums[TOTAL_ANGULAR_MOMENTUM + axis] +=
+                mass[k] * (x[next] * v[last] - x[last] * v[next]);
+        }
+    }
+    sums[TOTAL_ENERGY] =
+        sums[TOTAL_KINETIC_ENERGY] + sums[TOTAL_THERMAL_ENERGY] + sums[TOTAL_POTENTIAL_ENERGY];
+}
+
+Statistics statistics_measure(const Simulation *sim)
+{
+    ParticleView view = simulation_view(sim);
+    ExactSum sums[TOTAL_COUNT] = {0};
+#pragma omp parallel
+    {
+        ExactSum mine[TOTAL_COUNT] = {0};
+#pragma omp for nowait
+        for (size_t leaf = 0; leaf < leaves_for(view.count); leaf++) {
+            double of_leaf[TOTAL_COUNT] = {0};
+            sum_leaf(&view, leaf, of_leaf);
+            for (int total = 0; total < TOTAL_COUNT; total++)
+                exact_sum_add(&mine[total], of_leaf[total]);
+        }
+#pragma omp critical
+        for (int total = 0; total < TOTAL_COUNT; total++)
+            exact_sum_merge(&sums[total], &mine[total]);
+    }
+    exact_sum_reduce(sim->comm, sums, TOTAL_COUNT);
+    Statistics statistics = {.time = simulation_time(sim)};
+    for (int total = 0; total < TOTAL_COUNT; total++)
+        statistics.totals[total] = exact_sum_value(&sums[total]);
+    return statistics;
+}
+
+void statistics_print_header(FILE *stream)
+{
+    fputs("time,mass,kinetic_energy,thermal_energy,potential_energy,total_energy,momentum_x,"
+          "momentum_y,momentum_z,angular_momentum_x,angular_momentum_y,angular_momentum_z\n",
+          stream);
+}
+
+void statistics_print_row(FILE *stream, const Statistics *statistics)
+{
+    fprintf(stream, "%.15g", statistics->time);
+    for (int total = 0; total < TOTAL_COUNT; total++)
+        fprintf(stream, ",%.17g", statistics->totals[total]);
+    fputc('\n', stream);
+}

@@ -1,0 +1,31 @@
+/* The conserved quantities of a run: the rows of statistics.csv. */
+#ifndef ASPHODEL_RUN_STATISTICS_H
+#define ASPHODEL_RUN_STATISTICS_H
+
+#include <stdio.h>
+
+#include "run/simulation.h"
+
+typedef enum {
+    TOTAL_MASS,
+    TOTAL_KINETIC_ENERGY,
+    TOTAL_THERMAL_ENERGY,
+    TOTAL_POTENTIAL_ENERGY,
+    TOTAL_ENERGY,
+    TOTAL_MOMENTUM,                              /* three */
+    TOTAL_ANGULAR_MOMENTUM = TOTAL_MOMENTUM + 3, /* three, about the user's origin */
+    TOTAL_COUNT = TOTAL_ANGULAR_MOMENTUM + 3
+} Total;
+
+typedef struct {
+    double time;
+    double totals[TOTAL_COUNT];
+} Statistics;
+
+/* Collective, and the same bits on any number of ranks. */
+Statistics statistics_measure(const Simulation *sim);
+
+void statistics_print_header(FILE *stream);
+void statistics_print_row(FILE *stream, const Statistics *statistics);
+
+#endif

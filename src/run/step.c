@@ -1,0 +1,151 @@
+#include "run/step.h"
+
+#include "domain/balance.h"
+#include "time/limiter.h"
+
+/* The particles are sorted again after this many updates each, on average. */
+enum { UPDATES_PER_SORT = 16 };
+
+/* What a rebalancing costs per particle, in pair interactions. */
+static const double work_of_balancing = 50;
+
+/* Books the time since the last call; that spent on halos goes to its own phase. */
+static void phase_done(Simulation *sim, Phase phase)
+{
+    double now = MPI_Wtime(), halo = sim->neighborhood.halo_seconds;
+    sim->report.sum.seconds[phase] += now - sim->phase_start - halo;
+    sim->report.sum.seconds[PHASE_HALO] += halo;
+    sim->neighborhood.halo_seconds = 0;
+    sim->phase_start = now;
+}
+
+static void start_steps(Simulation *sim)
+{
+    const Params *params = sim->params;
+    begin_steps(&sim->state, params, &sim->history.epoch, &sim->active, &sim->domain.post);
+    phase_done(sim, PHASE_KICK);
+    neighborhood_refit(&sim->neighborhood, &sim->active.leaves);
+    phase_done(sim, PHASE_TREE);
+    if (simulation_has_gas(sim) && !stepping_is_global(params))
+        limiter_wake_neighbors(&sim->neighborhood, &sim->state.particles, sim->isa, &sim->active,
+                               params->time.limiter_ratio);
+    phase_done(sim, PHASE_LIMITER);
+}
+
+static void move_clock(Simulation *sim)
+{
+    int64_t next = tree_next_tick(&sim->neighborhood.tree);
+    post_reduce(&sim->domain.post, &next, 1, MPI_INT64_T, MPI_MIN);
+    sim->state.clock.now = next;
+    sim->history.step++;
+    neighborhood_forget_all(&sim->neighborhood);
+    phase_done(sim, PHASE_WAIT);
+}
+
+/* The order of the particles enters every sum, so only integers that all ranks share decide when to
+ * sort. Where the order is cut changes no result. */
+static void maintain_domain(Simulation *sim)
+{
+    Domain *domain = &sim->domain;
+    History *history = &sim->history;
+    bool moved =
+        history->updates - history->updates_at_last_sort >= UPDATES_PER_SORT * domain->total;
+    if (moved) {
+        neighborhood_release(&sim->neighborhood);
+        domain_sort(domain, &sim->state);
+        history->updates_at_last_sort = history->updates;
+    }
+    if (domain->post.size > 1 &&
+        sim->lost_work > work_of_balancing * (double)domain->total / domain->post.size) {
+        Balance balance =
+            balance_plan(domain, &sim->state.particles, sim->params->parallel.memory_imbalance);
+        sim->lost_work = 0;
+        sim->expected_imbalance = balance.imbalance;
+        if (balance.segments.count > 0) {
+            neighborhood_release(&sim->neighborhood);
+            domain_adopt(domain, &sim->state.particles, balance.segments);
+            moved = true;
+        }
+    }
+    if (moved)
+        neighborhood_rebuild(&sim->neighborhood);
+    phase_done(sim, PHASE_DOMAIN);
+}
+
+void step_activate(Simulation *sim)
+{
+    tree_due_leaves(&sim->neighborhood.tree, sim->state.clock.now, &sim->active.leaves);
+    active_collect(&sim->active, &sim->state);
+    active_arrive(&sim->active, &sim->state);
+    phase_done(sim, PHASE_KICK);
+}
+
+static void share_news(Simulation *sim, const KickNews *news)
+{
+    StepReport *report = &sim->report;
+    Neighborhood *neighborhood = &sim->neighborhood;
+    Post *post = &sim->domain.post;
+    report->sum.active = (double)sim->active.all.count;
+    report->sum.work = report->most.work = news->work;
+    report->sum.pairs = report->most.pairs = (double)neighborhood->pairs;
+    report->sum.halo_particles = (double)neighborhood->halo_particles;
+    report->sum.messages = (double)post->traffic.messages;
+    report->sum.bytes = (double)post->traffic.bytes;
+    report->most.collectives = (double)post->traffic.collectives;
+    report->most.fault = news->fault;
+    report->most.box_is_outgrown = news->box_is_outgrown;
+    report->most.stop_request = sim->stop_request;
+    neighborhood->pairs = neighborhood->halo_particles = 0;
+    post->traffic = (Traffic){0};
+    step_report_reduce(post, report);
+
+    sim->history.updates += (int64_t)report->sum.active;
+    double fair = sim->expected_imbalance * report->sum.work / post->size;
+    sim->lost_work = MAX(sim->lost_work + report->most.work - fair, 0);
+}
+
+static bool end_steps(Simulation *sim, Error *error)
+{
+    KickNews news = finish_steps(&sim->state, sim->params, &sim->active);
+    phase_done(sim, PHASE_KICK);
+    share_news(sim, &news);
+    if (sim->report.most.fault != FAULT_NONE) {
+        if (news.fault == sim->report.most.fault)
+            fault_explain(&sim->state, &news, simulation_time(sim), error);
+        return error_agree(sim->comm, error);
+    }
+    if (sim->report.most.box_is_outgrown != 0) {
+        box_double_range(&sim->state.box, &sim->state.particles);
+        hydro_fit_box(&sim->hydro);
+        neighborhood_rebuild(&sim->neighborhood);
+    }
+    return true;
+}
+
+bool step_update_active(Simulation *sim, Error *error)
+{
+    if (simulation_has_gas(sim)) {
+        const IndexList *gas = active_gas(&sim->active);
+        if (!hydro_find_densities(&sim->hydro, gas, &sim->active.leaves, error))
+            return false;
+        phase_done(sim, PHASE_DENSITY);
+        hydro_accelerate(&sim->hydro, gas, &sim->active.leaves);
+        phase_done(sim, PHASE_FORCES);
+    }
+    return end_steps(sim, error);
+}
+
+bool simulation_advance(Simulation *sim, double output, Error *error)
+{
+    sim->report = (StepReport){0};
+    sim->phase_start = MPI_Wtime();
+    if (simulation_is_at_output(sim)) {
+        sim->history.epoch = epoch_begin(&sim->state, simulation_time(sim), output);
+        neighborhood_rebuild(&sim->neighborhood);
+    }
+    start_steps(sim);
+    move_clock(sim);
+    maintain_domain(sim);
+    step_activate(sim);
+    return step_update_active(sim, error);
+}

@@ -1,0 +1,95 @@
+#include "run/view.h"
+
+#include "run/setup.h"
+
+/* In internal units. */
+static double gas_value(const Simulation *sim, Quantity quantity, size_t i)
+{
+    const State *state = &sim->state;
+    const Particles *particles = &state->particles;
+    double energy = predict_energy(state, i, time_since_update(state, i));
+    float density = predict_density(particles, i, time_since_density(state, i));
+    switch (quantity) {
+    case QUANTITY_DENSITY:
+        return density;
+    case QUANTITY_SUPPORT_RADIUS:
+        return predict_support(state, i, time_since_density(state, i));
+    case QUANTITY_PRESSURE:
+        return eos_evaluate(&sim->hydro.eos, density, (float)energy).pressure;
+    case QUANTITY_HEATING_RATE:
+        return particles->heating[i];
+    default:
+        return energy;
+    }
+}
+
+/* What turns an internal value into the user's. */
+static double unit_of(const Simulation *sim, Quantity quantity)
+{
+    const Scales *scales = &sim->state.box.scales;
+    if (quantity == QUANTITY_TEMPERATURE)
+        return scales_unit(scales, 2, 0, -2) / setup_energy_per_kelvin(sim->params);
+    const QuantityRow *row = &quantity_table[quantity];
+    bool per_volume = quantity == QUANTITY_DENSITY || quantity == QUANTITY_PRESSURE;
+    int length = row->length + (per_volume ? 3 - sim->header.dimension : 0);
+    return scales_unit(scales, length, row->mass, row->time);
+}
+
+static void read_vector(const Simulation *sim, Quantity quantity, size_t i, double time,
+                        double unit, double vector[3])
+{
+    const State *state = &sim->state;
+    const Particles *particles = &state->particles;
+    const Box *box = &state->box;
+    double elapsed = time_since_update(state, i);
+    for (int axis = 0; axis < 3; axis++) {
+        if (quantity == QUANTITY_POSITION)
+            vector[axis] = box_decode(
+                box, axis, predict_position(particles, axis, i, elapsed, box_resolution(box, axis)),
+                time);
+        else if (quantity == QUANTITY_VELOCITY)
+            vector[axis] = predict_velocity(particles, axis, i, elapsed) * unit + box->drift[axis];
+        else
+            vector[axis] = particles->acceleration[axis][i] * unit;
+    }
+}
+
+static void read_quantity(const void *holder, Quantity quantity, size_t first, size_t count,
+                          double *values)
+{
+    const Simulation *sim = holder;
+    const Particles *particles = &sim->state.particles;
+    double unit = unit_of(sim, quantity), time = simulation_time(sim);
+    for (size_t k = 0, i = first; k < count; k++, i++) {
+        if (quantity_table[quantity].components == 3)
+            read_vector(sim, quantity, i, time, unit, values + 3 * k);
+        else if (quantity == QUANTITY_MASS)
+            values[k] = particles->mass[i] * unit;
+        else if (quantity == QUANTITY_TIME_STEP)
+            values[k] = particles->step_limit[i] * unit;
+        else
+            values[k] = particles->type[i] == TYPE_GAS ? gas_value(sim, quantity, i) * unit : 0;
+    }
+}
+
+QuantitySet simulation_quantities(const Simulation *sim)
+{
+    QuantitySet quantities = 0;
+    for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++)
+        if (simulation_has_gas(sim) || !quantity_table[quantity].gas_only)
+            quantities |= 1U << quantity;
+    return quantities & ~(1U << QUANTITY_POTENTIAL);
+}
+
+ParticleView simulation_view(const Simulation *sim)
+{
+    const Particles *particles = &sim->state.particles;
+    return (ParticleView){.count = particles->count,
+                          .id = particles->id,
+                          .type = particles->type,
+                          .spans = sim->domain.spans.items,
+                          .span_count = sim->domain.spans.count,
+                          .available = simulation_quantities(sim),
+                          .read = read_quantity,
+                          .holder = sim};
+}
