@@ -1,0 +1,142 @@
+"""Asphodel as users get it: outside the checkout, from a .deb, a clone, a wheel or a git URL."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+import yaml
+from PIL import Image
+
+from harness import BINARY, MPI_ENVIRONMENT, REPOSITORY, Run, asphodel
+
+BUILD_TIMEOUT_SECONDS = 600
+EXACT_COLOR, MEAN_COLOR = (214, 39, 40), (31, 119, 180)
+
+
+def call(*command, cwd=None, **env):
+    result = subprocess.run(
+        list(map(str, command)),
+        cwd=cwd,
+        env={**os.environ, **MPI_ENVIRONMENT, **env},
+        capture_output=True,
+        text=True,
+        timeout=BUILD_TIMEOUT_SECONDS,
+    )
+    assert result.returncode == 0, f"{command}\n{result.stdout}\n{result.stderr}"
+    return result
+
+
+def run_sedov(prefix, directory):
+    parameters = prefix / "share/asphodel/parameterfiles/sedov.yml"
+    settings = ["--set", "initial_conditions.resolution=12", "--set", "output.directory=out"]
+    asphodel("run", parameters, *settings, ranks=2, cwd=directory, binary=prefix / "bin/asphodel")
+    run = Run(directory / "out")
+    assert run.status == "finished"
+    assert run.snapshot()["Density"].max() > 1.1 * run.snapshot(0)["Density"].max()
+    return run
+
+
+@pytest.fixture(scope="module")
+def git_url():
+    if not (REPOSITORY / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    return REPOSITORY.as_uri()
+
+
+@pytest.fixture(scope="module")
+def deb(tmp_path_factory):
+    if not shutil.which("dpkg-shlibdeps"):
+        pytest.skip("dpkg-dev is not installed")
+    directory = tmp_path_factory.mktemp("deb")
+    call("cpack", "--config", BINARY.parent / "CPackConfig.cmake", cwd=directory)
+    (package,) = directory.glob("asphodel_*.deb")
+    call("dpkg-deb", "--extract", package, directory / "root")
+    return package
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """Moved after it was installed, so that nothing can depend on where that was."""
+    directory = tmp_path_factory.mktemp("install")
+    call("cmake", "--install", BINARY.parent, "--prefix", directory / "first")
+    return (directory / "first").rename(directory / "moved")
+
+
+def test_the_deb_names_its_libraries_and_runs_sedov(deb, tmp_path):
+    depends = call("dpkg-deb", "--field", deb, "Depends").stdout
+    for package in ("openmpi-bin", "libhdf5-openmpi", "libgsl", "libyaml"):
+        assert package in depends
+    run_sedov(deb.parent / "root/usr", tmp_path)
+
+
+def test_a_clone_installs_and_runs_sedov(git_url, tmp_path):
+    clone, build = tmp_path / "a clone", tmp_path / "build"
+    call("git", "clone", "--depth=1", git_url, clone)
+    # Without optimization, which takes most of the time of a build.
+    call("cmake", "-S", clone, "-B", build, "-DCMAKE_BUILD_TYPE=None")
+    call("cmake", "--build", build, "--parallel", 2)
+    call("cmake", "--install", build, "--prefix", tmp_path / "prefix")
+    shutil.rmtree(clone)
+    shutil.rmtree(build)
+    run_sedov(tmp_path / "prefix", tmp_path)
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_python_package_installs_and_plots_sedov(source, git_url, prefix, tmp_path):
+    pip, offline = (
+        [sys.executable, "-m", "pip"],
+        ["--no-deps", "--no-build-isolation", "--no-index"],
+    )
+    requirement = f"git+{git_url}#subdirectory=tools/python"
+    if source == "wheel":
+        call(*pip, "wheel", *offline, REPOSITORY / "tools/python", cwd=tmp_path)
+        (requirement,) = tmp_path.glob("*.whl")
+    site = tmp_path / "site"
+    call(*pip, "install", *offline, "--target", site, requirement)
+    run = run_sedov(prefix, tmp_path)
+    call(site / "bin/asphodel-plot", "profile", run.output, cwd=tmp_path, PYTHONPATH=str(site))
+    with Image.open(tmp_path / "profile.png") as picture:
+        assert {EXACT_COLOR, MEAN_COLOR} <= {
+            rgb for _, rgb in picture.convert("RGB").getcolors(1 << 24)
+        }
+
+
+def test_man_finds_the_page_and_bash_completes_a_command(prefix):
+    page = call("man", "--warnings", "asphodel", MANPATH=str(prefix / "share/man"), LC_ALL="C")
+    assert "--overwrite" in page.stdout
+    assert not page.stderr
+    script = """
+        source "$0"
+        COMP_WORDS=(asphodel con) COMP_CWORD=1
+        "$(complete -p asphodel | sed -E 's/.*-F ([^ ]+).*/\\1/')" asphodel con asphodel
+        echo "${COMPREPLY[@]}"
+    """
+    completion = prefix / "share/bash-completion/completions/asphodel.bash"
+    assert call("bash", "-c", script, completion).stdout.split() == ["convert"]
+
+
+def test_a_cmake_project_links_all_of_the_installed_library(prefix, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(
+        """
+        cmake_minimum_required(VERSION 3.18)
+        project(User C)
+        find_package(Asphodel REQUIRED)
+        add_executable(user user.c)
+        target_link_libraries(user -Wl,--whole-archive $<TARGET_FILE:Asphodel::asphodel>
+                              -Wl,--no-whole-archive Asphodel::asphodel)
+        """
+    )
+    (tmp_path / "user.c").write_text("#include <mpi.h>\nint main(void) { return MPI_SUCCESS; }\n")
+    call("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    call("cmake", "--build", tmp_path / "build")
+    call(tmp_path / "build/user")
+
+
+def test_program_package_and_citation_have_one_version():
+    version = yaml.safe_load((REPOSITORY / "CITATION.cff").read_text())["version"]
+    assert version in asphodel("--version").stdout.split()
+    project = (REPOSITORY / "tools/python/pyproject.toml").read_text()
+    assert re.findall(r'^version = "(.*)"', project, re.MULTILINE) == [version]
