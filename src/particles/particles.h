@@ -97,7 +97,7 @@ static inline unsigned gas_in_leaf(const Particles *particles, size_t leaf)
 }
 
 /* What may limit a step; time/kick.c has their names. */
-typedef enum { CRITERION_COURANT, CRITERION_FORCE, CRITERION_SPEED } Criterion;
+typedef enum { CRITERION_COURANT, CRITERION_FORCE, CRITERION_SPEED, CRITERION_GRAVITY } Criterion;
 
 static inline void limit_step(Particles *particles, size_t i, float step, Criterion criterion)
 {

@@ -1,10 +1,12 @@
 #include "run/statistics.h"
 
 #include "base/exact_sum.h"
+#include "gravity/external.h"
 #include "run/view.h"
 
 /* A leaf is the same on any number of ranks, so within one, plain sums will do. */
-static void sum_leaf(const ParticleView *view, size_t leaf, double sums[TOTAL_COUNT])
+static void sum_leaf(const Simulation *sim, const ParticleView *view, size_t leaf,
+                     double sums[TOTAL_COUNT])
 {
     size_t first = leaf * LEAF_SIZE, count = MIN(view->count - first, LEAF_SIZE);
     double position[LEAF_SIZE][3], velocity[LEAF_SIZE][3], mass[LEAF_SIZE], energy[LEAF_SIZE];
@@ -16,6 +18,8 @@ static void sum_leaf(const ParticleView *view, size_t leaf, double sums[TOTAL_CO
         const double *x = position[k], *v = velocity[k];
         sums[TOTAL_MASS] += mass[k];
         sums[TOTAL_THERMAL_ENERGY] += mass[k] * energy[k];
+        sums[TOTAL_POTENTIAL_ENERGY] +=
+            mass[k] * external_potential(sim->params, &sim->state.box, x);
         for (int axis = 0; axis < 3; axis++) {
             int next = (axis + 1) % 3, last = (axis + 2) % 3;
             sums[TOTAL_KINETIC_ENERGY] += mass[k] * v[axis] * v[axis] / 2;
@@ -38,7 +42,7 @@ Statistics statistics_measure(const Simulation *sim)
 #pragma omp for nowait
         for (size_t leaf = 0; leaf < leaves_for(view.count); leaf++) {
             double of_leaf[TOTAL_COUNT] = {0};
-            sum_leaf(&view, leaf, of_leaf);
+            sum_leaf(sim, &view, leaf, of_leaf);
             for (int total = 0; total < TOTAL_COUNT; total++)
                 exact_sum_add(&mine[total], of_leaf[total]);
         }

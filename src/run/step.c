@@ -1,6 +1,7 @@
 #include "run/step.h"
 
 #include "domain/balance.h"
+#include "gravity/external.h"
 #include "time/limiter.h"
 
 /* The particles are sorted again after this many updates each, on average. */
@@ -132,6 +133,8 @@ bool step_update_active(Simulation *sim, Error *error)
         hydro_accelerate(&sim->hydro, gas, &sim->active.leaves);
         phase_done(sim, PHASE_FORCES);
     }
+    external_accelerate(&sim->state, sim->params, &sim->active.all, simulation_time(sim));
+    phase_done(sim, PHASE_GRAVITY);
     return end_steps(sim, error);
 }
 

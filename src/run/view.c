@@ -1,5 +1,6 @@
 #include "run/view.h"
 
+#include "gravity/external.h"
 #include "run/setup.h"
 
 /* In internal units. */
@@ -54,6 +55,13 @@ static void read_vector(const Simulation *sim, Quantity quantity, size_t i, doub
     }
 }
 
+static double potential_of(const Simulation *sim, size_t i, double time)
+{
+    double position[3];
+    read_vector(sim, QUANTITY_POSITION, i, time, 1, position);
+    return external_potential(sim->params, &sim->state.box, position);
+}
+
 static void read_quantity(const void *holder, Quantity quantity, size_t first, size_t count,
                           double *values)
 {
@@ -65,6 +73,8 @@ static void read_quantity(const void *holder, Quantity quantity, size_t first, s
             read_vector(sim, quantity, i, time, unit, values + 3 * k);
         else if (quantity == QUANTITY_MASS)
             values[k] = particles->mass[i] * unit;
+        else if (quantity == QUANTITY_POTENTIAL)
+            values[k] = potential_of(sim, i, time);
         else if (quantity == QUANTITY_TIME_STEP)
             values[k] = particles->step_limit[i] * unit;
         else
@@ -78,7 +88,9 @@ QuantitySet simulation_quantities(const Simulation *sim)
     for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++)
         if (simulation_has_gas(sim) || !quantity_table[quantity].gas_only)
             quantities |= 1U << quantity;
-    return quantities & ~(1U << QUANTITY_POTENTIAL);
+    if (!sim->params->gravity.self && sim->params->gravity.external.count == 0)
+        quantities &= ~(1U << QUANTITY_POTENTIAL);
+    return quantities;
 }
 
 ParticleView simulation_view(const Simulation *sim)

@@ -144,8 +144,10 @@ KickNews finish_steps(State *state, const Params *params, const Active *active)
 
 void fault_explain(const State *state, const KickNews *news, double time, Error *error)
 {
-    static const char *const criteria[] = {
-        [CRITERION_COURANT] = "Courant", [CRITERION_FORCE] = "force", [CRITERION_SPEED] = "speed"};
+    static const char *const criteria[] = {[CRITERION_COURANT] = "Courant",
+                                           [CRITERION_FORCE] = "force",
+                                           [CRITERION_SPEED] = "speed",
+                                           [CRITERION_GRAVITY] = "gravity"};
     const Particles *particles = &state->particles;
     size_t i = news->faulty;
     double speed = hypot(hypot(particles->velocity[0][i], particles->velocity[1][i]),

@@ -1,0 +1,142 @@
+#include "gravity/external.h"
+
+#include <math.h>
+
+#include "base/portable_math.h"
+
+enum { WORTH_THREADS = 256 };
+
+/* A step takes a particle at most this many times gravity.step_accuracy of the way to a center. */
+static const double approach_per_accuracy = 4;
+
+/* A spherical field at some radius, per G M. The acceleration is -pull times the offset. */
+typedef struct {
+    double potential, pull;
+} Well;
+
+/* Navarro, Frenk & White (1996), at x scale radii. The series avoids a cancellation. */
+static Well nfw_well(double x)
+{
+    const double series_below = 1e-3;
+    if (x < series_below)
+        return (Well){-1 + x * (1.0 / 2 - x * (1.0 / 3 - x / 4)),
+                      (1.0 / 2 - x * (2.0 / 3 - x * (3.0 / 4 - x * 4 / 5))) / x};
+    double logarithm = portable_log(1 + x);
+    return (Well){-logarithm / x, (logarithm - x / (1 + x)) / (x * x * x)};
+}
+
+static double scale_radius(const ExternalField *field)
+{
+    return field->type == EXTERNAL_POINT_MASS ? 0 : field->radius;
+}
+
+static Well well_of(const ExternalField *field, double r)
+{
+    double a = scale_radius(field);
+    if (field->type == EXTERNAL_NFW) {
+        Well well = nfw_well(r / a);
+        return (Well){well.potential / a, well.pull / (a * a * a)};
+    }
+    if (field->type == EXTERNAL_HERNQUIST)
+        return (Well){-1 / (r + a), 1 / (r * (r + a) * (r + a))};
+    double inverse = 1 / sqrt(r * r + a * a);
+    return (Well){-inverse, inverse * inverse * inverse};
+}
+
+/* Returns the length of the offset. */
+static double offset_from_center(const ExternalField *field, const Box *box,
+                                 const double position[3], double offset[3])
+{
+    double squared = 0;
+    for (int axis = 0; axis < box->dimension; axis++) {
+        offset[axis] = position[axis] - field->center[axis];
+        if (box->periodic[axis])
+            offset[axis] = remainder(offset[axis], box->range[axis] * box->scales.length);
+        squared += offset[axis] * offset[axis];
+    }
+    return sqrt(squared);
+}
+
+double external_potential(const Params *params, const Box *box, const double position[3])
+{
+    const ExternalField *fields = params->gravity.external.items;
+    double potential = 0;
+    for (size_t f = 0; f < params->gravity.external.count; f++) {
+        const ExternalField *field = &fields[f];
+        if (field->type == EXTERNAL_UNIFORM) {
+            for (int axis = 0; axis < box->dimension; axis++)
+                potential -= box->periodic[axis] ? 0 : field->acceleration[axis] * position[axis];
+            continue;
+        }
+        double offset[3], r = offset_from_center(field, box, position, offset);
+        if (r + scale_radius(field) > 0)
+            potential += params->gravity.constant * field->mass * well_of(field, r).potential;
+    }
+    return potential;
+}
+
+/* What all particles share. */
+typedef struct {
+    State *state;
+    const Params *params;
+    double time, time_unit, acceleration_unit;
+} Scene;
+
+/* Adds a spherical field's acceleration and returns the longest step, both in the user's units. A
+ * particle right at the center is pulled in no direction. */
+static double attract(const Scene *scene, const ExternalField *field, size_t i,
+                      double acceleration[3])
+{
+    const State *state = scene->state;
+    const Box *box = &state->box;
+    double elapsed = time_since_update(state, i), position[3], offset[3], speed_squared = 0;
+    for (int axis = 0; axis < box->dimension; axis++) {
+        uint64_t fixed =
+            predict_position(&state->particles, axis, i, elapsed, box_resolution(box, axis));
+        position[axis] = box_decode(box, axis, fixed, scene->time);
+        double velocity =
+            predict_velocity(&state->particles, axis, i, elapsed) * box->scales.velocity +
+            box->drift[axis];
+        speed_squared += velocity * velocity;
+    }
+    double r = offset_from_center(field, box, position, offset);
+    double pull =
+        r > 0 ? scene->params->gravity.constant * field->mass * well_of(field, r).pull : 0;
+    for (int axis = 0; axis < box->dimension; axis++)
+        acceleration[axis] -= pull * offset[axis];
+    double way = approach_per_accuracy * (r + scale_radius(field));
+    double rate_squared = way > 0 ? MAX(pull, speed_squared / (way * way)) : 0;
+    return scene->params->gravity.step_accuracy / sqrt(rate_squared);
+}
+
+static void accelerate(const Scene *scene, size_t i)
+{
+    const ExternalField *fields = scene->params->gravity.external.items;
+    Particles *particles = &scene->state->particles;
+    int dimension = scene->state->box.dimension;
+    double acceleration[3] = {0};
+    for (size_t f = 0; f < scene->params->gravity.external.count; f++) {
+        if (fields[f].type == EXTERNAL_UNIFORM) {
+            for (int axis = 0; axis < dimension; axis++)
+                acceleration[axis] += fields[f].acceleration[axis];
+        } else {
+            double step = attract(scene, &fields[f], i, acceleration);
+            limit_step(particles, i, (float)(step / scene->time_unit), CRITERION_GRAVITY);
+        }
+    }
+    for (int axis = 0; axis < dimension; axis++)
+        particles->next_acceleration[axis][i] +=
+            (float)(acceleration[axis] / scene->acceleration_unit);
+}
+
+void external_accelerate(State *state, const Params *params, const IndexList *active, double time)
+{
+    if (params->gravity.external.count == 0)
+        return;
+    const Scales *scales = &state->box.scales;
+    Scene scene = {state, params, time, scales_unit(scales, 0, 0, 1),
+                   scales_unit(scales, 1, 0, -2)};
+#pragma omp parallel for if (active->count > WORTH_THREADS)
+    for (size_t k = 0; k < active->count; k++)
+        accelerate(&scene, active->items[k]);
+}

@@ -1,0 +1,15 @@
+/* Fixed fields that act on all particles. In a periodic box a particle feels the nearest image of a
+ * field's center, and a uniform field has no potential along a periodic axis. */
+#ifndef ASPHODEL_GRAVITY_EXTERNAL_H
+#define ASPHODEL_GRAVITY_EXTERNAL_H
+
+#include "particles/motion.h"
+
+/* Adds to next_acceleration of the `active` particles, and limits their steps. `time` is the
+ * user's. */
+void external_accelerate(State *state, const Params *params, const IndexList *active, double time);
+
+/* Of all fields together, in the user's units and coordinates. */
+double external_potential(const Params *params, const Box *box, const double position[3]);
+
+#endif
