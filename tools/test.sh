@@ -3,17 +3,23 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/packages.sh
-jobs=$(nproc)
+failed=()
 
 stage() {
+    current_stage=$1
     printf '\n== %s (after %d s)\n' "$1" "$SECONDS"
+}
+
+# A failing check lets the later ones run, so that one pass shows all that is wrong.
+check() {
+    "$@" || failed+=("$current_stage: $*")
 }
 
 # Takes the build directory and further options for CMake.
 build_and_run_unit_tests() {
     cmake -S . -B "$1" -DASPHODEL_TESTS=ON -DASPHODEL_WERROR=ON "${@:2}"
-    cmake --build "$1" --parallel "$jobs"
-    (cd "$1" && ctest --parallel 2 --timeout 300 --output-on-failure --no-tests=error)
+    cmake --build "$1" --parallel "$(nproc)"
+    check env --chdir="$1" ctest --parallel 2 --timeout 300 --output-on-failure --no-tests=error
 }
 
 stage "Packages"
@@ -28,10 +34,10 @@ stage "Build and unit tests"
 build_and_run_unit_tests build
 
 stage "Linters"
-tools/lint.sh
+check tools/lint.sh
 
 stage "Whole runs"
-build/venv/bin/pytest --numprocesses 2 --dist worksteal --durations 10
+check build/venv/bin/pytest --numprocesses 2 --dist worksteal --durations 10
 
 stage "AddressSanitizer and UndefinedBehaviorSanitizer"
 # Open MPI's own leaks can be told from ours only with whole stacks, which need the slow unwinder.
@@ -40,6 +46,12 @@ export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
 export UBSAN_OPTIONS=print_stacktrace=1
 build_and_run_unit_tests build/sanitize -DASPHODEL_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_C_FLAGS_DEBUG=-O1
-ASPHODEL=build/sanitize/asphodel build/venv/bin/pytest --numprocesses 2 -m "sanitize and not slow"
+export ASPHODEL=build/sanitize/asphodel
+check build/venv/bin/pytest --numprocesses 2 -m "sanitize and not slow"
 
-stage "All passed"
+stage "Done"
+if ((${#failed[@]})); then
+    printf 'failed: %s\n' "${failed[@]}" >&2
+    exit 1
+fi
+echo "All passed."

@@ -114,9 +114,11 @@ def draw_profile(
 
     figure = Figure(figsize=(10, 7), constrained_layout=True)
     figure.suptitle((f"{exact.problem}, " if exact else "") + time_title(snapshot))
+    shown = coordinates <= (exact.columns[geometry.coordinate][-1] if exact else np.inf)
+    coordinates = coordinates[shown]
     dots = np.random.default_rng(0).permutation(len(coordinates))[:MOST_DOTS]
     for index, (column, field) in enumerate(fields.items()):
-        axes, values = figure.add_subplot(2, 2, index + 1), np.asarray(field)
+        axes, values = figure.add_subplot(2, 2, index + 1), np.asarray(field)[shown]
         axes.plot(
             coordinates[dots], values[dots], ".", ms=1, c="0.7", rasterized=True, label="particles"
         )
