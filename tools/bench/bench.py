@@ -24,7 +24,7 @@ from statistics import median
 from asphodel import Asphodel
 from codes import BenchError, Code, execute, measure, write_yaml
 from gadget4 import Gadget4
-from problems import NAMES, Problem, read_problem
+from problems import NAMES, Problem, adapt_for_peers, read_problem
 from report import Entry, print_growth, print_table, print_timings
 from swift import Swift
 
@@ -64,7 +64,9 @@ def program(text: str) -> Path:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+        usage=f"%(prog)s {{{','.join(NAMES)}}} [options]",
+        description=__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
     add("problem", choices=NAMES)
@@ -125,8 +127,9 @@ def make_problem(args: argparse.Namespace, resolution: int | None, directory: Pa
         execute(verify_command(args, "make_ic.py", path, *size), directory)
     else:
         built_in = {"problem": args.problem, "resolution": resolution}
-        write_yaml(directory / "params.yml", {"initial_conditions": built_in})
+        write_yaml(directory / "params.yml", {"initial_conditions": built_in, "kernel": {"dim": 3}})
         execute([str(args.asphodel[0].absolute()), "ic", "params.yml", path.name], directory)
+        adapt_for_peers(args.problem, path)
     return read_problem(args.problem, path, args.end)
 
 

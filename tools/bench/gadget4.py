@@ -46,12 +46,11 @@ def parameters(problem: Problem) -> dict[str, object]:
         "UnitMass_in_g": 1,
         "UnitVelocity_in_cm_per_s": 1,
         "GravityConstantInternal": 1,
-        # Time integration. A fixed step is rounded down to the timeline, hence the margin, and
-        # must not be cut by the accuracy criteria.
+        # Time integration. The accuracy criteria must not cut a fixed step.
         "TimeBegin": 0,
         "TimeMax": end,
         "MinSizeTimestep": 0,
-        "MaxSizeTimestep": 1.001 * problem.fixed_step if problem.fixed_step else 0.01,
+        "MaxSizeTimestep": problem.peer_max_step,
         "CourantFac": 1.0 if problem.fixed_step else 0.15,
         "ErrTolIntAccuracy": 0.025 if problem.softening else 1e6,
         # Hydrodynamics

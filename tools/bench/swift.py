@@ -4,9 +4,8 @@ import math
 from pathlib import Path
 
 from codes import Code, Step, write_yaml
-from problems import Problem
+from problems import ETA_FOR_48_NEIGHBORS, Problem
 
-ETA_FOR_48_NEIGHBORS = 1.2348
 FEWEST_PERIODIC_CELLS = 3  # along the shortest axis
 
 # Columns of timesteps.txt, and the bits of its flags for statistics, snapshots and restart files.
@@ -59,17 +58,15 @@ def parameters(problem: Problem) -> dict[str, dict[str, object]]:
         "InternalUnitSystem": {f"Unit{unit}_in_cgs": 1 for unit in units},
         "PhysicalConstants": {"G": 1},
         "InitialConditions": {"file_name": "ic.hdf5", "periodic": int(problem.periodic)},
-        # A fixed step is rounded down to the timeline, hence the margin, and must not be cut by
-        # the Courant condition.
         "TimeIntegration": {
             "time_begin": 0,
             "time_end": end,
             "dt_min": 1e-10,
-            "dt_max": min(end, 1.001 * problem.fixed_step if problem.fixed_step else 0.01),
+            "dt_max": problem.peer_max_step,
         },
         "SPH": {
             "resolution_eta": ETA_FOR_48_NEIGHBORS,
-            "CFL_condition": 1.0 if problem.fixed_step else 0.1,
+            "CFL_condition": 1.0 if problem.fixed_step else 0.1,  # never cut a fixed step
         },
         "Gravity": gravity if problem.softening else {},
         "Scheduler": {"max_top_level_cells": top_level_cells(problem)},
