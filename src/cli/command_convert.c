@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "cli/command.h"
 #include "io/gadget_format.h"
+#include "io/hdf5_attribute.h"
 #include "io/particle_file.h"
 #include "io/snapshot_file.h"
 #include "io/table_format.h"
@@ -64,10 +65,24 @@ static bool check_room(const char *path, Target target, Error *error)
     return is_free;
 }
 
+/* NULL unless the source is a snapshot of ours that has them. */
+static char *recorded_parameters(const ParticleFile *source)
+{
+    Hdf5File file;
+    Error ignored = {0};
+    if (!hdf5_open(source->path, &file, &ignored))
+        return NULL;
+    char *parameters = hdf5_get_text(&file, "Asphodel", "Parameters");
+    hdf5_close(&file);
+    return parameters;
+}
+
 static bool write_hdf5(MPI_Comm comm, const char *path, const ParticleFile *source, Target target,
                        Error *error)
 {
+    char *parameters = recorded_parameters(source);
     SnapshotLayout layout = {
+        .parameters = parameters,
         .header = source->header,
         .quantities = source->available,
         .lossless = true,
@@ -77,7 +92,9 @@ static bool write_hdf5(MPI_Comm comm, const char *path, const ParticleFile *sour
             source->adiabatic_index > 0 ? source->adiabatic_index : USUAL_ADIABATIC_INDEX,
     };
     Stream stream = particle_file_stream(source);
-    return snapshot_file_write(comm, path, &layout, &stream, error);
+    bool written = snapshot_file_write(comm, path, &layout, &stream, error);
+    free(parameters);
+    return written;
 }
 
 static void warn_of_gadget_header(MPI_Comm comm, const char *path, const SetHeader *header)
