@@ -10,10 +10,28 @@
 /* Each enum lists its values in the order of its names in table.c. */
 typedef enum { BOUNDARY_PERIODIC, BOUNDARY_OPEN } Boundary;
 typedef enum { STEPPING_INDIVIDUAL, STEPPING_GLOBAL } Stepping;
-typedef enum { KERNEL_CUBIC_SPLINE } KernelFamily;
+typedef enum {
+    KERNEL_CUBIC_SPLINE,
+    KERNEL_QUINTIC_SPLINE,
+    KERNEL_WENDLAND_C2,
+    KERNEL_WENDLAND_C4,
+    KERNEL_WENDLAND_C6,
+    KERNEL_GAUSSIAN,
+    KERNEL_POLY6,
+    KERNEL_SPIKY
+} KernelFamily;
+/* The families follow in their order. */
+typedef enum { GRADIENT_SAME, GRADIENT_FIRST_FAMILY } GradientFamily;
 typedef enum { SCHEME_CLASSIC } SchemeName;
 typedef enum { VISCOSITY_SIGNAL_VELOCITY, VISCOSITY_MONAGHAN_GINGOLD } ViscosityForm;
-typedef enum { EOS_IDEAL } EosType;
+typedef enum {
+    EOS_IDEAL,
+    EOS_ISOTHERMAL,
+    EOS_POLYTROPIC,
+    EOS_BAROTROPIC,
+    EOS_TAIT,
+    EOS_LINEAR
+} EosType;
 typedef enum { PRECISION_MIXED, PRECISION_SINGLE, PRECISION_DOUBLE } Precision;
 typedef enum { SIMD_AUTO, SIMD_AVX512, SIMD_AVX2, SIMD_PORTABLE } InstructionSet;
 typedef enum {
@@ -67,6 +85,8 @@ typedef struct {
     } time;
     struct {
         KernelFamily family;
+        GradientFamily gradient_family;
+        double q_c;
         int64_t dim;
         double neighbors, eta, h;
         double max_h, tolerance;
@@ -80,6 +100,10 @@ typedef struct {
     struct {
         EosType type;
         double gamma, mean_molecular_weight, temperature_floor;
+        double sound_speed, polytropic_constant;
+        ParamList break_densities, exponents; /* of double */
+        double rest_density, stiffness;
+        bool clamp_negative_pressure;
     } eos;
     struct {
         bool self;

@@ -6,6 +6,9 @@
 #define EXTERNAL_KEY(member, kind)                                                                 \
     .key = #member, .offset = offsetof(ExternalField, member), .type = PARAM_##kind
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
+#define KERNEL_FAMILIES                                                                            \
+    "cubic_spline", "quintic_spline", "wendland_c2", "wendland_c4", "wendland_c6", "gaussian",     \
+        "poly6", "spiky"
 #define POSITIVE .range = "(0, inf)"
 #define NOT_NEGATIVE .range = "[0, inf)"
 
@@ -67,8 +70,12 @@ static const ParamRow rows[] = {
     {KEY(time.fixed_step, REAL), POSITIVE, .derived = "none",
      .help = "One step for all particles, whatever the criteria say. Outputs shorten it."},
 
-    {KEY(kernel.family, CHOICE), CHOICES("cubic_spline"), .fallback = "cubic_spline",
+    {KEY(kernel.family, CHOICE), CHOICES(KERNEL_FAMILIES), .fallback = "cubic_spline",
      .help = "The smoothing kernel."},
+    {KEY(kernel.gradient_family, CHOICE), CHOICES("same", KERNEL_FAMILIES), .fallback = "same",
+     .help = "Another kernel for the pressure gradient, with the same support radius."},
+    {KEY(kernel.q_c, REAL), .range = "[1, 6]", .derived = "3",
+     .help = "Where the Gaussian is cut, in units of h."},
     {KEY(kernel.dim, INTEGER), .range = "[1, 3]", .derived = "the file's, or 3",
      .help = "The number of dimensions."},
     {KEY(kernel.neighbors, REAL), .range = "[2, 10000]", .derived = "the kernel's (48 in 3D)",
@@ -94,13 +101,29 @@ static const ParamRow rows[] = {
     {KEY(hydro.grad_h, FLAG), .fallback = "true",
      .help = "The Springel-Hernquist correction for varying h."},
 
-    {KEY(eos.type, CHOICE), CHOICES("ideal"), .fallback = "ideal",
-     .help = "The equation of state."},
-    {KEY(eos.gamma, REAL), .range = "(1, 10]", .fallback = "5/3", .help = "The adiabatic index."},
+    {KEY(eos.type, CHOICE),
+     CHOICES("ideal", "isothermal", "polytropic", "barotropic", "tait", "linear"),
+     .fallback = "ideal", .help = "The equation of state."},
+    {KEY(eos.gamma, REAL), .range = "(1, 10]", .fallback = "5/3",
+     .help = "The adiabatic index. For tait, the exponent, which is 7 unless given."},
     {KEY(eos.mean_molecular_weight, REAL), POSITIVE, .fallback = "1",
      .help = "In proton masses; relates temperature and internal energy."},
     {KEY(eos.temperature_floor, REAL), NOT_NEGATIVE, .fallback = "0",
      .help = "In kelvin. Gas never gets colder."},
+    {KEY(eos.sound_speed, REAL), POSITIVE, .derived = "none", .excludes = "eos.stiffness",
+     .help = "Of isothermal gas, of barotropic gas below its first break, or of a liquid at rest."},
+    {KEY(eos.polytropic_constant, REAL), POSITIVE, .derived = "none",
+     .help = "K in the polytropic P = K rho^gamma."},
+    {KEY(eos.break_densities, REAL), .count = PARAM_ANY_COUNT, POSITIVE, .derived = "none",
+     .help = "Up to 8 ascending densities at which barotropic gas changes its exponent."},
+    {KEY(eos.exponents, REAL), .count = PARAM_ANY_COUNT, .range = "(0, 10]", .derived = "none",
+     .help = "d ln P / d ln rho above each break. Below the first it is 1."},
+    {KEY(eos.rest_density, REAL), POSITIVE, .derived = "none",
+     .help = "rho_0, at which a liquid (tait, linear) has no pressure."},
+    {KEY(eos.stiffness, REAL), POSITIVE, .derived = "from eos.sound_speed",
+     .help = "K in tait's P = K ((rho / rho_0)^gamma - 1), or k in linear's P = k (rho - rho_0)."},
+    {KEY(eos.clamp_negative_pressure, FLAG), .fallback = "false",
+     .help = "Give a liquid no pressure below its rest density, in place of tension."},
 
     {KEY(gravity.self, FLAG), .fallback = "false", .help = "Let the particles attract each other."},
     {KEY(gravity.constant, REAL), POSITIVE, .derived = "G in the run's units",
@@ -143,8 +166,8 @@ static const ParamRow rows[] = {
     {KEY(parallel.instruction_set, CHOICE), CHOICES("auto", "avx512", "avx2", "portable"),
      .fallback = "auto", .may_change = true,
      .help = "The vector instructions of the pair loops. All give the same bits."},
-    {KEY(parallel.memory_imbalance, REAL), .range = "[1, 100]", .fallback = "2",
-     .may_change = true, .help = "The most particles that a rank may hold, relative to the mean."},
+    {KEY(parallel.memory_imbalance, REAL), .range = "[1, 100]", .fallback = "2", .may_change = true,
+     .help = "The most particles that a rank may hold, relative to the mean."},
     {KEY(parallel.message_bytes, INTEGER), .range = "[64, 2147483647]", .fallback = "1073741824",
      .may_change = true, .help = "Longer MPI messages are split."},
 };

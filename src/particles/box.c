@@ -112,6 +112,13 @@ Box box_fit(MPI_Comm comm, const ParticleSet *set, double least_extent, double d
     return box;
 }
 
+void box_allow_speed(Box *box, double speed)
+{
+    if (isnormal(speed))
+        box->scales.velocity =
+            fmax(box->scales.velocity, ldexp(power_of_two_below(speed), -HEADROOM_BITS));
+}
+
 uint64_t box_encode(const Box *box, int axis, double coordinate)
 {
     if (axis >= box->dimension)

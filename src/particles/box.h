@@ -36,6 +36,9 @@ double scales_unit(const Scales *scales, int length, int mass, int time);
 Box box_fit(MPI_Comm comm, const ParticleSet *set, double least_extent, double duration,
             double gravity_constant);
 
+/* Raises the unit of speed, if need be, to suit a sound speed that box_fit could not know. */
+void box_allow_speed(Box *box, double speed);
+
 uint64_t box_encode(const Box *box, int axis, double coordinate);
 /* The user's coordinate of a position at the user's `time`. */
 double box_decode(const Box *box, int axis, uint64_t position, double time);

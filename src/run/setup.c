@@ -8,6 +8,7 @@
 #include "params/text.h"
 #include "run/check_settings.h"
 #include "run/setup_units.h"
+#include "sph/eos.h"
 
 enum { STATISTICS_ROWS = 50 };
 
@@ -112,7 +113,7 @@ bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
     if (!describe_source(comm, params, setup, error) || !check_source(params, setup, error) ||
         !setup_resolve_units(comm, params, &setup->source, error) ||
         !resolve_start(params, &setup->source, error) ||
-        !resolve_box(params, &setup->source, error) ||
+        !resolve_box(params, &setup->source, error) || !eos_resolve_params(params, error) ||
         !check_settings(comm, params, setup->counts, error) ||
         !snapshot_check_params(params, error))
         return false;

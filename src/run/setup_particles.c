@@ -57,7 +57,7 @@ static void heat_cold_gas(MPI_Comm comm, const Params *params, const Setup *setu
     bool all_cold = cold > 0 && cold == setup->counts[TYPE_GAS];
     double temperature = params->initial_conditions.temperature;
     if (isnan(temperature)) {
-        if (all_cold && !setup->problem && params->eos.type == EOS_IDEAL)
+        if (all_cold && !setup->problem)
             log_warning(comm, "the internal energy is zero everywhere, so the gas starts cold; "
                               "initial_conditions.temperature would give it a temperature");
         return;
@@ -74,6 +74,14 @@ static void heat_cold_gas(MPI_Comm comm, const Params *params, const Setup *setu
         if (set->type[i] == TYPE_GAS && set->internal_energy[i] == 0)
             set->internal_energy[i] = energy;
     log_info(comm, "%" PRId64 " gas particles start at %.4g K", cold, temperature);
+}
+
+/* They play no part where the pressure follows from the density alone. */
+static void forget_energies(ParticleSet *set)
+{
+    set->header.energy_is_entropy = false;
+    for (size_t i = 0; i < set->count; i++)
+        set->internal_energy[i] = 0;
 }
 
 static void flatten_axis(MPI_Comm comm, ParticleSet *set, int axis)
@@ -131,7 +139,10 @@ bool setup_particles(MPI_Comm comm, const Params *params, const Setup *setup, Pa
     }
     set->header = setup->header;
     set->header.energy_is_entropy = source.energy_is_entropy;
-    heat_cold_gas(comm, params, setup, set);
+    if (params->eos.type == EOS_IDEAL)
+        heat_cold_gas(comm, params, setup, set);
+    else
+        forget_energies(set);
     for (int axis = set->header.dimension; axis < 3; axis++)
         flatten_axis(comm, set, axis);
     report_outsiders(comm, set);

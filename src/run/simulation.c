@@ -147,6 +147,16 @@ static bool find_first_densities(Simulation *sim, bool from_entropy, Error *erro
     return check_capped(sim, error);
 }
 
+/* Of the gas, spread evenly over the box; in the user's units. */
+static double rough_density(const Simulation *sim)
+{
+    const Box *box = &sim->state.box;
+    double density = (double)sim->counts[TYPE_GAS] * box->scales.mass;
+    for (int axis = 0; axis < box->dimension; axis++)
+        density /= box_extent(box) * box->scales.length;
+    return density;
+}
+
 bool simulation_start(Simulation *sim, ParticleSet *set, Error *error)
 {
     const Params *params = sim->params;
@@ -156,6 +166,7 @@ bool simulation_start(Simulation *sim, ParticleSet *set, Error *error)
         sim->hydro.fixed_support ? 2 * sim->hydro.kernel.kappa * params->kernel.h : 0;
     state->box = box_fit(sim->comm, set, least_extent, params->time.end - start,
                          params->gravity.self ? params->gravity.constant : 0);
+    box_allow_speed(&state->box, eos_typical_sound_speed(params, rough_density(sim)));
     take_particles(sim, set);
     bool from_entropy = set->header.energy_is_entropy;
     particle_set_free(set);

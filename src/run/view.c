@@ -20,7 +20,7 @@ static double gas_value(const Simulation *sim, Quantity quantity, size_t i)
     case QUANTITY_HEATING_RATE:
         return particles->heating[i];
     default:
-        return energy;
+        return eos_internal_energy(&sim->hydro.eos, density, energy);
     }
 }
 
@@ -90,6 +90,10 @@ QuantitySet simulation_quantities(const Simulation *sim)
             quantities |= 1U << quantity;
     if (!sim->params->gravity.self && sim->params->gravity.external.count == 0)
         quantities &= ~(1U << QUANTITY_POTENTIAL);
+    if (sim->params->eos.type != EOS_IDEAL)
+        quantities &= ~(1U << QUANTITY_HEATING_RATE);
+    if (eos_is_liquid(sim->params->eos.type))
+        quantities &= ~(1U << QUANTITY_TEMPERATURE);
     return quantities;
 }
 

@@ -28,12 +28,10 @@ INLINE Lanes balsara_switch(Lanes divergence, Lanes curl, Lanes sound_speed, Lan
     return lanes_or_zero(lanes_less(lanes_all(0), all), lanes_abs(divergence) / all);
 }
 
-static void find_density(const void *context, const Group *group)
+INLINE void find_density_with(const Kernel kernel, const Hydro *hydro, const Group *group)
 {
-    const Hydro *hydro = context;
-    const Kernel kernel = hydro->kernel;
     const Targets targets = targets_of(hydro->neighborhood, group);
-    const Solution solution = solve_support(hydro, &targets);
+    const Solution solution = solve_support_with(kernel, hydro, &targets);
     const Flow own = gather_flow(targets.records, group->own_offset);
 
     const KeptPair *kept = group->scratch;
@@ -59,15 +57,21 @@ static void find_density(const void *context, const Group *group)
     store_field(particles->balsara, group, hydro->params->hydro.balsara ? balsara : lanes_all(1));
 }
 
+static void find_density(const void *context, const Group *group)
+{
+    const Hydro *hydro = context;
+    WITH_KERNEL(hydro->kernel, find_density_with, hydro, group);
+}
+
 /* Monaghan & Gingold (1983): -mu, from the closing speed along the line between the two. */
 INLINE Lanes gingold_speed(Lanes approach, Lanes distance, Lanes mean_h)
 {
     return approach * distance * mean_h / (distance * distance + 0.01F * mean_h * mean_h);
 }
 
-INLINE void add_forces_of_form(const Hydro *hydro, const Group *group, ViscosityForm form)
+INLINE void add_forces_of_form(const Kernel kernel, const Hydro *hydro, const Group *group,
+                               ViscosityForm form)
 {
-    const Kernel kernel = hydro->kernel;
     const Targets targets = targets_of(hydro->neighborhood, group);
     const Flow own = gather_flow(targets.records, group->own_offset);
     const float half_alpha = (float)hydro->params->hydro.alpha / 2;
@@ -109,9 +113,11 @@ static void add_forces(const void *context, const Group *group)
 {
     const Hydro *hydro = context;
     if (hydro->params->hydro.viscosity == VISCOSITY_MONAGHAN_GINGOLD)
-        add_forces_of_form(hydro, group, VISCOSITY_MONAGHAN_GINGOLD);
+        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, hydro, group,
+                    VISCOSITY_MONAGHAN_GINGOLD);
     else
-        add_forces_of_form(hydro, group, VISCOSITY_SIGNAL_VELOCITY);
+        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, hydro, group,
+                    VISCOSITY_SIGNAL_VELOCITY);
 }
 
 const Scheme LANES_NAME(classic_scheme) = {.field_groups = FIELDS_GAS | FIELDS_CLASSIC,

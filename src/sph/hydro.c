@@ -21,7 +21,7 @@ Hydro hydro_create(const Params *params, Isa isa, State *state, Neighborhood *ne
                    .neighborhood = neighborhood,
                    .scheme = scheme_select(params, isa),
                    .kernel = kernel_create(params),
-                   .eos = eos_create(params),
+                   .gradient_kernel = kernel_create_for_gradient(params),
                    .fixed_support = !isnan(params->kernel.h)};
     hydro.neighbors = kernel_neighbors(&hydro.kernel, params);
     return hydro;
@@ -56,6 +56,7 @@ bool hydro_check_params(const Params *params, Error *error)
 void hydro_fit_box(Hydro *hydro)
 {
     const Box *box = &hydro->state->box;
+    hydro->eos = eos_create(hydro->params, &box->scales);
     double support_per_h = hydro->kernel.kappa / box->scales.length;
     double largest = fmin(box_periodic_limit(box), largest_open_support * box_extent(box));
     largest = fmin(largest, hydro->params->kernel.max_h * support_per_h);

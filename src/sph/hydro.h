@@ -34,7 +34,8 @@ typedef struct {
     Neighborhood *neighborhood;
     const Scheme *scheme;
     Kernel kernel;
-    Eos eos;
+    Kernel gradient_kernel; /* for the pressure gradient; the same support */
+    Eos eos;                /* set by hydro_fit_box */
     double neighbors;
     bool fixed_support;
     LIST_OF(uint8_t) outcomes; /* for each target of the density pass under way */
@@ -50,7 +51,7 @@ void hydro_free(Hydro *hydro);
 /* Refuses settings under which no h can be found. */
 bool hydro_check_params(const Params *params, Error *error);
 
-/* Sets state->support_law; again whenever the box changes. */
+/* Sets state->support_law and the equation of state; again whenever the box changes. */
 void hydro_fit_box(Hydro *hydro);
 
 /* First values of the support, from the spacing within each leaf. */

@@ -37,7 +37,6 @@ INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *leaf, Record
 {
     const State state = *hydro->state;
     const Particles *particles = &state.particles;
-    const Eos eos = hydro->eos;
     size_t first = index * LEAF_SIZE;
 #pragma omp simd
     for (size_t k = 0; k < LEAF_SIZE; k++) {
@@ -52,11 +51,8 @@ INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *leaf, Record
             (float)ticks_as_double(particles->step_end[i] - state.clock.now);
         prediction->energy[k] = (float)predict_energy(&state, i, elapsed);
     }
-    for (size_t k = 0; k < LEAF_SIZE; k++) {
-        Thermodynamics gas = eos_evaluate(&eos, rows[RECORD_DENSITY][k], prediction->energy[k]);
-        prediction->pressure[k] = gas.pressure;
-        rows[RECORD_SOUND_SPEED][k] = gas.sound_speed;
-    }
+    eos_evaluate_leaf(&hydro->eos, rows[RECORD_DENSITY], prediction->energy, prediction->pressure,
+                      rows[RECORD_SOUND_SPEED]);
     FOR_EACH_BIT (k, ~gas_in_leaf(particles, index) & ((1U << LEAF_SIZE) - 1))
         leaf->reach[k] = -1;
 

@@ -61,12 +61,11 @@ typedef struct {
 
 /* Stores the targets' support, density and grad_h, and how each search ended. A target that needs
  * more than its margin gets a larger support to start from, and comes back in another sweep. */
-INLINE Solution solve_support(const Hydro *hydro, const Targets *targets)
+INLINE Solution solve_support_with(const Kernel kernel, const Hydro *hydro, const Targets *targets)
 {
     /* Newton's method can cycle where a clump sits at the edge of the support. */
     enum { NEWTON_ONLY = 6 };
     const Group *group = targets->group;
-    const Kernel kernel = hydro->kernel;
     Particles *particles = &hydro->state->particles;
     KeptPair *kept = group->scratch;
 
@@ -120,6 +119,11 @@ INLINE Solution solve_support(const Hydro *hydro, const Targets *targets)
     FOR_EACH_BIT (l, mask_bits(lanes_at_most(it.support, smallest)) & real)
         outcomes[l] = SUPPORT_NONE;
     return solution;
+}
+
+INLINE Solution solve_support(const Hydro *hydro, const Targets *targets)
+{
+    return WITH_KERNEL(hydro->kernel, solve_support_with, hydro, targets);
 }
 
 #endif
