@@ -77,16 +77,8 @@ def parse_arguments() -> argparse.Namespace:
     ):
         add(f"--{code}", type=program, nargs="+", action="extend", default=[], metavar="BINARY")
         add(option, type=setting, action="append", default=[], help=f"such as {example}")
-    add(
-        "--layout", type=layout, nargs="+", help="Asphodel's RANKSxTHREADS; peers get as many cores"
-    )
-    add(
-        "--resolution",
-        "-n",
-        type=count,
-        nargs="+",
-        help="several also give the memory per particle",
-    )
+    add("--layout", type=layout, nargs="+", help="RANKSxTHREADS; peers get as many cores")
+    add("--resolution", "-n", type=count, nargs="+", help="two also give the bytes per particle")
     add("--repeats", type=count, default=3, help="runs of each code (default: 3)")
     add("--end", type=duration, help="end at this time, not the problem's own")
     add("--verify", type=Path, metavar="DIR", help=VERIFY_HELP)
@@ -111,12 +103,7 @@ def chosen_codes(args: argparse.Namespace) -> list[Code]:
 
 
 def verify_command(args: argparse.Namespace, script: str, *arguments: object) -> list[str]:
-    return [
-        sys.executable,
-        str(args.verify.absolute() / script),
-        args.problem,
-        *map(str, arguments),
-    ]
+    return [sys.executable, *map(str, (args.verify.absolute() / script, args.problem, *arguments))]
 
 
 def make_problem(args: argparse.Namespace, resolution: int | None, directory: Path) -> Problem:

@@ -3,12 +3,12 @@
 import math
 import os
 import shlex
-import subprocess
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import DEVNULL, call
 from typing import NamedTuple
 
 from problems import Problem, snapshot_time
@@ -71,28 +71,20 @@ def write_yaml(path: Path, sections: Mapping[str, Mapping[str, object]]) -> None
 
 
 def execute(command: list[str], directory: Path, threads: int = 1) -> str:
-    """Run `command` in `directory`; return what it printed, which is also left in log.txt."""
-    environment = {**os.environ, **AS_ANY_USER, "OMP_NUM_THREADS": str(threads)}
-    log_path = directory / "log.txt"
-    with log_path.open("w") as log:
-        status = subprocess.call(
-            command,
-            cwd=directory,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=subprocess.STDOUT,
-        )
-    printed = log_path.read_text(errors="replace")
+    """Run `command` in `directory` and return what it printed."""
+    env = {**os.environ, **AS_ANY_USER, "OMP_NUM_THREADS": str(threads)}
+    with (directory / "log.txt").open("w+", errors="replace") as log:
+        status = call(command, cwd=directory, env=env, stdin=DEVNULL, stdout=log, stderr=log)
+        log.seek(0)
+        printed = log.read()
     if status != 0:
         raise failure(f"'{shlex.join(command)}' ended with status {status}", printed)
     return printed
 
 
 def failure(what: str, printed: str) -> BenchError:
-    return BenchError(
-        "\n  ".join([f"{what}; it printed:", *printed.splitlines()[-LOG_LINES_SHOWN:]])
-    )
+    last_lines = printed.splitlines()[-LOG_LINES_SHOWN:]
+    return BenchError("\n  ".join([f"{what}; it printed:", *last_lines]))
 
 
 def measure(code: Code, problem: Problem, directory: Path) -> Run:

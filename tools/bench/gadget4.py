@@ -36,20 +36,17 @@ class Gadget4(Code):
 
 
 def parameters(problem: Problem) -> dict[str, object]:
-    end = problem.end_time
-    softening = problem.softening or 1  # required even without gravity
+    end, kinds = problem.end_time, range(PARTICLE_TYPES)
+    units = ("UnitLength_in_cm", "UnitMass_in_g", "UnitVelocity_in_cm_per_s", "HubbleParam")
+    cosmology = ("ComovingIntegrationOn", "Omega0", "OmegaBaryon", "OmegaLambda", "Hubble")
+    softenings = [f"Softening{how}Class{k}" for how in ("Comoving", "MaxPhys") for k in kinds]
     return {
+        **dict.fromkeys((*units, "GravityConstantInternal"), 1),
+        **dict.fromkeys((*cosmology, "InitGasTemp", "MinEgySpec", "MinSizeTimestep"), 0),
+        **dict.fromkeys(("ICFormat", "SnapFormat"), HDF5_FORMAT),
         "InitCondFile": "gadget_ic",
-        "ICFormat": HDF5_FORMAT,
         "BoxSize": max(problem.sides) if problem.periodic else 0,
-        "UnitLength_in_cm": 1,
-        "UnitMass_in_g": 1,
-        "UnitVelocity_in_cm_per_s": 1,
-        "GravityConstantInternal": 1,
         # Time integration. The accuracy criteria must not cut a fixed step.
-        "TimeBegin": 0,
-        "TimeMax": end,
-        "MinSizeTimestep": 0,
         "MaxSizeTimestep": problem.peer_max_step,
         "CourantFac": 1.0 if problem.fixed_step else 0.15,
         "ErrTolIntAccuracy": 0.025 if problem.softening else 1e6,
@@ -57,38 +54,23 @@ def parameters(problem: Problem) -> dict[str, object]:
         "DesNumNgb": 48,
         "MaxNumNgbDeviation": 1,
         "ArtBulkViscConst": 1,
-        "InitGasTemp": 0,
-        "MinEgySpec": 0,
-        # Gravity
+        # Gravity, whose parameters are required even where it is off
         "TypeOfOpeningCriterion": 1,
         "ErrTolTheta": 0.7,
         "ErrTolThetaMax": 1.0,
         "ErrTolForceAcc": 0.005,
-        **{f"SofteningComovingClass{kind}": softening for kind in range(PARTICLE_TYPES)},
-        **{f"SofteningMaxPhysClass{kind}": softening for kind in range(PARTICLE_TYPES)},
-        **{f"SofteningClassOfPartType{kind}": 0 for kind in range(PARTICLE_TYPES)},
-        # No cosmology
-        "ComovingIntegrationOn": 0,
-        "Omega0": 0,
-        "OmegaBaryon": 0,
-        "OmegaLambda": 0,
-        "Hubble": 0,
-        "HubbleParam": 1,
+        **dict.fromkeys(softenings, problem.softening or 1),
+        **{f"SofteningClassOfPartType{kind}": 0 for kind in kinds},
         # Output at the start and the end only, as for the other codes
+        **dict.fromkeys(("TimeBegin", "TimeOfFirstSnapshot", "OutputListOn"), 0),
+        **dict.fromkeys(("TimeMax", "TimeBetSnapshot", "TimeBetStatistics"), end),
+        **dict.fromkeys(("NumFilesPerSnapshot", "MaxFilesWithConcurrentIO"), 1),
         "OutputDir": "out",
         "SnapshotFileBase": "snapshot",
-        "SnapFormat": HDF5_FORMAT,
-        "OutputListOn": 0,
         "OutputListFilename": "unused",
-        "TimeOfFirstSnapshot": 0,
-        "TimeBetSnapshot": end,
-        "TimeBetStatistics": end,
-        "NumFilesPerSnapshot": 1,
-        "MaxFilesWithConcurrentIO": 1,
         # Resources
+        **dict.fromkeys(("TimeLimitCPU", "CpuTimeBetRestartFile"), 1e6),
         "MaxMemSize": SPARE_MEGABYTES + problem.particles * MOST_BYTES_PER_PARTICLE // 2**20,
-        "TimeLimitCPU": 1e6,
-        "CpuTimeBetRestartFile": 1e6,
         "TopNodeFactor": 2.5,
         "ActivePartFracForNewDomainDecomp": 0.01,
     }

@@ -33,7 +33,7 @@ class Problem:
     @property
     def peer_max_step(self) -> float:
         """The peers round a step down to their timeline, hence the margin on a fixed one."""
-        return min(self.end_time, 1.001 * self.fixed_step if self.fixed_step else 0.01)
+        return min(self.end_time / 2, 1.001 * self.fixed_step if self.fixed_step else 0.01)
 
 
 def read_problem(name: str, path: Path, end_time: float | None) -> Problem:
@@ -52,9 +52,8 @@ def adapt_for_peers(name: str, path: Path) -> None:
         gas, header = file["PartType0"], file["Header"].attrs
         particles = len(gas["ParticleIDs"])
         spacing = (header["BoxSize"].prod() / particles) ** (1 / 3)
-        gas.create_dataset("SmoothingLength", (particles,), "f4")[:] = (
-            ETA_FOR_48_NEIGHBORS * spacing
-        )
+        guess = ETA_FOR_48_NEIGHBORS * spacing
+        gas.create_dataset("SmoothingLength", (particles,), "f4")[:] = guess
         if name == "evrard":
             gas["Coordinates"][:] += EVRARD_BOX / 2
             header["BoxSize"] = [EVRARD_BOX] * 3

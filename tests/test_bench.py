@@ -1,0 +1,78 @@
+"""tools/bench, with Asphodel alone. The tests check what is counted, never how long it took."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from harness import BINARY, MPI_ENVIRONMENT, REPOSITORY, TIMEOUT_SECONDS, Run
+
+
+def bench(problem, *options):
+    script = REPOSITORY / "tools" / "bench" / "bench.py"
+    words = [script, problem, "--asphodel", BINARY, "--layout", "1x1", "--repeats", 1, *options]
+    return subprocess.run(
+        [sys.executable, *map(str, words)],
+        env={**os.environ, **MPI_ENVIRONMENT},
+        capture_output=True,
+        text=True,
+        timeout=TIMEOUT_SECONDS,
+    )
+
+
+def tables(result):
+    """{title: {column: a number for each row}}"""
+    assert result.returncode == 0, result.stderr
+    parsed = {}
+    for table in result.stdout.strip().split("\n\n"):
+        columns = zip(*(re.split("  +", line) for line in table.splitlines()), strict=True)
+        title = next(columns)[0]
+        parsed[title] = {name: list(map(float, cells)) for name, *cells in columns}
+    return parsed
+
+
+def test_box_counts_32_full_steps_and_the_memory_of_every_rank(tmp_path):
+    kept = tmp_path / "kept runs"
+    result = bench("box", "-n", 10, "--layout", "1x1", "2x1", "--keep", kept)
+    table = tables(result)["box, 1000 particles"]
+    assert table["M updates"] == [0.032, 0.032]
+    for row, ranks in enumerate((1, 2)):
+        directory = kept / "box10" / f"row{row + 1}-run1"
+        core_seconds = ranks * Run(directory / "out").table("timings")["seconds"].sum()
+        assert table["M updates/s/core"][row] == pytest.approx(0.032 / core_seconds, rel=1e-3)
+    rates = table["M updates/s/core"]
+    assert table["speedup"] == pytest.approx([1, rates[1] / rates[0]], rel=2e-3)
+    assert table["peak MB"][1] > 1.5 * table["peak MB"][0]
+
+
+def test_two_sizes_give_the_memory_per_particle():
+    growth = tables(bench("box", "-n", 32, 8))["from 512 to 32768 particles"]
+    assert 100 < growth["bytes per added particle"][0] < 2000
+
+
+def test_the_grader_scores_the_final_snapshot(shared):
+    errors = tables(bench("sedov", "-n", 12, "--verify", shared / "verify"))["errors"]
+    assert errors["time"] == [0.05]
+    assert 0 < errors["L1_density"][0] < 1
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--set", "time.corant=0.1"], "unknown key 'time.corant'"),
+        (["--set", "time.end=0.1"], "wrote no snapshot at t = 0.5"),
+        (["--set", "time.end"], "not KEY=VALUE"),
+        (["--layout", "2"], "invalid layout"),
+        (["--swift", "absent"], "not an executable file"),
+        (["--verify", "absent"], "make_ic.py"),
+        (["--keep", REPOSITORY], "File exists"),
+    ],
+)
+def test_a_failure_names_its_cause_and_gives_no_figures(options, message):
+    result = bench("box", "-n", 8, *options)
+    assert result.returncode != 0
+    assert message in result.stderr
+    assert "Traceback" not in result.stderr
+    assert not result.stdout
