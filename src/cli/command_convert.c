@@ -104,7 +104,7 @@ static void warn_of_gadget_header(MPI_Comm comm, const char *path, const SetHead
     bool open = header->has_boundaries && !periodic[0] && !periodic[1] && !periodic[2];
     bool alike = box[0] == box[1] && box[1] == box[2] && periodic[0] == periodic[1] &&
                  periodic[1] == periodic[2];
-    if (header->dimension != 3 || !(open || alike))
+    if (header->dimension != 3 || header_has_walls(header) || !(open || alike))
         log_warning(comm,
                     "%s: GADGET binary keeps only the longest side of the box, and neither "
                     "boundaries nor dimension",

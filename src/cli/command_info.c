@@ -18,11 +18,6 @@ static void print_particles(MPI_Comm comm, const ParticleFile *file)
     free(names);
 }
 
-static const char *boundary_name(const SetHeader *header, int axis)
-{
-    return header->periodic[axis] ? "periodic" : "open";
-}
-
 static void print_header(MPI_Comm comm, const SetHeader *header)
 {
     const double *box = header->box_size;
@@ -34,8 +29,9 @@ static void print_header(MPI_Comm comm, const SetHeader *header)
     else
         log_info(comm, "box size:    not given");
     if (header->has_boundaries)
-        log_info(comm, "boundaries:  %s, %s, %s", boundary_name(header, 0),
-                 boundary_name(header, 1), boundary_name(header, 2));
+        log_info(comm, "boundaries:  %s, %s, %s", boundary_name(header_boundary(header, 0)),
+                 boundary_name(header_boundary(header, 1)),
+                 boundary_name(header_boundary(header, 2)));
     else
         log_info(comm, "boundaries:  not given");
     if (header->has_units)

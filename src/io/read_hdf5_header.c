@@ -79,6 +79,7 @@ static void read_boundaries(const Hdf5File *file, SetHeader *header)
     header->has_boundaries = flags[0] >= 0;
     for (int axis = 0; axis < 3; axis++)
         header->periodic[axis] = flags[axis] > 0;
+    hdf5_get(file, "Asphodel", "Walls", H5T_NATIVE_INT, 3 * WALL_SIDES, header->walls);
 }
 
 static void read_time(const Hdf5File *file, SetHeader *header)

@@ -103,6 +103,8 @@ static void write_own_group(Hdf5File *file, const SnapshotLayout *layout)
     hdf5_set(file, "Asphodel", "BoxSize", H5T_NATIVE_DOUBLE, 3, header->box_size);
     if (header->has_boundaries)
         hdf5_set(file, "Asphodel", "Periodic", H5T_NATIVE_INT, 3, periodic);
+    if (header_has_walls(header))
+        hdf5_set(file, "Asphodel", "Walls", H5T_NATIVE_INT, 3 * WALL_SIDES, header->walls);
     set_integer(file, "Asphodel", "HasUnits", HDF5_SCALAR, header->has_units);
     set_integer(file, "Asphodel", "Cosmological", HDF5_SCALAR, header->cosmological);
     if (layout->parameters)

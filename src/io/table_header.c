@@ -20,6 +20,8 @@ typedef struct {
     Cells cells;
 } Search;
 
+static const char *const wall_keys[WALL_SIDES] = {"low_walls", "high_walls"};
+
 void table_header_print(FILE *stream, const SetHeader *header)
 {
     const double *box = header->box_size;
@@ -29,6 +31,9 @@ void table_header_print(FILE *stream, const SetHeader *header)
     if (header->has_boundaries)
         fprintf(stream, "# periodic = %d %d %d\n", header->periodic[0], header->periodic[1],
                 header->periodic[2]);
+    for (int side = 0; side < WALL_SIDES && header_has_walls(header); side++)
+        fprintf(stream, "# %s = %d %d %d\n", wall_keys[side], header->walls[0][side],
+                header->walls[1][side], header->walls[2][side]);
     if (header->has_units)
         fprintf(stream, "# units_cm_g_s = %.17g %.17g %.17g\n", header->units.length,
                 header->units.mass, header->units.time);
@@ -40,6 +45,14 @@ static void split_copy(Search *search, const char *line, char separator)
 {
     snprintf(search->copy, sizeof search->copy, "%s", line);
     split_cells(search->copy, separator, &search->cells);
+}
+
+static void read_walls(SetHeader *header, const char *key, const double values[3])
+{
+    for (int side = 0; side < WALL_SIDES; side++)
+        for (int axis = 0; axis < 3 && strcmp(key, wall_keys[side]) == 0; axis++)
+            if (values[axis] >= WALL_NONE && values[axis] <= WALL_NO_SLIP)
+                header->walls[axis][side] = (WallKind)values[axis];
 }
 
 /* Takes "key = value" or "key = x y z". Any other comment is only a comment. */
@@ -74,6 +87,8 @@ static void read_setting(Search *search, char *comment)
         header->units = (Units){values[0], values[1], values[2]};
     } else if (strcmp(key, "cosmological") == 0) {
         header->cosmological = values[0] != 0;
+    } else {
+        read_walls(header, key, values);
     }
 }
 

@@ -8,7 +8,19 @@
 #include <stdint.h>
 
 /* Each enum lists its values in the order of its names in table.c. */
-typedef enum { BOUNDARY_PERIODIC, BOUNDARY_OPEN } Boundary;
+typedef enum {
+    BOUNDARY_PERIODIC,
+    BOUNDARY_OPEN,
+    BOUNDARY_REFLECTING,
+    BOUNDARY_REFLECTING_LOW,
+    BOUNDARY_REFLECTING_HIGH,
+    BOUNDARY_FREE_SLIP,
+    BOUNDARY_FREE_SLIP_LOW,
+    BOUNDARY_FREE_SLIP_HIGH,
+    BOUNDARY_NO_SLIP,
+    BOUNDARY_NO_SLIP_LOW,
+    BOUNDARY_NO_SLIP_HIGH
+} Boundary;
 typedef enum { STEPPING_INDIVIDUAL, STEPPING_GLOBAL } Stepping;
 typedef enum {
     KERNEL_CUBIC_SPLINE,
@@ -75,6 +87,7 @@ typedef struct {
     struct {
         Boundary boundaries[3];
         double size[3];
+        double restitution;
     } box;
     struct {
         double start, end;

@@ -50,11 +50,15 @@ static const ParamRow rows[] = {
     {KEY(units.time, UNIT), .unit = UNIT_TIME, POSITIVE, .derived = "length / velocity",
      .help = "The unit of time: a name such as Myr, or a number of seconds."},
 
-    {KEY(box.boundaries, CHOICE), .count = 3, CHOICES("periodic", "open"),
+    {KEY(box.boundaries, CHOICE), .count = 3,
+     CHOICES("periodic", "open", "reflecting", "reflecting_low", "reflecting_high", "free_slip",
+             "free_slip_low", "free_slip_high", "no_slip", "no_slip_low", "no_slip_high"),
      .derived = "the file's; else periodic if there is a box size",
-     .help = "For all axes, or a list with one per axis."},
+     .help = "For all axes, or one per axis. Walls stand at 0 (low), box.size (high) or both."},
     {KEY(box.size, REAL), .count = 3, POSITIVE, .derived = "the file's BoxSize",
      .help = "One length or one per axis. A periodic axis runs from 0 to its size."},
+    {KEY(box.restitution, REAL), .range = "[0, 1]", .fallback = "1",
+     .help = "The share of its speed across a wall that a particle keeps when it bounces."},
 
     {KEY(time.start, REAL), .derived = "the file's Time", .help = "When the run starts."},
     {KEY(time.end, REAL), .may_change = true, .help = "When the run ends."},

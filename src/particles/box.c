@@ -42,7 +42,14 @@ static Interval interval_of(MPI_Comm comm, double (*vectors)[3], size_t count, i
     return (Interval){low / 2 + high / 2, high - low};
 }
 
-/* Sets the origin of the open axes to the middle of the particles, and returns the extent. */
+static Interval interval_with(Interval interval, double value)
+{
+    double low = fmin(interval.middle - interval.width / 2, value);
+    double high = fmax(interval.middle + interval.width / 2, value);
+    return (Interval){low / 2 + high / 2, high - low};
+}
+
+/* Sets the origin of the open axes to the middle of the particles and walls; returns the extent. */
 static double center_on_particles(MPI_Comm comm, const ParticleSet *set, Box *box)
 {
     double extent = 0;
@@ -52,6 +59,10 @@ static double center_on_particles(MPI_Comm comm, const ParticleSet *set, Box *bo
             continue;
         }
         Interval positions = interval_of(comm, set->position, set->count, axis);
+        if (set->header.walls[axis][WALL_LOW])
+            positions = interval_with(positions, 0);
+        if (set->header.walls[axis][WALL_HIGH])
+            positions = interval_with(positions, set->header.box_size[axis]);
         box->origin[axis] = positions.middle;
         extent = fmax(extent, positions.width);
     }
@@ -62,10 +73,16 @@ static double center_on_particles(MPI_Comm comm, const ParticleSet *set, Box *bo
  * speed that is left, of the particles or of sound. */
 static double follow_bulk_motion(MPI_Comm comm, const ParticleSet *set, Box *box)
 {
+    /* A no-slip wall is at rest along every axis, and any wall along its own. */
+    bool held = false;
+    for (int axis = 0; axis < box->dimension; axis++)
+        for (int side = 0; side < WALL_SIDES; side++)
+            held |= set->header.walls[axis][side] == WALL_NO_SLIP;
     double fastest = 0;
     for (int axis = 0; axis < box->dimension; axis++) {
         Interval velocities = interval_of(comm, set->velocity, set->count, axis);
-        if (velocities.width < fabs(velocities.middle))
+        if (velocities.width < fabs(velocities.middle) && !held &&
+            !header_has_wall(&set->header, axis))
             box->drift[axis] = velocities.middle;
         fastest = fmax(fastest, fabs(velocities.middle - box->drift[axis]) + velocities.width / 2);
     }

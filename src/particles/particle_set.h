@@ -2,7 +2,7 @@
 #ifndef ASPHODEL_PARTICLES_PARTICLE_SET_H
 #define ASPHODEL_PARTICLES_PARTICLE_SET_H
 
-#include "params/params.h"
+#include "params/boundary.h"
 
 /* In cgs. */
 typedef struct {
@@ -16,12 +16,29 @@ typedef struct {
     double box_size[3]; /* 0 where there is none */
     bool has_boundaries;
     bool periodic[3];
+    WallKind walls[3][WALL_SIDES];
     bool has_units;
     Units units;
     bool cosmological;      /* `time` is a scale factor */
     bool energy_is_entropy; /* `internal_energy` holds P / rho^gamma */
     bool energy_is_temperature;
 } SetHeader;
+
+static inline Boundary header_boundary(const SetHeader *header, int axis)
+{
+    return header->periodic[axis] ? BOUNDARY_PERIODIC : boundary_with_walls(header->walls[axis]);
+}
+
+static inline bool header_has_wall(const SetHeader *header, int axis)
+{
+    return header->walls[axis][WALL_LOW] != WALL_NONE ||
+           header->walls[axis][WALL_HIGH] != WALL_NONE;
+}
+
+static inline bool header_has_walls(const SetHeader *header)
+{
+    return header_has_wall(header, 0) || header_has_wall(header, 1) || header_has_wall(header, 2);
+}
 
 /* This rank's share. The shares of ranks 0, 1, ... joined end to end are the same sequence on any
  * number of ranks. */

@@ -77,7 +77,8 @@ static void suggest_boundaries(Params *params, const SetHeader *source)
     for (int axis = 0; axis < 3; axis++) {
         bool periodic = axis < params->kernel.dim && !isnan(params->box.size[axis]) &&
                         (source->periodic[axis] || !source->has_boundaries);
-        names[axis] = periodic ? "periodic" : "open";
+        names[axis] =
+            boundary_name(periodic ? BOUNDARY_PERIODIC : boundary_with_walls(source->walls[axis]));
     }
     params_suggest(params, "box.boundaries", "[%s, %s, %s]", names[0], names[1], names[2]);
 }
@@ -98,13 +99,20 @@ static bool resolve_box(Params *params, const SetHeader *source, Error *error)
         return false;
     suggest_size(params, source);
     suggest_boundaries(params, source);
-    for (int axis = 0; axis < params->kernel.dim; axis++)
-        if (params->box.boundaries[axis] != BOUNDARY_OPEN && isnan(params->box.size[axis]))
+    bool walled = false;
+    for (int axis = 0; axis < params->kernel.dim; axis++) {
+        Boundary boundary = params->box.boundaries[axis];
+        walled |= boundary != BOUNDARY_PERIODIC && boundary != BOUNDARY_OPEN;
+        if ((boundary == BOUNDARY_PERIODIC || boundary_wall(boundary, WALL_HIGH)) &&
+            isnan(params->box.size[axis]))
             return params_refuse(params, "box.boundaries", error,
                                  "the %c axis is not open, so it needs box.size, which the initial "
                                  "conditions do not give",
                                  "xyz"[axis]);
-    return true;
+    }
+    return walled || params->box.restitution == 1 ||
+           params_refuse(params, "box.restitution", error,
+                         "box.restitution is for walls, and box.boundaries has none");
 }
 
 bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
@@ -135,6 +143,8 @@ SetHeader setup_header(const Params *params)
         header.box_size[axis] = isnan(params->box.size[axis]) ? 0 : params->box.size[axis];
         header.periodic[axis] =
             axis < header.dimension && params->box.boundaries[axis] == BOUNDARY_PERIODIC;
+        for (int side = 0; side < WALL_SIDES && axis < header.dimension; side++)
+            header.walls[axis][side] = boundary_wall(params->box.boundaries[axis], side);
     }
     return header;
 }

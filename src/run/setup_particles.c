@@ -5,6 +5,7 @@
 #include "base/portable_math.h"
 #include "io/initial_conditions.h"
 #include "params/read.h"
+#include "particles/walls.h"
 #include "run/setup.h"
 #include "run/setup_units.h"
 
@@ -146,5 +147,8 @@ bool setup_particles(MPI_Comm comm, const Params *params, const Setup *setup, Pa
     for (int axis = set->header.dimension; axis < 3; axis++)
         flatten_axis(comm, set, axis);
     report_outsiders(comm, set);
-    return true;
+    if (walls_check_particles(comm, params, set, error))
+        return true;
+    particle_set_free(set);
+    return false;
 }

@@ -105,9 +105,19 @@ static void share_news(Simulation *sim, const KickNews *news)
     sim->lost_work = MAX(sim->lost_work + report->most.work - fair, 0);
 }
 
+/* Only when steps end, because the tree's boxes rely on the predicted motion. */
+static void bounce_off_walls(Simulation *sim)
+{
+    if (sim->hydro.walls.count == 0)
+        return;
+    walls_reflect(&sim->hydro.walls, &sim->state.particles, &sim->active.all);
+    neighborhood_forget_all(&sim->neighborhood);
+}
+
 static bool end_steps(Simulation *sim, Error *error)
 {
     KickNews news = finish_steps(&sim->state, sim->params, &sim->active);
+    bounce_off_walls(sim);
     phase_done(sim, PHASE_KICK);
     share_news(sim, &news);
     if (sim->report.most.fault != FAULT_NONE) {

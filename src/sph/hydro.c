@@ -18,6 +18,7 @@ Hydro hydro_create(const Params *params, Isa isa, State *state, Neighborhood *ne
 {
     Hydro hydro = {.params = params,
                    .state = state,
+                   .isa = isa,
                    .neighborhood = neighborhood,
                    .scheme = scheme_select(params, isa),
                    .kernel = kernel_create(params),
@@ -50,6 +51,10 @@ bool hydro_check_params(const Params *params, Error *error)
                 params, "kernel.h", error,
                 "the periodic box (%.4g) is narrower than two support radii (%.4g)",
                 params->box.size[axis], 2 * kernel.kappa * params->kernel.h);
+    if (kernel.kappa * params->kernel.h > walls_narrowest_gap(params))
+        return params_refuse(params, "kernel.h", error,
+                             "the solid walls are closer (%.4g) than one support radius (%.4g)",
+                             walls_narrowest_gap(params), kernel.kappa * params->kernel.h);
     return true;
 }
 
@@ -60,6 +65,8 @@ void hydro_fit_box(Hydro *hydro)
     double support_per_h = hydro->kernel.kappa / box->scales.length;
     double largest = fmin(box_periodic_limit(box), largest_open_support * box_extent(box));
     largest = fmin(largest, hydro->params->kernel.max_h * support_per_h);
+    largest = fmin(largest, walls_narrowest_gap(hydro->params) / box->scales.length);
+    hydro->walls = walls_create(hydro->params, box);
     hydro->state->support_law =
         hydro->fixed_support ? (SupportLaw){0, (float)(hydro->params->kernel.h * support_per_h)}
                              : (SupportLaw){1 / (float)box->dimension, (float)largest};
@@ -117,6 +124,21 @@ static void refuse_coincident(const State *state, size_t i, Error *error)
               particles->id[i], at[0], at[1], at[2]);
 }
 
+void hydro_sweep(Hydro *hydro, const IndexList *targets, float margin, bool mutual, GroupWork *work)
+{
+    if (hydro->walls.solid)
+        wall_images_sweep(hydro->neighborhood, hydro->isa, targets, mutual,
+                          (ImageSweep){.neighborhood = hydro->neighborhood,
+                                       .walls = &hydro->walls,
+                                       .margin = margin,
+                                       .others_may_reach = mutual && !hydro->fixed_support,
+                                       .mirror = hydro->scheme->mirror,
+                                       .work = work,
+                                       .context = hydro});
+    else
+        neighborhood_sweep(hydro->neighborhood, targets, margin, mutual, work, hydro);
+}
+
 bool hydro_find_densities(Hydro *hydro, const IndexList *active, const IndexList *leaves,
                           Error *error)
 {
@@ -127,8 +149,7 @@ bool hydro_find_densities(Hydro *hydro, const IndexList *active, const IndexList
     enum { ANY_OUTGROWN = 1, ANY_COINCIDENT = 2 };
     int news = ANY_OUTGROWN;
     for (const IndexList *targets = active; news == ANY_OUTGROWN; targets = &outgrown) {
-        neighborhood_sweep(neighborhood, targets, SUPPORT_MARGIN, false, hydro->scheme->density,
-                           hydro);
+        hydro_sweep(hydro, targets, SUPPORT_MARGIN, false, hydro->scheme->density);
         size_t count = targets->count;
         outgrown.count = 0;
         for (size_t k = 0; k < count; k++) {
@@ -158,8 +179,8 @@ void hydro_accelerate(Hydro *hydro, const IndexList *active, const IndexList *le
 {
     const Scheme *scheme = hydro->scheme;
     for (int pass = 0; pass < MOST_MIDDLE_PASSES && scheme->middle[pass]; pass++) {
-        neighborhood_sweep(hydro->neighborhood, active, 1, false, scheme->middle[pass], hydro);
+        hydro_sweep(hydro, active, 1, false, scheme->middle[pass]);
         neighborhood_forget(hydro->neighborhood, leaves);
     }
-    neighborhood_sweep(hydro->neighborhood, active, 1, true, scheme->forces, hydro);
+    hydro_sweep(hydro, active, 1, true, scheme->forces);
 }

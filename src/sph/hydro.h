@@ -6,6 +6,7 @@
 #include "domain/neighborhood.h"
 #include "sph/eos.h"
 #include "sph/kernel.h"
+#include "sph/wall_images.h"
 
 enum { MOST_MIDDLE_PASSES = 2 };
 
@@ -15,6 +16,8 @@ typedef struct {
     unsigned field_groups;
     size_t record_floats;
     LeafDescriber *describe;
+    /* For solid walls; NULL if the scheme's own floats are all scalars. */
+    RecordMirror *mirror;
     /* Starts with solve_support, and sets the expansion. */
     GroupWork *density;
     /* Over the neighbors within the target's support; NULL where unused. */
@@ -36,6 +39,8 @@ typedef struct {
     Kernel kernel;
     Kernel gradient_kernel; /* for the pressure gradient; the same support */
     Eos eos;                /* set by hydro_fit_box */
+    Isa isa;
+    Walls walls; /* set by hydro_fit_box */
     double neighbors;
     bool fixed_support;
     LIST_OF(uint8_t) outcomes; /* for each target of the density pass under way */
@@ -56,6 +61,10 @@ void hydro_fit_box(Hydro *hydro);
 
 /* First values of the support, from the spacing within each leaf. */
 void hydro_guess_supports(Hydro *hydro, int64_t total_particles);
+
+/* Collective. neighborhood_sweep, with the images in solid walls and the Hydro as context. */
+void hydro_sweep(Hydro *hydro, const IndexList *targets, float margin, bool mutual,
+                 GroupWork *work);
 
 /* Collective. Solves for the supports and densities of the `active` gas. On failure, which all
  * ranks agree on, some particles coincide. */

@@ -31,6 +31,11 @@ typedef struct {
     RecordRow energy, pressure;
 } Prediction;
 
+INLINE float fraction_of_cell(uint64_t position)
+{
+    return (float)(int32_t)((uint32_t)position >> 8) * 0x1p-24F;
+}
+
 /* Fills the Leaf and the common rows. */
 INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *leaf, RecordRow *restrict rows,
                             Prediction *restrict prediction)
@@ -63,7 +68,7 @@ INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *leaf, Record
             double elapsed = prediction->elapsed[k];
             uint64_t position = predict_position(particles, axis, first + k, elapsed, resolution);
             leaf->cell[axis][k] = (uint32_t)(position >> 32);
-            rows[RECORD_FRACTION + axis][k] = (float)(int32_t)((uint32_t)position >> 8) * 0x1p-24F;
+            rows[RECORD_FRACTION + axis][k] = fraction_of_cell(position);
             rows[RECORD_VELOCITY + axis][k] =
                 (float)predict_velocity(particles, axis, first + k, elapsed);
         }
@@ -134,7 +139,7 @@ typedef struct {
 INLINE Targets targets_of(const Neighborhood *neighborhood, const Group *group)
 {
     const Box *box = &neighborhood->state->box;
-    const float *records = neighborhood->records.items;
+    const float *records = group->records ? group->records : neighborhood->records.items;
     return (Targets){group,
                      records,
                      gather_place(records, group->own_offset),

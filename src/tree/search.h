@@ -40,8 +40,9 @@ typedef struct {
     /* Row k holds each target's k-th candidate, or the target itself past the end of its list. */
     const uint32_t *offsets;
     int rounds;
-    void *scratch; /* SCRATCH_PER_ROUND vectors for each round */
-    size_t place;  /* of the first target, in the list of targets */
+    const float *records; /* what the offsets count from; NULL for those of the Neighborhood */
+    void *scratch;        /* SCRATCH_PER_ROUND vectors for each round */
+    size_t place;         /* of the first target, in the list of targets */
 } Group;
 
 enum { SCRATCH_PER_ROUND = 5 };

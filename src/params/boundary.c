@@ -1,0 +1,34 @@
+#include "params/boundary.h"
+
+#include "base/memory.h"
+#include "params/row.h"
+
+static const WallKind walls_of[][WALL_SIDES] = {
+    [BOUNDARY_REFLECTING] = {WALL_REFLECTING, WALL_REFLECTING},
+    [BOUNDARY_REFLECTING_LOW] = {WALL_REFLECTING, WALL_NONE},
+    [BOUNDARY_REFLECTING_HIGH] = {WALL_NONE, WALL_REFLECTING},
+    [BOUNDARY_FREE_SLIP] = {WALL_FREE_SLIP, WALL_FREE_SLIP},
+    [BOUNDARY_FREE_SLIP_LOW] = {WALL_FREE_SLIP, WALL_NONE},
+    [BOUNDARY_FREE_SLIP_HIGH] = {WALL_NONE, WALL_FREE_SLIP},
+    [BOUNDARY_NO_SLIP] = {WALL_NO_SLIP, WALL_NO_SLIP},
+    [BOUNDARY_NO_SLIP_LOW] = {WALL_NO_SLIP, WALL_NONE},
+    [BOUNDARY_NO_SLIP_HIGH] = {WALL_NONE, WALL_NO_SLIP},
+};
+
+WallKind boundary_wall(Boundary boundary, int side)
+{
+    return walls_of[boundary][side];
+}
+
+Boundary boundary_with_walls(const WallKind walls[WALL_SIDES])
+{
+    for (size_t b = BOUNDARY_REFLECTING; b < COUNT_OF(walls_of); b++)
+        if (walls_of[b][WALL_LOW] == walls[WALL_LOW] && walls_of[b][WALL_HIGH] == walls[WALL_HIGH])
+            return (Boundary)b;
+    return BOUNDARY_OPEN;
+}
+
+const char *boundary_name(Boundary boundary)
+{
+    return row_named("box.boundaries")->choices[boundary];
+}

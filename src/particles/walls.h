@@ -1,0 +1,41 @@
+/* Plane walls at 0 and at the box size. To the Box, a walled axis is an open one. */
+#ifndef ASPHODEL_PARTICLES_WALLS_H
+#define ASPHODEL_PARTICLES_WALLS_H
+
+#include "particles/motion.h"
+
+typedef struct {
+    WallKind kind;
+    int axis;
+    int inward; /* 1 at the low end of the axis, -1 at the high end */
+    uint64_t position;
+} Wall;
+
+/* Ordered by axis, the low wall first. */
+typedef struct {
+    int count;
+    Wall items[3 * WALL_SIDES];
+    bool solid; /* whether any of them mirrors the gas */
+    double restitution;
+} Walls;
+
+/* Again whenever the box changes. */
+Walls walls_create(const Params *params, const Box *box);
+
+/* The narrowest gap between two solid walls, in the user's units; infinite if there is none. A
+ * wider support would reach images of images. */
+double walls_narrowest_gap(const Params *params);
+
+/* In steps of a position; negative behind the wall. */
+static inline int64_t wall_clearance(const Wall *wall, uint64_t position)
+{
+    return wall->inward * (int64_t)(position - wall->position);
+}
+
+/* Brings back those of the `active` particles that have ended their step behind a wall. */
+void walls_reflect(const Walls *walls, Particles *particles, const IndexList *active);
+
+/* Collective. Refuses particles behind a wall, but moves onto it those that are within rounding. */
+bool walls_check_particles(MPI_Comm comm, const Params *params, ParticleSet *set, Error *error);
+
+#endif

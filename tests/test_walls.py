@@ -1,0 +1,129 @@
+"""Walls around gas and collisionless particles."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+from harness import asphodel, assert_same_bits, run, write_ic
+
+GAS_SCHEMES = ["classic"]
+
+
+def stirred_gas(dimension, per_side):
+    """A jittered lattice in the unit box, with uneven energies and velocities."""
+    random = np.random.default_rng(1)
+    sites = np.indices([per_side] * dimension).reshape(dimension, -1).T
+    positions, velocities = np.zeros((2, len(sites), 3))
+    positions[:, :dimension] = (sites + random.uniform(0.2, 0.8, sites.shape)) / per_side
+    velocities[:, :dimension] = random.normal(0, 0.2, sites.shape)
+    return positions, velocities, 1 + 20 * np.exp(-30 * (positions**2).sum(axis=1))
+
+
+def run_gas(directory, dimension, gas, settings, **options):
+    positions, velocities, energies = gas
+    path = write_ic(
+        directory / "ic.hdf5",
+        positions,
+        header={"Dimension": dimension},
+        Velocities=velocities,
+        InternalEnergy=energies,
+        Masses=0.01,
+    )
+    return run(directory, {"initial_conditions.file": path, **settings}, **options)
+
+
+@pytest.mark.parametrize("scheme", GAS_SCHEMES)
+@pytest.mark.parametrize(("dimension", "per_side"), [(1, 30), (2, 12), (3, 6)])
+def test_free_slip_box_is_a_periodic_box_of_mirrored_copies(scheme, dimension, per_side, tmp_path):
+    positions, velocities, energies = gas = stirred_gas(dimension, per_side)
+    signs = [[*s, 1, 1][:3] for s in itertools.product([1, -1], repeat=dimension)]
+    copies = (
+        np.concatenate([positions * sign % 2 for sign in signs]),
+        np.concatenate([velocities * sign for sign in signs]),
+        np.tile(energies, len(signs)),
+    )
+    common = {
+        "time": {"end": 0.02, "fixed_step": 0.001},
+        "hydro.scheme": scheme,
+        "kernel.tolerance": 1e-5,
+    }
+    walls = {"box": {"boundaries": "free_slip", "size": 1}}
+    walled = run_gas(tmp_path / "walled", dimension, gas, common | walls).snapshot()
+    periodic = {"box": {"boundaries": "periodic", "size": 2}}
+    tiled = run_gas(tmp_path / "tiled", dimension, copies, common | periodic).snapshot()
+    assert np.abs(walled["Velocities"] - velocities).max() > 0.1
+    for name in ("Coordinates", "Velocities", "Density", "InternalEnergy"):
+        expected = tiled[name][: len(positions)]
+        np.testing.assert_allclose(walled[name], expected, atol=2e-4 * np.abs(expected).max())
+
+
+def test_no_slip_walls_brake_and_heat_the_gas_beside_them(tmp_path):
+    positions = stirred_gas(2, 16)[0]
+    speeds = {}
+    for wall in ("free_slip", "no_slip"):
+        settings = {"box": {"boundaries": ["periodic", wall], "size": 1}, "time.end": 0.3}
+        settings["hydro.balsara"] = False  # which would let the gas shear freely
+        result = run_gas(tmp_path / wall, 2, (positions, [0.5, 0, 0], 1), settings)
+        gas = result.snapshot()
+        speeds[wall] = gas["Velocities"][abs(gas["Coordinates"][:, 1] - 0.5) > 0.44, 0].mean()
+        energy = result.table("statistics")["total_energy"]
+        assert energy[-1] == pytest.approx(energy[0], rel=5e-3)
+    assert speeds["free_slip"] == pytest.approx(0.5, abs=0.03)
+    assert speeds["no_slip"] < 0.4
+
+
+def run_balls(directory, box, positions, velocities, **options):
+    balls = {1: {"Coordinates": positions, "Velocities": velocities}}
+    path = write_ic(directory / "ic.hdf5", np.zeros((0, 3)), others=balls)
+    settings = {"initial_conditions.file": path, "box": box, "time": {"end": 1, "max_step": 1e-3}}
+    return run(directory, settings, **options)
+
+
+def test_bounces_keep_the_restitution_and_one_sided_walls_let_go(tmp_path):
+    sides = ["reflecting", "reflecting_low", "reflecting_high"]
+    box = {"boundaries": sides, "size": 1, "restitution": 0.5}
+    result = run_balls(tmp_path, box, [[0.5] * 3] * 2, [[1, 1, 1], [-1, -1, -1]])
+    balls = result.snapshot(particle_type=1)
+    np.testing.assert_array_equal(balls["Velocities"], [[-0.5, 1, -0.5], [0.5, 0.5, -1]])
+    expected = [[0.75, 1.5, 0.75], [0.25, 0.25, -0.5]]
+    np.testing.assert_allclose(balls["Coordinates"], expected, atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("box", "cause"),
+    [
+        ({"boundaries": "free_slip", "size": 0.4}, "particle 1 is at x = 0.5, behind the wall"),
+        ({"boundaries": "reflecting_high"}, "needs box.size"),
+        ({"boundaries": "open", "restitution": 0.5}, "box.restitution is for walls"),
+    ],
+)
+def test_impossible_walls_are_refused(box, cause, tmp_path):
+    assert cause in run_balls(tmp_path, box, [[0.5] * 3], [[0] * 3], status=2).stderr
+
+
+MIXED = {"boundaries": ["no_slip", "free_slip_low", "reflecting"], "size": 1, "restitution": 0.7}
+
+
+@pytest.mark.parametrize("scheme", GAS_SCHEMES)
+def test_walls_give_the_same_bits_on_any_machine(scheme, tmp_path):
+    gas = stirred_gas(3, 8)
+    settings = {"box": MIXED, "time.end": 0.25, "hydro.scheme": scheme}
+    reference = run_gas(tmp_path / "one", 3, gas, settings)
+    end = reference.snapshot()["Coordinates"]
+    assert end.min() >= 0
+    assert end[:, [0, 2]].max() <= 1 < end[:, 1].max()
+    assert_same_bits(reference, run_gas(tmp_path / "ranks", 3, gas, settings, ranks=3))
+    portable = {**settings, "parallel.instruction_set": "portable"}
+    assert_same_bits(reference, run_gas(tmp_path / "portable", 3, gas, portable, threads=2))
+
+
+@pytest.mark.parametrize("suffix", ["hdf5", "csv"])
+def test_a_snapshot_brings_its_walls_to_the_next_run(suffix, tmp_path):
+    first = run_gas(tmp_path / "first", 3, stirred_gas(3, 6), {"box": MIXED, "time.end": 0.01})
+    copy = tmp_path / f"copy.{suffix}"
+    asphodel("convert", first.snapshots[-1], copy)
+    assert "no_slip, free_slip_low, reflecting" in asphodel("info", copy).stdout
+    second = run(tmp_path / "second", {"initial_conditions.file": copy, "time.end": 0.02})
+    used = (second.output / "used_parameters.yml").read_text()
+    assert "[no_slip, free_slip_low, reflecting]" in used
