@@ -34,6 +34,12 @@ typedef enum {
 } KernelFamily;
 /* The families follow in their order. */
 typedef enum { GRADIENT_SAME, GRADIENT_FIRST_FAMILY } GradientFamily;
+typedef enum {
+    NORMALIZATION_NONE,
+    NORMALIZATION_SHEPARD,
+    NORMALIZATION_GRADIENT
+} NormalizationMode;
+typedef enum { SEARCH_TREE, SEARCH_LINKED_LIST } SearchType;
 typedef enum { SCHEME_CLASSIC } SchemeName;
 typedef enum { VISCOSITY_SIGNAL_VELOCITY, VISCOSITY_MONAGHAN_GINGOLD } ViscosityForm;
 typedef enum {
@@ -103,7 +109,21 @@ typedef struct {
         int64_t dim;
         double neighbors, eta, h;
         double max_h, tolerance;
+        double sigma_d;
+        char *w_form;
     } kernel;
+    struct {
+        NormalizationMode mode;
+    } normalization;
+    struct {
+        SearchType type;
+        double cell_size;
+        int64_t cells_per_query;
+        double verlet_skin, rebuild_displacement;
+    } neighbor_search;
+    struct {
+        double neighbors_3d, tail_mass;
+    } expected;
     struct {
         SchemeName scheme;
         ViscosityForm viscosity;
@@ -132,6 +152,7 @@ typedef struct {
         ParamList snapshot_times; /* of double */
         double statistics_interval;
         ParamList fields; /* of char * */
+        bool kernel_diagnostics;
         Precision precision;
         int64_t compression;
     } output;

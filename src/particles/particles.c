@@ -39,6 +39,10 @@ static const FieldRow fields[] = {
     {FIELD(latest_neighbor, FLOAT, GAS)},
     {FIELD(next_heating, FLOAT, GAS), .scratch = true},
 
+    {FIELD(partition, FLOAT, NORMALIZED)},
+    {FIELD(gradient_factor, FLOAT, NORMALIZED)},
+    {FIELD(gradient_beta, FLOAT, NORMALIZED)},
+
     {FIELD(balsara, FLOAT, CLASSIC)},
 };
 // NOLINTEND(bugprone-sizeof-expression)

@@ -20,6 +20,7 @@ enum { MOST_PARTICLES_PER_RANK = 1 << 27 };
 typedef enum {
     FIELDS_MOTION = 1 << 0,
     FIELDS_GAS = 1 << 1,
+    FIELDS_NORMALIZED = 1 << 12,
     FIELDS_CLASSIC = 1 << 2,
 } FieldGroup;
 
@@ -49,6 +50,9 @@ typedef struct {
     float *grad_h;          /* f of Springel & Hernquist (2002) */
     float *latest_neighbor; /* ticks until the last of the neighbors' steps ends */
     float *next_heating;
+
+    float *partition;                          /* S of the density's kernel; 0 until known */
+    float *gradient_factor, *gradient_beta[3]; /* 1 / S and beta of the gradient's kernel */
 
     float *balsara;
 } Particles;
@@ -94,6 +98,13 @@ static inline unsigned gas_in_leaf(const Particles *particles, size_t leaf)
     for (unsigned k = 0; k < LEAF_SIZE; k++)
         bits |= (unsigned)(types[k] == TYPE_GAS) << k;
     return bits;
+}
+
+/* The density that sets the pressure: the sum, over S if the kernel is normalized. */
+static inline float shepard_density(const Particles *particles, size_t i, float summed)
+{
+    return particles->partition && particles->partition[i] > 0 ? summed / particles->partition[i]
+                                                               : summed;
 }
 
 /* What may limit a step; time/kick.c has their names. */

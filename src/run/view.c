@@ -10,6 +10,7 @@ static double gas_value(const Simulation *sim, Quantity quantity, size_t i)
     const Particles *particles = &state->particles;
     double energy = predict_energy(state, i, time_since_update(state, i));
     float density = predict_density(particles, i, time_since_density(state, i));
+    density = shepard_density(particles, i, density);
     switch (quantity) {
     case QUANTITY_DENSITY:
         return density;

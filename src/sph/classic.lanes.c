@@ -1,9 +1,7 @@
 /* The scheme of Springel & Hernquist (2002), in terms of the internal energy, with a constant
  * artificial viscosity under Balsara's switch. docs/equations.md has the formulas. */
+#include "sph/classic.h"
 #include "sph/support.h"
-
-/* Flow.own */
-enum { PRESSURE_TERM, BALSARA, CLASSIC_FLOATS = RECORD_COMMON + 2 };
 
 static void describe(const void *context, size_t index, Leaf *leaf, float *records)
 {
@@ -13,9 +11,8 @@ static void describe(const void *context, size_t index, Leaf *leaf, float *recor
     Prediction prediction;
     describe_common(hydro, index, leaf, rows, &prediction);
     for (size_t k = 0, i = index * LEAF_SIZE; k < LEAF_SIZE; k++, i++) {
-        float density = rows[RECORD_DENSITY][k];
         rows[RECORD_COMMON + PRESSURE_TERM][k] =
-            particles->grad_h[i] * (prediction.pressure[k] / density) / density;
+            pressure_term(particles->grad_h[i], prediction.pressure[k], rows[RECORD_DENSITY][k]);
         rows[RECORD_COMMON + BALSARA][k] = particles->balsara[i];
     }
     store_records(rows, CLASSIC_FLOATS, records);

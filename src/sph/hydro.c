@@ -10,7 +10,8 @@ static const double largest_open_support = 0.75;
 
 const Scheme *scheme_select(const Params *params, Isa isa)
 {
-    (void)params;
+    if (params->normalization.mode != NORMALIZATION_NONE)
+        return ISA_PICK(isa, normalized_classic_scheme);
     return ISA_PICK(isa, classic_scheme);
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     GroupWork *forces;
 } Scheme;
 
+ISA_DECLARE(Scheme, normalized_classic_scheme);
 ISA_DECLARE(Scheme, classic_scheme);
 
 /* How the search for a target's support ended. */
