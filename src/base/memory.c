@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static _Noreturn void out_of_memory(double bytes)
 {
@@ -12,12 +13,22 @@ static _Noreturn void out_of_memory(double bytes)
                 bytes / 1e6);
 }
 
+/* A neighbor search jumps about in memory, and with small pages it waits for the page tables. */
+static void prefer_huge_pages(char *block, size_t bytes)
+{
+    const size_t huge_page = (size_t)2 << 20;
+    size_t skip = -(uintptr_t)block % huge_page;
+    if (bytes >= skip + huge_page)
+        madvise(block + skip, (bytes - skip) / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
 void *memory_allocate(size_t count, size_t size)
 {
     void *block = NULL;
     if ((size > 0 && count > SIZE_MAX / size) ||
         posix_memalign(&block, CACHE_LINE, MAX(count * size, 1)) != 0)
         out_of_memory((double)count * (double)size);
+    prefer_huge_pages(block, count * size);
     return block;
 }
 

@@ -23,6 +23,8 @@ void neighborhood_release(Neighborhood *neighborhood)
 {
     for (size_t t = 0; t < neighborhood->searchers.count; t++) {
         Searcher *searcher = &neighborhood->searchers.items[t];
+        LIST_FREE(&searcher->batch.pieces);
+        LIST_FREE(&searcher->batch.masks);
         LIST_FREE(&searcher->batch.lists);
         LIST_FREE(&searcher->batch.offsets);
         LIST_FREE(&searcher->batch.nearby);
@@ -85,18 +87,32 @@ void neighborhood_refit(Neighborhood *neighborhood, const IndexList *leaves)
                neighborhood->search->measure, neighborhood->state);
 }
 
+static void describe_leaf(Neighborhood *neighborhood, size_t leaf)
+{
+    float *records = neighborhood->records.items + leaf * LEAF_SIZE * neighborhood->record_floats;
+    neighborhood->describe(neighborhood->describe_context, leaf, &neighborhood->leaves.items[leaf],
+                           records);
+    atomic_store_explicit(&neighborhood->stamps[leaf], neighborhood->stamp, memory_order_release);
+}
+
 void neighborhood_touch(Neighborhood *neighborhood, size_t leaf)
 {
     _Atomic uint64_t *stamp = &neighborhood->stamps[leaf];
     uint64_t current = neighborhood->stamp, busy = current + 1;
-    for (uint64_t seen; (seen = atomic_load_explicit(stamp, memory_order_acquire)) != current;) {
-        if (seen == busy || !atomic_compare_exchange_weak(stamp, &seen, busy))
-            continue;
-        float *records =
-            neighborhood->records.items + leaf * LEAF_SIZE * neighborhood->record_floats;
-        neighborhood->describe(neighborhood->describe_context, leaf,
-                               &neighborhood->leaves.items[leaf], records);
-        atomic_store_explicit(stamp, current, memory_order_release);
+    for (uint64_t seen; (seen = atomic_load_explicit(stamp, memory_order_acquire)) != current;)
+        if (seen != busy && atomic_compare_exchange_weak(stamp, &seen, busy))
+            describe_leaf(neighborhood, leaf);
+}
+
+/* In their order this streams through memory, where the searches would jump. Targets that are a
+ * leaf's length apart lie in different leaves, so no two threads meet. */
+static void describe_most_targets(Neighborhood *neighborhood, const IndexList *targets)
+{
+#pragma omp parallel for if (targets->count > 1024)
+    for (size_t k = 0; k < targets->count; k += LEAF_SIZE) {
+        size_t leaf = targets->items[k] / LEAF_SIZE;
+        if (neighborhood->stamps[leaf] != neighborhood->stamp)
+            describe_leaf(neighborhood, leaf);
     }
 }
 
@@ -161,6 +177,25 @@ static const IndexList *merge_found(const Neighborhood *neighborhood, Searcher *
     return &searcher->found;
 }
 
+static void prefetch(const void *start, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+}
+
+/* Makes a local leaf current and starts to fetch it, unless this thread has lately done so. */
+INLINE void prepare_leaf(Neighborhood *neighborhood, Searcher *searcher, uint32_t leaf)
+{
+    uint32_t *recent = &searcher->recent[leaf % RECENT_LEAVES];
+    if (*recent == leaf)
+        return;
+    *recent = leaf;
+    neighborhood_touch(neighborhood, leaf);
+    size_t floats = LEAF_SIZE * neighborhood->record_floats;
+    prefetch(&neighborhood->leaves.items[leaf], sizeof(Leaf));
+    prefetch(neighborhood->records.items + leaf * floats, floats * sizeof(float));
+}
+
 /* Returns the number of candidates. */
 static size_t work_on_batch(const Sweep *sweep, Searcher *searcher, bool with_halo)
 {
@@ -171,7 +206,7 @@ static size_t work_on_batch(const Sweep *sweep, Searcher *searcher, bool with_ha
         searcher->local.count = searcher->remote.count = 0;
         search->walk(&neighborhood->tree, probe, &sweep->rule, &searcher->local);
         for (size_t k = 0; k < searcher->local.count; k++)
-            neighborhood_touch(neighborhood, searcher->local.items[k]);
+            prepare_leaf(neighborhood, searcher, searcher->local.items[k]);
         if (with_halo)
             search->walk(&neighborhood->halo_tree, probe, &sweep->rule, &searcher->remote);
         search->sift(batch, probe, &sweep->rule, neighborhood->leaves.items,
@@ -223,6 +258,9 @@ void neighborhood_sweep(Neighborhood *neighborhood, const IndexList *targets, fl
         sweep.rule.cell[axis] = box_cell(&state->box, axis);
     while (neighborhood->searchers.count < (size_t)omp_get_max_threads())
         LIST_APPEND(&neighborhood->searchers, (Searcher){0});
+    for (size_t t = 0; t < neighborhood->searchers.count; t++)
+        memset(neighborhood->searchers.items[t].recent, UINT8_MAX, sizeof(uint32_t[RECENT_LEAVES]));
+    describe_most_targets(neighborhood, targets);
     if (neighborhood->domain->post.size == 1) {
         work_on_batches(&sweep, NULL, false);
         return;

@@ -15,11 +15,14 @@
  * It must be a pure function of the State. */
 typedef void LeafDescriber(const void *context, size_t index, Leaf *leaf, float *records);
 
+enum { RECENT_LEAVES = 512 };
+
 /* One thread's buffers. */
 typedef struct {
     Batch batch;
     IndexList local, remote, found;
-    bool *taken; /* for each local leaf; all false between uses */
+    uint32_t recent[RECENT_LEAVES]; /* leaves that it has made current in this sweep */
+    bool *taken;                    /* for each local leaf; all false between uses */
 } Searcher;
 
 typedef struct {

@@ -37,24 +37,24 @@ INLINE float fraction_of_cell(uint64_t position)
 }
 
 /* Fills the Leaf and the common rows. */
-INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *leaf, RecordRow *restrict rows,
-                            Prediction *restrict prediction)
+INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *restrict leaf,
+                            RecordRow *restrict rows, Prediction *restrict prediction)
 {
-    const State state = *hydro->state;
-    const Particles *particles = &state.particles;
+    const State *restrict state = hydro->state;
+    const Particles *particles = &state->particles;
     size_t first = index * LEAF_SIZE;
 #pragma omp simd
     for (size_t k = 0; k < LEAF_SIZE; k++) {
         size_t i = first + k;
-        double elapsed = prediction->elapsed[k] = time_since_update(&state, i);
-        float support = predict_support(&state, i, time_since_density(&state, i));
+        double elapsed = prediction->elapsed[k] = time_since_update(state, i);
+        float support = predict_support(state, i, time_since_density(state, i));
         rows[RECORD_INVERSE_SUPPORT][k] = 1 / support;
-        leaf->reach[k] = reach_of_support(&state.box, support);
+        leaf->reach[k] = reach_of_support(&state->box, support);
         rows[RECORD_MASS][k] = particles->mass[i];
-        rows[RECORD_DENSITY][k] = predict_density(particles, i, time_since_density(&state, i));
+        rows[RECORD_DENSITY][k] = predict_density(particles, i, time_since_density(state, i));
         rows[RECORD_TICKS_LEFT][k] =
-            (float)ticks_as_double(particles->step_end[i] - state.clock.now);
-        prediction->energy[k] = (float)predict_energy(&state, i, elapsed);
+            (float)ticks_as_double(particles->step_end[i] - state->clock.now);
+        prediction->energy[k] = (float)predict_energy(state, i, elapsed);
     }
     eos_evaluate_leaf(&hydro->eos, rows[RECORD_DENSITY], prediction->energy, prediction->pressure,
                       rows[RECORD_SOUND_SPEED]);
@@ -62,7 +62,7 @@ INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *leaf, Record
         leaf->reach[k] = -1;
 
     for (int axis = 0; axis < 3; axis++) {
-        double resolution = box_resolution(&state.box, axis);
+        double resolution = box_resolution(&state->box, axis);
 #pragma omp simd
         for (size_t k = 0; k < LEAF_SIZE; k++) {
             double elapsed = prediction->elapsed[k];

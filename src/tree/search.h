@@ -59,7 +59,8 @@ typedef struct {
     int probe_count;
     Probe probes[LEAF_SIZE];
     uint32_t list_start[LEAF_SIZE], list_length[LEAF_SIZE];
-    IndexList lists, offsets;
+    IndexList pieces, lists, offsets;
+    LIST_OF(uint16_t) masks;
     LIST_OF(float) nearby, scratch;
 } Batch;
 

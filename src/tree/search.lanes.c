@@ -162,7 +162,10 @@ static void walk(const Tree *tree, const Probe *probe, const SearchRule *rule, I
         descend(tree, tree->levels - 1, 0, probe, rule, found);
 }
 
-/* The particles near a probe, measured from its center. */
+/* The particles near a probe, measured from its center.
+ *
+ * Both filters below first find all their masks, and only then pack. Where a store's address hangs
+ * on a comparison, processors that do not speculate past stores run one iteration at a time. */
 typedef struct {
     float *at[3];
     float *reach_squared; /* within which they claim a target as a neighbor */
@@ -170,79 +173,136 @@ typedef struct {
     size_t count;
 } Nearby;
 
-INLINE Nearby collect_nearby(Batch *batch, const Probe *probe, const SearchRule *rule,
+INLINE Lanes cells_from(const Probe *probe, const Leaf *leaf, int axis, size_t l)
+{
+    return lanes_from_int(lanes_load_int(leaf->cell[axis] + l) - probe->center[axis]);
+}
+
+INLINE unsigned near_probe(const Probe *probe, const SearchRule *rule, const Leaf *leaf, size_t l)
+{
+    Lanes gap_squared = {0};
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        Lanes beyond = lanes_abs(cells_from(probe, leaf, axis, l)) - probe->half[axis];
+        Lanes gap = lanes_positive_part(beyond) * rule->cell[axis];
+        gap_squared = lanes_rough_fma(gap, gap, gap_squared);
+    }
+    Lanes reach = lanes_load(leaf->reach + l), radius = lanes_all(probe->radius);
+    if (rule->mutual)
+        radius = lanes_max(reach, radius);
+    return mask_bits(lanes_at_most(gap_squared, radius * radius) & lanes_less(lanes_all(0), reach));
+}
+
+INLINE Nearby collect_nearby(Batch *batch, const Probe *given, const SearchRule *given_rule,
                              const Leaf *leaves, const IndexList *found)
 {
-    size_t room = (found->count + 1) * LEAF_SIZE;
+    const Probe probe = *given;
+    const SearchRule rule = *given_rule;
+    size_t room = (found->count + 1) * LEAF_SIZE, pieces = 0;
     LIST_RESERVE(&batch->nearby, 5 * room);
+    LIST_RESERVE(&batch->pieces, room / LANES);
+    LIST_RESERVE(&batch->masks, room / LANES);
+    uint32_t *firsts = batch->pieces.items;
+    uint16_t *masks = batch->masks.items;
+    for (const uint32_t *next = found->items, *end = next + found->count; next < end; next++)
+        for (uint32_t l = 0; l < LEAF_SIZE; l += LANES, pieces++) {
+            firsts[pieces] = *next * LEAF_SIZE + l;
+            masks[pieces] = (uint16_t)near_probe(&probe, &rule, &leaves[*next], l);
+        }
+    size_t kept = 0;
+    for (size_t k = 0; k < pieces; k++) {
+        uint16_t bits = masks[kept] = masks[k];
+        firsts[kept] = firsts[k];
+        kept += bits != 0;
+    }
+
     float *buffer = batch->nearby.items;
     Nearby nearby = {
         {buffer, buffer + room, buffer + 2 * room}, buffer + 3 * room, buffer + 4 * room, 0};
-    const Probe box = *probe;
-    const float cell[3] = {rule->cell[0], rule->cell[1], rule->cell[2]};
-    const float claim = rule->mutual ? 1 : 0;
-    const float widest = MAX(box.half[0], MAX(box.half[1], box.half[2]));
+    const Lanes unambiguous =
+        lanes_all(0x1.fffp30F - MAX(probe.half[0], MAX(probe.half[1], probe.half[2])));
     const uint32_t stride = batch->record_offset;
-
-    for (const uint32_t *next = found->items, *end = next + found->count; next < end; next++) {
-        const Leaf *leaf = &leaves[*next];
-        for (uint32_t l = 0; l < LEAF_SIZE; l += LANES) {
-            Lanes at[3], gap_squared = {0}, farthest = {0};
+    for (size_t k = 0; k < kept; k++) {
+        const Leaf *leaf = &leaves[firsts[k] / LEAF_SIZE];
+        size_t l = firsts[k] % LEAF_SIZE;
+        unsigned bits = masks[k];
+        Lanes farthest = {0};
 #pragma GCC unroll 3
-            for (int axis = 0; axis < 3; axis++) {
-                Lanes cells =
-                    lanes_from_int(lanes_load_int(leaf->cell[axis] + l) - box.center[axis]);
-                Lanes gap = lanes_positive_part(lanes_abs(cells) - box.half[axis]) * cell[axis];
-                gap_squared = lanes_rough_fma(gap, gap, gap_squared);
-                farthest = lanes_max(farthest, lanes_abs(cells));
-                at[axis] = cells * cell[axis];
-            }
-            Lanes reach = lanes_load(leaf->reach + l);
-            Lanes reach_squared = claim * reach * reach;
-            Lanes limit = lanes_max(reach_squared, lanes_all(box.radius * box.radius));
-            unsigned bits =
-                mask_bits(lanes_at_most(gap_squared, limit) & lanes_less(lanes_all(0), reach));
-            /* Half a box away, some targets are nearer to another image: all take these. */
-            reach_squared = lanes_select(lanes_less(farthest, lanes_all(0x1.fffp30F - widest)),
-                                         reach_squared, lanes_all(INFINITY));
-            IntLanes offset = lanes_count_up() * stride + (*next * LEAF_SIZE + l) * stride;
-#pragma GCC unroll 3
-            for (int axis = 0; axis < 3; axis++)
-                lanes_store(nearby.at[axis] + nearby.count, lanes_pack(bits, at[axis]));
-            lanes_store(nearby.reach_squared + nearby.count, lanes_pack(bits, reach_squared));
-            lanes_store(nearby.offset + nearby.count, lanes_pack(bits, (Lanes)offset));
-            nearby.count += (size_t)__builtin_popcount(bits);
+        for (int axis = 0; axis < 3; axis++) {
+            Lanes cells = cells_from(&probe, leaf, axis, l);
+            farthest = lanes_max(farthest, lanes_abs(cells));
+            lanes_store(nearby.at[axis] + nearby.count, lanes_pack(bits, cells * rule.cell[axis]));
         }
+        Lanes reach = rule.mutual ? lanes_load(leaf->reach + l) : lanes_all(0);
+        /* Half a box away, some targets are nearer to another image: all take these. */
+        reach = lanes_select(lanes_less(farthest, unambiguous), reach, lanes_all(INFINITY));
+        lanes_store(nearby.reach_squared + nearby.count, lanes_pack(bits, reach * reach));
+        IntLanes offset = lanes_count_up() * stride + firsts[k] * stride;
+        lanes_store(nearby.offset + nearby.count, lanes_pack(bits, (Lanes)offset));
+        nearby.count += (size_t)__builtin_popcount(bits);
     }
     /* What fills the last vector compares as nobody's neighbor. */
     lanes_store(nearby.at[0] + nearby.count, lanes_all(NAN));
     return nearby;
 }
 
+/* Sets masks[k * LEAF_SIZE + t] to which of the k-th vector of `nearby` are candidates of target t.
+ * The squared distance is expanded, so that a pair costs three multiply-adds; shrinking the squares
+ * makes up for the rounding. */
+INLINE void compare_targets(const Batch *batch, const Probe *probe, const SearchRule *rule,
+                            const Nearby *nearby, uint16_t *masks)
+{
+    const float shrink = 0.999998F;
+    float twice_at[3][LEAF_SIZE], own_squared[LEAF_SIZE], radius_squared[LEAF_SIZE];
+    for (size_t l = 0; l < LEAF_SIZE; l += LANES) {
+        Lanes squared = {0};
+        for (int axis = 0; axis < 3; axis++) {
+            Lanes at = cells_from(probe, &batch->targets, axis, l) * rule->cell[axis];
+            lanes_store(twice_at[axis] + l, -2 * at);
+            squared += at * at;
+        }
+        Lanes radius = rule->margin * lanes_load(batch->targets.reach + l);
+        lanes_store(own_squared + l, shrink * squared);
+        lanes_store(radius_squared + l, radius * radius);
+    }
+    enum { TOGETHER = 4 };
+    for (int first = 0; first < LEAF_SIZE; first += TOGETHER) {
+        if (!(probe->targets >> first & ((1U << TOGETHER) - 1)))
+            continue;
+        for (size_t k = 0; k * LANES < nearby->count; k++) {
+            Lanes x = lanes_load(nearby->at[0] + k * LANES),
+                  y = lanes_load(nearby->at[1] + k * LANES),
+                  z = lanes_load(nearby->at[2] + k * LANES);
+            Lanes claim = lanes_load(nearby->reach_squared + k * LANES);
+            Lanes squared = shrink * lanes_rough_fma(z, z, lanes_rough_fma(y, y, x * x));
+#pragma GCC unroll 4
+            for (int t = first; t < first + TOGETHER; t++) {
+                Lanes apart = lanes_rough_fma(x, lanes_all(twice_at[0][t]), squared);
+                apart = lanes_rough_fma(y, lanes_all(twice_at[1][t]), apart);
+                apart = lanes_rough_fma(z, lanes_all(twice_at[2][t]), apart);
+                Lanes limit = lanes_max(claim, lanes_all(radius_squared[t])) - own_squared[t];
+                masks[k * LEAF_SIZE + (size_t)t] = (uint16_t)mask_bits(lanes_at_most(apart, limit));
+            }
+        }
+    }
+}
+
 static void sift(Batch *batch, const Probe *probe, const SearchRule *rule, const Leaf *leaves,
                  const IndexList *found)
 {
     const Nearby nearby = collect_nearby(batch, probe, rule, leaves, found);
+    size_t vectors = (nearby.count + LANES - 1) / LANES;
+    LIST_RESERVE(&batch->masks, vectors * LEAF_SIZE);
+    const uint16_t *masks = batch->masks.items;
+    compare_targets(batch, probe, rule, &nearby, batch->masks.items);
     FOR_EACH_BIT (t, probe->targets) {
-        float at[3];
-        for (int axis = 0; axis < 3; axis++)
-            at[axis] = (float)(int32_t)(batch->targets.cell[axis][t] - probe->center[axis]) *
-                       rule->cell[axis];
-        float radius = rule->margin * batch->targets.reach[t];
-        Lanes radius_squared = lanes_all(radius * radius);
-
         size_t start = (batch->lists.count + GATHER_UNIT - 1) / GATHER_UNIT * GATHER_UNIT;
         LIST_RESERVE(&batch->lists, start + nearby.count + LEAF_SIZE);
         uint32_t *list = batch->lists.items + start;
         size_t length = 0;
-        for (size_t k = 0; k < nearby.count; k += LANES) {
-            Lanes x = lanes_load(nearby.at[0] + k) - at[0];
-            Lanes y = lanes_load(nearby.at[1] + k) - at[1];
-            Lanes z = lanes_load(nearby.at[2] + k) - at[2];
-            Lanes squared = lanes_rough_fma(z, z, lanes_rough_fma(y, y, x * x));
-            Lanes limit = lanes_max(lanes_load(nearby.reach_squared + k), radius_squared);
-            unsigned bits = mask_bits(lanes_at_most(squared, limit));
-            lanes_store(list + length, lanes_pack(bits, lanes_load(nearby.offset + k)));
+        for (size_t k = 0; k < vectors; k++) {
+            unsigned bits = masks[k * LEAF_SIZE + t];
+            lanes_store(list + length, lanes_pack(bits, lanes_load(nearby.offset + k * LANES)));
             length += (size_t)__builtin_popcount(bits);
         }
         batch->list_start[t] = (uint32_t)(start / GATHER_UNIT);
