@@ -125,3 +125,28 @@ def test_a_full_disk_gives_one_message_and_keeps_the_old_file(tmp_path, size, na
     result = finish(start(*command, binary="unshare", cwd=tmp_path))
     assert result.stdout == f"1 {name} old\n"
     assert result.stderr == f"asphodel: disk/{name}: cannot write: No space left on device\n"
+
+
+ON_DISK_THAT_CANNOT_RESERVE = """
+mount -o loop ext2.img disk || exit
+for kilobytes in $(seq 0 10 900); do
+    cat /dev/zero > disk/filler 2> /dev/null
+    truncate -s -${kilobytes}K disk/filler
+    timeout 20 mpirun -np 2 "$1" convert in.hdf5 disk/out.hdf5 2> /dev/null
+    echo $? $(ls disk | grep out) $(cmp -s disk/out.hdf5 whole.hdf5 && echo same)
+    rm -f disk/out.*
+done
+"""
+
+
+@pytest.mark.slow
+def test_a_disk_that_cannot_reserve_may_fill_at_any_byte(tmp_path):
+    (tmp_path / "disk").mkdir()
+    write_hdf5(tmp_path / "in.hdf5", sample((8000, 0, 0, 0, 0, 0)))
+    asphodel("convert", "in.hdf5", "whole.hdf5", cwd=tmp_path)
+    subprocess.run(["/sbin/mkfs.ext2", "-q", "ext2.img", "4M"], cwd=tmp_path, check=True)
+    command = "--mount", "sh", "-c", ON_DISK_THAT_CANNOT_RESERVE, "sh", BINARY
+    result = finish(start(*command, binary="unshare", cwd=tmp_path), None, timeout=600)
+    if not result.stdout:
+        pytest.skip("mounting a disk image needs root")
+    assert set(result.stdout.splitlines()) == {"1", "0 out.hdf5 out.xmf same"}

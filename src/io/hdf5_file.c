@@ -39,8 +39,8 @@ bool hdf5_check(const Hdf5File *file, int64_t result, const char *object)
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, reason);
     bool writing = file->comm != MPI_COMM_NULL;
     return error_set(file->error, writing ? STATUS_FAILED : STATUS_BAD_INPUT,
-                     "%s: cannot %s %s: %s", file->path, writing ? "write" : "read", object,
-                     reason);
+                     "%s: cannot %s %s: %s%s", file->path, writing ? "write" : "read", object,
+                     reason, writing ? "; is the disk or the quota full?" : "");
 }
 
 /* A write that fails inside MPI-IO prints from every rank and can leave HDF5 unable to close the
@@ -53,6 +53,23 @@ bool hdf5_reserve(Hdf5File *file, int64_t bytes)
         errno != EOPNOTSUPP)
         write_failed(file->path, file->error);
     return error_agree(file->comm, file->error);
+}
+
+/* Not every file system can reserve. Data that does not fit is then an ordinary error, but HDF5
+ * hangs or crashes if its metadata does not, so that room is tried out with a nameless file. */
+static void try_room_for_metadata(const Hdf5File *file)
+{
+    char *name = staged_name(file->staged.temporary);
+    int descriptor = open(name, O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
+    if (descriptor >= 0) {
+        unlink(name);
+        int result = posix_fallocate(descriptor, 0, METADATA_BYTES);
+        close(descriptor);
+        errno = result;
+    }
+    if (errno != 0)
+        write_failed(file->path, file->error);
+    free(name);
 }
 
 static void create_together(Hdf5File *file)
@@ -75,8 +92,8 @@ bool hdf5_create(MPI_Comm comm, const char *path, Hdf5File *file, Error *error)
 {
     silence_library();
     *file = (Hdf5File){.id = H5I_INVALID_HID, .path = path, .error = error, .comm = comm};
-    if (comm_rank(comm) == 0)
-        staged_open(&file->staged, path, error);
+    if (comm_rank(comm) == 0 && staged_open(&file->staged, path, error))
+        try_room_for_metadata(file);
     if (hdf5_reserve(file, METADATA_BYTES))
         create_together(file);
     if (error_agree(comm, error))
@@ -107,14 +124,25 @@ static void release_spare_room(const Hdf5File *file)
         write_failed(file->path, file->error);
 }
 
+/* Closing writes the metadata, even of a failed file, which gives back its room for that. */
+static void prepare_to_close(const Hdf5File *file)
+{
+    Error *error = file->error;
+    /* A network file system may report a full disk only now. */
+    if (error_agree(file->comm, error))
+        sync_own_writes(file);
+    if (error_agree(file->comm, error) && file->staged.stream)
+        try_room_for_metadata(file);
+    if (error->status != STATUS_OK && file->staged.stream &&
+        ftruncate(fileno(file->staged.stream), 0) != 0)
+        write_failed(file->path, error);
+    error_agree(file->comm, error);
+}
+
 bool hdf5_commit(Hdf5File *file)
 {
     Error *error = file->error;
-    /* Closing writes metadata, so a failed file first gives back its room. */
-    if (!error_agree(file->comm, error) && file->staged.stream &&
-        ftruncate(fileno(file->staged.stream), 0) != 0)
-        write_failed(file->path, error);
-    MPI_Barrier(file->comm);
+    prepare_to_close(file);
     if (hdf5_check(file, H5Fclose(file->id), "the file") && error->status == STATUS_OK)
         sync_own_writes(file);
     file->id = H5I_INVALID_HID;
