@@ -1,0 +1,150 @@
+"""The classic scheme against a loop over all pairs, conservation laws and exact solutions."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import all_pairs
+from harness import lattice, run, write_ic
+
+EVERYTHING = {"output.fields": "all", "output.precision": "double"}
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize(
+    ("box", "viscosity", "ranks"),
+    [
+        (0.0, "signal_velocity", 1),
+        (1.0, "monaghan_gingold", 3),
+        (np.array([1.3, 1.0, 0.9]), "signal_velocity", 4),
+        (np.array([1.0, 0.0, 1.0]), "monaghan_gingold", 2),
+    ],
+    ids=["open", "cube", "brick", "slab"],
+)
+def test_clustered_particles_equal_a_loop_over_all_pairs(tmp_path, box, viscosity, ranks):
+    particles = all_pairs.clustered(1200, seed=ranks, box=np.where(box, box, 1.0))
+    write_ic(tmp_path / "ic.hdf5", **particles)
+    parameters = {
+        "initial_conditions.file": "ic.hdf5",
+        "box.boundaries": ["periodic" if side else "open" for side in np.broadcast_to(box, 3)],
+        "hydro": {"viscosity": viscosity, "alpha": 0.7, "beta": 1.9},
+        "time.end": 2e-3,
+        **EVERYTHING,
+    }
+    result = run(tmp_path, parameters, ranks=ranks)
+
+    for gas in result.snapshot(0), result.snapshot(-1):
+        np.testing.assert_allclose(gas["Density"], all_pairs.densities(gas, box), rtol=3e-6)
+        neighbors = 4 / 3 * np.pi * gas["SmoothingLength"] ** 3 * gas["Density"] / gas["Masses"]
+        np.testing.assert_allclose(neighbors, 48, rtol=1.01e-3)
+    gas = result.snapshot(0)
+    (acceleration, pull), (heating, power) = all_pairs.rates(gas, box, viscosity, 0.7, 1.9)
+    assert np.all(np.linalg.norm(gas["Acceleration"] - acceleration, axis=1) < 1e-5 * pull)
+    assert np.all(np.abs(gas["RateOfChangeOfInternalEnergy"] - heating) < 1e-5 * power)
+
+
+def test_an_open_cloud_keeps_momentum_and_angular_momentum(tmp_path):
+    rng = np.random.default_rng(5)
+    count = 3000
+    write_ic(
+        tmp_path / "ic.hdf5",
+        rng.normal(size=(count, 3)),
+        Velocities=rng.normal(size=(count, 3)),
+        Masses=rng.uniform(0.2, 2, count),
+    )
+    parameters = {"initial_conditions.file": "ic.hdf5", "time": {"end": 1, "stepping": "global"}}
+    result = run(tmp_path, {**parameters, **EVERYTHING}, ranks=2)
+
+    def terms(gas):
+        momenta = gas["Masses"][:, None] * gas["Velocities"]
+        return momenta, np.cross(gas["Coordinates"], momenta)
+
+    first, last = terms(result.snapshot(0)), terms(result.snapshot(-1))
+    statistics = result.table("statistics")
+    for name, before, after in zip(["momentum", "angular_momentum"], first, last, strict=True):
+        scale = np.linalg.norm(before, axis=1).sum()
+        assert np.linalg.norm(after - before, axis=1).sum() > 0.3 * scale
+        assert np.linalg.norm(after.sum(0) - before.sum(0)) < 1e-8 * scale
+        reported = [statistics[f"{name}_{axis}"][-1] for axis in "xyz"]
+        np.testing.assert_allclose(reported, after.sum(0), atol=1e-12 * scale)
+
+
+def entropy_change(result):
+    first, last = (
+        gas["InternalEnergy"] / gas["Density"] ** (2 / 3)
+        for gas in (result.snapshot(0), result.snapshot(-1))
+    )
+    return last / first - 1
+
+
+def test_a_smooth_expansion_keeps_its_entropy_only_with_the_grad_h_terms(tmp_path):
+    ball = lattice(20) - 0.5
+    write_ic(tmp_path / "ic.hdf5", ball[np.linalg.norm(ball, axis=1) < 0.5])
+
+    def entropy_drift(grad_h):
+        parameters = {
+            "initial_conditions.file": tmp_path / "ic.hdf5",
+            "hydro": {"alpha": 0, "grad_h": grad_h},
+            "time": {"end": 0.3, "courant": 0.05, "stepping": "global"},
+        }
+        return np.abs(entropy_change(run(tmp_path / str(grad_h), parameters))).mean()
+
+    assert entropy_drift(grad_h=True) < 1e-3
+    assert entropy_drift(grad_h=False) > 2e-2
+
+
+def test_balsaras_switch_spares_a_shear_flow(tmp_path):
+    positions = lattice(16)
+    velocities = np.outer(0.1 * np.sin(2 * np.pi * positions[:, 1]), [1, 0, 0])
+    write_ic(tmp_path / "ic.hdf5", positions, box=1.0, Velocities=velocities)
+
+    def entropy_gain(balsara):
+        parameters = {
+            "initial_conditions.file": tmp_path / "ic.hdf5",
+            "hydro.balsara": balsara,
+            "kernel.tolerance": 1e-5,
+            "time.end": 0.2,
+        }
+        return entropy_change(run(tmp_path / str(balsara), parameters)).mean()
+
+    assert abs(entropy_gain(balsara=True)) < 0.1 * entropy_gain(balsara=False)
+
+
+def graded(shared, directory, problem, end):
+    def script(name, *arguments):
+        command = [sys.executable, "-B", shared / "verify" / name, problem, *arguments]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+    script("make_ic.py", directory / "ic.hdf5")
+    result = run(directory, {"initial_conditions.file": "ic.hdf5", "time.end": end}, ranks=2)
+    return result, json.loads(script("grade.py", directory / "ic.hdf5", result.snapshots[-1]))
+
+
+def test_the_independent_shock_tube(shared, tmp_path):
+    _, grade = graded(shared, tmp_path, "sod", 0.2)
+    assert grade["time"] == 0.2
+    assert grade["L1_density"] <= 0.009
+    assert grade["L1_velocity"] <= 0.011
+    assert grade["energy_error"] <= 2e-4
+    assert grade["momentum_error"] <= 1e-5
+
+
+def test_the_independent_blast(shared, tmp_path):
+    result, grade = graded(shared, tmp_path, "sedov", 0.05)
+    assert grade["L1_density"] <= 0.48
+    assert grade["energy_error"] <= 3e-3
+    assert result.table("timings")["active"].mean() <= 0.2 * 265302
+
+
+@pytest.mark.parametrize("name", ["swift_box.hdf5", "gadget4_box.hdf5"])
+def test_other_codes_snapshots_run_as_they_are(shared, tmp_path, name):
+    parameters = {"initial_conditions.file": shared / "data" / name, "time.end": 0.3}
+    result = run(tmp_path, parameters, ranks=2)
+    gas = result.snapshot(0)
+    assert gas["Time"] == pytest.approx(0.25)
+    assert gas["Density"].mean() == pytest.approx(1, abs=0.02)
+    energy = result.table("statistics")["total_energy"]
+    assert energy[-1] == pytest.approx(energy[0], rel=1e-4)

@@ -1,0 +1,81 @@
+"""Output times, individual steps, the limiter and the balance of the ranks."""
+
+import numpy as np
+import pytest
+
+from harness import lattice, run, write_ic
+
+BLAST = {"initial_conditions": {"problem": "sedov", "resolution": 24}, "time.end": 0.05}
+
+
+def energy_error(result):
+    energy = result.table("statistics")["total_energy"]
+    return abs(energy[-1] / energy[0] - 1)
+
+
+@pytest.mark.parametrize("stepping", ["individual", "global"])
+def test_snapshots_fall_on_the_requested_times(tmp_path, stepping):
+    parameters = {
+        "initial_conditions": {"problem": "box", "resolution": 8},
+        "time": {"end": 0.7, "stepping": stepping},
+        "output.snapshot_interval": 0.1,
+    }
+    result = run(tmp_path, parameters)
+    times = [result.snapshot(k)["Time"] for k in range(len(result.snapshots))]
+    assert times == [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7]
+    assert result.status == "finished"
+
+
+def test_a_fixed_step_is_shortened_only_by_outputs(tmp_path):
+    write_ic(tmp_path / "ic.hdf5", lattice(6), box=1.0)
+    parameters = {
+        "initial_conditions.file": "ic.hdf5",
+        "time": {"end": 0.1, "fixed_step": 0.01},
+        "output.snapshot_times": [0.035],
+    }
+    timings = run(tmp_path, parameters).table("timings")
+    expected = [0.01, 0.02, 0.03, 0.035, 0.045, 0.055, 0.065, 0.075, 0.085, 0.095, 0.1]
+    np.testing.assert_allclose(timings["time"], expected, rtol=1e-11)
+    assert np.all(timings["active"] == 216)
+
+
+@pytest.mark.parametrize("stepping", ["individual", "global"])
+def test_no_step_exceeds_the_longest(tmp_path, stepping):
+    write_ic(tmp_path / "ic.hdf5", lattice(6), box=1.0, InternalEnergy=1e-9)
+    time = {"end": 0.3, "max_step": 0.0375, "stepping": stepping}
+    timings = run(tmp_path, {"initial_conditions.file": "ic.hdf5", "time": time}).table("timings")
+    np.testing.assert_allclose(np.diff(timings["time"], prepend=0), [0.0375] * 8, rtol=1e-9)
+
+
+def test_individual_steps_follow_global_ones_with_far_fewer_updates(tmp_path):
+    individual = run(tmp_path / "individual", BLAST)
+    together = run(tmp_path / "global", {**BLAST, "time.stepping": "global"})
+    updates = [result.table("timings")["active"].sum() for result in (individual, together)]
+    assert updates[0] < 0.25 * updates[1]
+    assert energy_error(individual) < 3e-3
+    assert np.abs(individual.snapshot()["Density"] - together.snapshot()["Density"]).mean() < 0.01
+
+
+def test_a_blast_into_cold_gas_needs_the_limiter(tmp_path):
+    assert energy_error(run(tmp_path, {**BLAST, "time.limiter_ratio": 1024})) > 0.03
+
+
+def test_a_sparse_step_touches_only_the_surroundings_of_its_particles(tmp_path):
+    positions = lattice(32)
+    hot = np.linalg.norm(positions - 0.5, axis=1) < 0.05
+    write_ic(tmp_path / "ic.hdf5", positions, box=1.0, InternalEnergy=np.where(hot, 1, 1e-6))
+    parameters = {"initial_conditions.file": "ic.hdf5", "time.end": 0.02}
+    timings = run(tmp_path, parameters, ranks=4).table("timings")
+    sparse, full = timings[0], timings[-1]
+    assert sparse["active"] < 0.01 * full["active"]
+    assert sparse["pairs"] < 0.02 * full["pairs"]
+    assert sparse["halo_particles"] < 0.15 * full["halo_particles"]
+
+
+@pytest.mark.parametrize(
+    ("resolution", "ranks"), [(32, 6), pytest.param(64, 16, marks=pytest.mark.slow)]
+)
+def test_ranks_stay_evenly_busy_through_a_blast(tmp_path, resolution, ranks):
+    parameters = {**BLAST, "initial_conditions.resolution": resolution}
+    timings = run(tmp_path, parameters, ranks=ranks, timeout=600).table("timings")
+    assert timings["busiest_rank_pairs"].sum() <= 1.3 * timings["pairs"].sum() / ranks
