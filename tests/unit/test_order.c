@@ -55,7 +55,7 @@ static void sorting_agrees_with_qsort(void **state)
     for (size_t c = 0; c < COUNT_OF(counts); c++) {
         OrderKey *keys = NEW_ARRAY(OrderKey, counts[c]), *expected = NEW_ARRAY(OrderKey, counts[c]);
         for (size_t k = 0; k < counts[c]; k++) {
-            Random stream = random_stream(c, k);
+            Random stream = {c, k, 0};
             uint64_t cell = (uint64_t)(99 * random_uniform(&stream));
             uint64_t id = (uint64_t)(9 * random_uniform(&stream));
             keys[k] = expected[k] = (OrderKey){{cell, 0, id, ~k}};
