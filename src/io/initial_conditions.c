@@ -82,6 +82,8 @@ static bool read_share(MPI_Comm comm, const ParticleFile *file, ParticleSet *set
     batch.values[set->header.energy_is_temperature ? QUANTITY_TEMPERATURE
                                                    : QUANTITY_INTERNAL_ENERGY] =
         set->internal_energy;
+    if (file->present & QUANTITY_BIT(QUANTITY_DENSITY))
+        batch.values[QUANTITY_DENSITY] = set->density = NEW_ZEROED(double, set->count);
     Stream stream = particle_file_stream(file);
     if (batch.count > 0)
         stream.read(stream.holder, 0, &batch, error);

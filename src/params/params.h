@@ -40,7 +40,10 @@ typedef enum {
     NORMALIZATION_GRADIENT
 } NormalizationMode;
 typedef enum { SEARCH_TREE, SEARCH_LINKED_LIST } SearchType;
-typedef enum { SCHEME_CLASSIC } SchemeName;
+typedef enum { SCHEME_CLASSIC, SCHEME_LIQUID } SchemeName;
+typedef enum { DENSITY_CONTINUITY, DENSITY_SUMMATION, DENSITY_METHODS } DensityMethod;
+typedef enum { PRESSURE_MONAGHAN, PRESSURE_MULLER } PressureForm;
+typedef enum { REGION_BOX, REGION_SPHERE } RegionShape;
 typedef enum { VISCOSITY_SIGNAL_VELOCITY, VISCOSITY_MONAGHAN_GINGOLD } ViscosityForm;
 typedef enum {
     EOS_IDEAL,
@@ -69,6 +72,13 @@ typedef struct {
     double mass, radius, center[3];
 } ExternalField;
 
+typedef struct {
+    RegionShape shape;
+    double low[3], high[3], center[3], radius;
+    double velocity[3];
+    bool hydrostatic;
+} Region;
+
 /* A setting that holds any number of values; the table says of which type. */
 typedef struct {
     void *items;
@@ -86,6 +96,7 @@ typedef struct {
         int64_t seed;
         double temperature;
         bool take_as_static;
+        ParamList regions; /* of Region */
     } initial_conditions;
     struct {
         double length, mass, velocity, time; /* in cgs */
@@ -130,6 +141,12 @@ typedef struct {
         double alpha, beta;
         bool balsara, grad_h;
     } hydro;
+    struct {
+        DensityMethod density;
+        PressureForm pressure_form;
+        double viscosity, viscous_sound_speed, surface_tension;
+        double delta, xsph, artificial_pressure;
+    } liquid;
     struct {
         EosType type;
         double gamma, mean_molecular_weight, temperature_floor;

@@ -5,6 +5,8 @@
 #define KEY(member, kind) .key = #member, .offset = offsetof(Params, member), .type = PARAM_##kind
 #define EXTERNAL_KEY(member, kind)                                                                 \
     .key = #member, .offset = offsetof(ExternalField, member), .type = PARAM_##kind
+#define REGION_KEY(member, kind)                                                                   \
+    .key = #member, .offset = offsetof(Region, member), .type = PARAM_##kind
 #define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
 #define KERNEL_FAMILIES                                                                            \
     "cubic_spline", "quintic_spline", "wendland_c2", "wendland_c4", "wendland_c6", "gaussian",     \
@@ -27,6 +29,19 @@ static const ParamRow external_rows[] = {
 static const ParamTable external_table = {external_rows, COUNT_OF(external_rows),
                                           sizeof(ExternalField)};
 
+static const ParamRow region_rows[] = {
+    {REGION_KEY(shape, CHOICE), CHOICES("box", "sphere"), .help = "In 2D a sphere is a disk."},
+    {REGION_KEY(low, REAL), .count = 3, .derived = "none", .help = "A box's lowest corner."},
+    {REGION_KEY(high, REAL), .count = 3, .derived = "none", .help = "A box's highest corner."},
+    {REGION_KEY(center, REAL), .count = 3, .derived = "none", .help = "A sphere's center."},
+    {REGION_KEY(radius, REAL), POSITIVE, .derived = "none", .help = "A sphere's radius."},
+    {REGION_KEY(velocity, REAL), .count = 3, .fallback = "0", .help = "As [x, y, z]."},
+    {REGION_KEY(hydrostatic, FLAG), .fallback = "false",
+     .help = "Start under the region's own weight, as if it stood on a floor."},
+};
+
+static const ParamTable region_table = {region_rows, COUNT_OF(region_rows), sizeof(Region)};
+
 static const ParamRow rows[] = {
     {KEY(initial_conditions.file, PATH), .derived = "none", .may_change = true,
      .excludes = "initial_conditions.problem", .help = "The file that holds the particles."},
@@ -40,6 +55,8 @@ static const ParamRow rows[] = {
      .help = "In kelvin, for gas whose internal energy is zero or absent."},
     {KEY(initial_conditions.take_as_static, FLAG), .fallback = "false",
      .help = "Run a cosmological file as it stands, from time 0 and without expansion."},
+    {KEY(initial_conditions.regions, RECORD), .count = PARAM_ANY_COUNT, .record = &region_table,
+     .derived = "none", .help = "What the problem 'regions' fills with liquid: one or a list."},
 
     {KEY(units.length, UNIT), .unit = UNIT_LENGTH, POSITIVE, .derived = "the file's, or cm",
      .help = "The unit of length: a name such as kpc, or a number of centimeters."},
@@ -116,7 +133,7 @@ static const ParamRow rows[] = {
     {KEY(expected.tail_mass, REAL), NOT_NEGATIVE, .derived = "none",
      .help = "The share of the mass that you expect the kernel's cut to lose. It is checked."},
 
-    {KEY(hydro.scheme, CHOICE), CHOICES("classic"), .fallback = "classic",
+    {KEY(hydro.scheme, CHOICE), CHOICES("classic", "liquid"), .fallback = "classic",
      .help = "The form of the SPH equations."},
     {KEY(hydro.viscosity, CHOICE), CHOICES("signal_velocity", "monaghan_gingold"),
      .fallback = "signal_velocity", .help = "The form of the artificial viscosity."},
@@ -127,6 +144,23 @@ static const ParamRow rows[] = {
     {KEY(hydro.balsara, FLAG), .fallback = "true", .help = "Turn the viscosity down in shear."},
     {KEY(hydro.grad_h, FLAG), .fallback = "true",
      .help = "The Springel-Hernquist correction for varying h."},
+
+    {KEY(liquid.density, CHOICE), CHOICES("continuity", "summation"), .fallback = "continuity",
+     .help = "Integrate the density in time, or sum it over the neighbors."},
+    {KEY(liquid.pressure_form, CHOICE), CHOICES("monaghan", "muller"), .fallback = "monaghan",
+     .help = "P_i / rho_i^2 + P_j / rho_j^2, or (P_i + P_j) / (2 rho_i rho_j), half as strong."},
+    {KEY(liquid.viscosity, REAL), NOT_NEGATIVE, .fallback = "0",
+     .help = "The dynamic viscosity mu."},
+    {KEY(liquid.viscous_sound_speed, REAL), POSITIVE, .derived = "the liquid's own",
+     .help = "A fixed sound speed for the artificial viscosity."},
+    {KEY(liquid.surface_tension, REAL), NOT_NEGATIVE, .fallback = "0",
+     .help = "sigma, the energy of a unit of free surface."},
+    {KEY(liquid.delta, REAL), .range = "[0, 0.5]", .derived = "0.1 with the continuity equation",
+     .help = "The strength of delta-SPH, which diffuses noise out of the density."},
+    {KEY(liquid.xsph, REAL), .range = "[0, 1]", .fallback = "0",
+     .help = "epsilon of XSPH: how much a particle moves with its neighbors."},
+    {KEY(liquid.artificial_pressure, REAL), .range = "[0, 1]", .fallback = "0",
+     .help = "A repulsion against clumping under negative pressure; 0.2 is usual."},
 
     {KEY(eos.type, CHOICE),
      CHOICES("ideal", "isothermal", "polytropic", "barotropic", "tait", "linear"),

@@ -9,6 +9,7 @@ void particle_set_allocate(ParticleSet *set, size_t count)
     set->velocity = memory_zeroed(count, sizeof *set->velocity);
     set->mass = NEW_ZEROED(double, count);
     set->internal_energy = NEW_ZEROED(double, count);
+    set->density = NULL;
     set->id = NEW_ZEROED(uint64_t, count);
     set->type = NEW_ZEROED(uint8_t, count);
 }
@@ -19,6 +20,7 @@ void particle_set_free(ParticleSet *set)
     free(set->velocity);
     free(set->mass);
     free(set->internal_energy);
+    free(set->density);
     free(set->id);
     free(set->type);
     *set = (ParticleSet){.header = set->header};

@@ -49,11 +49,12 @@ typedef struct {
     double (*velocity)[3];
     double *mass;
     double *internal_energy; /* per unit mass; 0 for collisionless particles */
+    double *density;         /* NULL unless given; then 0 where it is not known */
     uint64_t *id;
     uint8_t *type;
 } ParticleSet;
 
-/* Leaves the header alone and zeroes the arrays. */
+/* Leaves the header alone and zeroes the arrays; there is no density yet. */
 void particle_set_allocate(ParticleSet *set, size_t count);
 void particle_set_free(ParticleSet *set);
 

@@ -11,6 +11,7 @@ static void read_set(const void *holder, Quantity quantity, size_t first, size_t
         [QUANTITY_VELOCITY] = (const double *)set->velocity,
         [QUANTITY_MASS] = set->mass,
         [QUANTITY_INTERNAL_ENERGY] = set->internal_energy,
+        [QUANTITY_DENSITY] = set->density,
     };
     size_t components = (size_t)quantity_table[quantity].components;
     if (count > 0)
@@ -27,7 +28,7 @@ ParticleView particle_set_view(MPI_Comm comm, const ParticleSet *set, Span *span
         .spans = span,
         .span_count = 1,
         .available = 1U << QUANTITY_POSITION | 1U << QUANTITY_VELOCITY | 1U << QUANTITY_MASS |
-                     1U << QUANTITY_INTERNAL_ENERGY,
+                     1U << QUANTITY_INTERNAL_ENERGY | (set->density ? 1U << QUANTITY_DENSITY : 0),
         .read = read_set,
         .holder = set,
     };

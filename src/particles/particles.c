@@ -44,6 +44,9 @@ static const FieldRow fields[] = {
     {FIELD(gradient_beta, FLOAT, NORMALIZED)},
 
     {FIELD(balsara, FLOAT, CLASSIC)},
+
+    {FIELD(xsph_shift, FLOAT, LIQUID), .scratch = true},
+    {FIELD(color_gradient, FLOAT, COLOR)},
 };
 // NOLINTEND(bugprone-sizeof-expression)
 

@@ -22,6 +22,8 @@ typedef enum {
     FIELDS_GAS = 1 << 1,
     FIELDS_NORMALIZED = 1 << 12,
     FIELDS_CLASSIC = 1 << 2,
+    FIELDS_LIQUID = 1 << 16,
+    FIELDS_COLOR = 1 << 17,
 } FieldGroup;
 
 /* Between updates a particle keeps its state at step_begin; particles/motion.h predicts the rest.
@@ -55,6 +57,9 @@ typedef struct {
     float *gradient_factor, *gradient_beta[3]; /* 1 / S and beta of the gradient's kernel */
 
     float *balsara;
+
+    float *xsph_shift[3];     /* found by the forces, made when the step has ended */
+    float *color_gradient[3]; /* points into the liquid */
 } Particles;
 
 typedef enum { FIELD_U8, FIELD_U64, FIELD_I64, FIELD_FLOAT, FIELD_DOUBLE } FieldType;
@@ -108,7 +113,14 @@ static inline float shepard_density(const Particles *particles, size_t i, float 
 }
 
 /* What may limit a step; time/kick.c has their names. */
-typedef enum { CRITERION_COURANT, CRITERION_FORCE, CRITERION_SPEED, CRITERION_GRAVITY } Criterion;
+typedef enum {
+    CRITERION_COURANT,
+    CRITERION_FORCE,
+    CRITERION_SPEED,
+    CRITERION_GRAVITY,
+    CRITERION_VISCOSITY,
+    CRITERION_CAPILLARY
+} Criterion;
 
 static inline void limit_step(Particles *particles, size_t i, float step, Criterion criterion)
 {

@@ -38,7 +38,7 @@ double walls_narrowest_gap(const Params *params)
     return gap;
 }
 
-static void reflect(const Walls *walls, Particles *particles, size_t i)
+static bool reflect(const Walls *walls, Particles *particles, size_t i)
 {
     bool bounced = false;
     for (int w = 0; w < walls->count; w++) {
@@ -56,13 +56,18 @@ static void reflect(const Walls *walls, Particles *particles, size_t i)
     for (const Wall *wall = walls->items; bounced && wall < walls->items + walls->count; wall++)
         if (wall_clearance(wall, particles->position[wall->axis][i]) < 0)
             particles->position[wall->axis][i] = wall->position;
+    return bounced;
 }
 
-void walls_reflect(const Walls *walls, Particles *particles, const IndexList *active)
+void walls_reflect(const Walls *walls, Particles *particles, const IndexList *active,
+                   IndexList *moved)
 {
 #pragma omp parallel for if (active->count > WORTH_THREADS)
     for (size_t k = 0; k < active->count; k++)
-        reflect(walls, particles, active->items[k]);
+        if (reflect(walls, particles, active->items[k])) {
+#pragma omp critical
+            LIST_APPEND(moved, active->items[k] / LEAF_SIZE);
+        }
 }
 
 bool walls_check_particles(MPI_Comm comm, const Params *params, ParticleSet *set, Error *error)

@@ -32,8 +32,10 @@ static inline int64_t wall_clearance(const Wall *wall, uint64_t position)
     return wall->inward * (int64_t)(position - wall->position);
 }
 
-/* Brings back those of the `active` particles that have ended their step behind a wall. */
-void walls_reflect(const Walls *walls, Particles *particles, const IndexList *active);
+/* Brings back those of the `active` particles that have ended their step behind a wall, and
+ * appends their leaves to `moved`, in any order. */
+void walls_reflect(const Walls *walls, Particles *particles, const IndexList *active,
+                   IndexList *moved);
 
 /* Collective. Refuses particles behind a wall, but moves onto it those that are within rounding. */
 bool walls_check_particles(MPI_Comm comm, const Params *params, ParticleSet *set, Error *error);

@@ -15,7 +15,8 @@ typedef struct {
     const Params *params;
     Layout layout;
     int64_t count;
-    Table *table; /* filled by `tabulate` */
+    int64_t block_ends[LAYOUT_BLOCKS]; /* the last ID in each */
+    Table *table;                      /* filled by `tabulate` */
 } Scene;
 
 struct Problem {
@@ -23,30 +24,37 @@ struct Problem {
     int dimension;         /* the default */
     int64_t resolution[3]; /* the defaults in 1, 2 and 3 dimensions; 0 where it does not exist */
     bool any_boundaries;   /* whether the user may choose them */
+    bool own_box;          /* `configure` settles the box, and runs before `layout` */
     /* Suggests the end time and other defaults, and refuses settings that it cannot serve. */
     bool (*configure)(Params *params, Error *error);
     Layout (*layout)(const Params *params);
     /* Optional. */
     void (*tabulate)(const Params *params, Table *table);
-    /* Completes a particle that has its ID, and the position and mass of its site. Called from
-     * several threads. Positions are wrapped into the box afterwards. */
+    /* Optional. Completes a particle that has its ID, and the position and mass of its site. Called
+     * from several threads. Positions are wrapped into the box afterwards. */
     void (*shape)(const Scene *scene, ProblemParticle *particle);
-    /* Collective. */
+    /* Optional, and collective. */
     bool (*report)(const Report *report, Error *error);
 };
 
 #define PROBLEMS(ROW)                                                                              \
     ROW(box)                                                                                       \
+    ROW(column)                                                                                    \
+    ROW(dam_break)                                                                                 \
+    ROW(drop)                                                                                      \
     ROW(evrard)                                                                                    \
     ROW(gresho)                                                                                    \
     ROW(jeans)                                                                                     \
     ROW(kelvin_helmholtz)                                                                          \
     ROW(plummer)                                                                                   \
+    ROW(poiseuille)                                                                                \
     ROW(polytrope)                                                                                 \
+    ROW(regions)                                                                                   \
     ROW(sedov)                                                                                     \
     ROW(sod)                                                                                       \
     ROW(sound_wave)                                                                                \
-    ROW(square)
+    ROW(square)                                                                                    \
+    ROW(tank)
 
 #define DECLARE_PROBLEM(name) extern const Problem problem_##name;
 PROBLEMS(DECLARE_PROBLEM)

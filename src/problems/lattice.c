@@ -32,7 +32,8 @@ static Row block_row(const Block *block, int64_t index)
     Row row = {{offset, (double)y + offset, (double)z + offset}, block->cells[0]};
     if (block->ball) {
         double radius = (double)block->cells[0] / 2;
-        double dy = row.start[1] - radius, dz = row.start[2] - radius;
+        double dy = block->dimension > 1 ? row.start[1] - radius : 0;
+        double dz = block->dimension > 2 ? row.start[2] - radius : 0;
         double half_chord = sqrt(fmax(radius * radius - dy * dy - dz * dz, 0));
         double first = ceil(radius - half_chord - offset);
         row.start[0] += first;

@@ -5,14 +5,14 @@
 #include "base/comm.h"
 #include "particles/particle_set.h"
 
-enum { LAYOUT_BLOCKS = 8 };
+enum { LAYOUT_BLOCKS = 64 };
 
 typedef struct {
     int dimension;
     double corner[3], spacing;
     int64_t cells[3]; /* 1 along the axes beyond `dimension` */
     bool centered;    /* two sites in a cell, at 1/4 and 3/4 of its diagonal; else one, at 1/2 */
-    bool ball;        /* only the sites in the inscribed sphere of a 3D cube */
+    bool ball;        /* only the sites in the inscribed sphere of a cube */
     double density;   /* sets the mass of a site */
     uint8_t type;
 } Block;

@@ -60,6 +60,11 @@ static bool settle_resolution(const Problem *problem, Params *params, Error *err
                              "%s has no %dD form; leave kernel.dim out, or set it to %d",
                              problem->name, (int)params->kernel.dim, problem->dimension);
     params_suggest(params, "initial_conditions.resolution", "%lld", (long long)resolution);
+    return true;
+}
+
+static bool check_sites(const Problem *problem, const Params *params, Error *error)
+{
     Layout layout = problem->layout(params);
     double sites = 0;
     for (int b = 0; b < layout.block_count; b++)
@@ -98,8 +103,12 @@ static bool settle_box(const Problem *problem, Params *params, Error *error)
 const Problem *problem_select(Params *params, Error *error)
 {
     const Problem *problem = find_problem(params, error);
-    bool usable = problem && settle_resolution(problem, params, error) &&
-                  settle_box(problem, params, error) && problem->configure(params, error);
+    if (!problem || !settle_resolution(problem, params, error))
+        return NULL;
+    bool usable = problem->own_box
+                      ? problem->configure(params, error) && check_sites(problem, params, error)
+                      : check_sites(problem, params, error) && settle_box(problem, params, error) &&
+                            problem->configure(params, error);
     return usable ? problem : NULL;
 }
 
@@ -137,25 +146,31 @@ static void shape_particle(const Problem *problem, const Scene *scene, ParticleS
 {
     ProblemParticle particle = {.id = set->id[i], .mass = set->mass[i]};
     memcpy(particle.position, set->position[i], sizeof particle.position);
-    problem->shape(scene, &particle);
+    if (problem->shape)
+        problem->shape(scene, &particle);
     for (int axis = 0; axis < set->header.dimension; axis++) {
         set->position[i][axis] = wrap(particle.position[axis], set->header.box_size[axis]);
         set->velocity[i][axis] = particle.velocity[axis];
     }
     set->mass[i] = particle.mass;
     set->internal_energy[i] = particle.internal_energy;
+    if (set->density)
+        set->density[i] = particle.density > 0 ? particle.density : scene->params->eos.rest_density;
 }
 
 void problem_generate(MPI_Comm comm, const Problem *problem, const Params *params, ParticleSet *set)
 {
     Scene scene = {.params = params, .layout = problem->layout(params)};
-    scene.count = layout_count(&scene.layout);
+    for (int b = 0; b < scene.layout.block_count; b++)
+        scene.block_ends[b] = scene.count += block_count(&scene.layout.blocks[b]);
     if (problem->tabulate) {
         scene.table = NEW_ZEROED(Table, 1);
         problem->tabulate(params, scene.table);
     }
     set->header = layout_header(&scene.layout, params);
     layout_place(&scene.layout, comm_share(comm, scene.count), set);
+    if (params->hydro.scheme == SCHEME_LIQUID)
+        set->density = NEW_ARRAY(double, set->count);
 #pragma omp parallel for
     for (size_t i = 0; i < set->count; i++)
         shape_particle(problem, &scene, set, i);
@@ -167,5 +182,5 @@ bool problem_report(MPI_Comm comm, const Problem *problem, const Params *params,
 {
     double start = isnan(params->time.start) ? 0 : params->time.start;
     Report report = {comm, problem->name, params, view, time, time - start};
-    return problem->report(&report, error);
+    return !problem->report || problem->report(&report, error);
 }

@@ -10,7 +10,7 @@ typedef struct {
     uint64_t id;
     double position[3], velocity[3];
     double mass, internal_energy;
-    double density, pressure; /* in reports only */
+    double density, pressure; /* in reports; a liquid may also start with a density */
 } ProblemParticle;
 
 typedef struct {

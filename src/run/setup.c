@@ -9,6 +9,7 @@
 #include "run/check_settings.h"
 #include "run/setup_units.h"
 #include "sph/eos.h"
+#include "sph/liquid.h"
 
 enum { STATISTICS_ROWS = 50 };
 
@@ -121,8 +122,8 @@ bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
     if (!describe_source(comm, params, setup, error) || !check_source(params, setup, error) ||
         !setup_resolve_units(comm, params, &setup->source, error) ||
         !resolve_start(params, &setup->source, error) ||
-        !resolve_box(params, &setup->source, error) || !eos_resolve_params(params, error) ||
-        !check_settings(comm, params, setup->counts, error) ||
+        !resolve_box(params, &setup->source, error) || !liquid_resolve_params(params, error) ||
+        !eos_resolve_params(params, error) || !check_settings(comm, params, setup->counts, error) ||
         !snapshot_check_params(params, error))
         return false;
     params_suggest(params, "hydro.beta", "%.17g", 2 * params->hydro.alpha);

@@ -8,9 +8,13 @@
 #include "particles/walls.h"
 #include "run/setup.h"
 #include "run/setup_units.h"
+#include "sph/liquid.h"
 
 /* In box sizes. Round-off puts particles just outside a box; a wrong box puts them farther. */
 static const double far_outside = 1e-3;
+
+/* Of a liquid, relative to its rest density. */
+static const double most_compression = 100;
 
 /* What the source's thermal variable is multiplied by. */
 static double thermal_factor(const Params *params, const SetHeader *source, Units factor)
@@ -43,6 +47,32 @@ static bool convert_units(MPI_Comm comm, const Params *params, const SetHeader *
             params_refuse(params, "units.length", error,
                           "particle %" PRIu64 " is beyond double precision in the run's units",
                           set->id[i]);
+            break;
+        }
+    }
+    return error_agree(comm, error);
+}
+
+/* Only a liquid that integrates its density starts from the given one. */
+static bool convert_densities(MPI_Comm comm, const Params *params, const SetHeader *source,
+                              ParticleSet *set, Error *error)
+{
+    if (!liquid_evolves_density(params)) {
+        free(set->density);
+        set->density = NULL;
+    }
+    Units factor = setup_conversion(params, source);
+    double scale = factor.mass;
+    for (int axis = 0; axis < params->kernel.dim; axis++)
+        scale /= factor.length;
+    for (size_t i = 0; set->density && i < set->count; i++) {
+        double density = set->density[i] *= scale, ratio = density / params->eos.rest_density;
+        if (set->type[i] == TYPE_GAS && density != 0 &&
+            !(ratio < most_compression && ratio > 1 / most_compression)) {
+            params_refuse(params, "eos.rest_density", error,
+                          "particle %" PRIu64 " has Density = %.4g, and eos.rest_density is %.4g; "
+                          "check the units, or leave Density out of the file",
+                          set->id[i], density, params->eos.rest_density);
             break;
         }
     }
@@ -134,7 +164,8 @@ bool setup_particles(MPI_Comm comm, const Params *params, const Setup *setup, Pa
     else if (!initial_conditions_read(comm, params->initial_conditions.file, set, error))
         return false;
     SetHeader source = set->header;
-    if (!convert_units(comm, params, &source, set, error)) {
+    if (!convert_units(comm, params, &source, set, error) ||
+        !convert_densities(comm, params, &source, set, error)) {
         particle_set_free(set);
         return false;
     }

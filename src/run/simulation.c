@@ -85,6 +85,7 @@ static void take_particles(Simulation *sim, const ParticleSet *set)
     Particles *particles = &sim->state.particles;
     particles_allocate(particles, simulation_field_groups(sim), set->count);
     double energy_unit = set->header.energy_is_entropy ? 1 : scales_unit(&box->scales, 2, 0, -2);
+    double density_unit = scales_unit(&box->scales, -box->dimension, 1, 0);
 #pragma omp parallel for
     for (size_t i = 0; i < set->count; i++) {
         particles->id[i] = set->id[i];
@@ -97,6 +98,8 @@ static void take_particles(Simulation *sim, const ParticleSet *set)
         }
         if (set->type[i] == TYPE_GAS)
             particles->energy[i] = set->internal_energy[i] / energy_unit;
+        if (set->type[i] == TYPE_GAS && set->density)
+            particles->density[i] = (float)(set->density[i] / density_unit);
     }
 }
 

@@ -105,19 +105,30 @@ static void share_news(Simulation *sim, const KickNews *news)
     sim->lost_work = MAX(sim->lost_work + report->most.work - fair, 0);
 }
 
-/* Only when steps end, because the tree's boxes rely on the predicted motion. */
-static void bounce_off_walls(Simulation *sim)
+/* XSPH and the walls move particles only when their steps end, because the tree's boxes rely on
+ * the predicted motion. */
+static void displace_particles(Simulation *sim)
 {
-    if (sim->hydro.walls.count == 0)
-        return;
-    walls_reflect(&sim->hydro.walls, &sim->state.particles, &sim->active.all);
-    neighborhood_forget_all(&sim->neighborhood);
+    IndexList bounced = {0};
+    const IndexList *moved = &bounced;
+    if (sim->params->liquid.xsph > 0) {
+        liquid_shift(&sim->state, active_gas(&sim->active));
+        moved = &sim->active.leaves;
+    }
+    if (sim->hydro.walls.count > 0)
+        walls_reflect(&sim->hydro.walls, &sim->state.particles, &sim->active.all, &bounced);
+    indices_sort_unique(&bounced);
+    if (moved->count > 0 && simulation_has_gas(sim)) {
+        neighborhood_forget(&sim->neighborhood, moved);
+        neighborhood_refit(&sim->neighborhood, moved);
+    }
+    LIST_FREE(&bounced);
 }
 
 static bool end_steps(Simulation *sim, Error *error)
 {
     KickNews news = finish_steps(&sim->state, sim->params, &sim->active);
-    bounce_off_walls(sim);
+    displace_particles(sim);
     phase_done(sim, PHASE_KICK);
     share_news(sim, &news);
     if (sim->report.most.fault != FAULT_NONE) {

@@ -6,10 +6,4 @@
 
 enum { PRESSURE_TERM, BALSARA, CLASSIC_FLOATS = RECORD_COMMON + 2 };
 
-/* f P / rho^2 */
-INLINE float pressure_term(float grad_h, float pressure, float density)
-{
-    return grad_h * (pressure / density) / density;
-}
-
 #endif

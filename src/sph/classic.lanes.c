@@ -2,6 +2,7 @@
  * artificial viscosity under Balsara's switch. docs/equations.md has the formulas. */
 #include "sph/classic.h"
 #include "sph/support.h"
+#include "sph/viscosity.h"
 
 static void describe(const void *context, size_t index, Leaf *leaf, float *records)
 {
@@ -58,12 +59,6 @@ static void find_density(const void *context, const Group *group)
 {
     const Hydro *hydro = context;
     WITH_KERNEL(hydro->kernel, find_density_with, hydro, group);
-}
-
-/* Monaghan & Gingold (1983): -mu, from the closing speed along the line between the two. */
-INLINE Lanes gingold_speed(Lanes approach, Lanes distance, Lanes mean_h)
-{
-    return approach * distance * mean_h / (distance * distance + 0.01F * mean_h * mean_h);
 }
 
 INLINE void add_forces_of_form(const Kernel kernel, const Hydro *hydro, const Group *group,

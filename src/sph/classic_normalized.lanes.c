@@ -34,6 +34,12 @@ static void describe(const void *context, size_t index, Leaf *leaf, float *recor
     store_records(rows, NORMALIZED_FLOATS, records);
 }
 
+static void mirror_record(const void *context, const Mirror *mirror, float *record)
+{
+    (void)context;
+    mirror_vector(mirror, record + RECORD_TILT);
+}
+
 static void find_density(const void *context, const Group *group)
 {
     LANES_NAME(classic_scheme).density(context, group);
@@ -103,6 +109,7 @@ const Scheme LANES_NAME(normalized_classic_scheme) = {.field_groups = FIELDS_GAS
                                                                       FIELDS_NORMALIZED,
                                                       .record_floats = NORMALIZED_FLOATS,
                                                       .describe = describe,
+                                                      .mirror = mirror_record,
                                                       .density = find_density,
                                                       .middle = {find_normalization},
                                                       .forces = add_forces};

@@ -120,7 +120,7 @@ static double elastic_energy(const Eos *eos, double density)
     if (eos->clamp_pressure && ratio < 1)
         return 0;
     double compression = excess == 0 ? portable_log(ratio) : (power(ratio, excess) - 1) / excess;
-    return law->pressure / law->density * (compression + (1 / ratio - 1));
+    return law->pressure / law->density * MAX(compression + (1 / ratio - 1), 0);
 }
 
 double eos_internal_energy(const Eos *eos, float density, double evolved)

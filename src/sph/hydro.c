@@ -8,8 +8,18 @@
 /* In an open box a lonely particle's support stops at this share of the extent. */
 static const double largest_open_support = 0.75;
 
+static const Scheme *liquid_scheme(const Params *params, Isa isa)
+{
+    const LiquidSchemes *schemes = ISA_PICK(isa, liquid_schemes);
+    bool needs_color =
+        params->liquid.surface_tension > 0 || params->normalization.mode != NORMALIZATION_NONE;
+    return &(needs_color ? schemes->with_color : schemes->plain)[params->liquid.density];
+}
+
 const Scheme *scheme_select(const Params *params, Isa isa)
 {
+    if (params->hydro.scheme == SCHEME_LIQUID)
+        return liquid_scheme(params, isa);
     if (params->normalization.mode != NORMALIZATION_NONE)
         return ISA_PICK(isa, normalized_classic_scheme);
     return ISA_PICK(isa, classic_scheme);
@@ -68,6 +78,7 @@ void hydro_fit_box(Hydro *hydro)
     largest = fmin(largest, hydro->params->kernel.max_h * support_per_h);
     largest = fmin(largest, walls_narrowest_gap(hydro->params) / box->scales.length);
     hydro->walls = walls_create(hydro->params, box);
+    hydro->liquid = liquid_create(hydro->params, box);
     hydro->state->support_law =
         hydro->fixed_support ? (SupportLaw){0, (float)(hydro->params->kernel.h * support_per_h)}
                              : (SupportLaw){1 / (float)box->dimension, (float)largest};
@@ -99,6 +110,10 @@ static double third_nearest(const State *state, size_t i)
 void hydro_guess_supports(Hydro *hydro, int64_t total_particles)
 {
     State *state = hydro->state;
+    if (liquid_evolves_density(hydro->params)) {
+        liquid_start(state, eos_rest_density(&hydro->eos), hydro->neighbors);
+        return;
+    }
     /* A leaf holds only part of a particle's surroundings, so its third nearest is about the fifth.
      */
     double in_spacings = portable_pow(hydro->neighbors / 5, state->support_law.exponent);
@@ -143,6 +158,8 @@ void hydro_sweep(Hydro *hydro, const IndexList *targets, float margin, bool mutu
 bool hydro_find_densities(Hydro *hydro, const IndexList *active, const IndexList *leaves,
                           Error *error)
 {
+    if (!hydro->scheme->density)
+        return true;
     Neighborhood *neighborhood = hydro->neighborhood;
     IndexList outgrown = {0}, outgrown_leaves = {0};
     LIST_RESERVE(&hydro->outcomes, active->count);

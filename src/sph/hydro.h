@@ -6,6 +6,7 @@
 #include "domain/neighborhood.h"
 #include "sph/eos.h"
 #include "sph/kernel.h"
+#include "sph/liquid.h"
 #include "sph/wall_images.h"
 
 enum { MOST_MIDDLE_PASSES = 2 };
@@ -18,7 +19,8 @@ typedef struct {
     LeafDescriber *describe;
     /* For solid walls; NULL if the scheme's own floats are all scalars. */
     RecordMirror *mirror;
-    /* Starts with solve_support, and sets the expansion. */
+    /* Starts with solve_support, and sets the expansion unless the forces do. NULL if the
+     * density is integrated in time. */
     GroupWork *density;
     /* Over the neighbors within the target's support; NULL where unused. */
     GroupWork *middle[MOST_MIDDLE_PASSES];
@@ -28,6 +30,13 @@ typedef struct {
 
 ISA_DECLARE(Scheme, normalized_classic_scheme);
 ISA_DECLARE(Scheme, classic_scheme);
+
+/* By liquid.density. Surface tension and the normalizations need the color field. */
+typedef struct {
+    Scheme plain[DENSITY_METHODS], with_color[DENSITY_METHODS];
+} LiquidSchemes;
+
+ISA_DECLARE(LiquidSchemes, liquid_schemes);
 
 /* How the search for a target's support ended. */
 typedef enum { SUPPORT_SOLVED, SUPPORT_CAPPED, SUPPORT_OUTGROWN, SUPPORT_NONE } SupportOutcome;
@@ -41,7 +50,8 @@ typedef struct {
     Kernel gradient_kernel; /* for the pressure gradient; the same support */
     Eos eos;                /* set by hydro_fit_box */
     Isa isa;
-    Walls walls; /* set by hydro_fit_box */
+    Walls walls;   /* set by hydro_fit_box */
+    Liquid liquid; /* likewise */
     double neighbors;
     bool fixed_support;
     LIST_OF(uint8_t) outcomes; /* for each target of the density pass under way */

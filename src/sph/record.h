@@ -214,6 +214,25 @@ INLINE void add_to_field(float *field, const Group *group, Lanes values)
     store_field(field, group, load_field(field, group) + values);
 }
 
+INLINE void store_vector(float *const fields[3], const Group *group, Vector values)
+{
+    store_field(fields[0], group, values.x);
+    store_field(fields[1], group, values.y);
+    store_field(fields[2], group, values.z);
+}
+
+INLINE void limit_steps(Particles *particles, const Group *group, Lanes steps, Criterion criterion)
+{
+    for (int l = 0; l < group->count; l++)
+        limit_step(particles, group->target[l], steps[l], criterion);
+}
+
+/* f P / rho^2 */
+INLINE float pressure_term(float grad_h, float pressure, float density)
+{
+    return grad_h * (pressure / density) / density;
+}
+
 /* What every force pass finds. */
 typedef struct {
     Vector acceleration;
@@ -245,8 +264,7 @@ INLINE void finish_forces(const Hydro *hydro, const Group *group, const Forces *
     add_to_field(particles->work, group, 2 * lanes_from_int(lanes_load_int(group->list_length)));
     Lanes step = (float)hydro->params->time.courant * load_field(particles->support, group) /
                  forces->signal_speed;
-    for (int l = 0; l < group->count; l++)
-        limit_step(particles, group->target[l], step[l], CRITERION_COURANT);
+    limit_steps(particles, group, step, CRITERION_COURANT);
 }
 
 #endif

@@ -15,6 +15,12 @@ typedef struct {
     float shift[3];     /* from the original to the image */
 } Mirror;
 
+static inline void mirror_vector(const Mirror *mirror, float vector[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        vector[axis] *= mirror->sign[axis];
+}
+
 /* Completes the record of an image, whose position and velocity are already mirrored. */
 typedef void RecordMirror(const void *context, const Mirror *mirror, float *record);
 

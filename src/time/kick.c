@@ -147,6 +147,8 @@ void fault_explain(const State *state, const KickNews *news, double time, Error 
     static const char *const criteria[] = {[CRITERION_COURANT] = "Courant",
                                            [CRITERION_FORCE] = "force",
                                            [CRITERION_SPEED] = "speed",
+                                           [CRITERION_VISCOSITY] = "viscosity",
+                                           [CRITERION_CAPILLARY] = "surface tension",
                                            [CRITERION_GRAVITY] = "gravity"};
     const Particles *particles = &state->particles;
     size_t i = news->faulty;

@@ -1,0 +1,59 @@
+/* A cube of water in an open tank, which should stay at rest under its hydrostatic pressure. */
+#include "problems/liquid.h"
+
+static const double SIZE[3] = {1, 1, 1}, DEPTH = 1;
+
+static bool configure(Params *params, Error *error)
+{
+    problem_suggest(params, "time.end", 2);
+    return liquid_suggest_water(params, sqrt(2 * EARTH_GRAVITY * DEPTH), error) &&
+           liquid_suggest_basin(params, SIZE, error);
+}
+
+static Layout layout(const Params *params)
+{
+    return layout_open(liquid_block(params, SIZE));
+}
+
+static void shape(const Scene *scene, ProblemParticle *particle)
+{
+    double depth = DEPTH - particle->position[up_axis(scene->params)];
+    particle->density = liquid_density_at_head(scene->params, EARTH_GRAVITY * depth);
+}
+
+enum { PRESSURE_ERROR, SPEED, COUNT };
+
+/* Errors are relative to the pressure on the floor. */
+static void error_terms(const ProblemParticle *particle, const void *context,
+                        double terms[REPORT_TERMS])
+{
+    const Params *params = context;
+    double floor_pressure = params->eos.rest_density * EARTH_GRAVITY * DEPTH;
+    double exact = 1 - particle->position[up_axis(params)] / DEPTH;
+    terms[PRESSURE_ERROR] = fabs(particle->pressure / floor_pressure - exact);
+    terms[SPEED] = vector_length(particle->velocity);
+    terms[COUNT] = 1;
+}
+
+static bool measure(const Report *report, Error *error)
+{
+    (void)error;
+    double totals[REPORT_TERMS];
+    report_sum(report, error_terms, report->params, totals);
+    report_print(report, "mean pressure error", totals[PRESSURE_ERROR] / totals[COUNT]);
+    report_print(report, "largest pressure error",
+                 report_maximum(report, error_terms, report->params));
+    report_print(report, "mean speed", totals[SPEED] / totals[COUNT]);
+    return true;
+}
+
+const Problem problem_tank = {
+    .name = "tank",
+    .dimension = 2,
+    .resolution = {100, 40, 20},
+    .own_box = true,
+    .configure = configure,
+    .layout = layout,
+    .shape = shape,
+    .report = measure,
+};

@@ -1,0 +1,35 @@
+/* What the liquid scheme adds to a record; for *.lanes.c files. */
+#ifndef ASPHODEL_SPH_LIQUID_RECORD_H
+#define ASPHODEL_SPH_LIQUID_RECORD_H
+
+#include "sph/record.h"
+
+/* Flow.own: P / rho^2, and Monaghan's artificial pressure over w(spacing)^4. */
+enum { PRESSURE_TERM, REPULSION, LIQUID_FLOATS = RECORD_COMMON + 2 };
+
+/* With surface tension or a normalization, a record is twice as long. */
+enum {
+    RECORD_BETA = LIQUID_FLOATS, /* three, then 1 / S */
+    RECORD_GRADIENT_FACTOR = RECORD_BETA + 3,
+    RECORD_NORMAL, /* three: the unit vector out of the liquid, then the weight that it has */
+    RECORD_NORMAL_WEIGHT = RECORD_NORMAL + 3,
+    LONG_LIQUID_FLOATS = 2 * LIQUID_FLOATS
+};
+
+typedef struct {
+    Vector vector;
+    Lanes scalar;
+} Quartet;
+
+INLINE Quartet gather_quartet(const float *records, const uint32_t *offsets)
+{
+    Lanes f[4];
+    lanes_gather4(records, offsets, f);
+    return (Quartet){{f[0], f[1], f[2]}, f[3]};
+}
+
+/* In liquid_forces.lanes.c and liquid_surface.lanes.c. */
+void LANES_NAME(liquid_add_forces)(const void *context, const Group *group);
+void LANES_NAME(liquid_add_surface_tension)(const Hydro *hydro, const Group *group);
+
+#endif
