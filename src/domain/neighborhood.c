@@ -39,6 +39,7 @@ void neighborhood_release(Neighborhood *neighborhood)
     LIST_FREE(&neighborhood->records);
     LIST_FREE(&neighborhood->global_leaf);
     LIST_FREE(&neighborhood->territories);
+    verlet_release(&neighborhood->verlet);
     tree_free(&neighborhood->tree);
     tree_free(&neighborhood->halo_tree);
     tree_free(&neighborhood->territory_tree);
@@ -53,6 +54,7 @@ void neighborhood_rebuild(Neighborhood *neighborhood)
     size_t count = leaves_for(state->particles.count);
     neighborhood->local_leaves = count;
     neighborhood->territories.count = 0;
+    verlet_release(&neighborhood->verlet);
     tree_build(&neighborhood->tree, count, state->clock.now, neighborhood->search->measure, state);
     neighborhood_forget_all(neighborhood);
     if (neighborhood->stamps || neighborhood->record_floats == 0)
@@ -204,7 +206,9 @@ static size_t work_on_batch(const Sweep *sweep, Searcher *searcher, bool with_ha
     Batch *batch = &searcher->batch;
     for (const Probe *probe = batch->probes; probe < batch->probes + batch->probe_count; probe++) {
         searcher->local.count = searcher->remote.count = 0;
-        search->walk(&neighborhood->tree, probe, &sweep->rule, &searcher->local);
+        if (!neighborhood->verlet.settings.enabled ||
+            !verlet_find(&neighborhood->verlet, batch, probe, &searcher->local))
+            search->walk(&neighborhood->tree, probe, &sweep->rule, &searcher->local);
         for (size_t k = 0; k < searcher->local.count; k++)
             prepare_leaf(neighborhood, searcher, searcher->local.items[k]);
         if (with_halo)
@@ -249,6 +253,14 @@ static void find_borders(const Sweep *sweep, bool *at_border, Requests *requests
     }
 }
 
+static void refresh_verlet_lists(Neighborhood *neighborhood, const SearchRule *rule)
+{
+#pragma omp parallel for
+    for (size_t leaf = 0; leaf < neighborhood->local_leaves; leaf++)
+        neighborhood_touch(neighborhood, leaf);
+    verlet_refresh(&neighborhood->verlet, &neighborhood->tree, neighborhood->leaves.items, rule);
+}
+
 void neighborhood_sweep(Neighborhood *neighborhood, const IndexList *targets, float margin,
                         bool mutual, GroupWork *work, const void *context)
 {
@@ -261,6 +273,8 @@ void neighborhood_sweep(Neighborhood *neighborhood, const IndexList *targets, fl
     for (size_t t = 0; t < neighborhood->searchers.count; t++)
         memset(neighborhood->searchers.items[t].recent, UINT8_MAX, sizeof(uint32_t[RECENT_LEAVES]));
     describe_most_targets(neighborhood, targets);
+    if (neighborhood->verlet.settings.enabled && targets->count > 0)
+        refresh_verlet_lists(neighborhood, &sweep.rule);
     if (neighborhood->domain->post.size == 1) {
         work_on_batches(&sweep, NULL, false);
         return;

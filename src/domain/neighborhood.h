@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 
 #include "domain/domain.h"
-#include "tree/search.h"
+#include "tree/verlet.h"
 
 /* Writes what neighbors need to know of a leaf's particles now: the Leaf, and LEAF_SIZE records.
  * It must be a pure function of the State. */
@@ -34,6 +34,7 @@ typedef struct {
     size_t record_floats;
 
     Tree tree;
+    VerletLists verlet; /* if enabled, stand in for the tree in local searches */
     /* The local leaves, then the halo of the present sweep. */
     size_t local_leaves;
     LIST_OF(Leaf) leaves;

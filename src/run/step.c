@@ -93,10 +93,11 @@ static void share_news(Simulation *sim, const KickNews *news)
     report->sum.messages = (double)post->traffic.messages;
     report->sum.bytes = (double)post->traffic.bytes;
     report->most.collectives = (double)post->traffic.collectives;
+    report->most.list_builds = (double)neighborhood->verlet.builds;
     report->most.fault = news->fault;
     report->most.box_is_outgrown = news->box_is_outgrown;
     report->most.stop_request = sim->stop_request;
-    neighborhood->pairs = neighborhood->halo_particles = 0;
+    neighborhood->pairs = neighborhood->halo_particles = neighborhood->verlet.builds = 0;
     post->traffic = (Traffic){0};
     step_report_reduce(post, report);
 

@@ -26,7 +26,7 @@ typedef struct {
         double active, work, pairs, halo_particles, messages, bytes;
     } sum;
     struct {
-        double work, pairs, collectives;
+        double work, pairs, collectives, list_builds;
         double fault;           /* a FaultKind */
         double box_is_outgrown; /* 0 or 1 */
         double stop_request;    /* the caller's; see Simulation.stop_request */

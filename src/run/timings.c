@@ -65,6 +65,8 @@ void timings_log_summary(const Timings *timings, const Simulation *sim)
              total->sum.active / timings->seconds / ranks / omp_get_max_threads(),
              100 * total->sum.active / (double)timings->steps / particles,
              imbalance(total->most.work, total->sum.work, sim));
+    if (sim->neighborhood.verlet.settings.enabled)
+        log_info(sim->comm, "The Verlet lists were rebuilt %.0f times", total->most.list_builds);
     log_info(sim->comm, "  phase      seconds");
     for (int phase = 0; phase < PHASE_COUNT; phase++)
         if (total->sum.seconds[phase] > 0)

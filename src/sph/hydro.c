@@ -69,6 +69,14 @@ bool hydro_check_params(const Params *params, Error *error)
     return true;
 }
 
+static VerletSettings verlet_settings(const Params *params, double length_unit)
+{
+    return (VerletSettings){params->neighbor_search.type == SEARCH_LINKED_LIST,
+                            (float)(params->neighbor_search.cell_size / length_unit),
+                            (float)(params->neighbor_search.verlet_skin / length_unit),
+                            (float)(params->neighbor_search.rebuild_displacement / length_unit)};
+}
+
 void hydro_fit_box(Hydro *hydro)
 {
     const Box *box = &hydro->state->box;
@@ -77,6 +85,7 @@ void hydro_fit_box(Hydro *hydro)
     double largest = fmin(box_periodic_limit(box), largest_open_support * box_extent(box));
     largest = fmin(largest, hydro->params->kernel.max_h * support_per_h);
     largest = fmin(largest, walls_narrowest_gap(hydro->params) / box->scales.length);
+    hydro->neighborhood->verlet.settings = verlet_settings(hydro->params, box->scales.length);
     hydro->walls = walls_create(hydro->params, box);
     hydro->liquid = liquid_create(hydro->params, box);
     hydro->state->support_law =
@@ -167,7 +176,8 @@ bool hydro_find_densities(Hydro *hydro, const IndexList *active, const IndexList
     enum { ANY_OUTGROWN = 1, ANY_COINCIDENT = 2 };
     int news = ANY_OUTGROWN;
     for (const IndexList *targets = active; news == ANY_OUTGROWN; targets = &outgrown) {
-        hydro_sweep(hydro, targets, SUPPORT_MARGIN, false, hydro->scheme->density);
+        hydro_sweep(hydro, targets, hydro->fixed_support ? 1 : SUPPORT_MARGIN, false,
+                    hydro->scheme->density);
         size_t count = targets->count;
         outgrown.count = 0;
         for (size_t k = 0; k < count; k++) {

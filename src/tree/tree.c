@@ -12,11 +12,6 @@ Summary summary_empty(void)
         .next = INT64_MAX};
 }
 
-static float cells_between(uint32_t from, uint32_t to)
-{
-    return (float)(int32_t)(to - from);
-}
-
 /* Joins boxes along one axis. */
 static void join_intervals(const uint32_t *centers, const float *halves, const float *reaches,
                            int count, Bounds *joined, int axis)

@@ -43,6 +43,11 @@ typedef struct {
 
 typedef Summary LeafMeasure(const void *context, size_t leaf);
 
+static inline float cells_between(uint32_t from, uint32_t to)
+{
+    return (float)(int32_t)(to - from);
+}
+
 /* Of no particles at all. */
 Summary summary_empty(void);
 /* Holds both. */
