@@ -52,6 +52,7 @@ void neighborhood_rebuild(Neighborhood *neighborhood)
     const State *state = neighborhood->state;
     const Domain *domain = neighborhood->domain;
     size_t count = leaves_for(state->particles.count);
+    neighborhood->rebuilds++;
     neighborhood->local_leaves = count;
     neighborhood->territories.count = 0;
     verlet_release(&neighborhood->verlet);

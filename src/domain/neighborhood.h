@@ -49,7 +49,7 @@ typedef struct {
     Tree territory_tree;         /* of those that other ranks own */
     LIST_OF(Searcher) searchers;
 
-    int64_t halo_particles, pairs; /* running totals */
+    int64_t halo_particles, pairs, rebuilds; /* running totals */
     double halo_seconds;
 } Neighborhood;
 

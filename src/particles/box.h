@@ -49,6 +49,12 @@ static inline float box_cell(const Box *box, int axis)
     return (float)(box->range[axis] * 0x1p-32);
 }
 
+/* Where in its cell a position is, from 0 to 1. */
+static inline float fraction_of_cell(uint64_t position)
+{
+    return (float)(int32_t)((uint32_t)position >> 8) * 0x1p-24F;
+}
+
 /* How many steps of a position make one internal unit of length. */
 static inline double box_resolution(const Box *box, int axis)
 {

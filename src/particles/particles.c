@@ -30,6 +30,10 @@ static const FieldRow fields[] = {
     {FIELD(work, FLOAT, MOTION)},
     {FIELD(next_acceleration, FLOAT, MOTION), .scratch = true},
 
+    {FIELD(potential, FLOAT, GRAVITY)},
+    {FIELD(gravity_pull, FLOAT, GRAVITY)},
+    {FIELD(softening_term, FLOAT, SOFTENING)},
+
     {FIELD(energy, DOUBLE, GAS)},
     {FIELD(heating, FLOAT, GAS)},
     {FIELD(support, FLOAT, GAS)},

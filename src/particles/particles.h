@@ -24,6 +24,8 @@ typedef enum {
     FIELDS_CLASSIC = 1 << 2,
     FIELDS_LIQUID = 1 << 16,
     FIELDS_COLOR = 1 << 17,
+    FIELDS_GRAVITY = 1 << 8,
+    FIELDS_SOFTENING = 1 << 9,
 } FieldGroup;
 
 /* Between updates a particle keeps its state at step_begin; particles/motion.h predicts the rest.
@@ -43,6 +45,10 @@ typedef struct {
     uint8_t *criterion;             /* that set it */
     float *work;                    /* of the last update, in pair interactions */
     float *next_acceleration[3];    /* summed by the forces, taken by the kick */
+
+    float *potential;      /* of self-gravity */
+    float *gravity_pull;   /* the length of its last acceleration, per G */
+    float *softening_term; /* see gravity/adaptive.h */
 
     double *energy; /* internal, per unit mass */
     float *heating; /* du/dt */

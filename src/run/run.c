@@ -35,7 +35,8 @@ static void log_estimates(const Simulation *sim)
     enum { OTHER_BYTES_EACH = 60 };
     const Params *params = sim->params;
     size_t bytes_each = particles_bytes_each(simulation_field_groups(sim)) +
-                        sim->neighborhood.record_floats * sizeof(float) + OTHER_BYTES_EACH;
+                        sim->neighborhood.record_floats * sizeof(float) + OTHER_BYTES_EACH +
+                        (params->gravity.self ? GRAVITY_BYTES_EACH : 0);
     double memory = (double)bytes_each * (double)total_particles(sim) / comm_size(sim->comm);
     int64_t snapshots = 1;
     for (double time = params->time.start; time < params->time.end; snapshots++)

@@ -20,6 +20,7 @@ bool simulation_check_params(MPI_Comm comm, const Params *params, Error *error)
         params_refuse(params, "parallel.instruction_set", error, "this processor has no %s",
                       isa_name(chosen_isa(params)));
     hydro_check_params(params, error);
+    self_gravity_check_params(params, error);
     return error_agree(comm, error);
 }
 
@@ -37,6 +38,7 @@ Simulation *simulation_create(MPI_Comm comm, const Params *params,
     sim->neighborhood = neighborhood_create(&sim->domain, &sim->state, sim->isa,
                                             simulation_has_gas(sim) ? scheme->record_floats : 0,
                                             scheme->describe, &sim->hydro);
+    sim->gravity = self_gravity_create(params, sim->isa, &sim->hydro);
     /* Balance as soon as the first steps are known. */
     sim->lost_work = INFINITY;
     sim->expected_imbalance = 1;
@@ -48,6 +50,7 @@ void simulation_free(Simulation *sim)
     if (!sim)
         return;
     active_free(&sim->active);
+    self_gravity_free(&sim->gravity);
     hydro_free(&sim->hydro);
     neighborhood_release(&sim->neighborhood);
     domain_free(&sim->domain);
@@ -58,7 +61,8 @@ void simulation_free(Simulation *sim)
 
 unsigned simulation_field_groups(const Simulation *sim)
 {
-    return FIELDS_MOTION | (simulation_has_gas(sim) ? sim->hydro.scheme->field_groups : 0);
+    return FIELDS_MOTION | self_gravity_field_groups(sim->params, simulation_has_gas(sim)) |
+           (simulation_has_gas(sim) ? sim->hydro.scheme->field_groups : 0);
 }
 
 double simulation_time(const Simulation *sim)
@@ -186,6 +190,8 @@ bool simulation_start(Simulation *sim, ParticleSet *set, Error *error)
     if (simulation_has_gas(sim) && !find_first_densities(sim, from_entropy, error))
         return false;
     step_activate(sim);
+    if (params->gravity.self)
+        self_gravity_prime(&sim->gravity, &sim->active.leaves);
     return step_update_active(sim, error);
 }
 

@@ -2,6 +2,7 @@
 #ifndef ASPHODEL_RUN_SIMULATION_H
 #define ASPHODEL_RUN_SIMULATION_H
 
+#include "gravity/self_gravity.h"
 #include "run/step_report.h"
 #include "sph/hydro.h"
 #include "time/kick.h"
@@ -27,6 +28,7 @@ typedef struct {
     Domain domain;
     Neighborhood neighborhood;
     Hydro hydro;
+    SelfGravity gravity;
     Active active;
 
     /* Work lost to waiting since the last balancing, beyond the imbalance expected then. */

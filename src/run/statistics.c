@@ -19,7 +19,8 @@ static void sum_leaf(const Simulation *sim, const ParticleView *view, size_t lea
         sums[TOTAL_MASS] += mass[k];
         sums[TOTAL_THERMAL_ENERGY] += mass[k] * energy[k];
         sums[TOTAL_POTENTIAL_ENERGY] +=
-            mass[k] * external_potential(sim->params, &sim->state.box, x);
+            mass[k] * (external_potential(sim->params, &sim->state.box, x) +
+                       self_gravity_potential(&sim->state, first + k) / 2);
         for (int axis = 0; axis < 3; axis++) {
             int next = (axis + 1) % 3, last = (axis + 2) % 3;
             sums[TOTAL_KINETIC_ENERGY] += mass[k] * v[axis] * v[axis] / 2;

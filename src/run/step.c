@@ -155,6 +155,8 @@ bool step_update_active(Simulation *sim, Error *error)
         hydro_accelerate(&sim->hydro, gas, &sim->active.leaves);
         phase_done(sim, PHASE_FORCES);
     }
+    if (sim->params->gravity.self)
+        self_gravity_accelerate(&sim->gravity, &sim->active.leaves, active_gas(&sim->active));
     external_accelerate(&sim->state, sim->params, &sim->active.all, simulation_time(sim));
     phase_done(sim, PHASE_GRAVITY);
     return end_steps(sim, error);

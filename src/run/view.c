@@ -60,7 +60,8 @@ static double potential_of(const Simulation *sim, size_t i, double time)
 {
     double position[3];
     read_vector(sim, QUANTITY_POSITION, i, time, 1, position);
-    return external_potential(sim->params, &sim->state.box, position);
+    return external_potential(sim->params, &sim->state.box, position) +
+           self_gravity_potential(&sim->state, i);
 }
 
 static void read_quantity(const void *holder, Quantity quantity, size_t first, size_t count,

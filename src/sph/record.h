@@ -31,11 +31,6 @@ typedef struct {
     RecordRow energy, pressure;
 } Prediction;
 
-INLINE float fraction_of_cell(uint64_t position)
-{
-    return (float)(int32_t)((uint32_t)position >> 8) * 0x1p-24F;
-}
-
 /* Fills the Leaf and the common rows. */
 INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *restrict leaf,
                             RecordRow *restrict rows, Prediction *restrict prediction)

@@ -1,0 +1,219 @@
+/* The acceleration and the potential that lists of sources give a group of targets. */
+#include "gravity/source.h"
+#include "gravity/spline.h"
+
+/* One target's. */
+typedef struct {
+    _Alignas(CACHE_LINE) float of[SUM_COUNT][LEAF_SIZE];
+} PartialSums;
+
+/* The lanes of PartialSums that a vector of sources adds to. */
+typedef struct {
+    PartialSums *sums;
+    size_t first;
+} Slot;
+
+INLINE void add_to(Slot slot, int sum, Lanes values)
+{
+    float *place = slot.sums->of[sum] + slot.first;
+    lanes_store(place, lanes_load(place) + values);
+}
+
+INLINE void add_field(Slot slot, Vector acceleration, Lanes depth)
+{
+    add_to(slot, SUM_ACCELERATION, acceleration.x);
+    add_to(slot, SUM_ACCELERATION + 1, acceleration.y);
+    add_to(slot, SUM_ACCELERATION + 2, acceleration.z);
+    add_to(slot, SUM_DEPTH, depth);
+}
+
+INLINE Vector scaled(Lanes factor, Vector a)
+{
+    return (Vector){factor * a.x, factor * a.y, factor * a.z};
+}
+
+/* In both, `inverse` is one over the unit of length of `radial`. */
+INLINE void add_monopole(Slot slot, const Source *source, Vector apart, Lanes inverse,
+                         Radial radial)
+{
+    Lanes depth = source->mass * inverse;
+    add_field(slot, scaled(depth * radial.g[1] * (inverse * inverse), apart), depth * radial.g[0]);
+}
+
+INLINE void add_quadrupole(Slot slot, const Source *source, Vector apart, Lanes inverse,
+                           Radial radial)
+{
+    const Lanes *q = source->second, *g = radial.g;
+    Vector u = scaled(inverse, apart);
+    Vector qu = {vector_dot((Vector){q[XX], q[XY], q[XZ]}, u),
+                 vector_dot((Vector){q[XY], q[YY], q[YZ]}, u),
+                 vector_dot((Vector){q[XZ], q[YZ], q[ZZ]}, u)};
+    Lanes uqu = vector_dot(qu, u), squared = inverse * inverse, half = 0.5F * squared;
+    Lanes along = source->mass * g[1] + half * (uqu * g[3] - source->trace * g[2]);
+    Lanes depth = source->mass * g[0] + half * (uqu * g[2] - source->trace * g[1]);
+    add_field(slot, vector_add_scaled(scaled(along * squared, u), -g[2] * squared * squared, qu),
+              depth * inverse);
+}
+
+/* A lane that is not softened gets the same bits on either branch. */
+INLINE void attract(const TargetGroup *group, const Source *source, Vector cell, bool is_node,
+                    bool adaptive, Slot slot)
+{
+    for (int t = 0; t < group->count; t++, slot.sums++) {
+        Vector apart = separation_from(group, t, source, cell, true);
+        Lanes squared = vector_dot(apart, apart), distance = lanes_sqrt(squared);
+        Lanes softening =
+            pair_softening(group->points.softening[t], source->most_softening, adaptive);
+        Mask softened = lanes_less(squared, softening * softening);
+        if (__builtin_expect(!mask_bits(softened), true)) {
+            if (is_node)
+                add_quadrupole(slot, source, apart, 1 / distance, newton_radial());
+            else
+                add_monopole(slot, source, apart, 1 / distance, newton_radial());
+            continue;
+        }
+        Lanes inverse = 1 / lanes_select(softened, softening, distance), u = distance * inverse;
+        Radial radial = spline_radial(softened, u);
+        if (is_node)
+            add_quadrupole(slot, source, apart, inverse, radial);
+        else
+            add_monopole(slot, source, apart, inverse, radial);
+        if (adaptive && !is_node)
+            add_to(slot, SUM_SLOPE,
+                   lanes_or_zero(softened, source->mass * inverse * inverse *
+                                               (radial.g[0] - u * u * radial.g[1])));
+    }
+}
+
+INLINE Lanes flipped(Lanes values, IntLanes signs)
+{
+    return (Lanes)((IntLanes)values ^ signs);
+}
+
+/* The table's terms at the point nearest to a separation that is mirrored into its octant. */
+typedef struct {
+    Lanes terms[EWALD_TERMS];
+    Lanes offset[3]; /* from that point */
+    IntLanes signs[3];
+} EwaldPoint;
+
+INLINE void look_up(const Ewald *ewald, Vector apart, EwaldPoint *point)
+{
+    const Lanes along[3] = {apart.x, apart.y, apart.z};
+    IntLanes index = {0};
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        point->signs[axis] = (IntLanes)along[axis] & 1U << 31;
+        Lanes shifted = 1 + lanes_abs(along[axis]);
+        IntLanes place =
+            ((IntLanes)shifted - BITS_OF_ONE + (1 << (EWALD_SHIFT - 1))) >> EWALD_SHIFT;
+        point->offset[axis] = shifted - (Lanes)((place << EWALD_SHIFT) + BITS_OF_ONE);
+        index = index * ewald->points[axis] + place;
+    }
+    uint32_t offsets[LANES];
+    lanes_store(offsets, (Lanes)(index * (EWALD_TERMS / GATHER_UNIT)));
+    lanes_gather8(ewald->terms, offsets, point->terms);
+    lanes_gather8(ewald->terms + 8, offsets, point->terms + 8);
+    lanes_gather4(ewald->terms + 16, offsets, point->terms + 16);
+}
+
+/* The Taylor series about the point, of the derivative of orders x, y and z. `first` and `second`
+ * are the source's moments about it, the latter with the factor that the series gives each. */
+INLINE Lanes ewald_series(const Lanes *terms, Lanes mass, const Lanes first[3],
+                          const Lanes second[SYMMETRIC], int x, int y, int z)
+{
+    return mass * terms[ewald_term(x, y, z)] + first[0] * terms[ewald_term(x + 1, y, z)] +
+           first[1] * terms[ewald_term(x, y + 1, z)] + first[2] * terms[ewald_term(x, y, z + 1)] +
+           second[XX] * terms[ewald_term(x + 2, y, z)] +
+           second[YY] * terms[ewald_term(x, y + 2, z)] +
+           second[ZZ] * terms[ewald_term(x, y, z + 2)] +
+           second[XY] * terms[ewald_term(x + 1, y + 1, z)] +
+           second[XZ] * terms[ewald_term(x + 1, y, z + 1)] +
+           second[YZ] * terms[ewald_term(x, y + 1, z + 1)];
+}
+
+static void attract_images(const Ewald *ewald, const TargetGroup *group, const Source *source,
+                           Vector cell, Slot slot)
+{
+    const float per_unit = 1 / ewald->unit, per_area = per_unit * per_unit;
+    cell = scaled(lanes_all(per_unit), cell);
+    for (int t = 0; t < group->count; t++, slot.sums++) {
+        EwaldPoint point;
+        look_up(ewald, separation_from(group, t, source, cell, true), &point);
+        const IntLanes *signs = point.signs;
+        Lanes mass = source->mass, first[3], second[SYMMETRIC];
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++)
+            first[axis] = mass * point.offset[axis];
+#pragma GCC unroll 6
+        for (int k = 0; k < SYMMETRIC; k++) {
+            int i = symmetric_row(k), j = symmetric_column(k);
+            second[k] = flipped(source->second[k] * per_area, signs[i] ^ signs[j]) +
+                        first[i] * point.offset[j];
+            second[k] *= i == j ? 0.5F : 1;
+        }
+        Vector gradient = {
+            flipped(ewald_series(point.terms, mass, first, second, 1, 0, 0), signs[0]),
+            flipped(ewald_series(point.terms, mass, first, second, 0, 1, 0), signs[1]),
+            flipped(ewald_series(point.terms, mass, first, second, 0, 0, 1), signs[2])};
+        add_field(slot, scaled(lanes_all(-per_area), gradient),
+                  per_unit * ewald_series(point.terms, mass, first, second, 0, 0, 0));
+    }
+}
+
+INLINE void sum_nearest(const MassTree *tree, const TargetGroup *group, const Sources *sources,
+                        bool adaptive, PartialSums *sums)
+{
+    const Vector cell = cell_lengths(tree);
+    for (size_t k = 0; k < sources->nodes.count; k += LANES) {
+        const Source source = source_of_nodes(tree, sources->nodes.items + k);
+        attract(group, &source, cell, true, adaptive, (Slot){sums, k % LEAF_SIZE});
+    }
+    for (size_t k = 0; k < sources->leaves.count; k++)
+        for (int l = 0; l < LEAF_SIZE; l += LANES) {
+            const Source source =
+                source_of_points(&tree->points.items[sources->leaves.items[k]], l);
+            attract(group, &source, cell, false, adaptive, (Slot){sums, (size_t)l});
+        }
+}
+
+static void sum_images(const MassTree *tree, const Ewald *ewald, const TargetGroup *group,
+                       const Sources *sources, PartialSums *sums)
+{
+    const Vector cell = cell_lengths(tree);
+    for (size_t k = 0; k < sources->imaged_nodes.count; k += LANES) {
+        const Source source = source_of_nodes(tree, sources->imaged_nodes.items + k);
+        attract_images(ewald, group, &source, cell, (Slot){sums, k % LEAF_SIZE});
+    }
+    for (size_t k = 0; k < sources->imaged_leaves.count; k++)
+        for (int l = 0; l < LEAF_SIZE; l += LANES) {
+            const Source source =
+                source_of_points(&tree->points.items[sources->imaged_leaves.items[k]], l);
+            attract_images(ewald, group, &source, cell, (Slot){sums, (size_t)l});
+        }
+}
+
+INLINE float folded(const float partial[LEAF_SIZE])
+{
+    float quarter[4];
+    for (int l = 0; l < 4; l++)
+        quarter[l] = (partial[l] + partial[l + 8]) + (partial[l + 4] + partial[l + 12]);
+    return (quarter[0] + quarter[2]) + (quarter[1] + quarter[3]);
+}
+
+static void sum(const MassTree *tree, const Ewald *ewald, const TargetGroup *group,
+                const Sources *sources, float sums[LEAF_SIZE][SUM_COUNT])
+{
+    PartialSums partial[LEAF_SIZE];
+    memset(partial, 0, (size_t)group->count * sizeof *partial);
+    if (tree->softening.adaptive)
+        sum_nearest(tree, group, sources, true, partial);
+    else
+        sum_nearest(tree, group, sources, false, partial);
+    sum_images(tree, ewald, group, sources, partial);
+    for (int t = 0; t < group->count; t++)
+        for (int k = 0; k < SUM_COUNT; k++)
+            sums[t][k] = folded(partial[t].of[k]);
+}
+
+const AttractionLoop LANES_NAME(attraction_loop) = {sum};
