@@ -1,5 +1,6 @@
 """The Python package on snapshots in odd units, so that a reader's defaults show as errors."""
 
+import itertools
 import multiprocessing
 import re
 import shlex
@@ -11,6 +12,7 @@ import unyt
 from PIL import Image
 
 import asphodel
+from asphodel import kernels
 from asphodel.plot import command, images
 from asphodel.plot.profile import draw_profile
 from harness import REPOSITORY, lattice, run
@@ -104,6 +106,26 @@ def test_the_gradient_equals_finite_differences(snapshot, shepard):
     expected = ((ahead - behind) / (2 * step * LENGTH * unyt.cm)).to_value("g/cm**4")
     found = asphodel.gradient(snapshot, "Density", points, shepard=shepard).to_value("g/cm**4")
     np.testing.assert_allclose(found, expected, rtol=1e-5, atol=1e-8 * np.abs(expected).max())
+
+
+@pytest.mark.parametrize(
+    ("family", "dimension"),
+    [*itertools.product([*kernels.SHAPES, "gaussian"], [1, 3]), ("wendland_c4", 2)],
+)
+def test_with_a_fixed_h_every_kernel_gives_the_programs_density(tmp_path, family, dimension):
+    positions = np.random.default_rng(1).random((200, dimension))
+    asphodel.write_initial_conditions(
+        tmp_path / "ic.hdf5", positions, masses=1, internal_energy=1, box_size=1
+    )
+    kernel = {"family": family, "h": 0.15, **({"q_c": 2.8} if family == "gaussian" else {})}
+    snapshot = asphodel.Run(run(tmp_path, {**PARAMETERS, "kernel": kernel}).output)[0]
+    points = snapshot["Coordinates"].d
+    density = asphodel.interpolate(snapshot, "Density", points[:, :dimension])
+    np.testing.assert_allclose(density.d, snapshot["Density"].d, rtol=2e-5)
+    step = np.array([1e-8, 0, 0])
+    ahead, behind = (asphodel.interpolate(snapshot, "Density", points + d).d for d in (step, -step))
+    slope = asphodel.gradient(snapshot, "Density", points).d[:, 0]
+    np.testing.assert_allclose(slope, (ahead - behind) / (2 * step[0]), atol=1e-5 * slope.max())
 
 
 def test_a_point_that_no_kernel_reaches(runs):

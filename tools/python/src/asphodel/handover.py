@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from asphodel.kernels import kernel_named
 from asphodel.snapshot import Snapshot
 from asphodel.units import Floats
 
@@ -19,6 +18,13 @@ YT_NAMES = {
     "InternalEnergy": "specific_thermal_energy",
     "Pressure": "pressure",
     "Temperature": "temperature",
+}
+# For a kernel that yt lacks, its cubic spline with the same support radius stands in.
+YT_KERNELS = {
+    "quintic_spline": "quintic",
+    "wendland_c2": "wendland2",
+    "wendland_c4": "wendland4",
+    "wendland_c6": "wendland6",
 }
 SARRACEN_NAMES = {
     "Coordinates": "",
@@ -78,7 +84,7 @@ def to_yt(snapshot: Snapshot) -> Any:
         sim_time=float(snapshot.time),
         dataset_name=snapshot.path.stem,
     )
-    dataset.kernel_name = kernel_named(snapshot.kernel).yt_name
+    dataset.kernel_name = YT_KERNELS.get(snapshot.kernel, "cubic")
     return dataset
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import unyt
 from numpy.typing import NDArray
 
-from asphodel.kernels import kernel_named
+from asphodel.kernels import make_kernel
 from asphodel.snapshot import Snapshot
 from asphodel.units import Floats, Quantity
 
@@ -36,7 +36,8 @@ def pairs(
 
 def kernel_sums(snapshot: Snapshot, columns: Floats, points: Floats, slopes: bool) -> Floats:
     """Sums of shape (points, columns, 1 or 4): over W, and with `slopes` over its gradient."""
-    kernel, dimension = kernel_named(snapshot.kernel), snapshot.dimension
+    dimension = snapshot.dimension
+    kernel = make_kernel(snapshot.kernel, dimension, snapshot.gaussian_cut)
     positions = np.asarray(snapshot["Coordinates"])
     radii = np.asarray(snapshot["SmoothingLength"])
     weights = np.asarray(snapshot["Masses"]) / np.asarray(snapshot["Density"]) / radii**dimension
@@ -46,9 +47,9 @@ def kernel_sums(snapshot: Snapshot, columns: Floats, points: Floats, slopes: boo
         separation = snapshot.nearest_image(points[point] - positions[particle])
         separation[:, dimension:] = 0
         distance, radius = np.linalg.norm(separation, axis=1), radii[particle]
-        terms = [kernel.value(distance / radius, dimension)]
+        terms = [kernel.value(distance / radius)]
         if slopes:
-            slope = kernel.slope(distance / radius, dimension) / radius
+            slope = kernel.slope(distance / radius) / radius
             terms.extend(separation.T * slope / np.where(distance > 0, distance, 1.0))
         amounts = weights[particle, None] * columns[particle]
         for column, term in np.ndindex(sums.shape[1:]):

@@ -10,13 +10,18 @@ import unyt
 
 from asphodel.units import ATTRIBUTES, Floats, PathLike, Quantity, Units
 
-DEFAULT_KERNEL = "cubic_spline"
 EXPONENTS = {"length": "U_L", "mass": "U_M", "time": "U_t", "temperature": "U_T"}
 
 
 def scalar(attribute: Any) -> Any:
     value = np.asarray(attribute).item()
     return value.decode() if isinstance(value, bytes) else value
+
+
+def recorded(parameters: str, key: str, default: str) -> str:
+    """A word or number from the parameters in a snapshot, which stand one to a line."""
+    match = re.search(rf"^ +{key}: (\S+)", parameters, re.MULTILINE)
+    return match[1] if match else default
 
 
 class Snapshot:
@@ -48,8 +53,9 @@ class Snapshot:
         own = file["Asphodel"].attrs
         # A converted file may not know its boundaries or its kernel.
         self.periodic = np.asarray(own.get("Periodic", own["BoxSize"] > 0), dtype=bool)
-        family = re.search(r"^ +family: (\w+)", scalar(own.get("Parameters", "")), re.MULTILINE)
-        self.kernel = family[1] if family else DEFAULT_KERNEL
+        parameters = scalar(own.get("Parameters", ""))
+        self.kernel = recorded(parameters, "family", "cubic_spline")
+        self.gaussian_cut = float(recorded(parameters, "q_c", "3"))
         self.counts = {kind: int(n) for kind, n in enumerate(header["NumPart_ThisFile"]) if n}
 
     def __repr__(self) -> str:
