@@ -2,6 +2,6 @@
 # The problem brings its own box, end time and other defaults: see docs/problems.md.
 initial_conditions:
   problem: dam_break
-  resolution: 50  # 5,000 particles
+  resolution: 40  # 3,200 particles
 output:
   snapshot_interval: 0.1

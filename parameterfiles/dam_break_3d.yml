@@ -2,7 +2,7 @@
 # The problem brings its own box, end time and other defaults: see docs/problems.md.
 initial_conditions:
   problem: dam_break
-  resolution: 20  # 16,000 particles; 80 gives a million
+  resolution: 16  # 8,192 particles; 80 gives a million
 kernel:
   dim: 3
 output:

@@ -85,7 +85,7 @@ static bool measure(const Report *report, Error *error)
 const Problem problem_dam_break = {
     .name = "dam_break",
     .dimension = 2,
-    .resolution = {0, 50, 20},
+    .resolution = {0, 40, 16},
     .own_box = true,
     .configure = configure,
     .layout = layout,

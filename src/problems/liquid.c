@@ -3,8 +3,9 @@
 #include "sph/eos.h"
 #include "sph/kernel.h"
 
-/* The support radius in lattice spacings, by dimension. */
-static const double SUPPORT_IN_SPACINGS[3] = {3, 3, 2.6};
+/* The support radius in lattice spacings, by dimension. At these, the sum of Müller's Laplacian
+ * over a cubic lattice is within 1% of its integral; nearby it can be 7% off. */
+static const double SUPPORT_IN_SPACINGS[3] = {2.75, 2.8, 2.85};
 static const double SOUND_PER_FLOW = 10;
 
 bool liquid_suggest_scheme(Params *params, Error *error)
@@ -65,7 +66,7 @@ bool liquid_suggest_basin(Params *params, const double size[3], Error *error)
 {
     const char *names[3] = {"open", "open", "open"};
     for (int axis = 0; axis <= up_axis(params); axis++)
-        names[axis] = axis == up_axis(params) ? "free_slip_low" : "free_slip";
+        names[axis] = axis == up_axis(params) ? "no_slip_low" : "free_slip";
     params_suggest(params, "box.boundaries", "[%s, %s, %s]", names[0], names[1], names[2]);
     if (boundary_wall(params->box.boundaries[up_axis(params)], WALL_LOW) == WALL_NONE)
         return params_refuse(params, "box.boundaries", error, "%s needs a wall at %c = 0",

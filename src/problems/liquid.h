@@ -23,8 +23,8 @@ bool liquid_suggest_water(Params *params, double fastest_flow, Error *error);
 /* Suggests a uniform field, and refuses any other one. */
 bool liquid_suggest_gravity(Params *params, int axis, double acceleration, Error *error);
 
-/* Suggests a box of `size` whose floor is open at the top. Refuses boundaries that hold no liquid
- * up, and another size. */
+/* Suggests an open-topped box of `size` with a no-slip floor. Refuses boundaries that hold no
+ * liquid up, and another size. */
 bool liquid_suggest_basin(Params *params, const double size[3], Error *error);
 
 /* Refuses a box.size other than `size`. */

@@ -1,6 +1,7 @@
 #include "sph/liquid.h"
 
 #include "base/portable_math.h"
+#include "params/boundary.h"
 #include "params/read.h"
 #include "sph/eos.h"
 #include "sph/kernel.h"
@@ -79,6 +80,9 @@ Liquid liquid_create(const Params *params, const Box *box)
         .surface_tension =
             (float)(params->liquid.surface_tension / scales_unit(scales, 3 - dimension, 1, -2)),
         .viscous_sound_speed = isnan(speed) ? 0 : (float)(speed / scales->velocity)};
+    for (int axis = 0; axis < dimension; axis++)
+        liquid.no_slip |= boundary_wall(params->box.boundaries[axis], WALL_LOW) == WALL_NO_SLIP ||
+                          boundary_wall(params->box.boundaries[axis], WALL_HIGH) == WALL_NO_SLIP;
     const ExternalField *fields = params->gravity.external.items;
     for (size_t f = 0; f < params->gravity.external.count; f++)
         for (int axis = 0; axis < dimension; axis++)

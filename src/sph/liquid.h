@@ -9,6 +9,7 @@ typedef struct {
     float viscosity, surface_tension;
     float viscous_sound_speed; /* 0 for the particles' own */
     float gravity[3];          /* the uniform fields, along the axes that are not periodic */
+    bool no_slip;              /* whether some wall is */
 } Liquid;
 
 /* Suggests the scheme's own defaults, and refuses settings that it lacks or that are only its. */

@@ -90,6 +90,20 @@ static void describe_long(const void *context, size_t index, Leaf *leaf, float *
     store_records(rows, LONG_LIQUID_FLOATS, records);
 }
 
+/* See dragged_velocity. */
+static void let_image_slip(const Mirror *mirror, float *record)
+{
+    float reversal = 1;
+    for (int axis = 0; axis < 3; axis++)
+        reversal *= mirror->sign[axis] * mirror->slip_sign[axis];
+    record[RECORD_TICKS_LEFT] = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (reversal * mirror->sign[axis] * mirror->slip_sign[axis] < 0) {
+            record[RECORD_VELOCITY + axis] *= -1;
+            record[RECORD_TICKS_LEFT] -= (float)(1 << axis);
+        }
+}
+
 /* Behind a wall the pressure goes on rising as in a liquid at rest (Adami, Hu & Adams 2012). */
 static void mirror_record(const void *context, const Mirror *mirror, float *record)
 {
@@ -103,6 +117,7 @@ static void mirror_record(const void *context, const Mirror *mirror, float *reco
     *term = (*term + head / density) / (compression * compression);
     *term = hydro->eos.clamp_pressure ? MAX(*term, 0) : *term;
     record[RECORD_DENSITY] = density * compression;
+    let_image_slip(mirror, record);
     if (hydro->scheme->record_floats == LONG_LIQUID_FLOATS) {
         mirror_vector(mirror, record + RECORD_BETA);
         mirror_vector(mirror, record + RECORD_NORMAL);

@@ -11,7 +11,7 @@ typedef struct {
     Liquid liquid;
     Kernel density_kernel;
     float alpha, beta, h_per_support, delta, xsph;
-    bool fixed_support, muller, gingold, repulsion, normalized;
+    bool fixed_support, muller, gingold, repulsion, normalized, no_slip;
 } Terms;
 
 INLINE Terms terms_of(const Hydro *hydro)
@@ -28,7 +28,8 @@ INLINE Terms terms_of(const Hydro *hydro)
                    .muller = params->liquid.pressure_form == PRESSURE_MULLER,
                    .gingold = params->hydro.viscosity == VISCOSITY_MONAGHAN_GINGOLD,
                    .repulsion = params->liquid.artificial_pressure > 0,
-                   .normalized = params->normalization.mode != NORMALIZATION_NONE};
+                   .normalized = params->normalization.mode != NORMALIZATION_NONE,
+                   .no_slip = hydro->liquid.no_slip};
 }
 
 /* One particle of a pair, with the kernel at its own support. */
@@ -158,6 +159,10 @@ INLINE void sum_pairs(const Kernel kernel, const Terms *terms, const Targets *ta
         Vector relative = vector_difference(own.flow.velocity, other.flow.velocity);
         Lanes recession = vector_dot(relative, pair.separation) * per_distance;
         Lanes approach = lanes_positive_part(-recession);
+        if (terms->no_slip) {
+            relative = vector_difference(own.flow.velocity, dragged_velocity(&other.flow));
+            approach = lanes_positive_part(-vector_dot(relative, pair.separation) * per_distance);
+        }
         note_signal(&sums->forces, are_neighbors(targets, &pair), &own.flow, &other.flow, approach);
 
         Lanes mean_fall = 0.5F * (own.fall + other.fall);

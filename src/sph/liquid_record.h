@@ -16,6 +16,18 @@ enum {
     LONG_LIQUID_FLOATS = 2 * LIQUID_FLOATS
 };
 
+/* The velocity that viscosity sees. The continuity equation must see the images in a no-slip wall
+ * slip, or the pressure does work that no energy pays for (De Leffe, Le Touzé & Alessandrini 2011).
+ * So an image's record holds the slipping velocity, and in place of ticks_left, which its original
+ * supplies, minus the bits of the axes to reverse. */
+INLINE Vector dragged_velocity(const Flow *flow)
+{
+    IntLanes axes = lanes_truncate(lanes_positive_part(-flow->ticks_left));
+    return (Vector){(Lanes)((IntLanes)flow->velocity.x ^ axes << 31),
+                    (Lanes)((IntLanes)flow->velocity.y ^ axes >> 1 << 31),
+                    (Lanes)((IntLanes)flow->velocity.z ^ axes >> 2 << 31)};
+}
+
 typedef struct {
     Vector vector;
     Lanes scalar;
