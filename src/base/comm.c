@@ -1,5 +1,7 @@
 #include "base/comm.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 
 int comm_rank(MPI_Comm comm)
@@ -55,4 +57,16 @@ double comm_max(MPI_Comm comm, double value)
 {
     MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, comm);
     return value;
+}
+
+char *comm_share_text(MPI_Comm comm, char *text)
+{
+    bool is_first = comm_rank(comm) == 0;
+    int size = (int)comm_sum(comm, is_first ? (int64_t)strlen(text) + 1 : 0);
+    if (!is_first) {
+        free(text);
+        text = NEW_ARRAY(char, size);
+    }
+    MPI_Bcast(text, size, MPI_CHAR, 0, comm);
+    return text;
 }

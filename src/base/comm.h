@@ -26,4 +26,8 @@ int64_t comm_sum_before(MPI_Comm comm, int64_t value);
 double comm_min(MPI_Comm comm, double value);
 double comm_max(MPI_Comm comm, double value);
 
+/* Takes each rank's `text`, which may be NULL on all but the first, and returns the first rank's
+ * for the caller to free. */
+char *comm_share_text(MPI_Comm comm, char *text);
+
 #endif

@@ -1,9 +1,14 @@
 #include "base/error.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "base/comm.h"
 
@@ -29,8 +34,45 @@ bool error_agree(MPI_Comm comm, Error *error)
     return false;
 }
 
+bool overwrite_in_place(const char *path, const char *text)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT, 0666);
+    if (descriptor < 0)
+        return false;
+    ssize_t length = (ssize_t)strlen(text);
+    bool ok = write(descriptor, text, (size_t)length) == length &&
+              ftruncate(descriptor, length) == 0 && fsync(descriptor) == 0;
+    return close(descriptor) == 0 && ok;
+}
+
+/* Like a signal, an abort belongs to the whole process. */
+static struct {
+    const char *marker, *status;
+    atomic_flag begun;
+} aborting = {.begun = ATOMIC_FLAG_INIT};
+
+void error_prepare_abort(const char *marker, const char *status)
+{
+    aborting.marker = marker;
+    aborting.status = status;
+}
+
+/* Returns only in the first thread of the first rank to come. The others must not end the job
+ * before that one has spoken. */
+static void yield_to_first_abort(void)
+{
+    enum { PATIENCE_SECONDS = 10 };
+    if (!atomic_flag_test_and_set(&aborting.begun) &&
+        (!aborting.marker || open(aborting.marker, O_WRONLY | O_CREAT | O_EXCL, 0666) >= 0 ||
+         errno != EEXIST))
+        return;
+    sleep(PATIENCE_SECONDS);
+    _Exit(STATUS_FAILED);
+}
+
 void error_abort(const char *format, ...)
 {
+    yield_to_first_abort();
     char message[ERROR_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
@@ -38,6 +80,8 @@ void error_abort(const char *format, ...)
     va_end(arguments);
     fprintf(stderr, "asphodel: %s\n", message);
     fflush(NULL);
+    if (aborting.status)
+        overwrite_in_place(aborting.status, "failed\n");
     /* The launcher ends the other ranks when one exits with a failure, as after MPI_Abort, which
      * only the main thread may call. */
     _Exit(STATUS_FAILED);

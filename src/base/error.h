@@ -27,4 +27,12 @@ bool error_agree(MPI_Comm comm, Error *error);
 /* For a failure that one rank cannot hand to the others: prints it and ends all ranks. */
 PRINTF_LIKE(1) _Noreturn void error_abort(const char *format, ...);
 
+/* Lets error_abort say its message once, however many ranks fail: only the rank that creates the
+ * file `marker` prints, and it writes "failed" into the file `status`. Either may be NULL. The
+ * texts must last until the next call. */
+void error_prepare_abort(const char *marker, const char *status);
+
+/* Writes a short text over a file's own. That needs no memory, nor room on the disk. */
+bool overwrite_in_place(const char *path, const char *text);
+
 #endif

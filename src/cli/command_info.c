@@ -3,15 +3,21 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "cli/command.h"
+#include "cli/info.h"
 #include "io/particle_file.h"
+
+void info_print_counts(MPI_Comm comm, const int64_t counts[PARTICLE_TYPES])
+{
+    for (int type = 0; type < PARTICLE_TYPES; type++)
+        if (counts[type] > 0)
+            log_info(comm, "type %d:      %" PRId64 " %s particles", type, counts[type],
+                     type == TYPE_GAS ? "gas" : "collisionless");
+}
 
 static void print_particles(MPI_Comm comm, const ParticleFile *file)
 {
     const SetHeader *header = &file->header;
-    for (int type = 0; type < PARTICLE_TYPES; type++)
-        if (file->counts[type] > 0)
-            log_info(comm, "type %d:      %" PRId64 " %s particles", type, file->counts[type],
-                     type == TYPE_GAS ? "gas" : "collisionless");
+    info_print_counts(comm, file->counts);
     char *names = quantity_names(file->present);
     log_info(comm, "fields:      %s%s%s", file->has_ids ? "ParticleIDs, " : "", names,
              header->energy_is_entropy ? " (InternalEnergy holds entropy)" : "");
@@ -43,6 +49,8 @@ static void print_header(MPI_Comm comm, const SetHeader *header)
 
 bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error)
 {
+    if (info_is_checkpoint(comm, arguments->operands[0]))
+        return info_print_checkpoint(comm, arguments->operands[0], error);
     static const char *const format_names[] = {
         [SOURCE_ASPHODEL] = "Asphodel snapshot",      [SOURCE_SWIFT] = "SWIFT snapshot",
         [SOURCE_GADGET_HDF5] = "GADGET HDF5",         [SOURCE_GADGET_1] = "GADGET binary format 1",

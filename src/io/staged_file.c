@@ -30,8 +30,8 @@ bool staged_open(StagedFile *file, const char *path, Error *error)
     return false;
 }
 
-/* Makes a rename last. Some file systems cannot sync a directory, and the file is whole anyway. */
-static void sync_directory_of(char *path)
+/* Some file systems cannot sync a directory, and the file is whole anyway. */
+void sync_directory_of(char *path)
 {
     int directory = open(dirname(path), O_RDONLY | O_DIRECTORY);
     if (directory < 0)

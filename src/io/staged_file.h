@@ -22,6 +22,9 @@ bool staged_open(StagedFile *file, const char *path, Error *error);
  * failed; otherwise removes it, and whatever was at its path stays. */
 bool staged_close(StagedFile *file, Error *error);
 
+/* Makes a rename to `path` last. Overwrites the text of `path`. */
+void sync_directory_of(char *path);
+
 /* Sets the error for a write to `path` that failed with the current errno. Returns false. */
 bool write_failed(const char *path, Error *error);
 

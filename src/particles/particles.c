@@ -56,8 +56,8 @@ static const FieldRow fields[] = {
 
 size_t particles_columns(Particles *particles, Column columns[MOST_COLUMNS])
 {
-    static const size_t sizes[] = {
-        [FIELD_U8] = 1, [FIELD_U64] = 8, [FIELD_I64] = 8, [FIELD_FLOAT] = 4, [FIELD_DOUBLE] = 8};
+    static const size_t sizes[] = {[FIELD_U8] = 1,  [FIELD_I32] = 4,   [FIELD_U64] = 8,
+                                   [FIELD_I64] = 8, [FIELD_FLOAT] = 4, [FIELD_DOUBLE] = 8};
     size_t count = 0;
     for (const FieldRow *row = fields; row < fields + COUNT_OF(fields); row++) {
         if (!(particles->groups & row->group))

@@ -68,7 +68,7 @@ typedef struct {
     float *color_gradient[3]; /* points into the liquid */
 } Particles;
 
-typedef enum { FIELD_U8, FIELD_U64, FIELD_I64, FIELD_FLOAT, FIELD_DOUBLE } FieldType;
+typedef enum { FIELD_U8, FIELD_I32, FIELD_U64, FIELD_I64, FIELD_FLOAT, FIELD_DOUBLE } FieldType;
 
 /* One array of Particles. A vector field has three. */
 typedef struct {

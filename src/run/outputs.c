@@ -1,6 +1,7 @@
 #include "run/outputs.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "base/log.h"
 #include "io/snapshot.h"
@@ -10,15 +11,43 @@
 #include "run/statistics.h"
 #include "run/view.h"
 
+/* Cuts the file after its first `wanted` whole lines, and returns how many there are. */
+static int64_t keep_lines(FILE *stream, int64_t wanted, const char *path, Error *error)
+{
+    char *line = NULL;
+    size_t capacity = 0;
+    int64_t count = 0;
+    off_t end = 0;
+    for (; count < wanted; count++) {
+        ssize_t length = getline(&line, &capacity, stream);
+        if (length <= 0 || line[length - 1] != '\n')
+            break;
+        end += length;
+    }
+    free(line);
+    if (ferror(stream) || ftruncate(fileno(stream), end) != 0 || fseeko(stream, 0, SEEK_END) != 0)
+        write_failed(path, error);
+    return count;
+}
+
+/* Lowers `rows` if some are missing. */
 static FILE *open_table(const Params *params, const char *name, void (*print_header)(FILE *),
-                        Error *error)
+                        int64_t *rows, Error *error)
 {
     char *path = directory_path(params, name);
-    FILE *stream = fopen(path, "w");
-    if (stream)
-        print_header(stream);
-    else
+    FILE *stream = fopen(path, "a+e");
+    if (stream) {
+        int64_t kept = keep_lines(stream, 1 + *rows, path, error) - 1;
+        if (kept < 0)
+            print_header(stream);
+        kept = MAX(kept, 0);
+        if (kept < *rows)
+            log_warning(MPI_COMM_SELF, "%s has only %" PRId64 " of the %" PRId64 " rows so far",
+                        path, kept, *rows);
+        *rows = kept;
+    } else {
         write_failed(path, error);
+    }
     free(path);
     return stream;
 }
@@ -26,26 +55,41 @@ static FILE *open_table(const Params *params, const char *name, void (*print_hea
 bool outputs_open(Outputs *outputs, const Simulation *sim, Error *error)
 {
     const Params *params = sim->params;
-    if (sim->domain.post.rank == 0) {
+    OutputCounts *written = &outputs->written;
+    if (comm_rank(sim->comm) == 0) {
         char *yaml = params_to_yaml(params);
-        if (directory_prepare(params, error) &&
-            directory_write(params, "status", "running\n", error) &&
-            directory_write(params, "used_parameters.yml", yaml, error)) {
-            outputs->statistics =
-                open_table(params, "statistics.csv", statistics_print_header, error);
-            outputs->timings = open_table(params, "timings.csv", timings_print_header, error);
+        if (directory_write(params, "used_parameters.yml", yaml, error)) {
+            outputs->statistics = open_table(params, "statistics.csv", statistics_print_header,
+                                             &written->statistics_rows, error);
+            outputs->timings = open_table(params, "timings.csv", timings_print_header,
+                                          &written->timings_rows, error);
         }
         free(yaml);
     }
+    MPI_Bcast(written, sizeof *written, MPI_BYTE, 0, sim->comm);
     return error_agree(sim->comm, error);
 }
 
-static void flush_tables(const Outputs *outputs, const Params *params, Error *error)
+static void flush_tables(const Outputs *outputs, const Params *params, bool sync, Error *error)
 {
     FILE *streams[] = {outputs->statistics, outputs->timings};
     for (size_t k = 0; k < COUNT_OF(streams); k++)
-        if (streams[k] && (fflush(streams[k]) != 0 || ferror(streams[k])))
+        if (streams[k] && (fflush(streams[k]) != 0 || ferror(streams[k]) ||
+                           (sync && fsync(fileno(streams[k])) != 0)))
             write_failed(params->output.directory, error);
+}
+
+bool outputs_sync(const Outputs *outputs, const Simulation *sim, Error *error)
+{
+    flush_tables(outputs, sim->params, true, error);
+    return error_agree(sim->comm, error);
+}
+
+void outputs_note_step(Outputs *outputs, const Simulation *sim, double seconds)
+{
+    outputs->written.timings_rows++;
+    if (outputs->timings)
+        timings_print_row(outputs->timings, sim, seconds);
 }
 
 bool outputs_write_snapshot(const Simulation *sim, const char *path, Error *error)
@@ -59,11 +103,13 @@ bool outputs_write_snapshot(const Simulation *sim, const char *path, Error *erro
 static bool write_next_snapshot(Outputs *outputs, const Simulation *sim, Error *error)
 {
     double start = MPI_Wtime();
-    char *name = memory_format("snapshot_%04" PRId64 ".hdf5", outputs->snapshots);
+    char *name = memory_format("snapshot_%04" PRId64 ".hdf5", outputs->written.snapshots);
     char *path = directory_path(sim->params, name);
     bool ok = outputs_write_snapshot(sim, path, error);
     if (ok) {
-        outputs->snapshots++;
+        outputs->written.snapshots++;
+        outputs->written.snapshot_time = simulation_time(sim);
+        outputs->next_snapshot_time = next_output_time(sim->params, simulation_time(sim));
         log_info(sim->comm, "Wrote %s at time %.4g in %.4g s", name, simulation_time(sim),
                  MPI_Wtime() - start);
     }
@@ -74,35 +120,29 @@ static bool write_next_snapshot(Outputs *outputs, const Simulation *sim, Error *
 
 bool outputs_write(Outputs *outputs, const Simulation *sim, Error *error)
 {
-    bool snapshot = simulation_is_at_output(sim);
-    double since = simulation_time(sim) - outputs->statistics_time;
+    /* After a restart with other outputs, an epoch may end where no snapshot is wanted any more. */
+    bool snapshot =
+        simulation_is_at_output(sim) && simulation_time(sim) >= outputs->next_snapshot_time;
+    double since = simulation_time(sim) - outputs->written.statistics_time;
     /* The slack keeps a row that only rounding would skip. */
     if (!snapshot && since < sim->params->output.statistics_interval * (1 - 1e-9))
         return true;
     Statistics statistics = statistics_measure(sim);
-    outputs->statistics_time = statistics.time;
+    outputs->written.statistics_time = statistics.time;
+    outputs->written.statistics_rows++;
     if (outputs->statistics)
         statistics_print_row(outputs->statistics, &statistics);
-    flush_tables(outputs, sim->params, error);
+    flush_tables(outputs, sim->params, false, error);
     return error_agree(sim->comm, error) && (!snapshot || write_next_snapshot(outputs, sim, error));
 }
 
-bool outputs_close(Outputs *outputs, const Simulation *sim, const char *status, Error *error)
+bool outputs_close(Outputs *outputs, const Simulation *sim, Error *error)
 {
-    if (sim->domain.post.rank == 0) {
-        Error closing = {0};
-        flush_tables(outputs, sim->params, &closing);
-        char *line = memory_format("%s\n", closing.status == STATUS_OK ? status : "failed");
-        Error writing = {0};
-        directory_write(sim->params, "status", line, &writing);
-        free(line);
-        if (error->status == STATUS_OK)
-            *error = closing.status == STATUS_OK ? writing : closing;
-    }
+    flush_tables(outputs, sim->params, false, error);
     if (outputs->statistics)
         fclose(outputs->statistics);
     if (outputs->timings)
         fclose(outputs->timings);
-    *outputs = (Outputs){0};
+    outputs->statistics = outputs->timings = NULL;
     return error_agree(sim->comm, error);
 }

@@ -4,15 +4,24 @@
 
 #include "run/timings.h"
 
+/* How far the files have come. Each member has a row in run/checkpoint.c. */
+typedef struct {
+    int64_t snapshots, statistics_rows, timings_rows;
+    double snapshot_time, statistics_time; /* of the last ones */
+} OutputCounts;
+
 /* Starts as {0}. */
 typedef struct {
     FILE *statistics, *timings; /* on the first rank */
-    int64_t snapshots;          /* written so far */
-    double statistics_time;     /* of the last row */
+    OutputCounts written;
+    double next_snapshot_time;
 } Outputs;
 
-/* Collective. Empties the output directory and starts its files. */
+/* Collective. Records the parameters, and opens the tables after the rows that `written` counts;
+ * any later ones go. */
 bool outputs_open(Outputs *outputs, const Simulation *sim, Error *error);
+
+void outputs_note_step(Outputs *outputs, const Simulation *sim, double seconds);
 
 /* Collective. Writes whatever is due after a step, or at the start. */
 bool outputs_write(Outputs *outputs, const Simulation *sim, Error *error);
@@ -20,7 +29,10 @@ bool outputs_write(Outputs *outputs, const Simulation *sim, Error *error);
 /* Collective. A snapshot of the present state under any name, in or outside the directory. */
 bool outputs_write_snapshot(const Simulation *sim, const char *path, Error *error);
 
-/* Collective. `status` is the word for the status file. Keeps an earlier error. */
-bool outputs_close(Outputs *outputs, const Simulation *sim, const char *status, Error *error);
+/* Collective. Puts the tables on disk, as they must be before a checkpoint counts their rows. */
+bool outputs_sync(const Outputs *outputs, const Simulation *sim, Error *error);
+
+/* Collective. Keeps an earlier error. */
+bool outputs_close(Outputs *outputs, const Simulation *sim, Error *error);
 
 #endif

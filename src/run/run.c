@@ -5,28 +5,35 @@
 
 #include "base/log.h"
 #include "io/snapshot.h"
+#include "run/claim.h"
 #include "run/directory.h"
-#include "run/outputs.h"
 #include "run/progress.h"
-#include "run/setup.h"
+#include "run/restart.h"
+#include "run/restart_params.h"
+#include "run/triggers.h"
 #include "run/view.h"
 
-static int64_t total_particles(const Simulation *sim)
-{
-    int64_t total = 0;
-    for (int type = 0; type < PARTICLE_TYPES; type++)
-        total += sim->counts[type];
-    return total;
-}
+typedef struct {
+    MPI_Comm comm;
+    Params *params;
+    const RunOptions *options;
+    double wall_start;
+    char *given_keys;
+    Claim claim;
+    Restart restart;
+    Setup setup;
+    Simulation *sim;
+    Outputs outputs;
+} Job;
 
 static void log_plan(const Simulation *sim)
 {
     log_info(sim->comm,
              "Asphodel %s: %" PRId64 " particles in %dD from time %.4g to %.4g, on %d ranks of %d "
              "threads with %s",
-             ASPHODEL_VERSION, total_particles(sim), sim->header.dimension, sim->params->time.start,
-             sim->params->time.end, comm_size(sim->comm), omp_get_max_threads(),
-             isa_name(sim->isa));
+             ASPHODEL_VERSION, total_count(sim->counts), sim->header.dimension,
+             sim->params->time.start, sim->params->time.end, comm_size(sim->comm),
+             omp_get_max_threads(), isa_name(sim->isa));
 }
 
 static void log_estimates(const Simulation *sim)
@@ -37,7 +44,7 @@ static void log_estimates(const Simulation *sim)
     size_t bytes_each = particles_bytes_each(simulation_field_groups(sim)) +
                         sim->neighborhood.record_floats * sizeof(float) + OTHER_BYTES_EACH +
                         (params->gravity.self ? GRAVITY_BYTES_EACH : 0);
-    double memory = (double)bytes_each * (double)total_particles(sim) / comm_size(sim->comm);
+    double memory = (double)bytes_each * (double)total_count(sim->counts) / comm_size(sim->comm);
     int64_t snapshots = 1;
     for (double time = params->time.start; time < params->time.end; snapshots++)
         time = next_output_time(params, time);
@@ -47,6 +54,8 @@ static void log_estimates(const Simulation *sim)
              memory * MIN(params->parallel.memory_imbalance, comm_size(sim->comm)) / 1e6);
     log_info(sim->comm, "Output: %" PRId64 " snapshots of %.4g MB, %.4g MB in all", snapshots,
              snapshot / 1e6, (double)snapshots * snapshot / 1e6);
+    log_info(sim->comm, "Checkpoints: %.4g MB each; two are kept, and a third while it is written",
+             checkpoint_bytes(sim) / 1e6);
 }
 
 /* Adds to the message of a failed step where its state can be seen. */
@@ -61,26 +70,54 @@ static void leave_snapshot(const Simulation *sim, Error *error)
     free(path);
 }
 
-static bool evolve(Simulation *sim, Outputs *outputs, Error *error)
+static bool is_finished(const Job *job)
 {
+    return job->outputs.written.snapshot_time >= job->params->time.end;
+}
+
+static bool save(Job *job, Triggers *triggers, Trigger cause, Error *error)
+{
+    double start = MPI_Wtime();
+    if (!outputs_sync(&job->outputs, job->sim, error) ||
+        !checkpoints_add(job->sim, &job->outputs.written, job->given_keys, error))
+        return false;
+    double seconds = MPI_Wtime() - start;
+    triggers_note_checkpoint(triggers, cause, seconds);
+    log_info(job->comm, "Wrote checkpoint.hdf5 at step %" PRId64 ", time %.4g, in %.4g s",
+             job->sim->history.step, simulation_time(job->sim), seconds);
+    return true;
+}
+
+/* Takes at least one step, so that a chain of jobs always gets on. The end is saved too, for a
+ * restart with a later one. */
+static bool evolve(Job *job, Error *error)
+{
+    Simulation *sim = job->sim;
     Timings timings = {0};
     Progress progress = progress_begin(sim);
-    bool ok = outputs_write(outputs, sim, error);
-    while (ok && !(simulation_is_at_output(sim) && simulation_time(sim) >= sim->params->time.end)) {
-        double output = next_output_time(sim->params, simulation_time(sim));
+    Triggers triggers = triggers_create(sim, job->wall_start);
+    Trigger trigger = TRIGGER_NONE;
+    bool ok = true;
+    while (ok && !is_finished(job) && trigger <= TRIGGER_INTERVAL) {
+        sim->stop_request = triggers_poll(&triggers);
         double start = MPI_Wtime();
-        if (!simulation_advance(sim, output, error)) {
+        if (!simulation_advance(sim, job->outputs.next_snapshot_time, error)) {
             leave_snapshot(sim, error);
             return false;
         }
         double seconds = MPI_Wtime() - start;
         timings_add(&timings, sim, seconds);
-        if (outputs->timings)
-            timings_print_row(outputs->timings, sim, seconds);
+        outputs_note_step(&job->outputs, sim, seconds);
         progress_show(&progress, sim);
-        ok = outputs_write(outputs, sim, error);
+        ok = outputs_write(&job->outputs, sim, error);
+        trigger = triggers_agree(&triggers, sim);
+        if (ok && (trigger != TRIGGER_NONE || is_finished(job)))
+            ok = save(job, &triggers, trigger, error);
     }
     timings_log_summary(&timings, sim);
+    if (ok && !is_finished(job))
+        log_info(job->comm, "Stopped by %s at time %.4g; --restart continues the run",
+                 trigger_name(trigger), simulation_time(sim));
     return ok;
 }
 
@@ -91,44 +128,99 @@ static bool report_errors(const Simulation *sim, const Problem *problem, Error *
            problem_report(sim->comm, problem, sim->params, simulation_time(sim), &view, error);
 }
 
-static bool start_and_evolve(Simulation *sim, const Setup *setup, ParticleSet *set, Error *error)
+/* What the directory holds stays until the initial conditions have proved good. */
+static bool start(Job *job, Error *error)
 {
+    ParticleSet set = {0};
+    if (!setup_particles(job->comm, job->params, &job->setup, &set, error))
+        return false;
     Error starting = {0};
-    if (!simulation_start(sim, set, &starting) && starting.status == STATUS_BAD_INPUT) {
+    if (!simulation_start(job->sim, &set, &starting) && starting.status == STATUS_BAD_INPUT) {
         *error = starting;
         return false;
     }
-    Outputs outputs = {0};
-    bool ok = outputs_open(&outputs, sim, error);
-    if (ok && starting.status != STATUS_OK) {
+    job->outputs.next_snapshot_time = job->params->time.start;
+    if (!claim_begin(&job->claim, true, error) || !outputs_open(&job->outputs, job->sim, error))
+        return false;
+    if (starting.status != STATUS_OK) {
         *error = starting;
-        leave_snapshot(sim, error);
-        ok = false;
+        leave_snapshot(job->sim, error);
+        return false;
     }
-    ok = ok && evolve(sim, &outputs, error) && report_errors(sim, setup->problem, error);
-    return outputs_close(&outputs, sim, ok ? "finished" : "failed", error);
+    return outputs_write(&job->outputs, job->sim, error);
+}
+
+static bool resume(Job *job, Error *error)
+{
+    return claim_begin(&job->claim, false, error) &&
+           restart_resume(&job->restart, job->sim, &job->outputs, error) &&
+           outputs_open(&job->outputs, job->sim, error);
+}
+
+static bool carry_out(Job *job, Error *error)
+{
+    bool ok = job->restart.slot == SLOT_NONE ? start(job, error) : resume(job, error);
+    if (ok && evolve(job, error) && is_finished(job))
+        report_errors(job->sim, job->setup.problem, error);
+    ok = outputs_close(&job->outputs, job->sim, error);
+    const char *status = !ok ? "failed" : is_finished(job) ? "finished" : "stopped";
+    return claim_end(&job->claim, status, error);
+}
+
+static bool check_directory(const Job *job, Error *error)
+{
+    if (comm_rank(job->comm) == 0)
+        directory_check(job->params, job->options->restart || job->options->overwrite, error);
+    return error_agree(job->comm, error);
+}
+
+/* Another job may write to the directory until it is claimed, so it is checked once more then. */
+static bool claim_directory(Job *job, Error *error)
+{
+    return check_directory(job, error) &&
+           (job->options->dry_run || (claim_take(&job->claim, job->comm, job->params, error) &&
+                                      check_directory(job, error)));
+}
+
+static bool resolve(Job *job, Error *error)
+{
+    MPI_Comm comm = job->comm;
+    Restart *restart = &job->restart;
+    if (!job->options->restart)
+        return setup_resolve(comm, job->params, &job->setup, error) &&
+               simulation_check_params(comm, job->params, error) && claim_directory(job, error);
+    if (!claim_directory(job, error) || !restart_find(comm, job->params, restart, error))
+        return false;
+    bool ok = restart->slot == SLOT_NONE ? setup_resolve(comm, job->params, &job->setup, error)
+                                         : restart_resolve(comm, job->params, &restart->checkpoint,
+                                                           job->options->force, &job->setup, error);
+    return ok && simulation_check_params(comm, job->params, error) &&
+           restart_check(restart, job->params, error);
 }
 
 bool run_job(MPI_Comm comm, Params *params, const RunOptions *options, Error *error)
 {
-    Setup setup;
-    if (!setup_resolve(comm, params, &setup, error) ||
-        !simulation_check_params(comm, params, error))
-        return false;
-    if (comm_rank(comm) == 0)
-        directory_check(params, options->overwrite, error);
-    if (!error_agree(comm, error))
-        return false;
-
-    Simulation *sim = simulation_create(comm, params, setup.counts);
-    log_plan(sim);
-    ParticleSet set = {0};
-    bool ok = true;
-    if (options->dry_run)
-        log_estimates(sim);
-    else
-        ok = setup_particles(comm, params, &setup, &set, error) &&
-             start_and_evolve(sim, &setup, &set, error);
-    simulation_free(sim);
+    Job job = {.comm = comm,
+               .params = params,
+               .options = options,
+               .wall_start = MPI_Wtime(),
+               .given_keys = restart_given_keys(params),
+               .restart = {.slot = SLOT_NONE}};
+    bool ok = resolve(&job, error);
+    if (ok && restart_has_nothing_to_do(&job.restart, params)) {
+        log_info(comm, "The run in %s is finished; only a later time.end would continue it",
+                 params->output.directory);
+    } else if (ok) {
+        job.sim = simulation_create(comm, params, job.setup.counts);
+        log_plan(job.sim);
+        if (options->dry_run)
+            log_estimates(job.sim);
+        else
+            ok = carry_out(&job, error);
+        simulation_free(job.sim);
+    }
+    checkpoint_free(&job.restart.checkpoint);
+    claim_release(&job.claim);
+    free(job.given_keys);
     return ok;
 }

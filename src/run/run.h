@@ -6,7 +6,7 @@
 #include "params/params.h"
 
 typedef struct {
-    bool overwrite, dry_run;
+    bool restart, force, overwrite, dry_run;
 } RunOptions;
 
 /* Collective. Completes `params`. Bad input leaves the output directory as it was. */

@@ -116,10 +116,9 @@ static bool resolve_box(Params *params, const SetHeader *source, Error *error)
                          "box.restitution is for walls, and box.boundaries has none");
 }
 
-bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
+static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
 {
-    *setup = (Setup){0};
-    if (!describe_source(comm, params, setup, error) || !check_source(params, setup, error) ||
+    if (!check_source(params, setup, error) ||
         !setup_resolve_units(comm, params, &setup->source, error) ||
         !resolve_start(params, &setup->source, error) ||
         !resolve_box(params, &setup->source, error) || !liquid_resolve_params(params, error) ||
@@ -131,6 +130,19 @@ bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
                    (params->time.end - params->time.start) / STATISTICS_ROWS);
     setup->header = setup_header(params);
     return true;
+}
+
+bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
+{
+    *setup = (Setup){0};
+    return describe_source(comm, params, setup, error) && complete(comm, params, setup, error);
+}
+
+bool setup_resolve_again(MPI_Comm comm, Params *params, Setup *setup, Error *error)
+{
+    if (params->initial_conditions.problem)
+        setup->problem = problem_select(params, error);
+    return error->status == STATUS_OK && complete(comm, params, setup, error);
 }
 
 SetHeader setup_header(const Params *params)

@@ -17,6 +17,10 @@ typedef struct {
  * gravity.constant and output.statistics_interval. */
 bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error);
 
+/* Collective. The same for a run that has begun: the caller has set `source` and `counts`, and the
+ * initial conditions are not opened. */
+bool setup_resolve_again(MPI_Comm comm, Params *params, Setup *setup, Error *error);
+
 /* The header of a run whose settings are already complete, such as those of a checkpoint. */
 SetHeader setup_header(const Params *params);
 

@@ -7,7 +7,8 @@
 #include "sph/hydro.h"
 #include "time/kick.h"
 
-/* With the State's persistent fields, box and clock, this decides all that follows. */
+/* With the State's persistent fields, box and clock, this decides all that follows. Each member
+ * has a row in run/checkpoint.c. */
 typedef struct {
     Epoch epoch;
     int64_t step;
@@ -70,6 +71,14 @@ double simulation_time(const Simulation *sim);
 static inline bool simulation_is_at_output(const Simulation *sim)
 {
     return sim->state.clock.now == sim->history.epoch.stop;
+}
+
+static inline int64_t total_count(const int64_t counts[PARTICLE_TYPES])
+{
+    int64_t total = 0;
+    for (int type = 0; type < PARTICLE_TYPES; type++)
+        total += counts[type];
+    return total;
 }
 
 static inline bool simulation_has_gas(const Simulation *sim)

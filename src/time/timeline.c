@@ -14,6 +14,16 @@ Epoch epoch_begin(State *state, double start, double end)
     return (Epoch){start, length, EPOCH_TICKS, end};
 }
 
+void epoch_shorten(Epoch *epoch, State *state, double time)
+{
+    int64_t tick = llrint((time - epoch->start) / epoch->length * (double)EPOCH_TICKS);
+    epoch->stop = MIN(MAX(tick, state->clock.now + 1), epoch->stop);
+    epoch->stop_time = time;
+    Particles *particles = &state->particles;
+    for (size_t i = 0; i < particles->count; i++)
+        particles->step_end[i] = MIN(particles->step_end[i], epoch->stop);
+}
+
 double epoch_time(const Epoch *epoch, int64_t tick)
 {
     if (tick == epoch->stop)

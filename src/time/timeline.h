@@ -18,6 +18,10 @@ typedef struct {
 /* Every particle's step must have ended. Sets the clock, and all steps, to tick 0. */
 Epoch epoch_begin(State *state, double start, double end);
 
+/* Ends the epoch at `time`, which is after the present and before its stop, and every step with it.
+ */
+void epoch_shorten(Epoch *epoch, State *state, double time);
+
 double epoch_time(const Epoch *epoch, int64_t tick);
 
 /* The first output time after `time`, which is the end of the run at the latest. */

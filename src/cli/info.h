@@ -1,0 +1,14 @@
+/* The parts of `asphodel info`. */
+#ifndef ASPHODEL_CLI_INFO_H
+#define ASPHODEL_CLI_INFO_H
+
+#include "base/error.h"
+#include "params/params.h"
+
+void info_print_counts(MPI_Comm comm, const int64_t counts[PARTICLE_TYPES]);
+
+/* Both are collective. The second verifies the whole file. */
+bool info_is_checkpoint(MPI_Comm comm, const char *path);
+bool info_print_checkpoint(MPI_Comm comm, const char *path, Error *error);
+
+#endif

@@ -1,0 +1,157 @@
+#include "run/restart_params.h"
+
+#include <fnmatch.h>
+
+#include "base/log.h"
+#include "params/read.h"
+#include "params/row.h"
+#include "params/text.h"
+#include "params/write.h"
+
+char *restart_given_keys(const Params *params)
+{
+    Text keys = {0};
+    text_append(&keys, " ");
+    FOR_EACH_ROW (row, &parameter_table)
+        if (params_has(params, row->key))
+            text_append(&keys, "%s ", row->key);
+    return text_finish(&keys);
+}
+
+static bool is_among(const char *keys, const ParamRow *row)
+{
+    char *word = memory_format(" %s ", row->key);
+    bool found = strstr(keys, word) != NULL;
+    free(word);
+    return found;
+}
+
+/* Whether the key says what the particles are, or what their saved numbers mean. */
+static bool is_founding(const ParamRow *row)
+{
+    static const char pattern[] =
+        "@(initial_conditions.*|units.*|box.*|time.start|kernel.dim|hydro.scheme)";
+    return !row->may_change && fnmatch(pattern, row->key, FNM_EXTMATCH) == 0;
+}
+
+typedef struct {
+    MPI_Comm comm;
+    Params *params, saved;
+    const char *given_now, *given_then;
+    bool force;
+    Error *error;
+} Comparison;
+
+/* "none" if it has no value. The caller frees it. */
+static char *value_of(const Params *params, const ParamRow *row)
+{
+    char *text = params_value_text(params, row);
+    return text ? text : memory_format("none");
+}
+
+static bool has_changed(const Comparison *comparison, const ParamRow *row)
+{
+    if (row->may_change)
+        return false;
+    char *now = value_of(comparison->params, row), *then = value_of(&comparison->saved, row);
+    bool changed = strcmp(now, then) != 0;
+    free(now);
+    free(then);
+    return changed;
+}
+
+static void report_change(const Comparison *comparison, const ParamRow *row)
+{
+    char *now = value_of(comparison->params, row), *then = value_of(&comparison->saved, row);
+    if (comparison->force && !is_founding(row))
+        log_warning(comparison->comm, "%s changes from %s to %s", row->key, then, now);
+    else
+        params_refuse(comparison->params, row->key, comparison->error,
+                      "%s is %.400s, but the checkpoint has %.400s; %s", row->key, now, then,
+                      is_founding(row) ? "it cannot change within a run, so start a new one from a "
+                                         "snapshot"
+                                       : "change it back, or give --force to go on with it");
+    free(now);
+    free(then);
+}
+
+/* These came from the initial conditions, unless the user gave them. */
+static void suggest_founding_values(const Comparison *comparison)
+{
+    FOR_EACH_ROW (row, &parameter_table) {
+        char *text = params_value_text(&comparison->saved, row);
+        bool deleted = row->fallback && is_among(comparison->given_then, row);
+        if (text && is_founding(row) && !deleted)
+            params_suggest(comparison->params, row->key, "%s", text);
+        free(text);
+    }
+}
+
+/* A default that differs follows a key that the user has changed, or else comes from another
+ * release, and then the run keeps its own. A key that the checkpoint lacks has nothing to keep. */
+static void settle_default(const Comparison *comparison, const ParamRow *row, bool user_changed)
+{
+    char *text = params_value_text(&comparison->saved, row);
+    if (user_changed) {
+        report_change(comparison, row);
+    } else if (text) {
+        char *assignment = memory_format("%s=%s", row->key, text);
+        params_override(comparison->params, assignment, comparison->error);
+        free(assignment);
+    }
+    free(text);
+}
+
+static bool is_default(const Comparison *comparison, const ParamRow *row)
+{
+    return !is_among(comparison->given_now, row) && !is_among(comparison->given_then, row);
+}
+
+static bool compare(const Comparison *comparison)
+{
+    bool user_changed = false;
+    FOR_EACH_ROW (row, &parameter_table)
+        if (!is_default(comparison, row) && has_changed(comparison, row)) {
+            report_change(comparison, row);
+            user_changed = true;
+        }
+    FOR_EACH_ROW (row, &parameter_table)
+        if (is_default(comparison, row) && has_changed(comparison, row))
+            settle_default(comparison, row, user_changed);
+    return error_agree(comparison->comm, comparison->error);
+}
+
+/* The file may have moved, but one of another name was probably meant for another run. */
+static void warn_of_other_file(const Comparison *comparison)
+{
+    const char *now = comparison->params->initial_conditions.file;
+    const char *then = comparison->saved.initial_conditions.file;
+    if (now && then && strcmp(basename(now), basename(then)) != 0)
+        log_warning(comparison->comm, "the run goes on as it began, from %s; %s is not read", then,
+                    now);
+}
+
+bool restart_resolve(MPI_Comm comm, Params *params, const Checkpoint *checkpoint, bool force,
+                     Setup *setup, Error *error)
+{
+    char *given = restart_given_keys(params);
+    Comparison comparison = {.comm = comm,
+                             .params = params,
+                             .given_now = given,
+                             .given_then = checkpoint->given_keys,
+                             .force = force,
+                             .error = error};
+    params_init(&comparison.saved);
+    bool ok = params_parse(&comparison.saved, checkpoint->parameters,
+                           strlen(checkpoint->parameters), "the checkpoint's parameters", error);
+    if (ok) {
+        warn_of_other_file(&comparison);
+        suggest_founding_values(&comparison);
+        *setup = (Setup){.source = setup_header(&comparison.saved)};
+        memcpy(setup->counts, checkpoint->counts, sizeof setup->counts);
+        ok = setup_resolve_again(comm, params, setup, error) && compare(&comparison);
+    }
+    params_free(&comparison.saved);
+    free(given);
+    return ok;
+}

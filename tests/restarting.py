@@ -1,0 +1,72 @@
+"""What the tests of checkpoints, faults and Slurm share."""
+
+import os
+import time
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+from harness import Run, assert_same_bits, start, write_parameters
+
+# A second or less, with steps of several lengths and a few sorts.
+BLAST = {
+    "initial_conditions": {"problem": "sedov", "resolution": 24},
+    "kernel.dim": 2,
+    "time.end": 0.06,
+    "output.snapshot_interval": 0.02,
+}
+# With these, a job stops after its first step.
+ONE_STEP = {"checkpoint.wall_limit_seconds": 1e-6}
+
+
+def launch(directory, parameters, *arguments, **options):
+    """Like harness.run, but returns the process while it runs."""
+    path = write_parameters(directory / "params.yml", {**parameters, "output.directory": "out"})
+    return start("run", path, *arguments, **options)
+
+
+def wait_until(condition, what, seconds=60, pause=0.002):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, f"waited in vain for {what}"
+        time.sleep(pause)
+
+
+def rank_processes(process):
+    """The process IDs of the ranks that a process from `launch` is, or has started."""
+    if process.args[0] != "mpirun":
+        return [process.pid]
+    lists = Path(f"/proc/{process.pid}/task").glob("*/children")
+    return [int(child) for children in lists for child in children.read_text().split()]
+
+
+def block_at(path):
+    """Makes the job that next writes `path` under its temporary name wait there for ever."""
+    os.mkfifo(f"{path}.partial")
+
+
+def saved_state(path):
+    with h5py.File(path) as file:
+        return dict(file["State"].attrs)
+
+
+def saved_time(path):
+    state = saved_state(path)
+    share = state["clock.now"][0] / 2**51
+    return state["history.epoch.start"][0] + share * state["history.epoch.length"][0]
+
+
+def contents(directory):
+    return {path.name: path.read_bytes() for path in directory.iterdir()}
+
+
+def assert_same_run(ours: Run, theirs: Run):
+    """The same snapshots, statistics and steps, and nothing half-written."""
+    assert ours.status == theirs.status == "finished"
+    assert_same_bits(ours, theirs)
+    statistics = [(run.output / "statistics.csv").read_text() for run in (ours, theirs)]
+    assert statistics[0] == statistics[1]
+    for column in ("step", "time", "active"):
+        assert np.array_equal(ours.table("timings")[column], theirs.table("timings")[column])
+    assert not list(ours.output.glob("*.partial"))
