@@ -1,0 +1,191 @@
+"""A run that is stopped and continued is the run that was never stopped."""
+
+import os
+import shutil
+import signal
+import time
+
+import numpy as np
+import pytest
+
+from harness import Run, asphodel, assert_same_snapshot, finish, run, stop
+from restarting import (
+    BLAST,
+    ONE_STEP,
+    assert_same_run,
+    contents,
+    launch,
+    rank_processes,
+    saved_state,
+    saved_time,
+    wait_until,
+)
+
+ENDLESS = {**BLAST, "time.fixed_step": 1e-9}
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    return run(tmp_path_factory.mktemp("whole"), BLAST)
+
+
+@pytest.fixture(scope="module")
+def after_one_step(tmp_path_factory):
+    return run(tmp_path_factory.mktemp("stopped"), {**BLAST, **ONE_STEP})
+
+
+@pytest.fixture
+def stopped(after_one_step, tmp_path):
+    return Run(shutil.copytree(after_one_step.output, tmp_path / "out"))
+
+
+@pytest.fixture
+def finished(whole, tmp_path):
+    return Run(shutil.copytree(whole.output, tmp_path / "out"))
+
+
+def times(result):
+    return [result.snapshot(k)["Time"] for k in range(len(result.snapshots))]
+
+
+@pytest.mark.sanitize
+def test_a_stopped_run_continues_on_other_ranks_and_threads(whole, stopped, tmp_path):
+    assert stopped.status == "stopped"
+    result = run(tmp_path, {**BLAST, **ONE_STEP}, "--restart", ranks=3)
+    assert result.status == "stopped"
+    assert "Stopped by the wall-clock limit" in result.stdout
+    assert saved_state(result.output / "checkpoint.hdf5")["history.step"] == 2
+    assert saved_state(result.output / "checkpoint_previous.hdf5")["history.step"] == 1
+    assert_same_run(run(tmp_path, BLAST, "--restart", threads=2), whole)
+
+
+def test_restart_starts_afresh_where_there_is_no_run(whole, tmp_path):
+    assert_same_run(run(tmp_path, BLAST, "--restart"), whole)
+
+
+@pytest.mark.parametrize("keeps_checkpoint", [True, False])
+def test_restart_leaves_a_finished_run_alone(finished, tmp_path, keeps_checkpoint):
+    if not keeps_checkpoint:
+        (finished.output / "checkpoint.hdf5").unlink()
+    before = contents(finished.output)
+    assert "is finished" in run(tmp_path, BLAST, "--restart").stdout
+    assert contents(finished.output) == before
+
+
+def test_a_later_end_continues_a_finished_run(whole, tmp_path):
+    run(tmp_path, {**BLAST, "time.end": 0.04})
+    assert_same_run(run(tmp_path, BLAST, "--restart"), whole)
+
+
+def test_outputs_and_the_end_may_change(stopped, tmp_path):
+    changes = {"output.snapshot_interval": 0.015, "output.precision": "double", "time.end": 0.04}
+    result = run(tmp_path, {**BLAST, **changes}, "--restart")
+    assert times(result) == pytest.approx([0, 0.015, 0.03, 0.04], rel=1e-15)
+    assert result.snapshot()["Density"].dtype == np.float64
+    assert np.all(np.diff(result.table("statistics")["time"]) > 0)
+    assert np.all(np.diff(result.table("timings")["step"]) == 1)
+
+
+@pytest.mark.parametrize(
+    ("changes", "arguments", "message"),
+    [
+        ({"eos.gamma": 1.4}, ["--restart"], "eos.gamma is 1.4, but the checkpoint has 1.66"),
+        ({"initial_conditions.resolution": 20}, ["--restart", "--force"], "cannot change within"),
+        ({"time.end": 1e-12}, ["--restart"], "is not after the checkpoint's time"),
+        ({}, [], "give --restart"),
+    ],
+)
+def test_a_refused_restart_changes_nothing(stopped, tmp_path, changes, arguments, message):
+    before = contents(stopped.output)
+    assert message in run(tmp_path, {**BLAST, **changes}, *arguments, status=2).stderr
+    assert contents(stopped.output) == before
+
+
+def test_a_forced_change_takes_effect(whole, stopped, tmp_path):
+    result = run(tmp_path, {**BLAST, "eos.gamma": 1.4}, "--restart", "--force")
+    assert "warning: eos.gamma changes" in result.stderr
+    assert_same_snapshot(stopped.snapshots[0], whole.snapshots[0])
+    assert result.snapshot()["Density"].max() > 1.05 * whole.snapshot()["Density"].max()
+
+
+def test_a_run_that_lost_its_checkpoint_is_not_started_over(finished, tmp_path):
+    (finished.output / "checkpoint.hdf5").unlink()
+    before = contents(finished.output)
+    result = run(tmp_path, {**BLAST, "time.end": 0.08}, "--restart", status=2)
+    assert "lost its checkpoint" in result.stderr
+    assert contents(finished.output) == before
+
+
+def test_info_describes_a_checkpoint(after_one_step):
+    path = after_one_step.output / "checkpoint.hdf5"
+    text = asphodel("info", path).stdout
+    for expected in ("format 1", "all correct", f"{saved_time(path):.4g}", "sedov"):
+        assert expected in text
+
+
+@pytest.fixture
+def begin_endless(tmp_path):
+    """Starts a run that would take days, and waits until it steps."""
+    processes = []
+
+    def begin(settings=None, **options):
+        processes.append(launch(tmp_path, {**ENDLESS, **(settings or {})}, **options))
+        wait_until((tmp_path / "out" / "snapshot_0000.hdf5").exists, "the first snapshot")
+        return processes[-1]
+
+    yield begin
+    for process in processes:
+        if process.returncode is None:
+            stop(process)
+
+
+def assert_stopped_by(cause, process, directory):
+    assert f"Stopped by {cause}" in finish(process).stdout
+    result = Run(directory / "out")
+    assert result.status == "stopped"
+    step = saved_state(result.output / "checkpoint.hdf5")["history.step"]
+    assert step == result.table("timings")["step"][-1]
+
+
+@pytest.mark.parametrize(("name", "ranks"), [("SIGUSR1", 2), ("SIGTERM", 1), ("SIGINT", 1)])
+def test_a_signal_to_one_rank_stops_the_run(begin_endless, tmp_path, name, ranks):
+    process = begin_endless(ranks=ranks)
+    os.kill(rank_processes(process)[-1], signal.Signals[name])
+    assert_stopped_by(name, process, tmp_path)
+
+
+def test_the_interval_saves_and_goes_on_until_the_stop_file(begin_endless, tmp_path):
+    process = begin_endless({"checkpoint.interval_seconds": 0.02})
+    wait_until((tmp_path / "out" / "checkpoint_previous.hdf5").exists, "a second checkpoint")
+    (tmp_path / "out" / "stop").touch()
+    assert_stopped_by("the stop file", process, tmp_path)
+    assert not (tmp_path / "out" / "stop").exists()
+
+
+def test_the_run_stops_a_margin_before_the_slurm_job_ends(begin_endless, tmp_path):
+    job = {"SLURM_JOB_END_TIME": str(int(time.time()) + 3000)}
+    process = begin_endless({"checkpoint.margin_seconds": 3000}, env=job)
+    assert_stopped_by("the wall-clock limit", process, tmp_path)
+
+
+def test_an_older_slurm_is_asked_for_the_time_left(tmp_path):
+    squeue = tmp_path / "squeue"
+    squeue.write_text('#!/bin/sh\n[ "$*" = "-h -j 17 -o %L" ] && echo 0-01:02:03\n')
+    squeue.chmod(0o755)
+    job = {"SLURM_JOB_ID": "17", "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    result = run(tmp_path, {**BLAST, "time.end": 1e-4}, env=job)
+    assert "limit is in 3723 s" in result.stdout
+    assert result.status == "finished"
+
+
+def test_a_second_job_is_kept_out_but_a_dead_one_blocks_nothing(begin_endless, tmp_path):
+    first = begin_endless()
+    first.send_signal(signal.SIGSTOP)
+    try:
+        before = contents(tmp_path / "out")
+        assert "another job is writing" in run(tmp_path, BLAST, "--overwrite", status=2).stderr
+        assert contents(tmp_path / "out") == before
+    finally:
+        first.kill()
+    finish(first, status=-signal.SIGKILL)
+    assert run(tmp_path, {**ENDLESS, **ONE_STEP}, "--restart").status == "stopped"
