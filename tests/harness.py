@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,9 @@ BINARY = Path(os.environ.get("ASPHODEL", REPOSITORY / "build" / "asphodel")).res
 TIMEOUT_SECONDS = 120
 MPI_SETTINGS = (REPOSITORY / "tests" / "mpi.env").read_text().splitlines()
 MPI_ENVIRONMENT = dict(line.split("=") for line in MPI_SETTINGS if not line.startswith("#"))
+# Without mpirun, all processes have the same session directory, and remove it under each other.
+SESSIONS = tempfile.TemporaryDirectory(prefix="mpi")
+MPI_ENVIRONMENT["OMPI_MCA_orte_tmpdir_base"] = SESSIONS.name
 
 
 def start(*arguments, ranks=1, threads=1, cwd=None, env=None, binary=BINARY):

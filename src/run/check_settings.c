@@ -7,6 +7,9 @@
 
 enum { MOST_SNAPSHOTS = 1000000 };
 
+/* Relative to the time. Output times are rounded to 15 digits. */
+static const double finest_interval = 1e-13;
+
 static bool check_time(const Params *params, Error *error)
 {
     double start = params->time.start;
@@ -32,6 +35,12 @@ static bool check_snapshot_times(MPI_Comm comm, const Params *params, Error *err
         return params_refuse(params, "output.snapshot_interval", error,
                              "output.snapshot_interval makes %.4g snapshots; the limit is %d",
                              count, MOST_SNAPSHOTS);
+    double latest = fmax(fabs(params->time.start), fabs(params->time.end));
+    if (params->output.snapshot_interval < finest_interval * latest)
+        return params_refuse(params, "output.snapshot_interval", error,
+                             "output.snapshot_interval is lost in rounding at time %g; set "
+                             "time.start to 0",
+                             latest);
     const double *times = params->output.snapshot_times.items;
     size_t outside = 0;
     for (size_t i = 0; i < params->output.snapshot_times.count; i++) {

@@ -16,6 +16,14 @@ static const double far_outside = 1e-3;
 /* Of a liquid, relative to its rest density. */
 static const double most_compression = 100;
 
+/* Leaves room for the products that statistics and the internal units are made of. */
+static const double largest_value = 1e100;
+
+static bool is_moderate(double value)
+{
+    return fabs(value) <= largest_value;
+}
+
 /* What the source's thermal variable is multiplied by. */
 static double thermal_factor(const Params *params, const SetHeader *source, Units factor)
 {
@@ -37,16 +45,19 @@ static bool convert_units(MPI_Comm comm, const Params *params, const SetHeader *
     for (size_t i = 0; i < set->count; i++) {
         set->mass[i] *= factor.mass;
         set->internal_energy[i] *= thermal;
-        bool fits = isfinite(set->mass[i]) && set->mass[i] > 0 && isfinite(set->internal_energy[i]);
+        bool fits =
+            is_moderate(set->mass[i]) && set->mass[i] > 0 && is_moderate(set->internal_energy[i]);
         for (int axis = 0; axis < 3; axis++) {
             set->position[i][axis] *= factor.length;
             set->velocity[i][axis] *= speed;
-            fits = fits && isfinite(set->position[i][axis]) && isfinite(set->velocity[i][axis]);
+            fits =
+                fits && is_moderate(set->position[i][axis]) && is_moderate(set->velocity[i][axis]);
         }
         if (!fits) {
             params_refuse(params, "units.length", error,
-                          "particle %" PRIu64 " is beyond double precision in the run's units",
-                          set->id[i]);
+                          "particle %" PRIu64 " has a position, velocity, mass or energy beyond %g "
+                                              "in the run's units, or a mass of 0",
+                          set->id[i], largest_value);
             break;
         }
     }

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/portable_math.h"
 #include "params/read.h"
+#include "run/check_contrasts.h"
 #include "run/setup.h"
 #include "run/step.h"
 
@@ -184,6 +185,8 @@ bool simulation_start(Simulation *sim, ParticleSet *set, Error *error)
     sim->history.epoch.stop = 0;
     sim->history.epoch.stop_time = start;
     domain_sort(&sim->domain, state);
+    if (!check_contrasts(sim->comm, state, error))
+        return false;
     if (simulation_has_gas(sim))
         hydro_guess_supports(&sim->hydro, sim->domain.total);
     neighborhood_rebuild(&sim->neighborhood);

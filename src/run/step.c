@@ -135,6 +135,7 @@ static bool end_steps(Simulation *sim, Error *error)
     if (sim->report.most.fault != FAULT_NONE) {
         if (news.fault == sim->report.most.fault)
             fault_explain(&sim->state, &news, simulation_time(sim), error);
+        fault_clear_rates(&sim->state);
         return error_agree(sim->comm, error);
     }
     if (sim->report.most.box_is_outgrown != 0) {

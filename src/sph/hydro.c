@@ -145,8 +145,9 @@ static void refuse_coincident(const State *state, size_t i, Error *error)
         at[axis] = box_decode(&state->box, axis, particles->position[axis][i], state->box.start);
     error_set(error, STATUS_FAILED,
               "particle %" PRIu64 " coincides with so many others near (%.4g, %.4g, %.4g) that no "
-              "h gives its neighbor number; move them apart",
-              particles->id[i], at[0], at[1], at[2]);
+              "h gives its neighbor number, in a setup about %.4g across; move them apart",
+              particles->id[i], at[0], at[1], at[2],
+              box_extent(&state->box) * state->box.scales.length);
 }
 
 void hydro_sweep(Hydro *hydro, const IndexList *targets, float margin, bool mutual, GroupWork *work)

@@ -67,6 +67,13 @@ typedef struct {
     double fixed_step; /* or 0 */
 } KickRules;
 
+/* Tells the particle that causes a fault from the neighbors that it drags along. */
+static bool is_too_hot(const Particles *particles, const KickRules *rules, size_t i)
+{
+    return particles->type[i] == TYPE_GAS && isfinite(particles->energy[i]) &&
+           sqrt(particles->energy[i]) * rules->shortest_step > particles->support[i];
+}
+
 INLINE FaultKind finish_step(State *state, const KickRules *rules, size_t i, bool *outgrown)
 {
     Particles *particles = &state->particles;
@@ -110,10 +117,12 @@ INLINE FaultKind finish_step(State *state, const KickRules *rules, size_t i, boo
     if (speed_squared * least * least > move * move && isfinite(speed_squared))
         return FAULT_TOO_FAST;
     if (!isfinite(speed_squared + acceleration + energy))
-        return FAULT_NOT_FINITE;
+        return is_too_hot(particles, rules, i) ? FAULT_TOO_HOT : FAULT_NOT_FINITE;
     if (travel_time < rules->fixed_step)
         return FAULT_TOO_FAST;
-    return particles->step_limit[i] < rules->shortest_step ? FAULT_UNDERFLOW : FAULT_NONE;
+    if (particles->step_limit[i] < rules->shortest_step)
+        return is_too_hot(particles, rules, i) ? FAULT_TOO_HOT : FAULT_UNDERFLOW;
+    return FAULT_NONE;
 }
 
 KickNews finish_steps(State *state, const Params *params, const Active *active)
@@ -161,6 +170,10 @@ void fault_explain(const State *state, const KickNews *news, double time, Error 
             ? memory_format("is too fast for the shortest time step there is, by the speed "
                             "criterion (its speed is %.4g)",
                             speed)
+        : news->fault == FAULT_TOO_HOT
+            ? memory_format("is too hot for the shortest time step there is, by the Courant "
+                            "criterion (its internal energy is %.4g)",
+                            particles->energy[i] * scales_unit(&state->box.scales, 2, 0, -2))
         : news->fault == FAULT_UNDERFLOW
             ? memory_format("needs a time step of %.4g by the %s criterion, which underflows", step,
                             criteria[particles->criterion[i]])
@@ -168,6 +181,17 @@ void fault_explain(const State *state, const KickNews *news, double time, Error 
     error_set(error, STATUS_FAILED, "at time %.4g, particle %" PRIu64 " %s", time, particles->id[i],
               cause);
     free(cause);
+}
+
+void fault_clear_rates(State *state)
+{
+    Particles *particles = &state->particles;
+    float *rates[] = {particles->acceleration[0], particles->acceleration[1],
+                      particles->acceleration[2], particles->heating, particles->expansion};
+    for (size_t k = 0; k < COUNT_OF(rates); k++)
+        for (size_t i = 0; rates[k] && i < particles->count; i++)
+            if (!isfinite(rates[k][i]))
+                rates[k][i] = 0;
 }
 
 bool stepping_is_global(const Params *params)

@@ -26,7 +26,13 @@ void active_arrive(const Active *active, State *state);
 void active_free(Active *active);
 
 /* Why a run cannot go on. The later ones are more likely to be the cause than a consequence. */
-typedef enum { FAULT_NONE, FAULT_NOT_FINITE, FAULT_UNDERFLOW, FAULT_TOO_FAST } FaultKind;
+typedef enum {
+    FAULT_NONE,
+    FAULT_NOT_FINITE,
+    FAULT_UNDERFLOW,
+    FAULT_TOO_HOT,
+    FAULT_TOO_FAST
+} FaultKind;
 
 typedef struct {
     FaultKind fault; /* the gravest on this rank */
@@ -39,6 +45,9 @@ typedef struct {
 KickNews finish_steps(State *state, const Params *params, const Active *active);
 
 void fault_explain(const State *state, const KickNews *news, double time, Error *error);
+
+/* After a fault: drops the rates that are not finite, which would spoil every value of a view. */
+void fault_clear_rates(State *state);
 
 /* Collective. Gives the active particles their next steps. */
 void begin_steps(State *state, const Params *params, const Epoch *epoch, const Active *active,

@@ -31,11 +31,13 @@ double epoch_time(const Epoch *epoch, int64_t tick)
     return epoch->start + epoch->length * ((double)tick / (double)EPOCH_TICKS);
 }
 
-/* The number that the user would write: 0.3 for 3 * 0.1. */
-static double as_decimal(double value)
+/* The time that the user would write: 0.3 for 3 * 0.1, and 0 for -0.3 + 3 * 0.1. */
+static double as_decimal(double start, double elapsed)
 {
+    if (fabs(start + elapsed) < 1e-15 * elapsed)
+        return 0;
     char text[32];
-    snprintf(text, sizeof text, "%.15g", value);
+    snprintf(text, sizeof text, "%.15g", start + elapsed);
     return strtod(text, NULL);
 }
 
@@ -44,10 +46,11 @@ double next_output_time(const Params *params, double time)
     double end = params->time.end, interval = params->output.snapshot_interval;
     if (!isnan(interval)) {
         /* An output this close to the last one, or to the end, differs only by rounding. */
-        const double slack = 1e-6;
-        double number = floor((time - params->time.start) / interval + slack) + 1;
-        double next = as_decimal(params->time.start + number * interval);
-        return next > time && next < end - slack * interval ? next : end;
+        double slack = 1e-6 * interval, start = params->time.start, next = time;
+        int64_t passed = (int64_t)((time - start) / interval);
+        for (int64_t number = MAX(passed, 1); next <= time + slack; number++)
+            next = as_decimal(start, (double)number * interval);
+        return next < end - slack ? next : end;
     }
     double next = end;
     const double *times = params->output.snapshot_times.items;
