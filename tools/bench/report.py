@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from statistics import median
+from typing import TypeVar
 
 from codes import Code, Run
 from problems import Problem
+
+Label = TypeVar("Label", Code, str)
 
 
 @dataclass
@@ -28,7 +31,7 @@ class Entry:
         return median(run.peak_bytes for run in self.runs)
 
 
-def print_table(title: str, rows: Mapping[Code, Mapping[str, float]]) -> None:
+def print_table(title: str, rows: Mapping[Label, Mapping[str, float]]) -> None:
     columns = list(next(iter(rows.values())))
     lines = [[title, *columns]]
     lines += [[str(code), *(f"{row[name]:.4g}" for name in columns)] for code, row in rows.items()]
