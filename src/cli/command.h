@@ -18,6 +18,7 @@ typedef struct {
 bool arguments_load_params(MPI_Comm comm, const Arguments *arguments, Params *params, Error *error);
 
 bool command_run(MPI_Comm comm, const Arguments *arguments, Error *error);
+bool command_kernel(MPI_Comm comm, const Arguments *arguments, Error *error);
 bool command_ic(MPI_Comm comm, const Arguments *arguments, Error *error);
 bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error);
 bool command_convert(MPI_Comm comm, const Arguments *arguments, Error *error);

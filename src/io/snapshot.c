@@ -47,7 +47,11 @@ bool snapshot_check_params(const Params *params, Error *error)
 {
     char *const *names = params->output.fields.items;
     for (size_t i = 0; i < params->output.fields.count; i++) {
-        if (quantities_named(names[i]))
+        QuantitySet named = quantities_named(names[i]);
+        if (named && !(named & ~DIAGNOSTIC_QUANTITIES) && !params->output.kernel_diagnostics)
+            return params_refuse(params, "output.fields", error,
+                                 "the field %s needs output.kernel_diagnostics: true", names[i]);
+        if (named)
             continue;
         char *known = quantity_names(ALL_QUANTITIES);
         params_refuse(params, "output.fields", error,

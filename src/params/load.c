@@ -1,6 +1,8 @@
 #include <errno.h>
+#include <stdarg.h>
 
 #include "base/comm.h"
+#include "base/log.h"
 #include "base/memory.h"
 #include "params/document.h"
 #include "params/read.h"
@@ -33,4 +35,16 @@ bool params_load(MPI_Comm comm, Params *params, const char *path, Error *error)
     }
     free(text);
     return ok;
+}
+
+void params_warn(MPI_Comm comm, const Params *params, const char *key, const char *format, ...)
+{
+    char cause[ERROR_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    Error placed = {0};
+    params_refuse(params, key, &placed, "%s", cause);
+    log_warning(comm, "%s", placed.message);
 }

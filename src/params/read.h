@@ -1,4 +1,4 @@
-/* Fills Params from a YAML file and the command line. Nothing here but params_load needs MPI. */
+/* Fills Params from a YAML file and the command line. Only calls that take a `comm` need MPI. */
 #ifndef ASPHODEL_PARAMS_READ_H
 #define ASPHODEL_PARAMS_READ_H
 
@@ -35,5 +35,9 @@ bool params_check_required(const Params *params, Error *error);
  * with the file alone if it was not. Returns false. */
 PRINTF_LIKE(4)
 bool params_refuse(const Params *params, const char *key, Error *error, const char *format, ...);
+
+/* A warning that starts likewise. Only the first rank of `comm` prints it. */
+PRINTF_LIKE(4)
+void params_warn(MPI_Comm comm, const Params *params, const char *key, const char *format, ...);
 
 #endif

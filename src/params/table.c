@@ -94,7 +94,7 @@ static const ParamRow rows[] = {
     {KEY(kernel.family, CHOICE), CHOICES(KERNEL_FAMILIES), .fallback = "cubic_spline",
      .help = "The smoothing kernel."},
     {KEY(kernel.gradient_family, CHOICE), CHOICES("same", KERNEL_FAMILIES), .fallback = "same",
-     .help = "Another kernel for the pressure gradient, with the same support radius."},
+     .help = "For the pressure gradient, with the same support. With poly6, spiky unless given."},
     {KEY(kernel.q_c, REAL), .range = "[1, 6]", .derived = "3",
      .help = "Where the Gaussian is cut, in units of h."},
     {KEY(kernel.dim, INTEGER), .range = "[1, 3]", .derived = "the file's, or 3",

@@ -17,4 +17,9 @@ const QuantityRow quantity_table[QUANTITY_COUNT] = {
     [QUANTITY_HEATING_RATE] = {"RateOfChangeOfInternalEnergy", 1, .length = 2, .time = -3,
                                .gas_only = true},
     [QUANTITY_TIME_STEP] = {"TimeStep", 1, .time = 1},
+    [QUANTITY_PARTITION] = {"PartitionOfUnity", 1, .gas_only = true, .usual = true},
+    [QUANTITY_UNIT_GRADIENT] = {"GradientOfUnity", 1, .gas_only = true, .usual = true},
+    [QUANTITY_NEIGHBORS] = {"Neighbors", 1, .gas_only = true, .usual = true},
+    [QUANTITY_EXPECTED_NEIGHBORS] = {"ExpectedNeighbors", 1, .gas_only = true, .usual = true},
+    [QUANTITY_REGION] = {"KernelRegion", 1, .gas_only = true, .usual = true},
 };

@@ -18,6 +18,11 @@ typedef enum {
     QUANTITY_ACCELERATION,
     QUANTITY_HEATING_RATE,
     QUANTITY_TIME_STEP,
+    QUANTITY_PARTITION, /* this and the rest are the kernel's diagnostics */
+    QUANTITY_UNIT_GRADIENT,
+    QUANTITY_NEIGHBORS,
+    QUANTITY_EXPECTED_NEIGHBORS,
+    QUANTITY_REGION,
     QUANTITY_COUNT
 } Quantity;
 
@@ -33,6 +38,8 @@ extern const QuantityRow quantity_table[QUANTITY_COUNT];
 
 /* Bit q stands for Quantity q. */
 typedef uint32_t QuantitySet;
+
+enum { DIAGNOSTIC_QUANTITIES = (1U << QUANTITY_COUNT) - (1U << QUANTITY_PARTITION) };
 
 /* This rank's particles, whoever holds them, in the user's units and coordinates. */
 typedef struct {

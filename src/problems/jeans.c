@@ -8,8 +8,6 @@
 static const double PERIODS = 0.75;
 /* In units of the particle spacing. */
 static const double SOFTENING = 0.25;
-/* With the usual 48, the cubic spline carries sound 4% too fast through this lattice. */
-static const double NEIGHBORS = 100;
 
 typedef struct {
     double gamma, speed, age;
@@ -23,7 +21,8 @@ static LinearWave linear_wave(const Params *params, double age)
 static bool configure(Params *params, Error *error)
 {
     problem_suggest_gravity(params, SOFTENING / (double)params->initial_conditions.resolution);
-    problem_suggest(params, "kernel.neighbors", NEIGHBORS);
+    /* The cubic spline carries sound 4% too fast through this lattice. */
+    params_suggest(params, "kernel.family", "wendland_c2");
     if (params->gravity.constant >= M_PI)
         return params_refuse(params, "gravity.constant", error,
                              "jeans needs a gravity.constant below pi, or the wave collapses");

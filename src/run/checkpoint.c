@@ -39,6 +39,7 @@ static const SavedRow saved_rows[] = {
     {SAVED(history.step, I64)},
     {SAVED(history.updates, I64)},
     {SAVED(history.updates_at_last_sort, I64)},
+    {SAVED(history.first_momenta, DOUBLE)},
 
     {SAVED(outputs.snapshots, I64)},
     {SAVED(outputs.snapshot_time, DOUBLE)},

@@ -59,7 +59,7 @@ bool outputs_open(Outputs *outputs, const Simulation *sim, Error *error)
     if (comm_rank(sim->comm) == 0) {
         char *yaml = params_to_yaml(params);
         if (directory_write(params, "used_parameters.yml", yaml, error)) {
-            outputs->statistics = open_table(params, "statistics.csv", statistics_print_header,
+            outputs->statistics = open_table(params, "statistics.csv", statistics_header(params),
                                              &written->statistics_rows, error);
             outputs->timings = open_table(params, "timings.csv", timings_print_header,
                                           &written->timings_rows, error);
@@ -118,7 +118,16 @@ static bool write_next_snapshot(Outputs *outputs, const Simulation *sim, Error *
     return ok;
 }
 
-bool outputs_write(Outputs *outputs, const Simulation *sim, Error *error)
+static void write_statistics(const Statistics *statistics, Outputs *outputs, Simulation *sim)
+{
+    bool diagnose = sim->params->output.kernel_diagnostics;
+    KernelStatistics kernel = diagnose ? kernel_statistics_measure(sim) : (KernelStatistics){0};
+    outputs->warned_of_kernel = outputs->warned_of_kernel || kernel_statistics_warn(sim, &kernel);
+    if (outputs->statistics)
+        statistics_print_row(outputs->statistics, statistics, diagnose ? &kernel : NULL);
+}
+
+bool outputs_write(Outputs *outputs, Simulation *sim, Error *error)
 {
     /* After a restart with other outputs, an epoch may end where no snapshot is wanted any more. */
     bool snapshot =
@@ -130,10 +139,12 @@ bool outputs_write(Outputs *outputs, const Simulation *sim, Error *error)
     Statistics statistics = statistics_measure(sim);
     outputs->written.statistics_time = statistics.time;
     outputs->written.statistics_rows++;
-    if (outputs->statistics)
-        statistics_print_row(outputs->statistics, &statistics);
+    write_statistics(&statistics, outputs, sim);
     flush_tables(outputs, sim->params, false, error);
-    return error_agree(sim->comm, error) && (!snapshot || write_next_snapshot(outputs, sim, error));
+    bool ok =
+        error_agree(sim->comm, error) && (!snapshot || write_next_snapshot(outputs, sim, error));
+    diagnostics_free(&sim->diagnostics);
+    return ok;
 }
 
 bool outputs_close(Outputs *outputs, const Simulation *sim, Error *error)

@@ -15,6 +15,7 @@ typedef struct {
     FILE *statistics, *timings; /* on the first rank */
     OutputCounts written;
     double next_snapshot_time;
+    bool warned_of_kernel;
 } Outputs;
 
 /* Collective. Records the parameters, and opens the tables after the rows that `written` counts;
@@ -24,7 +25,7 @@ bool outputs_open(Outputs *outputs, const Simulation *sim, Error *error);
 void outputs_note_step(Outputs *outputs, const Simulation *sim, double seconds);
 
 /* Collective. Writes whatever is due after a step, or at the start. */
-bool outputs_write(Outputs *outputs, const Simulation *sim, Error *error);
+bool outputs_write(Outputs *outputs, Simulation *sim, Error *error);
 
 /* Collective. A snapshot of the present state under any name, in or outside the directory. */
 bool outputs_write_snapshot(const Simulation *sim, const char *path, Error *error);

@@ -29,8 +29,8 @@ static bool is_among(const char *keys, const ParamRow *row)
 /* Whether the key says what the particles are, or what their saved numbers mean. */
 static bool is_founding(const ParamRow *row)
 {
-    static const char pattern[] =
-        "@(initial_conditions.*|units.*|box.*|time.start|kernel.dim|hydro.scheme)";
+    static const char pattern[] = "@(initial_conditions.*|units.*|box.*|time.start|kernel.dim|"
+                                  "hydro.scheme|output.kernel_diagnostics)";
     return !row->may_change && fnmatch(pattern, row->key, FNM_EXTMATCH) == 0;
 }
 

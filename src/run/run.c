@@ -7,6 +7,7 @@
 #include "io/snapshot.h"
 #include "run/claim.h"
 #include "run/directory.h"
+#include "run/kernel_checks.h"
 #include "run/progress.h"
 #include "run/restart.h"
 #include "run/restart_params.h"
@@ -147,6 +148,7 @@ static bool start(Job *job, Error *error)
         leave_snapshot(job->sim, error);
         return false;
     }
+    kernel_check_reach(job->comm, job->params, kernel_reach_of_particles(job->sim));
     return outputs_write(&job->outputs, job->sim, error);
 }
 
@@ -213,6 +215,8 @@ bool run_job(MPI_Comm comm, Params *params, const RunOptions *options, Error *er
     } else if (ok) {
         job.sim = simulation_create(comm, params, job.setup.counts);
         log_plan(job.sim);
+        if (simulation_has_gas(job.sim))
+            kernel_check_settings(comm, params);
         if (options->dry_run)
             log_estimates(job.sim);
         else

@@ -116,6 +116,13 @@ static bool resolve_box(Params *params, const SetHeader *source, Error *error)
                          "box.restitution is for walls, and box.boundaries has none");
 }
 
+void setup_suggest_kernel(Params *params)
+{
+    /* Müller et al. (2003): under poly6's own gradient, particles pair. */
+    if (params->kernel.family == KERNEL_POLY6)
+        params_suggest(params, "kernel.gradient_family", "spiky");
+}
+
 static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
 {
     if (!check_source(params, setup, error) ||
@@ -125,6 +132,7 @@ static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
         !eos_resolve_params(params, error) || !check_settings(comm, params, setup->counts, error) ||
         !snapshot_check_params(params, error))
         return false;
+    setup_suggest_kernel(params);
     params_suggest(params, "hydro.beta", "%.17g", 2 * params->hydro.alpha);
     params_suggest(params, "output.statistics_interval", "%.17g",
                    (params->time.end - params->time.start) / STATISTICS_ROWS);

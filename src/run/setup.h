@@ -21,6 +21,9 @@ bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error);
  * initial conditions are not opened. */
 bool setup_resolve_again(MPI_Comm comm, Params *params, Setup *setup, Error *error);
 
+/* The kernel's keys whose defaults follow from other keys. setup_resolve calls it. */
+void setup_suggest_kernel(Params *params);
+
 /* The header of a run whose settings are already complete, such as those of a checkpoint. */
 SetHeader setup_header(const Params *params);
 

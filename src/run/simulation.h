@@ -4,7 +4,7 @@
 
 #include "gravity/self_gravity.h"
 #include "run/step_report.h"
-#include "sph/hydro.h"
+#include "sph/diagnostics.h"
 #include "time/kick.h"
 
 /* With the State's persistent fields, box and clock, this decides all that follows. Each member
@@ -13,6 +13,7 @@ typedef struct {
     Epoch epoch;
     int64_t step;
     int64_t updates, updates_at_last_sort; /* of single particles, since the start */
+    double first_momenta[4]; /* the total's components and the sum of m |v|, for the diagnostics */
 } History;
 
 /* Points into itself, so it cannot be moved. Between calls, the active particles have finished a
@@ -31,6 +32,7 @@ typedef struct {
     Hydro hydro;
     SelfGravity gravity;
     Active active;
+    Diagnostics diagnostics; /* only while outputs are written */
 
     /* Work lost to waiting since the last balancing, beyond the imbalance expected then. */
     double lost_work, expected_imbalance;

@@ -58,17 +58,34 @@ Statistics statistics_measure(const Simulation *sim)
     return statistics;
 }
 
-void statistics_print_header(FILE *stream)
+static const char total_names[] =
+    "time,mass,kinetic_energy,thermal_energy,potential_energy,total_energy,momentum_x,momentum_y,"
+    "momentum_z,angular_momentum_x,angular_momentum_y,angular_momentum_z";
+
+static void print_header(FILE *stream)
 {
-    fputs("time,mass,kinetic_energy,thermal_energy,potential_energy,total_energy,momentum_x,"
-          "momentum_y,momentum_z,angular_momentum_x,angular_momentum_y,angular_momentum_z\n",
-          stream);
+    fprintf(stream, "%s\n", total_names);
 }
 
-void statistics_print_row(FILE *stream, const Statistics *statistics)
+static void print_header_with_kernel(FILE *stream)
+{
+    fputs(total_names, stream);
+    kernel_statistics_print_names(stream);
+    fputc('\n', stream);
+}
+
+HeaderPrinter *statistics_header(const Params *params)
+{
+    return params->output.kernel_diagnostics ? print_header_with_kernel : print_header;
+}
+
+void statistics_print_row(FILE *stream, const Statistics *statistics,
+                          const KernelStatistics *kernel)
 {
     fprintf(stream, "%.15g", statistics->time);
     for (int total = 0; total < TOTAL_COUNT; total++)
         fprintf(stream, ",%.17g", statistics->totals[total]);
+    if (kernel)
+        kernel_statistics_print_values(stream, kernel);
     fputc('\n', stream);
 }

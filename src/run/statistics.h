@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "run/simulation.h"
+#include "run/kernel_statistics.h"
 
 typedef enum {
     TOTAL_MASS,
@@ -25,7 +25,11 @@ typedef struct {
 /* Collective, and the same bits on any number of ranks. */
 Statistics statistics_measure(const Simulation *sim);
 
-void statistics_print_header(FILE *stream);
-void statistics_print_row(FILE *stream, const Statistics *statistics);
+typedef void HeaderPrinter(FILE *stream);
+HeaderPrinter *statistics_header(const Params *params);
+
+/* `kernel` is NULL without output.kernel_diagnostics. */
+void statistics_print_row(FILE *stream, const Statistics *statistics,
+                          const KernelStatistics *kernel);
 
 #endif

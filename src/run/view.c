@@ -20,6 +20,16 @@ static double gas_value(const Simulation *sim, Quantity quantity, size_t i)
         return eos_evaluate(&sim->hydro.eos, density, (float)energy).pressure;
     case QUANTITY_HEATING_RATE:
         return particles->heating[i];
+    case QUANTITY_PARTITION:
+        return sim->diagnostics.partition[i];
+    case QUANTITY_UNIT_GRADIENT:
+        return sim->diagnostics.gradient[i];
+    case QUANTITY_NEIGHBORS:
+        return sim->diagnostics.neighbors[i];
+    case QUANTITY_EXPECTED_NEIGHBORS:
+        return sim->diagnostics.expected[i];
+    case QUANTITY_REGION:
+        return sim->diagnostics.region[i];
     default:
         return eos_internal_energy(&sim->hydro.eos, density, energy);
     }
@@ -96,18 +106,21 @@ QuantitySet simulation_quantities(const Simulation *sim)
         quantities &= ~(1U << QUANTITY_HEATING_RATE);
     if (eos_is_liquid(sim->params->eos.type))
         quantities &= ~(1U << QUANTITY_TEMPERATURE);
+    if (!sim->params->output.kernel_diagnostics)
+        quantities &= ~DIAGNOSTIC_QUANTITIES;
     return quantities;
 }
 
 ParticleView simulation_view(const Simulation *sim)
 {
     const Particles *particles = &sim->state.particles;
+    QuantitySet unmeasured = sim->diagnostics.partition ? 0 : DIAGNOSTIC_QUANTITIES;
     return (ParticleView){.count = particles->count,
                           .id = particles->id,
                           .type = particles->type,
                           .spans = sim->domain.spans.items,
                           .span_count = sim->domain.spans.count,
-                          .available = simulation_quantities(sim),
+                          .available = simulation_quantities(sim) & ~unmeasured,
                           .read = read_quantity,
                           .holder = sim};
 }
