@@ -1,6 +1,5 @@
 """What the tests of checkpoints, faults and Slurm share."""
 
-import os
 import time
 from pathlib import Path
 
@@ -15,7 +14,9 @@ BLAST = {
     "kernel.dim": 2,
     "time.end": 0.06,
     "output.snapshot_interval": 0.02,
+    "output.statistics_interval": 1e-3,
 }
+ENDLESS = {**BLAST, "time.fixed_step": 1e-9}
 # With these, a job stops after its first step.
 ONE_STEP = {"checkpoint.wall_limit_seconds": 1e-6}
 
@@ -39,11 +40,6 @@ def rank_processes(process):
         return [process.pid]
     lists = Path(f"/proc/{process.pid}/task").glob("*/children")
     return [int(child) for children in lists for child in children.read_text().split()]
-
-
-def block_at(path):
-    """Makes the job that next writes `path` under its temporary name wait there for ever."""
-    os.mkfifo(f"{path}.partial")
 
 
 def saved_state(path):

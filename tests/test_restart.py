@@ -11,6 +11,7 @@ import pytest
 from harness import Run, asphodel, assert_same_snapshot, finish, run, stop
 from restarting import (
     BLAST,
+    ENDLESS,
     ONE_STEP,
     assert_same_run,
     contents,
@@ -20,8 +21,6 @@ from restarting import (
     saved_time,
     wait_until,
 )
-
-ENDLESS = {**BLAST, "time.fixed_step": 1e-9}
 
 
 @pytest.fixture(scope="module")

@@ -2,8 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -12,11 +14,13 @@
 enum { METADATA_BYTES = 256 * 1024 };
 enum { REASON_SIZE = 256 };
 
-/* Open MPI 4.1 probes this component with every file that it opens, in a buffer of 256 bytes for
- * the path. It serves shared file pointers, which HDF5 does not use. */
+/* HDF5 uses no shared file pointers, and in Open MPI 4.1 each of their components does harm: one
+ * overruns a buffer with a long path, one makes two files per rank, and sm can fail or hang on the
+ * semaphore of a killed job. One has to be loaded, but at this priority it is never chosen. */
 void hdf5_prepare_mpi(void)
 {
-    setenv("OMPI_MCA_sharedfp", "^lockedfile", false);
+    setenv("OMPI_MCA_sharedfp", "sm", false);
+    setenv("OMPI_MCA_sharedfp_sm_priority", "-1", false);
 }
 
 static void silence_library(void)
@@ -139,11 +143,40 @@ static void prepare_to_close(const Hdf5File *file)
     error_agree(file->comm, error);
 }
 
+static void give_up_closing(union sigval argument)
+{
+    const Hdf5File *file = argument.sival_ptr;
+    unlink(file->staged.temporary);
+    if (file->error->status != STATUS_OK)
+        error_abort("%s", file->error->message);
+    error_abort("%s: cannot write: closing the file does not end", file->path);
+}
+
+/* If one rank cannot write its part of the metadata, HDF5 leaves all of them waiting for ever. The
+ * data is on disk by now, so only a file server that is away takes minutes. */
+static herr_t close_within_time(Hdf5File *file)
+{
+    enum { SECONDS_IF_FAILED = 3, SECONDS_IF_SOUND = 900 };
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD,
+                             .sigev_notify_function = give_up_closing,
+                             .sigev_value.sival_ptr = file};
+    struct itimerspec wait = {
+        .it_value.tv_sec = file->error->status == STATUS_OK ? SECONDS_IF_SOUND : SECONDS_IF_FAILED};
+    timer_t timer;
+    if (comm_size(file->comm) == 1 || !file->staged.stream ||
+        timer_create(CLOCK_MONOTONIC, &event, &timer) != 0)
+        return H5Fclose(file->id);
+    timer_settime(timer, 0, &wait, NULL);
+    herr_t result = H5Fclose(file->id);
+    timer_delete(timer);
+    return result;
+}
+
 bool hdf5_commit(Hdf5File *file)
 {
     Error *error = file->error;
     prepare_to_close(file);
-    if (hdf5_check(file, H5Fclose(file->id), "the file") && error->status == STATUS_OK)
+    if (hdf5_check(file, close_within_time(file), "the file") && error->status == STATUS_OK)
         sync_own_writes(file);
     file->id = H5I_INVALID_HID;
     error_agree(file->comm, error);

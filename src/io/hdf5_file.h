@@ -20,14 +20,15 @@ typedef struct {
     int64_t reserved_bytes;
 } Hdf5File;
 
-/* For a program to call before MPI_Init. Steers Open MPI around a crash on long paths. */
+/* For a program to call before MPI_Init. Turns off parts of Open MPI that can fail a write. */
 void hdf5_prepare_mpi(void);
 
 /* Collective. Starts a file under a temporary name. If this succeeds, end with hdf5_commit. */
 bool hdf5_create(MPI_Comm comm, const char *path, Hdf5File *file, Error *error);
 
 /* Collective. Closes the file, whose datasets must be closed. If no rank has an error, syncs and
- * renames it; otherwise removes it and gives every rank the same error. */
+ * renames it; otherwise removes it and gives every rank the same error. Ends the
+ * program if HDF5 hangs on a failed write. */
 bool hdf5_commit(Hdf5File *file);
 
 /* Collective. Claims room on the disk for `bytes` more. False if any rank has an error. */

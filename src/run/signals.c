@@ -16,6 +16,8 @@ void signals_install(void)
     sigemptyset(&action.sa_mask);
     sigaction(SIGUSR1, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    /* A write beyond the limit on a file's size then fails like any other. */
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
     /* A second Ctrl-C ends the program at once. */
     action.sa_flags |= SA_RESETHAND;
     sigaction(SIGINT, &action, NULL);

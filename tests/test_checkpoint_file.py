@@ -1,0 +1,127 @@
+"""Checkpoints that are damaged, or come from another release."""
+
+import random
+import shutil
+
+import h5py
+import numpy as np
+import pytest
+
+from harness import run
+from restarting import BLAST, ONE_STEP, assert_same_run, contents
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    return run(tmp_path_factory.mktemp("whole"), BLAST)
+
+
+@pytest.fixture(scope="module")
+def two_checkpoints(tmp_path_factory):
+    """With two snapshots between them."""
+    directory = tmp_path_factory.mktemp("stopped")
+    run(directory, {**BLAST, **ONE_STEP})
+    return run(directory, {**BLAST, "time.end": 0.04}, "--restart")
+
+
+@pytest.fixture
+def checkpoint(two_checkpoints, tmp_path):
+    return shutil.copytree(two_checkpoints.output, tmp_path / "out") / "checkpoint.hdf5"
+
+
+def flip_bit(path, place, bit=0):
+    data = bytearray(path.read_bytes())
+    data[place] ^= 1 << bit
+    path.write_bytes(data)
+
+
+def truncate(path):
+    path.write_bytes(path.read_bytes()[:-100])
+
+
+def empty(path):
+    path.write_bytes(b"")
+
+
+def change_a_particle(path):
+    with h5py.File(path) as file:
+        place = file["Particles/velocity.1"].id.get_offset() + 8 * 500
+    flip_bit(path, place)
+
+
+def change_the_clock(path):
+    with h5py.File(path, "r+") as file:
+        file["State"].attrs.modify("clock.now", file["State"].attrs["clock.now"] - 1)
+
+
+@pytest.mark.parametrize(
+    ("damage", "ranks"),
+    [
+        (truncate, 1),
+        (empty, 1),
+        (change_the_clock, 1),
+        pytest.param(change_a_particle, 2, marks=pytest.mark.sanitize),
+    ],
+)
+def test_a_damaged_checkpoint_gives_way_to_the_previous(whole, checkpoint, tmp_path, damage, ranks):
+    damage(checkpoint)
+    damaged = checkpoint.read_bytes()
+    result = run(tmp_path, BLAST, "--restart", ranks=ranks)
+    (warning,) = result.stderr.splitlines()
+    assert "warning:" in warning
+    assert "falling back to the previous checkpoint" in warning
+    assert_same_run(result, whole)
+    assert (result.output / "checkpoint_damaged.hdf5").read_bytes() == damaged
+
+
+def test_without_a_sound_checkpoint_nothing_is_touched(checkpoint, tmp_path):
+    truncate(checkpoint)
+    change_a_particle(checkpoint.with_name("checkpoint_previous.hdf5"))
+    before = contents(checkpoint.parent)
+    assert "no earlier checkpoint" in run(tmp_path, BLAST, "--restart", status=2).stderr
+    assert contents(checkpoint.parent) == before
+
+
+def test_a_later_format_is_refused_and_not_taken_for_damage(checkpoint, tmp_path):
+    with h5py.File(checkpoint, "r+") as file:
+        file.attrs.modify("AsphodelCheckpointFormat", 2)
+    before = contents(checkpoint.parent)
+    assert "has checkpoint format 2" in run(tmp_path, BLAST, "--restart", status=2).stderr
+    assert contents(checkpoint.parent) == before
+
+
+def test_a_job_may_die_between_the_renames(whole, checkpoint, tmp_path):
+    checkpoint.rename(checkpoint.with_name("checkpoint_incoming.hdf5"))
+    result = run(tmp_path, BLAST, "--restart")
+    assert "checkpoint_incoming.hdf5 at step" in result.stdout
+    assert_same_run(result, whole)
+
+
+def test_the_checksums_are_the_documented_ones(checkpoint):
+    with h5py.File(checkpoint) as file:
+        assert set(file["Checksums"].attrs) == set(file["Particles"])
+        for name, dataset in file["Particles"].items():
+            z = dataset[:].view(f"u{dataset.dtype.itemsize}").astype(np.uint64)
+            z += np.arange(1, len(z) + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+            z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+            z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+            assert (z ^ z >> np.uint64(31)).sum() == file["Checksums"].attrs[name]
+
+
+@pytest.mark.slow
+def test_a_flipped_bit_anywhere_is_noticed_or_harmless(whole, two_checkpoints, tmp_path):
+    rng = random.Random(1)
+    with h5py.File(two_checkpoints.output / "checkpoint.hdf5") as file:
+        data = {
+            dataset.id.get_offset() + k
+            for dataset in file["Particles"].values()
+            for k in range(dataset.nbytes)
+        }
+        others = sorted(set(range(file.id.get_filesize())) - data)
+    for place in rng.sample(others, 150) + rng.sample(sorted(data), 10):
+        output = shutil.copytree(two_checkpoints.output, tmp_path / str(place) / "out")
+        flip_bit(output / "checkpoint.hdf5", place, rng.randrange(8))
+        result = run(output.parent, BLAST, "--restart")
+        assert "falling back" in result.stderr or place not in data
+        assert_same_run(result, whole)
+        shutil.rmtree(output)
