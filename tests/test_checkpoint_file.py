@@ -6,6 +6,7 @@ import shutil
 import h5py
 import numpy as np
 import pytest
+import yaml
 
 from harness import run
 from restarting import BLAST, ONE_STEP, assert_same_run, contents
@@ -97,15 +98,57 @@ def test_a_job_may_die_between_the_renames(whole, checkpoint, tmp_path):
     assert_same_run(result, whole)
 
 
+def mix(values, places):
+    z = values + (places + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return z ^ z >> np.uint64(31)
+
+
+def checksum(data, width=1):
+    """As docs/restarts.md defines it."""
+    values = np.frombuffer(data, f"u{width}").astype(np.uint64)
+    return mix(values, np.arange(len(values), dtype=np.uint64)).sum(keepdims=True)
+
+
+def seal_state(file):
+    attributes = file["State"].attrs
+    sums = []
+    for name in attributes:
+        stored = np.asarray(attributes[name], attributes.get_id(name).dtype)
+        sums.append(mix(checksum(stored.tobytes()), checksum(name.encode())))
+    file.attrs.modify("State", np.sum(sums))
+
+
 def test_the_checksums_are_the_documented_ones(checkpoint):
     with h5py.File(checkpoint) as file:
         assert set(file["Checksums"].attrs) == set(file["Particles"])
-        for name, dataset in file["Particles"].items():
-            z = dataset[:].view(f"u{dataset.dtype.itemsize}").astype(np.uint64)
-            z += np.arange(1, len(z) + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-            z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-            z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-            assert (z ^ z >> np.uint64(31)).sum() == file["Checksums"].attrs[name]
+        for name, data in file["Particles"].items():
+            assert checksum(data[:].tobytes(), data.dtype.itemsize) == file["Checksums"].attrs[name]
+
+
+def test_an_older_release_may_lack_fields_and_keys_and_have_other_defaults(checkpoint, tmp_path):
+    with h5py.File(checkpoint, "r+") as file:
+        del file["Particles/work.0"], file["Checksums"].attrs["work.0"]
+        state = file["State"].attrs
+        del state["box.drift"]
+        settings = yaml.safe_load(state["parameters"])
+        del settings["hydro"]["balsara"]
+        settings["time"]["courant"] = 0.125
+        state["parameters"] = np.bytes_(yaml.safe_dump(settings))
+        seal_state(file)
+    timings = checkpoint.with_name("timings.csv")
+    timings.write_text("step,time\n1,0.001\n")
+
+    result = run(tmp_path, BLAST, "--restart")
+    assert "checkpoint.hdf5 at step" in result.stdout
+    assert result.status == "finished"
+    used = yaml.safe_load((result.output / "used_parameters.yml").read_text())
+    assert used["hydro"]["balsara"] is True
+    assert used["time"]["courant"] == 0.125
+    assert "timings.csv has other columns" in result.stderr
+    assert timings.with_suffix(".csv.earlier").read_text() == "step,time\n1,0.001\n"
+    assert result.table("timings")["active"][-1] == len(result.snapshot()["Masses"])
 
 
 @pytest.mark.slow

@@ -31,7 +31,8 @@ static bool matches(const char *pattern, const char *name)
 
 static int belongs_to_run(const struct dirent *entry)
 {
-    return matches("@(status|statistics.csv|timings.csv|used_parameters.yml|exact_solution.csv|"
+    return matches("@(status|@(statistics|timings).csv?(.earlier)|"
+                   "used_parameters.yml|exact_solution.csv|"
                    "snapshot_@(+([0-9])|failed).@(hdf5|xmf)|"
                    "checkpoint?(_incoming|_previous|_damaged).hdf5)?(.partial)",
                    entry->d_name);

@@ -30,10 +30,33 @@ static int64_t keep_lines(FILE *stream, int64_t wanted, const char *path, Error 
     return count;
 }
 
+/* Another release may write other columns, and its rows must not be mixed with these. */
+static void set_aside_other_columns(const Params *params, const char *name,
+                                    void (*print_header)(FILE *), Error *error)
+{
+    enum { LONGEST_HEADER = 4096 };
+    char ours[LONGEST_HEADER] = "", theirs[LONGEST_HEADER];
+    char *path = directory_path(params, name), *aside = memory_format("%s.earlier", name);
+    FILE *stream = fopen(path, "r"), *header = fmemopen(ours, sizeof ours, "w");
+    if (header) {
+        print_header(header);
+        fclose(header);
+    }
+    if (stream && header && fgets(theirs, sizeof theirs, stream) && strchr(theirs, '\n') &&
+        strncmp(ours, theirs, strcspn(ours, "\n") + 1) != 0 &&
+        directory_rename(params, name, aside, error))
+        log_warning(MPI_COMM_SELF, "%s has other columns; it is kept as %s", path, aside);
+    if (stream)
+        fclose(stream);
+    free(aside);
+    free(path);
+}
+
 /* Lowers `rows` if some are missing. */
 static FILE *open_table(const Params *params, const char *name, void (*print_header)(FILE *),
                         int64_t *rows, Error *error)
 {
+    set_aside_other_columns(params, name, print_header, error);
     char *path = directory_path(params, name);
     FILE *stream = fopen(path, "a+e");
     if (stream) {
