@@ -36,6 +36,7 @@ SETUPS = {
     "normalized": problem(
         "sedov", 16, 0.04, kernel=FLAT, normalization={"mode": "normalized_gradient"}
     ),
+    "diagnostics": problem("sedov", 16, 0.04, kernel=FLAT, output={"kernel_diagnostics": True}),
     "walls": problem(
         "box", 12, 0.5, kernel=FLAT, box={"boundaries": "no_slip"}, time={"max_step": 1}
     ),
@@ -50,6 +51,7 @@ def prepare(name, directory):
     parameters = SETUPS[name](directory)
     end = parameters["time.end"]
     parameters["output"] = {
+        **parameters.get("output", {}),
         "fields": "all",
         "precision": "double",
         "snapshot_interval": end / 2,
