@@ -1,5 +1,8 @@
 """The classic scheme as a plain loop over all pairs in double precision: the tests' oracle."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
 
 GAMMA = 5 / 3
@@ -37,12 +40,26 @@ def cubic_spline(distance, h):
     return value / (np.pi * h**3), slope / (np.pi * h**4)
 
 
-def densities(gas, box):
+@dataclass
+class Smoothing:
+    """Both kernels are functions like cubic_spline, with a support of 2 h."""
+
+    kernel: Callable = cubic_spline
+    gradient_kernel: Callable = cubic_spline
+    dimension: int = 3
+    fixed_h: bool = False
+    kappa: float = 2  # the support in the family's own h
+
+
+CUBIC = Smoothing()
+
+
+def densities(gas, box, smoothing=CUBIC):
     distance = np.linalg.norm(separations(gas["Coordinates"], box), axis=2)
-    return cubic_spline(distance, gas["SmoothingLength"][:, None] / 2)[0] @ gas["Masses"]
+    return smoothing.kernel(distance, gas["SmoothingLength"][:, None] / 2)[0] @ gas["Masses"]
 
 
-def rates(gas, box, viscosity, alpha, beta):
+def rates(gas, box, viscosity, alpha, beta, smoothing=CUBIC):
     """Accelerations and heating rates, each with the summed sizes of its terms."""
     mass, h = gas["Masses"], gas["SmoothingLength"] / 2
     apart = separations(gas["Coordinates"], box)
@@ -51,19 +68,20 @@ def rates(gas, box, viscosity, alpha, beta):
     relative = gas["Velocities"][:, None] - gas["Velocities"][None]
     recession = (relative * direction).sum(2)
 
-    value, slope = cubic_spline(distance, h[:, None])
+    value, slope = smoothing.kernel(distance, h[:, None])
     density = value @ mass
-    density_by_h = -((3 * value + distance * slope) @ mass) / h
-    f = 1 / (1 + h / (3 * density) * density_by_h)
+    density_by_h = -((smoothing.dimension * value + distance * slope) @ mass) / h
+    f = 1 if smoothing.fixed_h else 1 / (1 + h / (smoothing.dimension * density) * density_by_h)
     sound = np.sqrt(GAMMA * (GAMMA - 1) * gas["InternalEnergy"])
     divergence = np.abs(f / density * ((slope * recession) @ mass))
     swirl = np.einsum("j,ij,ijk->ik", mass, slope, np.cross(relative, direction))
     curl = f / density * np.linalg.norm(swirl, axis=1)
-    balsara = divergence / (divergence + curl + 1e-4 * sound / h)
+    balsara = divergence / (divergence + curl + 1e-4 * sound * smoothing.kappa / (2 * h))
 
     def mean(values):
         return (values[:, None] + values[None]) / 2
 
+    slope = smoothing.gradient_kernel(distance, h[:, None])[1]
     mu = np.minimum(recession, 0)
     if viscosity == "monaghan_gingold":
         mu = mu * distance * mean(h) / (distance**2 + 0.01 * mean(h) ** 2)

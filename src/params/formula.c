@@ -6,7 +6,6 @@
 #include <strings.h>
 
 #include "base/memory.h"
-#include "params/number.h"
 
 enum { DEEPEST = 32 };
 
@@ -49,10 +48,14 @@ static double read_atom(Parser *parser)
         return parser->q;
     if (take(parser, "("))
         return read_bracket(parser);
-    if (take(parser, "exp") && take(parser, "("))
+    if (take(parser, "exp")) {
+        parser->failed = !take(parser, "(");
         return exp(read_bracket(parser));
-    double value = NAN;
-    parser->failed = parser->failed || !number_scan(&parser->at, &value);
+    }
+    char *end;
+    double value = strtod(parser->at, &end);
+    parser->failed = parser->failed || end == parser->at;
+    parser->at = end;
     return value;
 }
 
