@@ -145,18 +145,6 @@ uint64_t box_encode(const Box *box, int axis, double coordinate)
     return turns < 0.5 ? (uint64_t)llrint(turns * 0x1p64) : UINT64_C(1) << 63;
 }
 
-double box_decode(const Box *box, int axis, uint64_t position, double time)
-{
-    double range = box->range[axis] * box->scales.length;
-    double shift = box->drift[axis] * (time - box->start);
-    if (!box->periodic[axis])
-        return box->origin[axis] + shift + (double)(int64_t)position * 0x1p-64 * range;
-    if (shift != 0)
-        position += box_encode(box, axis, shift);
-    double coordinate = (double)position * 0x1p-64 * range;
-    return coordinate < range ? coordinate : 0;
-}
-
 double box_extent(const Box *box)
 {
     double extent = 0;

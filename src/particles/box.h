@@ -41,7 +41,18 @@ void box_allow_speed(Box *box, double speed);
 
 uint64_t box_encode(const Box *box, int axis, double coordinate);
 /* The user's coordinate of a position at the user's `time`. */
-double box_decode(const Box *box, int axis, uint64_t position, double time);
+static inline double box_decode(const Box *box, int axis, uint64_t position, double time)
+{
+    double range = box->range[axis] * box->scales.length;
+    double shift = box->drift[axis] * (time - box->start);
+    if (!box->periodic[axis])
+        return box->origin[axis] + shift + (double)(int64_t)position * 0x1p-64 * range;
+    if (shift != 0)
+        position += box_encode(box, axis, shift);
+    /* In halves, because converting all 64 bits takes a branch that cannot be predicted. */
+    double coordinate = ((double)(position >> 32) * 0x1p32 + (uint32_t)position) * 0x1p-64 * range;
+    return coordinate < range ? coordinate : 0;
+}
 
 /* The length of one cell, in internal units. */
 static inline float box_cell(const Box *box, int axis)

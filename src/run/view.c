@@ -47,29 +47,32 @@ static double unit_of(const Simulation *sim, Quantity quantity)
     return scales_unit(scales, length, row->mass, row->time);
 }
 
-static void read_vector(const Simulation *sim, Quantity quantity, size_t i, double time,
-                        double unit, double vector[3])
+static void read_vectors(const Simulation *sim, Quantity quantity, size_t first, size_t count,
+                         double *restrict vectors)
 {
     const State *state = &sim->state;
     const Particles *particles = &state->particles;
     const Box *box = &state->box;
-    double elapsed = time_since_update(state, i);
+    double unit = unit_of(sim, quantity), time = simulation_time(sim);
     for (int axis = 0; axis < 3; axis++) {
-        if (quantity == QUANTITY_POSITION)
-            vector[axis] = box_decode(
-                box, axis, predict_position(particles, axis, i, elapsed, box_resolution(box, axis)),
-                time);
-        else if (quantity == QUANTITY_VELOCITY)
-            vector[axis] = predict_velocity(particles, axis, i, elapsed) * unit + box->drift[axis];
-        else
-            vector[axis] = particles->acceleration[axis][i] * unit;
+        double resolution = box_resolution(box, axis), *value = vectors + axis;
+        for (size_t i = first; i < first + count; i++, value += 3) {
+            double elapsed = time_since_update(state, i);
+            if (quantity == QUANTITY_POSITION)
+                *value = box_decode(
+                    box, axis, predict_position(particles, axis, i, elapsed, resolution), time);
+            else if (quantity == QUANTITY_VELOCITY)
+                *value = predict_velocity(particles, axis, i, elapsed) * unit + box->drift[axis];
+            else
+                *value = particles->acceleration[axis][i] * unit;
+        }
     }
 }
 
-static double potential_of(const Simulation *sim, size_t i, double time)
+static double potential_of(const Simulation *sim, size_t i)
 {
     double position[3];
-    read_vector(sim, QUANTITY_POSITION, i, time, 1, position);
+    read_vectors(sim, QUANTITY_POSITION, i, 1, position);
     return external_potential(sim->params, &sim->state.box, position) +
            self_gravity_potential(&sim->state, i);
 }
@@ -79,14 +82,16 @@ static void read_quantity(const void *holder, Quantity quantity, size_t first, s
 {
     const Simulation *sim = holder;
     const Particles *particles = &sim->state.particles;
-    double unit = unit_of(sim, quantity), time = simulation_time(sim);
+    if (quantity_table[quantity].components == 3) {
+        read_vectors(sim, quantity, first, count, values);
+        return;
+    }
+    double unit = unit_of(sim, quantity);
     for (size_t k = 0, i = first; k < count; k++, i++) {
-        if (quantity_table[quantity].components == 3)
-            read_vector(sim, quantity, i, time, unit, values + 3 * k);
-        else if (quantity == QUANTITY_MASS)
+        if (quantity == QUANTITY_MASS)
             values[k] = particles->mass[i] * unit;
         else if (quantity == QUANTITY_POTENTIAL)
-            values[k] = potential_of(sim, i, time);
+            values[k] = potential_of(sim, i);
         else if (quantity == QUANTITY_TIME_STEP)
             values[k] = particles->step_limit[i] * unit;
         else
