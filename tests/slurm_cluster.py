@@ -17,7 +17,7 @@ ENVIRONMENT = {
     **MPI_ENVIRONMENT,
     "PATH": f"{BINARY.parent}:{os.environ['PATH']}:/usr/sbin:/sbin",
     "SLURM_CONF": "/run/slurm.conf",
-    "TMPDIR": "/run/scratch",
+    "OMPI_MCA_orte_tmpdir_base": "/run/scratch",
     "OMPI_MCA_btl": "self,tcp",
     "OMPI_MCA_btl_tcp_if_include": "lo",
     "OMPI_MCA_oob_tcp_if_include": "lo",
@@ -46,15 +46,19 @@ class Cluster:
         return result.stdout
 
     def wait_until(self, condition):
-        deadline = time.monotonic() + 2 * TIMEOUT_SECONDS
+        """Fails if it does not hold once all jobs have ended, or for long."""
+        deadline = time.monotonic() + TIMEOUT_SECONDS
         while not condition():
-            if time.monotonic() > deadline:
+            if time.monotonic() > deadline or (self.is_idle() and not condition()):
                 logs = sorted(self.directory.rglob("*.log"))
                 pytest.fail("\n".join(f"{log}:\n{log.read_text()[-2000:]}" for log in logs))
-            time.sleep(0.5)
+            time.sleep(1)
+
+    def is_idle(self):
+        return not self.command("squeue", "--noheader")
 
     def wait_for_all_jobs(self):
-        self.wait_until(lambda: not self.command("squeue", "--noheader"))
+        self.wait_until(self.is_idle)
 
     def job(self, number):
         """What scontrol says of it, such as JobState, ExitCode and Restarts."""

@@ -33,6 +33,7 @@ StateSaveLocation=/run/state
 SlurmdSpoolDir=/run/%n
 SlurmctldPidFile=/run/slurmctld.pid
 SlurmdPidFile=/run/%n.pid
+SlurmdLogFile=$logs/%n.log
 TmpFS=/run/scratch
 NodeName=node1 NodeAddr=127.0.0.1 Port=7001 CPUs=32
 NodeName=node2 NodeAddr=127.0.0.1 Port=7002 CPUs=32
@@ -43,7 +44,8 @@ mungekey --create --keyfile=/run/munge/key
 munged --key-file=/run/munge/key --log-file=/run/munge/log --seed-file=/run/munge/seed
 slurmctld -D >"$logs/slurmctld.log" 2>&1 &
 for node in node1 node2; do
-    unshare --uts sh -c "hostname $node && exec slurmd -D -N $node" >"$logs/$node.log" 2>&1 &
+    unshare --uts --mount sh -ec "hostname $node; mount -t tmpfs private /run/scratch
+        exec slurmd -D -N $node" &>/dev/null &
 done
 echo started
 cat

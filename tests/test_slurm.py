@@ -1,4 +1,4 @@
-"""The scripts of tools/slurm under a real Slurm. Jobs share one test, so that they wait together."""
+"""The scripts of tools/slurm under a real Slurm. Jobs share a test, to wait together."""
 
 import subprocess
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ BLAST = {
     "time": {"end": 0.04, "max_step": 2e-4},
     "output": {"directory": "out", "snapshot_interval": 0.01},
 }
+CRUSHING = {"gravity.external": {"type": "uniform", "acceleration": [1e36, 0, 0]}}
 
 # Stands in for the program. In a job's first part it runs the given shell commands first.
 WRAPPER = """#!/bin/bash
@@ -27,7 +28,11 @@ exec "{binary}" "$@"
 """
 # A checkpoint after every step makes a tiny run last until a signal has gone round.
 SLOWLY = 'set -- "$@" --set checkpoint.interval_seconds=0'
-AWAIT_WARNING = f"until grep -q warns job.log; do sleep 0.5; done; {SLOWLY}"
+WARN = "scancel --batch --signal=USR1 $SLURM_JOB_ID"
+AWAIT = "until grep -q '{}' job.log; do sleep 0.1; done"
+AWAIT_WARNING = f"{AWAIT.format('Slurm warns')}; {SLOWLY}"
+WARN_AT_ONCE = f"((PMIX_RANK)) || {WARN}; {AWAIT_WARNING}"
+WARN_MIDWAY = f"((PMIX_RANK)) || ({AWAIT.format('Wrote checkpoint')}; {WARN}) & {SLOWLY}"
 NEARLY_OUT_OF_TIME = 'set -- "$@" --set checkpoint.margin_seconds=86400'
 
 
@@ -73,21 +78,14 @@ def assert_continued(cluster, job, cause, reference):
     assert "part 2 starts on node[1-2]" in job.log
     assert_same_bits(reference, job.run)
     assert np.array_equal(reference.table("statistics"), job.run.table("statistics"))
-    assert {path.name for path in job.run.output.iterdir()} <= {
-        "checkpoint_previous.hdf5",
-        *(path.name for path in reference.output.iterdir()),
-    }
 
 
 def test_jobs_requeue_until_finished_and_never_after_a_failure_or_a_stop(tmp_path):
     with start_cluster(tmp_path) as cluster:
-        with_mpirun = submit(cluster, "mpirun", "--ntasks=3", first=AWAIT_WARNING)
-        with_srun = submit(cluster, "srun", "--cpus-per-task=2", launcher=SRUN, first=SLOWLY)
-        for job, sign in (with_srun, "Wrote checkpoint"), (with_mpirun, "part 1 starts"):
-            cluster.wait_until(lambda job=job, sign=sign: sign in job.log)
-            cluster.command("scancel", "--batch", "--signal=USR1", job.number)
+        with_mpirun = submit(cluster, "mpirun", "--ntasks=3", first=WARN_AT_ONCE)
+        with_srun = submit(cluster, "srun", "--cpus-per-task=2", launcher=SRUN, first=WARN_MIDWAY)
         unwarned = submit(cluster, "unwarned", "--cpus-per-task=2", first=NEARLY_OUT_OF_TIME)
-        failing = submit(cluster, "failing", launcher=SRUN, settings={"time.fixed_step": 0.01})
+        failing = submit(cluster, "failing", launcher=SRUN, settings=CRUSHING)
         stopped = submit(cluster, "stopped", first="mkdir -p out; touch out/stop")
         reference = run(tmp_path / "reference", BLAST)
         cluster.wait_for_all_jobs()

@@ -15,7 +15,7 @@ USAGE
 
 # Takes the pattern of the list's entries, and then the arguments of the command.
 submit() {
-    (($# >= 4)) && [[ $4 =~ ^$1(,$1)*$ ]] || usage
+    [[ ${4:-} =~ ^$1(,$1)*$ ]] || usage
     local directory=$2 parameters=$3 entry ranks settings
     mkdir -p -- "$directory"
     for entry in ${4//,/ }; do
