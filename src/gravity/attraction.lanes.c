@@ -32,56 +32,121 @@ INLINE Vector scaled(Lanes factor, Vector a)
     return (Vector){factor * a.x, factor * a.y, factor * a.z};
 }
 
-/* In both, `inverse` is one over the unit of length of `radial`. */
-INLINE void add_monopole(Slot slot, const Source *source, Vector apart, Lanes inverse,
-                         Radial radial)
+/* A vector of sources, as a group sees it. */
+typedef struct {
+    const TargetGroup *group;
+    Source source;
+    Vector cell, from_first;
+    bool compact, adaptive;
+} Encounter;
+
+INLINE Encounter encounter(const MassTree *tree, const TargetGroup *group, Source source,
+                           bool compact)
 {
-    Lanes depth = source->mass * inverse;
+    /* What only fills up the vector is moved out of the way. */
+    source.fraction[0] =
+        lanes_select(lanes_less(lanes_all(0), source.mass), source.fraction[0], lanes_all(0x1p32F));
+    Vector cell = cell_lengths(tree);
+    return (Encounter){group,   source,
+                       cell,    separation_from(group, 0, &source, cell, true),
+                       compact, tree->softening.adaptive};
+}
+
+INLINE Vector separation(const Encounter *meeting, int t)
+{
+    return meeting->compact
+               ? quick_separation(meeting->group, t, meeting->from_first)
+               : separation_from(meeting->group, t, &meeting->source, meeting->cell, true);
+}
+
+INLINE Vector times_symmetric(const Lanes q[SYMMETRIC], Vector a)
+{
+    return (Vector){vector_dot((Vector){q[XX], q[XY], q[XZ]}, a),
+                    vector_dot((Vector){q[XY], q[YY], q[YZ]}, a),
+                    vector_dot((Vector){q[XZ], q[YZ], q[ZZ]}, a)};
+}
+
+/* Outside the softening, only the traceless part of the second moments acts. */
+INLINE void attract_by_nodes(Encounter meeting, Slot slot)
+{
+    const Source *nodes = &meeting.source;
+    Lanes traceless[SYMMETRIC];
+#pragma GCC unroll 6
+    for (int k = 0; k < SYMMETRIC; k++)
+        traceless[k] = k < XY ? 3 * nodes->second[k] - nodes->trace : 3 * nodes->second[k];
+    for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
+        Vector apart = separation(&meeting, t);
+        Lanes inverse = inverse_root(vector_dot(apart, apart)), squared = inverse * inverse;
+        Vector e = scaled(squared, apart), qe = times_symmetric(traceless, e);
+        Lanes eqe = vector_dot(qe, e);
+        Vector along = scaled(inverse * (nodes->mass + 2.5F * eqe), e);
+        add_field(slot, vector_difference(along, scaled(inverse * squared, qe)),
+                  inverse * (nodes->mass + 0.5F * eqe));
+    }
+}
+
+/* A target and the sources, some of which may be within their softening. */
+typedef struct {
+    Mask softened;
+    Lanes inverse; /* of the unit of length of `radial` */
+    Lanes u;
+    Radial radial;
+} SoftPair;
+
+INLINE SoftPair soft_pair(const Encounter *meeting, int t, Lanes squared)
+{
+    Lanes softening = pair_softening(meeting->group->points.softening[t],
+                                     meeting->source.most_softening, meeting->adaptive);
+    Mask softened = lanes_less(squared, softening * softening);
+    Lanes per_distance = inverse_root(lanes_max(squared, 1e-8F * softening * softening));
+    Lanes inverse = lanes_select(softened, 1 / softening, per_distance);
+    Lanes u = squared * per_distance * inverse;
+    return (SoftPair){softened, inverse, u, spline_radial(softened, u, softening * per_distance)};
+}
+
+INLINE void attract_by_softened_nodes(Encounter meeting, Slot slot)
+{
+    const Source *nodes = &meeting.source;
+    for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
+        Vector apart = separation(&meeting, t);
+        const SoftPair pair = soft_pair(&meeting, t, vector_dot(apart, apart));
+        const Lanes *g = pair.radial.g;
+        Vector u = scaled(pair.inverse, apart), qu = times_symmetric(nodes->second, u);
+        Lanes uqu = vector_dot(qu, u), squared = pair.inverse * pair.inverse, half = 0.5F * squared;
+        Lanes along = nodes->mass * g[1] + half * (uqu * g[3] - nodes->trace * g[2]);
+        Lanes depth = nodes->mass * g[0] + half * (uqu * g[2] - nodes->trace * g[1]);
+        add_field(slot,
+                  vector_add_scaled(scaled(along * squared, u), -g[2] * squared * squared, qu),
+                  depth * pair.inverse);
+    }
+}
+
+INLINE void add_monopole(Slot slot, Lanes mass, Vector apart, Lanes inverse, Radial radial)
+{
+    Lanes depth = mass * inverse;
     add_field(slot, scaled(depth * radial.g[1] * (inverse * inverse), apart), depth * radial.g[0]);
 }
 
-INLINE void add_quadrupole(Slot slot, const Source *source, Vector apart, Lanes inverse,
-                           Radial radial)
-{
-    const Lanes *q = source->second, *g = radial.g;
-    Vector u = scaled(inverse, apart);
-    Vector qu = {vector_dot((Vector){q[XX], q[XY], q[XZ]}, u),
-                 vector_dot((Vector){q[XY], q[YY], q[YZ]}, u),
-                 vector_dot((Vector){q[XZ], q[YZ], q[ZZ]}, u)};
-    Lanes uqu = vector_dot(qu, u), squared = inverse * inverse, half = 0.5F * squared;
-    Lanes along = source->mass * g[1] + half * (uqu * g[3] - source->trace * g[2]);
-    Lanes depth = source->mass * g[0] + half * (uqu * g[2] - source->trace * g[1]);
-    add_field(slot, vector_add_scaled(scaled(along * squared, u), -g[2] * squared * squared, qu),
-              depth * inverse);
-}
-
 /* A lane that is not softened gets the same bits on either branch. */
-INLINE void attract(const TargetGroup *group, const Source *source, Vector cell, bool is_node,
-                    bool adaptive, Slot slot)
+INLINE void attract_by_points(Encounter meeting, Slot slot)
 {
-    for (int t = 0; t < group->count; t++, slot.sums++) {
-        Vector apart = separation_from(group, t, source, cell, true);
-        Lanes squared = vector_dot(apart, apart), distance = lanes_sqrt(squared);
-        Lanes softening =
-            pair_softening(group->points.softening[t], source->most_softening, adaptive);
-        Mask softened = lanes_less(squared, softening * softening);
-        if (__builtin_expect(!mask_bits(softened), true)) {
-            if (is_node)
-                add_quadrupole(slot, source, apart, 1 / distance, newton_radial());
-            else
-                add_monopole(slot, source, apart, 1 / distance, newton_radial());
+    const Lanes mass = meeting.source.mass;
+    Lanes reach = pair_softening(meeting.group->most_softening, meeting.source.most_softening,
+                                 meeting.adaptive);
+    for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
+        Vector apart = separation(&meeting, t);
+        Lanes squared = vector_dot(apart, apart);
+        if (__builtin_expect(!mask_bits(lanes_less(squared, reach * reach)), true)) {
+            add_monopole(slot, mass, apart, inverse_root(squared), newton_radial());
             continue;
         }
-        Lanes inverse = 1 / lanes_select(softened, softening, distance), u = distance * inverse;
-        Radial radial = spline_radial(softened, u);
-        if (is_node)
-            add_quadrupole(slot, source, apart, inverse, radial);
-        else
-            add_monopole(slot, source, apart, inverse, radial);
-        if (adaptive && !is_node)
+        const SoftPair pair = soft_pair(&meeting, t, squared);
+        const Lanes *g = pair.radial.g;
+        add_monopole(slot, mass, apart, pair.inverse, pair.radial);
+        if (meeting.adaptive)
             add_to(slot, SUM_SLOPE,
-                   lanes_or_zero(softened, source->mass * inverse * inverse *
-                                               (radial.g[0] - u * u * radial.g[1])));
+                   lanes_or_zero(pair.softened, mass * pair.inverse * pair.inverse *
+                                                    (g[0] - pair.u * pair.u * g[1])));
     }
 }
 
@@ -162,18 +227,22 @@ static void attract_images(const Ewald *ewald, const TargetGroup *group, const S
 }
 
 INLINE void sum_nearest(const MassTree *tree, const TargetGroup *group, const Sources *sources,
-                        bool adaptive, PartialSums *sums)
+                        bool compact, PartialSums *sums)
 {
-    const Vector cell = cell_lengths(tree);
     for (size_t k = 0; k < sources->nodes.count; k += LANES) {
         const Source source = source_of_nodes(tree, sources->nodes.items + k);
-        attract(group, &source, cell, true, adaptive, (Slot){sums, k % LEAF_SIZE});
+        attract_by_nodes(encounter(tree, group, source, compact), (Slot){sums, k % LEAF_SIZE});
+    }
+    for (size_t k = 0; k < sources->softened_nodes.count; k += LANES) {
+        const Source source = source_of_nodes(tree, sources->softened_nodes.items + k);
+        attract_by_softened_nodes(encounter(tree, group, source, compact),
+                                  (Slot){sums, k % LEAF_SIZE});
     }
     for (size_t k = 0; k < sources->leaves.count; k++)
         for (int l = 0; l < LEAF_SIZE; l += LANES) {
             const Source source =
                 source_of_points(&tree->points.items[sources->leaves.items[k]], l);
-            attract(group, &source, cell, false, adaptive, (Slot){sums, (size_t)l});
+            attract_by_points(encounter(tree, group, source, compact), (Slot){sums, (size_t)l});
         }
 }
 
@@ -206,7 +275,7 @@ static void sum(const MassTree *tree, const Ewald *ewald, const TargetGroup *gro
 {
     PartialSums partial[LEAF_SIZE];
     memset(partial, 0, (size_t)group->count * sizeof *partial);
-    if (tree->softening.adaptive)
+    if (group->compact)
         sum_nearest(tree, group, sources, true, partial);
     else
         sum_nearest(tree, group, sources, false, partial);

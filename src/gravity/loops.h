@@ -14,11 +14,14 @@ typedef struct {
     uint32_t index[LEAF_SIZE];
     float least_softening, most_softening;
     float allowed_error; /* of one node's acceleration, per G */
+    /* Whether single precision, counted from the first target, resolves the softening. */
+    bool compact;
+    float offset[3][LEAF_SIZE]; /* from the first target */
 } TargetGroup;
 
 /* Lists of nodes. */
 typedef struct {
-    IndexList accepted, opened;
+    IndexList accepted, softened, opened; /* the second are accepted within a softening */
     /* In a periodic box, what the further images of a node add is summed once on the way down. */
     IndexList imaged; /* summed at these nodes */
     IndexList opened_for_images;
@@ -26,8 +29,8 @@ typedef struct {
 
 /* The lists of nodes are padded. */
 typedef struct {
-    IndexList nodes, leaves;               /* the leaves are indices of MassPoints */
-    IndexList imaged_nodes, imaged_leaves; /* for the Ewald correction */
+    IndexList nodes, softened_nodes, leaves; /* the leaves are indices of MassPoints */
+    IndexList imaged_nodes, imaged_leaves;   /* for the Ewald correction */
 } Sources;
 
 /* Per G. The depth is minus the potential, and the slope the potential's derivative by the pairs'
@@ -35,8 +38,8 @@ typedef struct {
 enum { SUM_ACCELERATION = 0, SUM_DEPTH = 3, SUM_SLOPE, SUM_COUNT };
 
 typedef struct {
-    /* Appends each candidate to `accepted` or `opened`. If their images are `pending`, each also
-     * goes to `imaged`, or else to `opened_for_images` in place of `opened`. */
+    /* Appends each candidate to `accepted`, `softened` or `opened`. If their images are `pending`,
+     * each also goes to `imaged`, or else to `opened_for_images` in place of `opened`. */
     void (*judge)(const MassTree *tree, const TargetGroup *group, IndexList *candidates,
                   bool pending, Verdicts *verdicts);
     LeafPlacer *place;

@@ -55,24 +55,29 @@ INLINE void append_chosen(IndexList *list, unsigned bits, Lanes nodes)
 }
 
 INLINE void judge_all(const MassTree *tree, const TargetGroup *group, const IndexList *candidates,
-                      bool pending, Verdicts *verdicts)
+                      bool pending, bool compact, Verdicts *verdicts)
 {
     const Vector cell = cell_lengths(tree);
+    const bool adaptive = tree->softening.adaptive;
     for (size_t k = 0; k < candidates->count; k += LANES) {
         const Source node = source_of_nodes(tree, candidates->items + k);
+        const Vector from_first = separation_from(group, 0, &node, cell, true);
         Lanes nearest = lanes_all(INFINITY), farthest[3] = {{0}, {0}, {0}};
         for (int t = 0; t < group->count; t++) {
-            Vector apart = separation_from(group, t, &node, cell, false);
+            Vector apart = compact ? quick_separation(group, t, from_first)
+                                   : separation_from(group, t, &node, cell, false);
             nearest = lanes_min(nearest, vector_dot(apart, apart));
             farthest[0] = lanes_max(farthest[0], lanes_abs(apart.x));
             farthest[1] = lanes_max(farthest[1], lanes_abs(apart.y));
             farthest[2] = lanes_max(farthest[2], lanes_abs(apart.z));
         }
+        Lanes distance = lanes_sqrt(nearest), nodes = lanes_load(candidates->items + k);
         unsigned real = (1U << MIN(candidates->count - k, LANES)) - 1;
-        unsigned accepted = real & mask_bits(is_acceptable(group, &node, lanes_sqrt(nearest),
-                                                           tree->softening.adaptive));
-        Lanes nodes = lanes_load(candidates->items + k);
-        append_chosen(&verdicts->accepted, accepted, nodes);
+        unsigned accepted = real & mask_bits(is_acceptable(group, &node, distance, adaptive));
+        unsigned softened = mask_bits(lanes_less(
+            distance, pair_softening(group->most_softening, node.most_softening, adaptive)));
+        append_chosen(&verdicts->accepted, accepted & ~softened, nodes);
+        append_chosen(&verdicts->softened, accepted & softened, nodes);
         unsigned imaged = real;
         if (pending) {
             imaged &= accepted |
@@ -88,14 +93,16 @@ static void judge(const MassTree *tree, const TargetGroup *group, IndexList *can
                   bool pending, Verdicts *verdicts)
 {
     pad_nodes(candidates);
-    IndexList *lists[] = {&verdicts->accepted, &verdicts->opened, &verdicts->imaged,
-                          &verdicts->opened_for_images};
+    IndexList *lists[] = {&verdicts->accepted, &verdicts->softened, &verdicts->opened,
+                          &verdicts->imaged, &verdicts->opened_for_images};
     for (size_t k = 0; k < COUNT_OF(lists); k++)
         LIST_RESERVE(lists[k], lists[k]->count + candidates->count + LEAF_SIZE);
     if (pending)
-        judge_all(tree, group, candidates, true, verdicts);
+        judge_all(tree, group, candidates, true, false, verdicts);
+    else if (group->compact)
+        judge_all(tree, group, candidates, false, true, verdicts);
     else
-        judge_all(tree, group, candidates, false, verdicts);
+        judge_all(tree, group, candidates, false, false, verdicts);
 }
 
 static void place(const State *shared_state, const Softening *softening, size_t leaf,

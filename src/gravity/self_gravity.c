@@ -4,14 +4,11 @@
 #include <omp.h>
 
 #include "gravity/adaptive.h"
+#include "gravity/targets.h"
 #include "params/read.h"
 
 /* What a source costs, in the pair interactions of SPH. */
 static const float work_of_particle = 0.1F, work_of_node = 0.2F, work_of_images = 0.6F;
-
-/* Where forces cancel, as in a lattice, errors are weighed against this share of the attraction at
- * the edge of the targets' leaf. Otherwise the walk would end in a direct sum. */
-static const float least_pull_of_leaf = 0.02F;
 
 bool self_gravity_check_params(const Params *params, Error *error)
 {
@@ -23,15 +20,14 @@ bool self_gravity_check_params(const Params *params, Error *error)
         return params_refuse(params, "gravity.self", error,
                              "self-gravity needs three dimensions, and this run has %d",
                              (int)params->kernel.dim);
-    const Boundary *boundaries = params->box.boundaries;
+    int periodic = 0;
     for (int axis = 0; axis < 3; axis++)
-        if (boundaries[axis] != boundaries[0] ||
-            (boundaries[axis] != BOUNDARY_OPEN && boundaries[axis] != BOUNDARY_PERIODIC))
-            return params_refuse(
-                params, "box.boundaries", error,
-                "self-gravity needs box.boundaries to be all open or all periodic");
-    if (boundaries[0] == BOUNDARY_OPEN)
+        periodic += params->box.boundaries[axis] == BOUNDARY_PERIODIC;
+    if (periodic == 0)
         return true;
+    if (periodic < 3)
+        return params_refuse(params, "box.boundaries", error,
+                             "self-gravity needs a box that is periodic along all axes or none");
     const double *size = params->box.size;
     double shortest = fmin(size[0], fmin(size[1], size[2]));
     if (fmax(size[0], fmax(size[1], size[2])) > EWALD_MOST_ASPECT * shortest)
@@ -100,6 +96,15 @@ static void merge_into(IndexList *merged, const IndexList *a, const IndexList *b
     }
 }
 
+static IndexList all_leaves(const MassTree *tree)
+{
+    IndexList all = {0};
+    for (uint32_t leaf = 0; leaf < tree->leaf_nodes.count; leaf++)
+        LIST_APPEND(&all, leaf);
+    return all;
+}
+
+/* Collective. `leaves` are the active ones. */
 static void update_tree(SelfGravity *gravity, const IndexList *leaves)
 {
     MassTree *tree = &gravity->tree;
@@ -107,9 +112,10 @@ static void update_tree(SelfGravity *gravity, const IndexList *leaves)
     if (gravity->rebuilds != gravity->hydro->neighborhood->rebuilds) {
         gravity->rebuilds = gravity->hydro->neighborhood->rebuilds;
         tree->softening = softening_of(gravity->params, tree->state);
+        gravity->constant =
+            gravity->params->gravity.constant / scales_unit(&tree->state->box.scales, 3, -1, -2);
         mass_tree_build(tree);
-        for (uint32_t leaf = 0; leaf < tree->leaf_nodes.count; leaf++)
-            LIST_APPEND(&changed, leaf);
+        changed = all_leaves(tree);
     } else {
         merge_into(&changed, &gravity->kicked, leaves);
     }
@@ -126,159 +132,70 @@ static void update_tree(SelfGravity *gravity, const IndexList *leaves)
                     (Walker){.tree = tree, .opening = ISA_PICK(gravity->isa, opening)});
 }
 
-static void load_group(SelfGravity *gravity, uint32_t leaf, TargetGroup *group)
-{
-    MassTree *tree = &gravity->tree;
-    const Particles *particles = &tree->state->particles;
-    uint32_t node = tree->leaf_nodes.items[leaf], first = leaf * LEAF_SIZE;
-    mass_tree_touch(tree, node);
-    const MassPoints *points = &tree->points.items[leaf];
-    float pull = INFINITY, least = INFINITY, most = 0;
-    int count = 0;
-    for (uint32_t k = 0; k < MIN(particles->count - first, LEAF_SIZE); k++) {
-        if (particles->step_end[first + k] != tree->state->clock.now)
-            continue;
-        for (int axis = 0; axis < 3; axis++) {
-            group->points.cell[axis][count] = points->cell[axis][k];
-            group->points.fraction[axis][count] = points->fraction[axis][k];
-        }
-        group->points.softening[count] = points->softening[k];
-        group->index[count++] = first + k;
-        pull = MIN(pull, particles->gravity_pull[first + k]);
-        least = MIN(least, points->softening[k]);
-        most = MAX(most, points->softening[k]);
-    }
-    const Moments *own = &tree->moments[node];
-    double edge = MAX(own->radius, own->most_softening);
-    pull = MAX(pull, least_pull_of_leaf * (float)(own->mass / (edge * edge)));
-    group->count = count;
-    group->least_softening = least;
-    group->most_softening = most;
-    group->allowed_error = (float)gravity->params->gravity.tolerance * pull;
-}
+/* What an evaluation is for. */
+typedef enum { FOR_PULL, FOR_FORCES, FOR_POTENTIAL } Purpose;
 
-/* Where the walks of some groups have stopped for want of imports. */
-typedef struct {
-    uint32_t leaf;
-    size_t first, count; /* among the nodes */
-} Halt;
-
-typedef struct {
-    LIST_OF(Halt) halts;
-    IndexList nodes;
-} Frontier;
-
-static void frontier_take(Frontier *frontier, Frontier *more)
-{
-    for (size_t k = 0; k < more->halts.count; k++) {
-        more->halts.items[k].first += frontier->nodes.count;
-        LIST_APPEND(&frontier->halts, more->halts.items[k]);
-    }
-    for (size_t k = 0; k < more->nodes.count; k++)
-        LIST_APPEND(&frontier->nodes, more->nodes.items[k]);
-    LIST_FREE(&more->halts);
-    LIST_FREE(&more->nodes);
-}
-
-/* Frees `from`. */
-static Frontier push_frontier(SelfGravity *gravity, Frontier from)
-{
-    Frontier next = {0};
-#pragma omp parallel if (from.halts.count > 8)
-    {
-        Frontier mine = {0};
-#pragma omp for schedule(dynamic, 8) nowait
-        for (size_t k = 0; k < from.halts.count; k++) {
-            const Halt *halt = &from.halts.items[k];
-            TargetGroup group;
-            load_group(gravity, halt->leaf, &group);
-            size_t first = mine.nodes.count;
-            walk_for_imports(&gravity->walkers.items[omp_get_thread_num()], &group,
-                             from.nodes.items + halt->first, halt->count, &mine.nodes);
-            if (mine.nodes.count > first)
-                LIST_APPEND(&mine.halts, (Halt){halt->leaf, first, mine.nodes.count - first});
-        }
-#pragma omp critical
-        frontier_take(&next, &mine);
-    }
-    LIST_FREE(&from.halts);
-    LIST_FREE(&from.nodes);
-    return next;
-}
-
-/* Collective. Fetches all that the groups will open, by the very test of their walks. */
-static void import_sources(SelfGravity *gravity, const IndexList *leaves)
-{
-    if (gravity->tree.nodes.items[NODE_ROOT].owner != OWNER_SHARED)
-        return;
-    double start = MPI_Wtime();
-    Frontier frontier = {0};
-    LIST_APPEND(&frontier.nodes, NODE_ROOT);
-    for (size_t k = 0; k < leaves->count; k++)
-        LIST_APPEND(&frontier.halts, (Halt){leaves->items[k], 0, 1});
-    do
-        frontier = push_frontier(gravity, frontier);
-    while (mass_tree_import(&gravity->tree, &frontier.nodes));
-    gravity->hydro->neighborhood->halo_seconds += MPI_Wtime() - start;
-}
-
-/* `constant` is G in internal units. */
-static void apply(const SelfGravity *gravity, size_t i, double constant, float softening,
+static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float softening,
                   const float sums[SUM_COUNT])
 {
     Particles *particles = &gravity->hydro->state->particles;
-    for (int axis = 0; axis < 3; axis++)
-        particles->next_acceleration[axis][i] += (float)(constant * sums[SUM_ACCELERATION + axis]);
-    float plummer = softening / (float)SPLINE_PER_PLUMMER, depth = sums[SUM_DEPTH];
+    const double constant = gravity->constant, a[3] = {sums[0], sums[1], sums[2]};
+    if (purpose != FOR_POTENTIAL)
+        particles->gravity_pull[i] = (float)sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2]);
     /* A particle's own well counts only where it changes, as in Price & Monaghan (2007). */
-    if (softening_follows_support(&gravity->tree.softening, particles->type[i]))
+    bool adaptive = softening_follows_support(&gravity->tree.softening, particles->type[i]);
+    float plummer = softening / (float)SPLINE_PER_PLUMMER;
+    float own_well = adaptive ? 0 : particles->mass[i] / plummer;
+    particles->potential[i] = (float)(constant * (own_well - sums[SUM_DEPTH]));
+    if (purpose != FOR_FORCES)
+        return;
+    for (int axis = 0; axis < 3; axis++)
+        particles->next_acceleration[axis][i] += (float)(constant * a[axis]);
+    if (adaptive)
         adaptive_set_term(gravity->hydro->state, i, constant * sums[SUM_SLOPE]);
-    else
-        depth -= particles->mass[i] / plummer;
-    particles->potential[i] = (float)(-constant * depth);
     double step = sqrt(2 * gravity->params->gravity.step_accuracy * plummer /
                        (constant * particles->gravity_pull[i]));
     limit_step(particles, i, (float)step, CRITERION_GRAVITY);
 }
 
 /* Returns the number of interactions. */
-static size_t attract_group(SelfGravity *gravity, uint32_t leaf, double constant, bool only_pull)
+static size_t attract_group(SelfGravity *gravity, const TargetSet *targets, uint32_t leaf,
+                            Purpose purpose)
 {
-    Particles *particles = &gravity->hydro->state->particles;
     TargetGroup group;
-    load_group(gravity, leaf, &group);
+    targets_load(targets, leaf, &group);
     Sources sources = walk_for_sources(&gravity->walkers.items[omp_get_thread_num()], &group);
     float sums[LEAF_SIZE][SUM_COUNT];
     ISA_PICK(gravity->isa, attraction_loop)
         ->sum(&gravity->tree, &gravity->ewald, &group, &sources, sums);
 
     size_t points = sources.leaves.count * LEAF_SIZE;
+    size_t nodes = sources.nodes.count + sources.softened_nodes.count;
     size_t images = sources.imaged_nodes.count + sources.imaged_leaves.count * LEAF_SIZE;
-    float work = work_of_particle * (float)points + work_of_node * (float)sources.nodes.count +
+    float work = work_of_particle * (float)points + work_of_node * (float)nodes +
                  work_of_images * (float)images;
     for (int t = 0; t < group.count; t++) {
-        size_t i = group.index[t];
-        const double a[3] = {sums[t][0], sums[t][1], sums[t][2]};
-        particles->gravity_pull[i] = (float)sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2]);
-        if (only_pull)
-            continue;
-        apply(gravity, i, constant, group.points.softening[t], sums[t]);
-        particles->work[i] += work;
+        apply(gravity, purpose, group.index[t], group.points.softening[t], sums[t]);
+        if (purpose == FOR_FORCES)
+            gravity->hydro->state->particles.work[group.index[t]] += work;
     }
-    return (size_t)group.count * (points + sources.nodes.count);
+    return (size_t)group.count * (points + nodes);
 }
 
-static size_t attract_all(SelfGravity *gravity, const IndexList *leaves, bool only_pull)
+/* Collective. The tree is up to date. */
+static size_t attract_all(SelfGravity *gravity, const IndexList *leaves, Purpose purpose)
 {
-    update_tree(gravity, leaves);
-    import_sources(gravity, leaves);
-    double constant = gravity->params->gravity.constant /
-                      scales_unit(&gravity->tree.state->box.scales, 3, -1, -2);
+    const TargetSet targets = {&gravity->tree, leaves, purpose != FOR_POTENTIAL,
+                               (float)gravity->params->gravity.tolerance};
+    double start = MPI_Wtime();
+    targets_import_sources(&targets, gravity->walkers.items);
+    if (purpose == FOR_FORCES && gravity->tree.domain->post.size > 1)
+        gravity->hydro->neighborhood->halo_seconds += MPI_Wtime() - start;
     size_t interactions = 0;
     size_t chunk = MIN(leaves->count / (size_t)omp_get_max_threads() / 16 + 1, 16);
 #pragma omp parallel for schedule(dynamic, chunk) reduction(+ : interactions) if (leaves->count > 1)
     for (size_t k = 0; k < leaves->count; k++)
-        interactions += attract_group(gravity, leaves->items[k], constant, only_pull);
+        interactions += attract_group(gravity, &targets, leaves->items[k], purpose);
     return interactions;
 }
 
@@ -290,15 +207,25 @@ void self_gravity_prime(SelfGravity *gravity, const IndexList *leaves)
     Particles *particles = &gravity->hydro->state->particles;
     for (size_t i = 0; i < particles->count; i++)
         particles->gravity_pull[i] = INFINITY;
+    update_tree(gravity, leaves);
     for (int pass = 0; pass < PASSES; pass++)
-        attract_all(gravity, leaves, true);
+        attract_all(gravity, leaves, FOR_PULL);
 }
 
 void self_gravity_accelerate(SelfGravity *gravity, const IndexList *leaves, const IndexList *gas)
 {
-    gravity->interactions += (int64_t)attract_all(gravity, leaves, false);
+    update_tree(gravity, leaves);
+    gravity->interactions += (int64_t)attract_all(gravity, leaves, FOR_FORCES);
     if (gravity->tree.softening.adaptive)
         adaptive_accelerate(gravity->hydro, gravity->isa, gas);
+}
+
+void self_gravity_find_potentials(SelfGravity *gravity, const IndexList *leaves)
+{
+    update_tree(gravity, leaves);
+    IndexList all = all_leaves(&gravity->tree);
+    attract_all(gravity, &all, FOR_POTENTIAL);
+    LIST_FREE(&all);
 }
 
 double self_gravity_potential(const State *state, size_t i)

@@ -15,6 +15,7 @@ typedef struct {
     Isa isa;
     MassTree tree;
     Ewald ewald;
+    double constant;  /* G, in internal units */
     int64_t rebuilds; /* the neighborhood's, when the tree was laid out */
     IndexList kicked; /* the leaves that were active in the last step */
     LIST_OF(Walker) walkers;
@@ -39,7 +40,11 @@ void self_gravity_prime(SelfGravity *gravity, const IndexList *leaves);
  * particles of `leaves`, sets their potential and limits their steps. `gas` is the active gas. */
 void self_gravity_accelerate(SelfGravity *gravity, const IndexList *leaves, const IndexList *gas);
 
-/* At the particle's last update, in the user's units; 0 without self-gravity. */
+/* Collective, between steps. Brings the potential of every particle up to now, at the cost of a
+ * step of all. That changes no later step. `leaves` are the active ones. */
+void self_gravity_find_potentials(SelfGravity *gravity, const IndexList *leaves);
+
+/* As last found, in the user's units; 0 without self-gravity. */
 double self_gravity_potential(const State *state, size_t i);
 
 #endif

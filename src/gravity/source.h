@@ -64,6 +64,24 @@ INLINE Vector separation_from(const TargetGroup *group, int t, const Source *sou
     return (Vector){apart[0] * cell.x, apart[1] * cell.y, apart[2] * cell.z};
 }
 
+/* The same for a compact group, in fewer operations, given the separation from its first target. */
+INLINE Vector quick_separation(const TargetGroup *group, int t, Vector from_first)
+{
+    return (Vector){from_first.x - group->offset[0][t], from_first.y - group->offset[1][t],
+                    from_first.z - group->offset[2][t]};
+}
+
+/* 1 / sqrt(x) within 5e-7, by two Newton steps from a guess in the bits (with the constants of
+ * Kadlec 2010). A square root and a division take five times as long, and the processors' own
+ * estimates differ between makers. */
+INLINE Lanes inverse_root(Lanes x)
+{
+    const float scale = 0.703952253F;
+    Lanes y = (Lanes)(0x5f1ffff9 - ((IntLanes)x >> 1));
+    y *= 2.38924456F - x * y * y;
+    return y * (1.5000003F * scale - 0.5F * scale * scale * scale * x * y * y);
+}
+
 /* The larger of the two; or, where they change, their mean, which has a derivative. */
 INLINE Lanes pair_softening(float own, Lanes other, bool adaptive)
 {

@@ -15,10 +15,10 @@ INLINE Radial newton_radial(void)
     return (Radial){{lanes_all(1), lanes_all(1), lanes_all(3), lanes_all(15)}};
 }
 
-/* At u softening radii, in the `softened` lanes. */
-INLINE Radial spline_radial(Mask softened, Lanes u)
+/* At u softening radii, in the `softened` lanes. `w` is 1 / u, kept finite. */
+INLINE Radial spline_radial(Mask softened, Lanes u, Lanes w)
 {
-    Lanes u2 = u * u, w = 1 / lanes_max(u, lanes_all(1e-4F)), w2 = w * w, w3 = w2 * w;
+    Lanes u2 = u * u, w2 = w * w, w3 = w2 * w;
     const Lanes inner[] = {14.0F / 5 + u2 * (-16.0F / 3 + u2 * (48.0F / 5 - 32.0F / 5 * u)),
                            32.0F / 3 + u2 * (32 * u - 192.0F / 5), 384.0F / 5 - 96 * u, 96 * w};
     const Lanes outer[] = {

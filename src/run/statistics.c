@@ -33,8 +33,15 @@ static void sum_leaf(const Simulation *sim, const ParticleView *view, size_t lea
         sums[TOTAL_KINETIC_ENERGY] + sums[TOTAL_THERMAL_ENERGY] + sums[TOTAL_POTENTIAL_ENERGY];
 }
 
-Statistics statistics_measure(const Simulation *sim)
+bool statistics_need_potentials(const Simulation *sim)
 {
+    return sim->params->gravity.self && sim->report.sum.active < (double)sim->domain.total;
+}
+
+Statistics statistics_measure(Simulation *sim)
+{
+    if (statistics_need_potentials(sim))
+        self_gravity_find_potentials(&sim->gravity, &sim->active.leaves);
     ParticleView view = simulation_view(sim);
     ExactSum sums[TOTAL_COUNT] = {0};
 #pragma omp parallel

@@ -22,8 +22,12 @@ typedef struct {
     double totals[TOTAL_COUNT];
 } Statistics;
 
+/* Whether the last step has left potentials out of date, so that measuring costs as much as the
+ * gravity of a full step. */
+bool statistics_need_potentials(const Simulation *sim);
+
 /* Collective, and the same bits on any number of ranks. */
-Statistics statistics_measure(const Simulation *sim);
+Statistics statistics_measure(Simulation *sim);
 
 typedef void HeaderPrinter(FILE *stream);
 HeaderPrinter *statistics_header(const Params *params);

@@ -4,8 +4,9 @@
 #include "gravity/external.h"
 #include "time/limiter.h"
 
-/* The particles are sorted again after this many updates each, on average. */
-enum { UPDATES_PER_SORT = 16 };
+/* The particles are sorted again after this many updates each, on average. Orbits mix them
+ * faster than flows do, and gravity's tree suffers more from it. */
+enum { UPDATES_PER_SORT = 16, UPDATES_PER_SORT_WITH_GRAVITY = 2 };
 
 /* What a rebalancing costs per particle, in pair interactions. */
 static const double work_of_balancing = 50;
@@ -49,8 +50,8 @@ static void maintain_domain(Simulation *sim)
 {
     Domain *domain = &sim->domain;
     History *history = &sim->history;
-    bool moved =
-        history->updates - history->updates_at_last_sort >= UPDATES_PER_SORT * domain->total;
+    int64_t updates = sim->params->gravity.self ? UPDATES_PER_SORT_WITH_GRAVITY : UPDATES_PER_SORT;
+    bool moved = history->updates - history->updates_at_last_sort >= updates * domain->total;
     if (moved) {
         neighborhood_release(&sim->neighborhood);
         domain_sort(domain, &sim->state);
@@ -89,6 +90,7 @@ static void share_news(Simulation *sim, const KickNews *news)
     report->sum.active = (double)sim->active.all.count;
     report->sum.work = report->most.work = news->work;
     report->sum.pairs = report->most.pairs = (double)neighborhood->pairs;
+    report->sum.interactions = (double)sim->gravity.interactions;
     report->sum.halo_particles = (double)neighborhood->halo_particles;
     report->sum.messages = (double)post->traffic.messages;
     report->sum.bytes = (double)post->traffic.bytes;
@@ -98,6 +100,7 @@ static void share_news(Simulation *sim, const KickNews *news)
     report->most.box_is_outgrown = news->box_is_outgrown;
     report->most.stop_request = sim->stop_request;
     neighborhood->pairs = neighborhood->halo_particles = neighborhood->verlet.builds = 0;
+    sim->gravity.interactions = 0;
     post->traffic = (Traffic){0};
     step_report_reduce(post, report);
 

@@ -23,7 +23,7 @@ extern const char *const phase_names[PHASE_COUNT];
 typedef struct {
     struct {
         double seconds[PHASE_COUNT];
-        double active, work, pairs, halo_particles, messages, bytes;
+        double active, work, pairs, interactions, halo_particles, messages, bytes;
     } sum;
     struct {
         double work, pairs, collectives, list_builds;

@@ -33,9 +33,9 @@ void timings_print_header(FILE *stream)
     fputs("step,time,active,seconds", stream);
     for (int phase = 0; phase < PHASE_COUNT; phase++)
         fprintf(stream, ",%s_seconds", phase_names[phase]);
-    fputs(
-        ",imbalance,time_bin,pairs,busiest_rank_pairs,halo_particles,messages,bytes,collectives\n",
-        stream);
+    fputs(",imbalance,time_bin,pairs,busiest_rank_pairs,halo_particles,messages,bytes,collectives,"
+          "gravity_interactions\n",
+          stream);
 }
 
 void timings_print_row(FILE *stream, const Simulation *sim, double seconds)
@@ -45,10 +45,10 @@ void timings_print_row(FILE *stream, const Simulation *sim, double seconds)
             report->sum.active, seconds);
     for (int phase = 0; phase < PHASE_COUNT; phase++)
         fprintf(stream, ",%.4g", report->sum.seconds[phase] / sim->domain.post.size);
-    fprintf(stream, ",%.4g,%d,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f\n",
+    fprintf(stream, ",%.4g,%d,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f\n",
             imbalance(report->most.work, report->sum.work, sim), time_bin(sim), report->sum.pairs,
             report->most.pairs, report->sum.halo_particles, report->sum.messages, report->sum.bytes,
-            report->most.collectives);
+            report->most.collectives, report->sum.interactions);
 }
 
 void timings_log_summary(const Timings *timings, const Simulation *sim)
