@@ -97,6 +97,13 @@ def test_a_distant_particle_has_its_h_capped(tmp_path):
     assert_solved(result, capped=1)
 
 
+def test_a_cap_that_is_reached_later_is_said_too(tmp_path):
+    parameters = {"kernel.max_h": 0.7, "time.end": 0.5}
+    result = runs(tmp_path, ball(200), parameters, Velocities=10 * ball(200))
+    (warning,) = result.stderr.splitlines()
+    assert re.search(r"h is capped at 0.7 for 200 particles .* at time 0.5", warning)
+
+
 @pytest.mark.parametrize(("count", "ranks"), [(1, 2), (2, 2), (3, 8)])
 def test_fewer_particles_than_ranks_or_neighbors(tmp_path, count, ranks):
     velocity = np.array([1.0, 2.0, 3.0])

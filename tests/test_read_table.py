@@ -77,6 +77,8 @@ def test_comments_and_columns_describe_the_set(tmp_path):
         (ROWS, "lacks a line of"),
         (NAMES, "no particles"),
         (CLEAN.replace("0.5,1", "N/A,1"), ":2: column x has 'N/A'"),
+        (CLEAN.replace("0.5,1", "#DIV/0!,1"), ":2: column x has '#DIV/0!'"),
+        (CLEAN.replace("9,", "#N/A,"), ":3: column id has '#N/A'"),
         (CLEAN.replace(",3.5\n", "\n"), ":3: column u has no value"),
         (CLEAN.replace("2.25", "2,25"), ":3: there are 10 values for 9"),
         (CLEAN.replace("9,", "-9,"), ":3: column id has '-9'"),

@@ -73,9 +73,23 @@ bool line_next(LineReader *reader)
     return true;
 }
 
+/* What a spreadsheet leaves of a failed formula, such as #N/A, #DIV/0! or #NAME?, is a bad value.
+ * Taken for a comment, it would drop its particle. */
+static bool is_failed_formula(const char *text)
+{
+    if (*text != '#')
+        return false;
+    const char *end = text + 1 + strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    if (*end == '!' || *end == '?')
+        return end > text + 1 && strchr(",;|\t\"", end[1]);
+    return strncmp(text, "#N/A", strlen("#N/A")) == 0;
+}
+
 char *comment_text(char *line)
 {
     line += strspn(line, " \t\"");
+    if (is_failed_formula(line))
+        return NULL;
     size_t signs = strspn(line, "#%!");
     return signs > 0 ? line + signs : NULL;
 }
@@ -106,8 +120,9 @@ static bool cut_cell(char **cursor, char separator, char **cell)
     bool quoted = false;
     for (; *in; in++) {
         size_t blank = blank_length(in, separator);
-        if (!quoted &&
-            (*in == separator || (blank && separator == BLANKS) || (*in == '#' && end == *cell))) {
+        bool starts_comment = *in == '#' && !is_failed_formula(in);
+        if (!quoted && (*in == separator || (blank && separator == BLANKS) ||
+                        (starts_comment && end == *cell))) {
             in += blank ? blank - 1 : 0;
             break;
         }
@@ -115,7 +130,7 @@ static bool cut_cell(char **cursor, char separator, char **cell)
             quoted = !quoted;
             continue;
         }
-        if (!quoted && *in == '#' && out > end)
+        if (!quoted && starts_comment && out > end)
             break;
         in += blank ? blank - 1 : 0;
         *out++ = (char)(blank ? ' ' : *in);

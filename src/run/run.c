@@ -41,6 +41,8 @@ static void log_estimates(const Simulation *sim)
 {
     /* The tree, the lists and a typical halo, beside the fields and the records. */
     enum { OTHER_BYTES_EACH = 60 };
+    /* The program, MPI and the buffers for output. */
+    const double fixed_bytes = 45e6;
     const Params *params = sim->params;
     size_t bytes_each = particles_bytes_each(simulation_field_groups(sim)) +
                         sim->neighborhood.record_floats * sizeof(float) + OTHER_BYTES_EACH +
@@ -50,9 +52,11 @@ static void log_estimates(const Simulation *sim)
     for (double time = params->time.start; time < params->time.end; snapshots++)
         time = next_output_time(params, time);
     double snapshot = snapshot_bytes(params, simulation_quantities(sim), sim->counts);
+    double most_share = MIN(params->parallel.memory_imbalance, comm_size(sim->comm));
     log_info(sim->comm, "Memory per rank: about %.4g MB, and up to %.4g MB where steps are uneven",
-             memory / 1e6,
-             memory * MIN(params->parallel.memory_imbalance, comm_size(sim->comm)) / 1e6);
+             (fixed_bytes + memory) / 1e6, (fixed_bytes + memory * most_share) / 1e6);
+    log_info(sim->comm, "Memory on any number of ranks: %.4g MB shared out, and %.4g MB on each",
+             memory * comm_size(sim->comm) / 1e6, fixed_bytes / 1e6);
     log_info(sim->comm, "Output: %" PRId64 " snapshots of %.4g MB, %.4g MB in all", snapshots,
              snapshot / 1e6, (double)snapshots * snapshot / 1e6);
     log_info(sim->comm, "Checkpoints: %.4g MB each; two are kept, and a third while it is written",

@@ -119,9 +119,23 @@ static void turn_entropy_into_energy(Simulation *sim)
                                 (gamma - 1) / scales_unit(scales, 2, 0, -2);
 }
 
+void simulation_warn_of_caps(Simulation *sim)
+{
+    int64_t capped = comm_sum(sim->comm, sim->hydro.capped);
+    if (capped <= 2 * sim->capped_at_last_warning)
+        return;
+    sim->capped_at_last_warning = capped;
+    log_warning(sim->comm,
+                "h is capped at %.4g for %" PRId64
+                " particle%s with fewer than %.4g neighbors, at time %.4g",
+                sim->state.support_law.largest * sim->state.box.scales.length /
+                    sim->hydro.kernel.kappa,
+                capped, capped == 1 ? "" : "s", sim->hydro.neighbors, simulation_time(sim));
+}
+
 /* A few lonely particles may reach the cap on their support. If many reach that of a periodic box,
  * the box is too small for the neighbor number. */
-static bool check_capped(const Simulation *sim, Error *error)
+static bool check_capped(Simulation *sim, Error *error)
 {
     const Box *box = &sim->state.box;
     int64_t capped = comm_sum(sim->comm, sim->hydro.capped), gas = sim->counts[TYPE_GAS];
@@ -134,11 +148,7 @@ static bool check_capped(const Simulation *sim, Error *error)
             "radii of %" PRId64 " particles; use more particles, fewer "
             "kernel.neighbors or a wider box",
             2 * largest * box->scales.length, capped);
-    if (capped > 0)
-        log_warning(sim->comm,
-                    "h is capped at %.4g for %" PRId64 " particle%s with fewer than %.4g neighbors",
-                    largest * box->scales.length / sim->hydro.kernel.kappa, capped,
-                    capped == 1 ? "" : "s", sim->hydro.neighbors);
+    simulation_warn_of_caps(sim);
     return true;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
 
     /* Work lost to waiting since the last balancing, beyond the imbalance expected then. */
     double lost_work, expected_imbalance;
+    int64_t capped_at_last_warning;
 
     /* Set it on any rank; after the next step, all see the largest in report.most. */
     int stop_request;
@@ -66,6 +67,10 @@ void simulation_resume(Simulation *sim);
 /* Collective. One step. If all particles are synchronized, their next meeting is set to `output`,
  * a later time. On failure the state can still be viewed. */
 bool simulation_advance(Simulation *sim, double output, Error *error);
+
+/* Collective, when all particles are active. Says for how many h is at its cap, whenever their
+ * number has more than doubled. */
+void simulation_warn_of_caps(Simulation *sim);
 
 double simulation_time(const Simulation *sim);
 

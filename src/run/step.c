@@ -178,5 +178,9 @@ bool simulation_advance(Simulation *sim, double output, Error *error)
     move_clock(sim);
     maintain_domain(sim);
     step_activate(sim);
-    return step_update_active(sim, error);
+    if (!step_update_active(sim, error))
+        return false;
+    if (simulation_is_at_output(sim))
+        simulation_warn_of_caps(sim);
+    return true;
 }
