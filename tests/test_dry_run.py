@@ -16,10 +16,10 @@ def numbers(log, start):
 @pytest.mark.parametrize(
     ("problem", "resolution", "ranks"),
     [
-        ("box", 48, 1),
+        ("evrard", 64, 1),
         pytest.param("box", 100, 1, marks=pytest.mark.slow),
         pytest.param("box", 100, 3, marks=pytest.mark.slow),
-        pytest.param("evrard", 64, 1, marks=pytest.mark.slow),
+        pytest.param("evrard", 64, 4, marks=pytest.mark.slow),
     ],
 )
 def test_estimates_are_near_what_a_run_takes(tmp_path, problem, resolution, ranks):

@@ -116,6 +116,19 @@ static double third_nearest(const State *state, size_t i)
     return sqrt(isfinite(nearest[2]) ? nearest[2] : nearest[0]);
 }
 
+/* Where the curve jumps across a void, a particle is far from the rest of its leaf. A search that
+ * wide would fetch most particles of all ranks, while one that is too narrow is merely repeated. */
+static void trim_guesses(Particles *particles, size_t leaf)
+{
+    const float widest_ratio = 4;
+    float *guesses = particles->support + leaf * LEAF_SIZE, least = INFINITY;
+    size_t count = MIN(particles->count - leaf * LEAF_SIZE, LEAF_SIZE);
+    for (size_t k = 0; k < count; k++)
+        least = MIN(least, guesses[k]);
+    for (size_t k = 0; k < count; k++)
+        guesses[k] = MIN(guesses[k], widest_ratio * least);
+}
+
 void hydro_guess_supports(Hydro *hydro, int64_t total_particles)
 {
     State *state = hydro->state;
@@ -135,6 +148,8 @@ void hydro_guess_supports(Hydro *hydro, int64_t total_particles)
         double guess = hydro->fixed_support ? INFINITY : spacing * in_spacings;
         state->particles.support[i] = (float)MIN(guess, state->support_law.largest);
     }
+    for (size_t leaf = 0; leaf < leaves_for(state->particles.count); leaf++)
+        trim_guesses(&state->particles, leaf);
 }
 
 static void refuse_coincident(const State *state, size_t i, Error *error)
