@@ -46,14 +46,13 @@ def complaints(stderr):
     return [line for line in stderr.splitlines() if line.startswith("asphodel:")]
 
 
-def kill_at_random(process, ranks, output, rng):
-    """Kills one rank or all, soon after one of the moments of a job. False if it ended first."""
-    began = time.time_ns()
+def is_written(output, pattern, since):
+    with contextlib.suppress(FileNotFoundError):
+        return any(path.stat().st_mtime_ns > since for path in output.glob(pattern))
 
-    def has_written(pattern):
-        with contextlib.suppress(FileNotFoundError):
-            return any(path.stat().st_mtime_ns > began for path in output.glob(pattern))
 
+def kill_at_random(process, ranks, output, began, rng):
+    """Kills one rank or all, soon after one of the moments of a job, unless it ends first."""
     moment, longest_delay = rng.choice(
         [
             ("status", 0.01),
@@ -63,7 +62,7 @@ def kill_at_random(process, ranks, output, rng):
             ("checkpoint.hdf5", 0.1),
         ]
     )
-    wait_until(lambda: process.poll() is not None or has_written(moment), moment)
+    wait_until(lambda: process.poll() is not None or is_written(output, moment, began), moment)
     time.sleep(rng.uniform(0, longest_delay))
     with contextlib.suppress(ProcessLookupError, FileNotFoundError):
         victims = rank_processes(process) if process.poll() is None else []
@@ -73,7 +72,6 @@ def kill_at_random(process, ranks, output, rng):
     result = finish(process, status=None)
     assert not complaints(result.stderr)
     assert result.returncode in (0, -signal.SIGKILL, 128 + signal.SIGKILL), result.stderr
-    return result.returncode != 0
 
 
 @pytest.mark.parametrize("wanted", [4, pytest.param(100, marks=pytest.mark.slow)])
@@ -82,25 +80,27 @@ def test_killed_jobs_give_the_uninterrupted_run(tmp_path, wanted):
     assert whole.table("timings")["active"].min() < whole.table("timings")["active"].max() / 2
     rng = random.Random(wanted)
     broken = Run(tmp_path / "out")
-    kills = in_writes = ranks = step = 0
+    kills = in_writes = runs = ranks = step = 0
     while kills < wanted:
         ranks = rng.choice([count for count in (1, 2, 3, 4) if count != ranks])
-        process = launch(tmp_path, {**COLLAPSE, **EVERY_STEP}, "--restart", ranks=ranks)
-        kill_at_random(process, ranks, broken.output, rng)
+        pace = {"checkpoint.interval_seconds": rng.choice([0, 0.01, 0.05])}
+        began = time.time_ns()
+        process = launch(tmp_path, {**COLLAPSE, **pace}, "--restart", ranks=ranks)
+        kill_at_random(process, ranks, broken.output, began, rng)
         for snapshot in broken.snapshots:
             assert_same_snapshot(snapshot, whole.output / snapshot.name)
         if broken.status == "finished":
             assert_same_run(broken, whole)
             shutil.rmtree(broken.output)
-            step = 0
+            runs, step = runs + 1, 0
             continue
         kills += 1
-        in_writes += any(broken.output.glob("*.partial"))
+        in_writes += is_written(broken.output, "*.partial", began)
         saved = [saved_state(path) for path in broken.output.glob("checkpoint*.hdf5")]
         last_step, step = step, max((state["history.step"][0] for state in saved), default=0)
         assert step >= last_step
     assert_same_run(run(tmp_path, COLLAPSE, "--restart", ranks=ranks % 4 + 1), whole)
-    print(f"{in_writes} of {kills} kills broke off a write")
+    print(f"{in_writes} of {kills} kills, in {runs + 1} runs, broke off a write")
     assert in_writes >= wanted // 5
 
 
