@@ -122,22 +122,6 @@ static Stretch scan_stretch(MPI_Comm comm, Table *table, int64_t counts[PARTICLE
     return stretch;
 }
 
-static bool check_marks(const Table *table, Error *error)
-{
-    unsigned commas = table->marks & (MARK_COMMA | MARK_COMMA_OR_THOUSANDS);
-    if (commas && (table->marks & MARK_POINT))
-        return error_set(error, STATUS_BAD_INPUT,
-                         "%s: some numbers have a point and some a comma; use one decimal mark, "
-                         "and none for thousands",
-                         table->path);
-    if (commas == MARK_COMMA_OR_THOUSANDS)
-        return error_set(error, STATUS_BAD_INPUT,
-                         "%s: in numbers such as 1,234 the comma may mark decimals or thousands; "
-                         "write 1.234 or 1234",
-                         table->path);
-    return true;
-}
-
 static void scan_rows(MPI_Comm comm, Table *table, FilePart *part, Error *error)
 {
     Error flaw = {0};
@@ -150,7 +134,7 @@ static void scan_rows(MPI_Comm comm, Table *table, FilePart *part, Error *error)
     MPI_Allreduce(MPI_IN_PLACE, part->counts, PARTICLE_TYPES, MPI_INT64_T, MPI_SUM, comm);
     MPI_Allreduce(MPI_IN_PLACE, &table->marks, 1, MPI_UNSIGNED, MPI_BOR, comm);
     if (error_agree(comm, error))
-        check_marks(table, error);
+        check_decimal_marks(table->path, table->marks, error);
 }
 
 Table *table_open(MPI_Comm comm, const char *path, FilePart *part, Error *error)

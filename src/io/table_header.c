@@ -7,8 +7,6 @@
 
 enum { MOST_HEADER_LINES = 10000 };
 
-static const char separators[] = {';', ',', '|', '\t', BLANKS};
-
 typedef struct {
     const char *path;
     TableHeader *table;
@@ -102,28 +100,11 @@ static bool has_column(const Cells *cells, int content)
     return false;
 }
 
-/* Between blanks, "x [kpc]" falls into two cells; between aligned tabs, some are empty. */
-static void drop_false_cells(Search *search, char separator)
-{
-    Cells *cells = &search->cells;
-    int kept = 0;
-    for (int c = 0; c < cells->count; c++) {
-        char *cell = cells->cells[c];
-        bool is_unit = separator == BLANKS && (*cell == '[' || *cell == '(');
-        search->table->has_unit_labels |= strpbrk(cell, "[(") != NULL;
-        if (!is_unit)
-            cells->cells[kept++] = cell;
-    }
-    cells->count = kept;
-    if (separator == '\t')
-        drop_empty_cells(cells);
-}
-
 static void take_names(Search *search, char separator)
 {
     TableHeader *table = search->table;
     *table = (TableHeader){.separator = separator};
-    drop_false_cells(search, separator);
+    table->has_unit_labels = drop_false_cells(&search->cells, separator);
     table->column_count = search->cells.count;
     for (int c = 0; c < table->column_count; c++) {
         const char *name = search->cells.cells[c];
@@ -146,12 +127,12 @@ static int count_known(const Cells *cells)
 static bool try_names(Search *search, const char *line)
 {
     const Cells *cells = &search->cells;
-    for (size_t s = 0; s < sizeof separators; s++) {
-        split_copy(search, line, separators[s]);
+    for (size_t s = 0; s < SEPARATORS; s++) {
+        split_copy(search, line, table_separators[s]);
         if (cells->count <= MOST_COLUMNS && has_column(cells, QUANTITY_POSITION) &&
             has_column(cells, QUANTITY_MASS) && count_known(cells) >= search->known_names) {
             search->known_names = count_known(cells);
-            take_names(search, separators[s]);
+            take_names(search, table_separators[s]);
             return true;
         }
     }
@@ -175,10 +156,10 @@ static bool try_particle(Search *search, const char *line)
 {
     TableHeader *table = search->table;
     int numbers = count_numbers(search, line, table->separator);
-    for (size_t s = 0; s < sizeof separators && numbers < search->known_names; s++)
-        if (count_numbers(search, line, separators[s]) >= search->known_names &&
+    for (size_t s = 0; s < SEPARATORS && numbers < search->known_names; s++)
+        if (count_numbers(search, line, table_separators[s]) >= search->known_names &&
             search->cells.count == table->column_count) {
-            table->separator = separators[s];
+            table->separator = table_separators[s];
             return true;
         }
     /* A flawed row is still the first, and the reader of rows will name its flaw. */
@@ -199,14 +180,11 @@ static bool refuse_binary(const LineReader *reader, const char *path, Error *err
 /* Of the lines with x and a mass above the first numbers, that with most known names counts. */
 static bool find_particles(Search *search, LineReader *reader, Error *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     for (int64_t start = 0; reader->number < MOST_HEADER_LINES && line_next(reader);
          start = reader->offset) {
         if (!reader->is_text)
             return refuse_binary(reader, search->path, error);
-        char *line = reader->text;
-        if (start == 0 && strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0)
-            line += strlen(byte_order_mark);
+        char *line = line_text(reader);
         char *comment = comment_text(line);
         if (try_names(search, comment ? comment : line)) {
             search->names_line = reader->number;

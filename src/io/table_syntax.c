@@ -10,6 +10,8 @@
 
 enum { LONGEST_WORD = 400, MOST_NAMES = 7, DECIMAL = 10 };
 
+const char table_separators[SEPARATORS] = {';', ',', '|', '\t', BLANKS};
+
 /* The first name of each is the one that is written. */
 static const struct {
     ColumnKind kind;
@@ -83,6 +85,14 @@ static bool is_failed_formula(const char *text)
     if (*end == '!' || *end == '?')
         return end > text + 1 && strchr(",;|\t\"", end[1]);
     return strncmp(text, "#N/A", strlen("#N/A")) == 0;
+}
+
+char *line_text(LineReader *reader)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    size_t length = strlen(byte_order_mark);
+    bool marked = reader->number == 1 && strncmp(reader->text, byte_order_mark, length) == 0;
+    return reader->text + (marked ? length : 0);
 }
 
 char *comment_text(char *line)
@@ -167,6 +177,22 @@ void drop_empty_cells(Cells *cells)
     cells->count = kept;
 }
 
+bool drop_false_cells(Cells *cells, char separator)
+{
+    bool has_units = false;
+    int kept = 0;
+    for (int c = 0; c < cells->count; c++) {
+        char *cell = cells->cells[c];
+        has_units |= strpbrk(cell, "[(") != NULL;
+        if (separator != BLANKS || (*cell != '[' && *cell != '('))
+            cells->cells[kept++] = cell;
+    }
+    cells->count = kept;
+    if (separator == '\t')
+        drop_empty_cells(cells);
+    return has_units;
+}
+
 static DecimalMark comma_mark(const char *text)
 {
     text += strspn(text, "+-");
@@ -204,6 +230,22 @@ bool parse_real(const char *text, double *value, unsigned *marks)
     return length > 0 && *end == '\0';
 }
 
+bool check_decimal_marks(const char *path, unsigned marks, Error *error)
+{
+    unsigned commas = marks & (MARK_COMMA | MARK_COMMA_OR_THOUSANDS);
+    if (commas && (marks & MARK_POINT))
+        return error_set(error, STATUS_BAD_INPUT,
+                         "%s: some numbers have a point and some a comma; use one decimal mark, "
+                         "and none for thousands",
+                         path);
+    if (commas == MARK_COMMA_OR_THOUSANDS)
+        return error_set(error, STATUS_BAD_INPUT,
+                         "%s: in numbers such as 1,234 the comma may mark decimals or thousands; "
+                         "write 1.234 or 1234",
+                         path);
+    return true;
+}
+
 bool parse_whole(const char *text, uint64_t *value)
 {
     char *end;
@@ -227,7 +269,7 @@ static const char *next_letter(const char *text)
     return isalnum((unsigned char)*text) ? text : "";
 }
 
-static bool same_name(const char *given, const char *known)
+bool same_name(const char *given, const char *known)
 {
     for (;; given++, known++) {
         given = next_letter(given);

@@ -94,6 +94,8 @@ typedef struct {
         char *problem;
         int64_t resolution;
         int64_t seed;
+        char *profile;
+        double relaxation_tolerance;
         double temperature;
         bool take_as_static;
         ParamList regions; /* of Region */

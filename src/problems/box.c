@@ -43,7 +43,7 @@ static void noise_terms(const ProblemParticle *particle, const void *context,
     terms[SPEED_SQUARED] = vector_dot(particle->velocity, particle->velocity);
 }
 
-static bool measure(const Report *report, Error *error)
+bool box_report(const Report *report, Error *error)
 {
     (void)error;
     double totals[REPORT_TERMS];
@@ -61,5 +61,5 @@ const Problem problem_box = {
     .configure = configure,
     .layout = layout,
     .shape = shape,
-    .report = measure,
+    .report = box_report,
 };

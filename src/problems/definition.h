@@ -25,6 +25,7 @@ struct Problem {
     int64_t resolution[3]; /* the defaults in 1, 2 and 3 dimensions; 0 where it does not exist */
     bool any_boundaries;   /* whether the user may choose them */
     bool own_box;          /* `configure` settles the box, and runs before `layout` */
+    Relaxation relaxation;
     /* Suggests the end time and other defaults, and refuses settings that it cannot serve. */
     bool (*configure)(Params *params, Error *error);
     Layout (*layout)(const Params *params);
@@ -43,6 +44,7 @@ struct Problem {
     ROW(dam_break)                                                                                 \
     ROW(drop)                                                                                      \
     ROW(evrard)                                                                                    \
+    ROW(glass)                                                                                     \
     ROW(gresho)                                                                                    \
     ROW(jeans)                                                                                     \
     ROW(kelvin_helmholtz)                                                                          \
@@ -53,6 +55,7 @@ struct Problem {
     ROW(sedov)                                                                                     \
     ROW(sod)                                                                                       \
     ROW(sound_wave)                                                                                \
+    ROW(sphere)                                                                                    \
     ROW(square)                                                                                    \
     ROW(tank)
 
@@ -67,5 +70,8 @@ void problem_suggest_gravity(Params *params, double softening);
 bool problem_check_gamma(const Params *params, double least, double most, Error *error);
 
 Random scene_random(const Scene *scene, uint64_t id);
+
+/* Collective. How far the gas is from unit density and from rest. */
+bool box_report(const Report *report, Error *error);
 
 #endif

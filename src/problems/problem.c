@@ -40,6 +40,11 @@ Random scene_random(const Scene *scene, uint64_t id)
     return (Random){.seed = (uint64_t)scene->params->initial_conditions.seed, .id = id};
 }
 
+Relaxation problem_relaxation(const Problem *problem)
+{
+    return problem ? problem->relaxation : RELAX_NOTHING;
+}
+
 static const Problem *find_problem(const Params *params, Error *error)
 {
     const char *name = params->initial_conditions.problem;

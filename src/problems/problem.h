@@ -7,6 +7,12 @@
 
 typedef struct Problem Problem;
 
+/* What is left to do, with the help of the pair loops, after problem_generate. */
+typedef enum { RELAX_NOTHING, RELAX_GLASS, RELAX_SPHERE } Relaxation;
+
+/* Takes NULL. */
+Relaxation problem_relaxation(const Problem *problem);
+
 /* Finds initial_conditions.problem, suggests its defaults to `params` (box, dimension, end time
  * and so on) and checks the settings against it. NULL on error. */
 const Problem *problem_select(Params *params, Error *error);

@@ -7,6 +7,7 @@
 #include "params/read.h"
 #include "params/text.h"
 #include "run/check_settings.h"
+#include "run/relax.h"
 #include "run/setup_units.h"
 #include "sph/eos.h"
 #include "sph/liquid.h"
@@ -16,7 +17,8 @@ enum { STATISTICS_ROWS = 50 };
 static bool describe_source(MPI_Comm comm, Params *params, Setup *setup, Error *error)
 {
     if (params->initial_conditions.file)
-        return initial_conditions_describe(comm, params->initial_conditions.file, &setup->source,
+        return relax_check(comm, NULL, params, error) &&
+               initial_conditions_describe(comm, params->initial_conditions.file, &setup->source,
                                            setup->counts, error);
     if (!params->initial_conditions.problem)
         return params_refuse(params, "initial_conditions.file", error,
@@ -24,7 +26,7 @@ static bool describe_source(MPI_Comm comm, Params *params, Setup *setup, Error *
     setup->problem = problem_select(params, error);
     if (setup->problem)
         problem_describe(comm, setup->problem, params, &setup->source, setup->counts);
-    return setup->problem != NULL;
+    return setup->problem && relax_check(comm, setup->problem, params, error);
 }
 
 static bool check_source(const Params *params, const Setup *setup, Error *error)

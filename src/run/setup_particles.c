@@ -6,6 +6,7 @@
 #include "io/initial_conditions.h"
 #include "params/read.h"
 #include "particles/walls.h"
+#include "run/relax.h"
 #include "run/setup.h"
 #include "run/setup_units.h"
 #include "sph/liquid.h"
@@ -170,10 +171,13 @@ bool setup_particles(MPI_Comm comm, const Params *params, const Setup *setup, Pa
                      Error *error)
 {
     *set = (ParticleSet){.header = setup->source};
-    if (setup->problem)
+    if (setup->problem) {
         problem_generate(comm, setup->problem, params, set);
-    else if (!initial_conditions_read(comm, params->initial_conditions.file, set, error))
+        if (!relax_problem(comm, setup->problem, params, set, error))
+            return false;
+    } else if (!initial_conditions_read(comm, params->initial_conditions.file, set, error)) {
         return false;
+    }
     SetHeader source = set->header;
     if (!convert_units(comm, params, &source, set, error) ||
         !convert_densities(comm, params, &source, set, error)) {

@@ -1,0 +1,215 @@
+#include "problems/sphere_model.h"
+
+#include <gsl/gsl_interp.h>
+
+#include "base/comm.h"
+#include "base/log.h"
+#include "base/portable_math.h"
+#include "problems/geometry.h"
+
+enum { LEAST_ROWS = 4000 };
+/* Relative to its radius: the width given to a jump, which a table shows as a repeated radius. */
+static const double JUMP_WIDTH = 1e-9;
+
+/* The table's rows with strictly rising radii, scaled to the surface and the highest density. */
+typedef struct {
+    size_t count;
+    double *radius, *density, *heat;
+    double peak_density;
+} Knots;
+
+static Knots knots_of(const ProfileTable *table)
+{
+    size_t most = table->rows.count + 1;
+    const ProfileRow *rows = table->rows.items;
+    Knots knots = {1, NEW_ZEROED(double, most), NEW_ARRAY(double, most), NEW_ARRAY(double, most),
+                   0};
+    for (size_t k = 0; k < table->rows.count; k++)
+        knots.peak_density = fmax(knots.peak_density, rows[k].density);
+    knots.density[0] = rows[0].density / knots.peak_density;
+    knots.heat[0] = rows[0].heat;
+    for (size_t k = 0; k < table->rows.count; k++) {
+        double radius = rows[k].radius / rows[table->rows.count - 1].radius;
+        if (radius == 0)
+            continue;
+        knots.radius[knots.count] = fmax(radius, knots.radius[knots.count - 1] * (1 + JUMP_WIDTH));
+        knots.density[knots.count] = rows[k].density / knots.peak_density;
+        knots.heat[knots.count++] = rows[k].heat;
+    }
+    return knots;
+}
+
+/* Steffen's (1990) cubics never overshoot, and take only arithmetic. */
+static void refine(const Knots *knots, const double *values, const SphereModel *model, double *fine)
+{
+    gsl_interp *curve =
+        gsl_interp_alloc(knots->count > 2 ? gsl_interp_steffen : gsl_interp_linear, knots->count);
+    gsl_interp_init(curve, knots->radius, values, knots->count);
+    for (size_t k = 0; k < model->rows; k++) {
+        double radius = model->column[SPHERE_RADIUS][k];
+        fine[k] = fmax(gsl_interp_eval(curve, knots->radius, values, radius, NULL), 0);
+    }
+    gsl_interp_free(curve);
+}
+
+/* Of the shell that ends at row k. */
+static double shell_mass(const SphereModel *model, size_t k)
+{
+    const double *density = model->column[SPHERE_DENSITY];
+    double inner = model->column[SPHERE_RADIUS][k - 1], outer = model->column[SPHERE_RADIUS][k];
+    double volume =
+        4 * M_PI / 3 * (outer - inner) * (outer * outer + outer * inner + inner * inner);
+    return volume * (density[k - 1] + density[k]) / 2;
+}
+
+/* Returns the mass that the model had. */
+static double normalize_mass(SphereModel *model)
+{
+    double **column = model->column;
+    double total = 0, mass = 0;
+    for (size_t k = 1; k < model->rows; k++)
+        total += shell_mass(model, k);
+    for (size_t k = 0; k < model->rows; k++)
+        column[SPHERE_DENSITY][k] /= total;
+    for (size_t k = 1; k < model->rows; k++) {
+        double radius = column[SPHERE_RADIUS][k];
+        mass += shell_mass(model, k);
+        column[SPHERE_UNIFORM_RADIUS][k] = portable_cbrt(mass);
+        column[SPHERE_GRAVITY][k] = mass > 0 ? mass / radius / radius : 0;
+    }
+    return total;
+}
+
+static void integrate_inward(SphereModel *model)
+{
+    const double *radius = model->column[SPHERE_RADIUS], *gravity = model->column[SPHERE_GRAVITY];
+    const double *density = model->column[SPHERE_DENSITY];
+    double *depth = model->column[SPHERE_DEPTH], *pressure = model->column[SPHERE_PRESSURE];
+    for (size_t k = model->rows - 1; k-- > 0;) {
+        double layer = (radius[k + 1] - radius[k]) * (density[k] + density[k + 1]) / 2;
+        depth[k] = depth[k + 1] + layer;
+        pressure[k] = pressure[k + 1] + layer * (gravity[k] + gravity[k + 1]) / 2;
+    }
+}
+
+static SphereModel model_of(const ProfileTable *table)
+{
+    Knots knots = knots_of(table);
+    size_t parts = LEAST_ROWS / knots.count + 1;
+    SphereModel model = {.radius = table->rows.items[table->rows.count - 1].radius,
+                         .heat = table->heat,
+                         .rows = (knots.count - 1) * parts + 1};
+    for (int c = 0; c < SPHERE_COLUMNS; c++)
+        model.column[c] = NEW_ZEROED(double, model.rows);
+    for (size_t k = 0; k < model.rows; k++) {
+        const double *from = &knots.radius[k / parts];
+        double share = (double)(k % parts) / (double)parts;
+        model.column[SPHERE_RADIUS][k] = from[0] + (share > 0 ? share * (from[1] - from[0]) : 0);
+    }
+    refine(&knots, knots.density, &model, model.column[SPHERE_DENSITY]);
+    refine(&knots, knots.heat, &model, model.column[SPHERE_HEAT]);
+    model.mass =
+        normalize_mass(&model) * knots.peak_density * model.radius * model.radius * model.radius;
+    integrate_inward(&model);
+    free(knots.radius);
+    free(knots.density);
+    free(knots.heat);
+    return model;
+}
+
+bool sphere_model_load(MPI_Comm comm, const Params *params, bool warn, SphereModel *model,
+                       Error *error)
+{
+    const char *path = params->initial_conditions.profile;
+    ProfileTable table;
+    if (!profile_table_read(comm, path, warn, &table, error))
+        return false;
+    *model = model_of(&table);
+    LIST_FREE(&table.rows);
+    if (isnormal(model->mass) && isfinite(model->column[SPHERE_PRESSURE][0]))
+        return true;
+    sphere_model_free(model);
+    return error_set(error, STATUS_BAD_INPUT, "%s: the sphere's mass is beyond double precision",
+                     path);
+}
+
+void sphere_model_free(SphereModel *model)
+{
+    for (int c = 0; c < SPHERE_COLUMNS; c++)
+        free(model->column[c]);
+    *model = (SphereModel){0};
+}
+
+static void look_up(const SphereModel *model, SphereColumn known, double value,
+                    double values[SPHERE_COLUMNS])
+{
+    const double *x = model->column[known];
+    size_t k = gsl_interp_bsearch(x, value, 0, model->rows - 1);
+    double share = value < x[k + 1] ? (value - x[k]) / (x[k + 1] - x[k]) : 1;
+    for (int c = 0; c < SPHERE_COLUMNS; c++)
+        values[c] = (1 - share) * model->column[c][k] + share * model->column[c][k + 1];
+}
+
+SphereLayer sphere_model_layer(const SphereModel *model, double radius, double reach)
+{
+    double here[SPHERE_COLUMNS], inner[SPHERE_COLUMNS], outer[SPHERE_COLUMNS];
+    look_up(model, SPHERE_RADIUS, radius, here);
+    look_up(model, SPHERE_RADIUS, fmax(here[SPHERE_RADIUS] - reach, 0), inner);
+    look_up(model, SPHERE_RADIUS, here[SPHERE_RADIUS] + reach, outer);
+    double depth = inner[SPHERE_DEPTH] - outer[SPHERE_DEPTH], ball = here[SPHERE_UNIFORM_RADIUS];
+    return (SphereLayer){
+        .density = here[SPHERE_DENSITY],
+        .pressure = here[SPHERE_PRESSURE],
+        .gravity = here[SPHERE_GRAVITY],
+        .enclosed_mass = ball * ball * ball,
+        .mean_density = depth / (outer[SPHERE_RADIUS] - inner[SPHERE_RADIUS]),
+        .slope = (outer[SPHERE_DENSITY] - inner[SPHERE_DENSITY]) / depth,
+    };
+}
+
+void sphere_model_stretch(const SphereModel *model, ParticleSet *set)
+{
+#pragma omp parallel for
+    for (size_t i = 0; i < set->count; i++) {
+        double values[SPHERE_COLUMNS], site = vector_length(set->position[i]);
+        look_up(model, SPHERE_UNIFORM_RADIUS, site, values);
+        vector_scale(set->position[i], site > 0 ? values[SPHERE_RADIUS] / site : 0);
+    }
+}
+
+static double heat_of(const SphereModel *model, const Params *params, const double *values)
+{
+    double density_unit = model->mass / model->radius / model->radius / model->radius;
+    if (model->heat == HEAT_PRESSURE)
+        return values[SPHERE_HEAT] / (values[SPHERE_DENSITY] * density_unit) /
+               (params->eos.gamma - 1);
+    if (model->heat != HEAT_NONE)
+        return values[SPHERE_HEAT];
+    if (!isnan(params->initial_conditions.temperature))
+        return 0;
+    return values[SPHERE_PRESSURE] / values[SPHERE_DENSITY] * params->gravity.constant *
+           model->mass / model->radius / (params->eos.gamma - 1);
+}
+
+void sphere_model_finish(MPI_Comm comm, const SphereModel *model, const Params *params,
+                         ParticleSet *set)
+{
+    /* A particle stands for a finite mass, so none gets the heat of the very surface. */
+    double count = (double)comm_sum(comm, (int64_t)set->count), outermost[SPHERE_COLUMNS];
+    look_up(model, SPHERE_UNIFORM_RADIUS, portable_cbrt(1 - 0.5 / count), outermost);
+    for (size_t i = 0; i < set->count; i++) {
+        double values[SPHERE_COLUMNS];
+        look_up(model, SPHERE_RADIUS,
+                fmin(vector_length(set->position[i]), outermost[SPHERE_RADIUS]), values);
+        vector_scale(set->position[i], model->radius);
+        set->mass[i] = model->mass / count;
+        set->internal_energy[i] = heat_of(model, params, values);
+    }
+    set->header.energy_is_temperature = model->heat == HEAT_TEMPERATURE;
+    log_info(comm, "The sphere has a radius of %.4g and a mass of %.4g", model->radius,
+             model->mass);
+    if (model->heat == HEAT_NONE && isnan(params->initial_conditions.temperature) &&
+        params->eos.type == EOS_IDEAL)
+        log_info(comm, "Its internal energy balances self-gravity with G = %.4g",
+                 params->gravity.constant);
+}
