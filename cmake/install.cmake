@@ -2,13 +2,21 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-install(TARGETS asphodel asphodel_library)
+# The installed library is one object in which only the public names are global, so that the others
+# cannot clash with a user's.
+add_custom_command(TARGET asphodel POST_BUILD VERBATIM
+  COMMAND ${CMAKE_COMMAND} -E make_directory public
+  COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:asphodel_library> -o public/asphodel.o
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=asphodel_* public/asphodel.o
+  COMMAND ${CMAKE_AR} rcs public/libasphodel.a public/asphodel.o)
+install(FILES ${PROJECT_BINARY_DIR}/public/libasphodel.a TYPE LIB)
+
+install(TARGETS asphodel)
 # Libraries from modules or Spack are found again without LD_LIBRARY_PATH.
 set_target_properties(asphodel PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(DIRECTORY DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/asphodel)
-install(DIRECTORY include/ TYPE INCLUDE OPTIONAL)
-install(DIRECTORY parameterfiles tools/slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/asphodel
-        USE_SOURCE_PERMISSIONS OPTIONAL)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(DIRECTORY parameterfiles tools/example tools/slurm
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/asphodel USE_SOURCE_PERMISSIONS OPTIONAL)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/asphodel)
 install(FILES CITATION.cff LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/asphodel)
 

@@ -6,11 +6,12 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 import yaml
 from PIL import Image
 
-from harness import BINARY, MPI_ENVIRONMENT, REPOSITORY, Run, asphodel
+from harness import BINARY, MPI_ENVIRONMENT, REPOSITORY, Run, asphodel, assert_same_snapshot, run
 
 BUILD_TIMEOUT_SECONDS = 600
 EXACT_COLOR, MEAN_COLOR = (214, 39, 40), (31, 119, 180)
@@ -33,10 +34,10 @@ def run_sedov(prefix, directory):
     parameters = prefix / "share/asphodel/parameterfiles/sedov.yml"
     settings = ["--set", "initial_conditions.resolution=12", "--set", "output.directory=out"]
     asphodel("run", parameters, *settings, ranks=2, cwd=directory, binary=prefix / "bin/asphodel")
-    run = Run(directory / "out")
-    assert run.status == "finished"
-    assert run.snapshot()["Density"].max() > 1.1 * run.snapshot(0)["Density"].max()
-    return run
+    sedov = Run(directory / "out")
+    assert sedov.status == "finished"
+    assert sedov.snapshot()["Density"].max() > 1.1 * sedov.snapshot(0)["Density"].max()
+    return sedov
 
 
 @pytest.fixture(scope="module")
@@ -55,14 +56,6 @@ def deb(tmp_path_factory):
     (package,) = directory.glob("asphodel_*.deb")
     call("dpkg-deb", "--extract", package, directory / "root")
     return package
-
-
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    """Moved after it was installed, so that nothing can depend on where that was."""
-    directory = tmp_path_factory.mktemp("install")
-    call("cmake", "--install", BINARY.parent, "--prefix", directory / "first")
-    return (directory / "first").rename(directory / "moved")
 
 
 def test_the_deb_names_its_libraries_and_runs_sedov(deb, tmp_path):
@@ -96,8 +89,8 @@ def test_the_python_package_installs_and_plots_sedov(source, git_url, prefix, tm
         (requirement,) = tmp_path.glob("*.whl")
     site = tmp_path / "site"
     call(*pip, "install", *offline, "--target", site, requirement)
-    run = run_sedov(prefix, tmp_path)
-    call(site / "bin/asphodel-plot", "profile", run.output, cwd=tmp_path, PYTHONPATH=str(site))
+    sedov = run_sedov(prefix, tmp_path)
+    call(site / "bin/asphodel-plot", "profile", sedov.output, cwd=tmp_path, PYTHONPATH=str(site))
     with Image.open(tmp_path / "profile.png") as picture:
         assert {EXACT_COLOR, MEAN_COLOR} <= {
             rgb for _, rgb in picture.convert("RGB").getcolors(1 << 24)
@@ -118,21 +111,27 @@ def test_man_finds_the_page_and_bash_completes_a_command(prefix):
     assert call("bash", "-c", script, completion).stdout.split() == ["convert"]
 
 
-def test_a_cmake_project_links_all_of_the_installed_library(prefix, tmp_path):
-    (tmp_path / "CMakeLists.txt").write_text(
-        """
-        cmake_minimum_required(VERSION 3.18)
-        project(User C)
-        find_package(Asphodel REQUIRED)
-        add_executable(user user.c)
-        target_link_libraries(user -Wl,--whole-archive $<TARGET_FILE:Asphodel::asphodel>
-                              -Wl,--no-whole-archive Asphodel::asphodel)
-        """
-    )
-    (tmp_path / "user.c").write_text("#include <mpi.h>\nint main(void) { return MPI_SUCCESS; }\n")
-    call("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
-    call("cmake", "--build", tmp_path / "build")
-    call(tmp_path / "build/user")
+def test_the_example_builds_against_the_installed_library_and_repeats_a_run(prefix, tmp_path):
+    source, build = prefix / "share/asphodel/example", tmp_path / "build"
+    call("cmake", "-S", source, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
+    call("cmake", "--build", build)
+    settings = {"initial_conditions": {"problem": "evrard", "resolution": 8}, "time.end": 0.25}
+    output = {"snapshot_interval": 0.1, "kernel_diagnostics": True}
+    expected = run(tmp_path, {**settings, "output": output})
+    arguments = [tmp_path / "params.yml", tmp_path / "end.hdf5"]
+    result = asphodel(*arguments, ranks=2, binary=build / "peak_density")
+    assert_same_snapshot(tmp_path / "end.hdf5", expected.snapshots[-1])
+    peaks = np.float32(re.findall(r"peak density (.*)", result.stdout))
+    assert list(peaks) == [expected.snapshot(k)["Density"].max() for k in (1, 2, 3)]
+    again = asphodel(*arguments, "time.end=0.01", binary=build / "peak_density", status=2)
+    assert "end.hdf5 exists" in again.stderr
+
+
+def test_the_library_shows_only_the_documented_functions(prefix):
+    (library,) = prefix.rglob("libasphodel.a")
+    listing = call("nm", "--extern-only", "--defined-only", library).stdout
+    documented = re.findall(r"`(asphodel_\w+)", (REPOSITORY / "docs/api.md").read_text())
+    assert set(re.findall(r" \w (\S+)$", listing, re.MULTILINE)) == set(documented)
 
 
 def test_program_package_and_citation_have_one_version():

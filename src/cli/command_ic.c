@@ -1,27 +1,11 @@
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "base/log.h"
-#include "base/memory.h"
 #include "cli/command.h"
 #include "io/snapshot.h"
-#include "io/xdmf.h"
 #include "params/read.h"
 #include "particles/particle_view.h"
 #include "run/setup.h"
-
-static bool check_destination(MPI_Comm comm, const Arguments *arguments, Error *error)
-{
-    const char *path = arguments->operands[1];
-    char *side_file = xdmf_path(path);
-    const char *written[] = {path, side_file};
-    for (size_t i = 0; i < COUNT_OF(written); i++)
-        if (comm_rank(comm) == 0 && !arguments->overwrite && access(written[i], F_OK) == 0)
-            error_set(error, STATUS_BAD_INPUT, "%s exists; give --overwrite to replace it",
-                      written[i]);
-    free(side_file);
-    return error_agree(comm, error);
-}
 
 static bool write_particles(MPI_Comm comm, Params *params, const ParticleSet *set, const char *path,
                             Error *error)
@@ -45,11 +29,13 @@ bool command_ic(MPI_Comm comm, const Arguments *arguments, Error *error)
     Params params;
     Setup setup;
     ParticleSet set = {0};
-    bool ok = arguments_load_params(comm, arguments, &params, error) &&
-              check_destination(comm, arguments, error) &&
-              setup_resolve(comm, &params, &setup, error) &&
-              setup_particles(comm, &params, &setup, &set, error) &&
-              write_particles(comm, &params, &set, arguments->operands[1], error);
+    bool ok =
+        arguments_load_params(comm, arguments, &params, error) &&
+        (arguments->overwrite || snapshot_check_absent(comm, arguments->operands[1],
+                                                       "give --overwrite to replace it", error)) &&
+        setup_resolve(comm, &params, &setup, error) &&
+        setup_particles(comm, &params, &setup, &set, error) &&
+        write_particles(comm, &params, &set, arguments->operands[1], error);
     particle_set_free(&set);
     params_free(&params);
     return ok;

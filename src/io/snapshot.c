@@ -2,9 +2,11 @@
 
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "io/snapshot_file.h"
+#include "io/xdmf.h"
 #include "params/read.h"
 #include "params/write.h"
 
@@ -41,6 +43,17 @@ static QuantitySet quantities_in_double(const Params *params)
     if (params->output.precision == PRECISION_MIXED)
         return QUANTITY_BIT(QUANTITY_POSITION) | QUANTITY_BIT(QUANTITY_VELOCITY);
     return params->output.precision == PRECISION_DOUBLE ? ALL_QUANTITIES : 0;
+}
+
+bool snapshot_check_absent(MPI_Comm comm, const char *path, const char *advice, Error *error)
+{
+    char *side_file = xdmf_path(path);
+    const char *written[] = {path, side_file};
+    for (size_t i = 0; i < COUNT_OF(written); i++)
+        if (comm_rank(comm) == 0 && access(written[i], F_OK) == 0)
+            error_set(error, STATUS_BAD_INPUT, "%s exists; %s", written[i], advice);
+    free(side_file);
+    return error_agree(comm, error);
 }
 
 bool snapshot_check_params(const Params *params, Error *error)

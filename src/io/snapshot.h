@@ -11,6 +11,9 @@ typedef struct {
     double kernel_gamma;  /* the support radius in units of SWIFT's h */
 } SnapshotInfo;
 
+/* Collective. Refuses, with `advice`, a path at which a snapshot would replace a file. */
+bool snapshot_check_absent(MPI_Comm comm, const char *path, const char *advice, Error *error);
+
 /* Refuses names in output.fields that no snapshot has. */
 bool snapshot_check_params(const Params *params, Error *error);
 

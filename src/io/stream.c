@@ -60,14 +60,6 @@ void stream_stop(StreamCursor *cursor)
         free(cursor->batch.values[q]);
 }
 
-QuantitySet quantities_of_type(QuantitySet set, int type)
-{
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (quantity_table[q].gas_only && type != TYPE_GAS)
-            set &= ~QUANTITY_BIT(q);
-    return set;
-}
-
 const char *quantity_plural(Quantity quantity)
 {
     static const char *const plurals[QUANTITY_COUNT] = {
@@ -76,17 +68,4 @@ const char *quantity_plural(Quantity quantity)
         [QUANTITY_TEMPERATURE] = "Temperatures",         [QUANTITY_POTENTIAL] = "Potentials",
     };
     return plurals[quantity];
-}
-
-char *quantity_names(QuantitySet set)
-{
-    char *names = memory_format("%s", "");
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++) {
-        if (!(set & QUANTITY_BIT(q)))
-            continue;
-        char *longer = memory_format("%s%s%s", names, *names ? ", " : "", quantity_table[q].name);
-        free(names);
-        names = longer;
-    }
-    return names;
 }

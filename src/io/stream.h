@@ -9,8 +9,6 @@ enum { BATCH_CAPACITY = 65536 };
 /* Stands for the IDs where a Quantity is expected. */
 enum { COLUMN_ID = QUANTITY_COUNT };
 
-#define QUANTITY_BIT(quantity) ((QuantitySet)1 << (quantity))
-
 /* Consecutive particles. Quantities of gas mean nothing for the other types. */
 typedef struct {
     size_t count;
@@ -45,13 +43,7 @@ StreamCursor stream_start(const Stream *stream, QuantitySet wanted);
 bool stream_next(StreamCursor *cursor, Error *error);
 void stream_stop(StreamCursor *cursor);
 
-/* The members of `set` that particles of `type` have. */
-QuantitySet quantities_of_type(QuantitySet set, int type);
-
 /* SWIFT's name for the dataset of a quantity; NULL where it is the same as in the table. */
 const char *quantity_plural(Quantity quantity);
-
-/* The names in `set`, separated by commas; the caller frees the string. */
-char *quantity_names(QuantitySet set);
 
 #endif

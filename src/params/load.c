@@ -21,18 +21,27 @@ static bool read_file(const char *path, char *text, int *length, Error *error)
     return ok;
 }
 
-bool params_load(MPI_Comm comm, Params *params, const char *path, Error *error)
+char *params_read_text(MPI_Comm comm, const char *path, size_t *length, Error *error)
 {
     char *text = NEW_ARRAY(char, CAPACITY);
-    int length = 0;
+    int bytes = 0;
     if (comm_rank(comm) == 0)
-        read_file(path, text, &length, error);
-    bool ok = error_agree(comm, error);
-    if (ok) {
-        MPI_Bcast(&length, 1, MPI_INT, 0, comm);
-        MPI_Bcast(text, length, MPI_CHAR, 0, comm);
-        ok = params_parse(params, text, (size_t)length, path, error);
+        read_file(path, text, &bytes, error);
+    if (!error_agree(comm, error)) {
+        free(text);
+        return NULL;
     }
+    MPI_Bcast(&bytes, 1, MPI_INT, 0, comm);
+    MPI_Bcast(text, bytes, MPI_CHAR, 0, comm);
+    *length = (size_t)bytes;
+    return text;
+}
+
+bool params_load(MPI_Comm comm, Params *params, const char *path, Error *error)
+{
+    size_t length;
+    char *text = params_read_text(comm, path, &length, error);
+    bool ok = text && params_parse(params, text, length, path, error);
     free(text);
     return ok;
 }

@@ -12,6 +12,9 @@ void params_free(Params *params);
 /* Collective. The first rank reads the file and all parse it, into initialized `params`. */
 bool params_load(MPI_Comm comm, Params *params, const char *path, Error *error);
 
+/* Collective. Only reads it: `length` bytes, which the caller frees. NULL on error. */
+char *params_read_text(MPI_Comm comm, const char *path, size_t *length, Error *error);
+
 /* `path` names the text in messages, and paths in it are relative to that file. */
 bool params_parse(Params *params, const char *text, size_t length, const char *path, Error *error);
 

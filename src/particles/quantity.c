@@ -1,5 +1,7 @@
 #include "particles/quantity.h"
 
+#include "base/memory.h"
+
 const QuantityRow quantity_table[QUANTITY_COUNT] = {
     [QUANTITY_POSITION] = {"Coordinates", 3, .length = 1, .usual = true},
     [QUANTITY_VELOCITY] = {"Velocities", 3, .length = 1, .time = -1, .usual = true},
@@ -23,3 +25,24 @@ const QuantityRow quantity_table[QUANTITY_COUNT] = {
     [QUANTITY_EXPECTED_NEIGHBORS] = {"ExpectedNeighbors", 1, .gas_only = true, .usual = true},
     [QUANTITY_REGION] = {"KernelRegion", 1, .gas_only = true, .usual = true},
 };
+
+QuantitySet quantities_of_type(QuantitySet set, int type)
+{
+    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
+        if (quantity_table[q].gas_only && type != TYPE_GAS)
+            set &= ~QUANTITY_BIT(q);
+    return set;
+}
+
+char *quantity_names(QuantitySet set)
+{
+    char *names = memory_format("%s", "");
+    for (Quantity q = 0; q < QUANTITY_COUNT; q++) {
+        if (!(set & QUANTITY_BIT(q)))
+            continue;
+        char *longer = memory_format("%s%s%s", names, *names ? ", " : "", quantity_table[q].name);
+        free(names);
+        names = longer;
+    }
+    return names;
+}

@@ -38,6 +38,13 @@ extern const QuantityRow quantity_table[QUANTITY_COUNT];
 
 /* Bit q stands for Quantity q. */
 typedef uint32_t QuantitySet;
+#define QUANTITY_BIT(quantity) ((QuantitySet)1 << (quantity))
+
+/* The members of `set` that particles of `type` have. */
+QuantitySet quantities_of_type(QuantitySet set, int type);
+
+/* The names in `set`, separated by commas; the caller frees the string. */
+char *quantity_names(QuantitySet set);
 
 enum { DIAGNOSTIC_QUANTITIES = (1U << QUANTITY_COUNT) - (1U << QUANTITY_PARTITION) };
 

@@ -1,0 +1,184 @@
+#include "api/call.h"
+#include "io/hdf5_file.h"
+#include "io/snapshot.h"
+#include "params/read.h"
+#include "run/kernel_checks.h"
+#include "run/outputs.h"
+#include "run/setup.h"
+#include "run/view.h"
+
+struct AsphodelSimulation {
+    Params params;
+    Simulation *sim;
+    Error failure; /* of a step */
+};
+
+/* Ahead of any request, because reading is not collective. */
+static void diagnose(Simulation *sim)
+{
+    if (sim->params->output.kernel_diagnostics && simulation_has_gas(sim))
+        sim->diagnostics = diagnostics_measure(&sim->hydro);
+}
+
+static bool start(MPI_Comm comm, AsphodelSimulation *simulation, Error *error)
+{
+    Params *params = &simulation->params;
+    Setup setup;
+    ParticleSet set;
+    hdf5_prepare_mpi();
+    if (!setup_resolve(comm, params, &setup, error) ||
+        !simulation_check_params(comm, params, error) ||
+        !setup_particles(comm, params, &setup, &set, error))
+        return false;
+    simulation->sim = simulation_create(comm, params, setup.counts);
+    if (simulation_has_gas(simulation->sim))
+        kernel_check_settings(comm, params);
+    if (!simulation_start(simulation->sim, &set, error))
+        return false;
+    kernel_check_reach(comm, params, kernel_reach_of_particles(simulation->sim));
+    diagnose(simulation->sim);
+    return true;
+}
+
+AsphodelStatus asphodel_create(MPI_Comm comm, const AsphodelParams *params,
+                               AsphodelSimulation **simulation, AsphodelError *error)
+{
+    Call call = call_begin();
+    *simulation = NULL;
+    if (!call_check_comm(comm, &call.error))
+        return call_end(&call, error);
+    /* So that no message of the library's can meet one of the caller's. */
+    MPI_Comm own;
+    MPI_Comm_dup(comm, &own);
+    AsphodelSimulation *created = NEW_ZEROED(AsphodelSimulation, 1);
+    if (api_params_expand(own, params, &created->params, &call.error) &&
+        start(own, created, &call.error))
+        *simulation = created;
+    else
+        asphodel_free(created);
+    MPI_Comm_free(&own);
+    return call_end(&call, error);
+}
+
+void asphodel_free(AsphodelSimulation *simulation)
+{
+    if (!simulation)
+        return;
+    if (simulation->sim)
+        diagnostics_free(&simulation->sim->diagnostics);
+    simulation_free(simulation->sim);
+    params_free(&simulation->params);
+    free(simulation);
+}
+
+double asphodel_time(const AsphodelSimulation *simulation)
+{
+    return simulation_time(simulation->sim);
+}
+
+double asphodel_next_output_time(const AsphodelSimulation *simulation)
+{
+    return next_output_time(&simulation->params, asphodel_time(simulation));
+}
+
+static bool check_goal(const Simulation *sim, double time, Error *error)
+{
+    double now = simulation_time(sim), end = sim->params->time.end;
+    if (!(time >= now && time <= end))
+        error_set(error, STATUS_BAD_INPUT,
+                  "cannot advance to %.17g: the time is %.17g, and time.end is %.17g", time, now,
+                  end);
+    if (comm_min(sim->comm, time) != comm_max(sim->comm, time))
+        error_set(error, STATUS_BAD_INPUT, "the ranks ask to advance to different times");
+    return error_agree(sim->comm, error);
+}
+
+AsphodelStatus asphodel_advance(AsphodelSimulation *simulation, double time, AsphodelError *error)
+{
+    Call call = call_begin();
+    Simulation *sim = simulation->sim;
+    Error *failure = &simulation->failure;
+    bool ok = failure->status == STATUS_OK && check_goal(sim, time, &call.error);
+    if (ok)
+        diagnostics_free(&sim->diagnostics);
+    while (ok && !(simulation_is_at_output(sim) && simulation_time(sim) >= time))
+        ok = simulation_advance(sim, time, failure);
+    if (ok)
+        diagnose(sim);
+    if (failure->status != STATUS_OK)
+        error_set(&call.error, STATUS_FAILED, "%s", failure->message);
+    return call_end(&call, error);
+}
+
+size_t asphodel_count(const AsphodelSimulation *simulation, int type)
+{
+    ParticleView view = simulation_view(simulation->sim);
+    size_t count = 0;
+    for (size_t i = 0; i < view.count; i++)
+        count += view.type[i] == type;
+    return count;
+}
+
+static bool check_room(const AsphodelSimulation *simulation, int type, size_t components,
+                       size_t capacity, Error *error)
+{
+    if (type < 0 || type >= PARTICLE_TYPES)
+        return error_set(error, STATUS_BAD_INPUT, "there is no particle type %d", type);
+    size_t needed = asphodel_count(simulation, type) * components;
+    return needed <= capacity ||
+           error_set(error, STATUS_BAD_INPUT, "there are %zu values to read, and room for %zu",
+                     needed, capacity);
+}
+
+/* QUANTITY_COUNT on failure. */
+static Quantity find_field(const ParticleView *view, int type, const char *field, Error *error)
+{
+    QuantitySet available = quantities_of_type(view->available, type);
+    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++)
+        if ((available & QUANTITY_BIT(quantity)) &&
+            strcmp(field, quantity_table[quantity].name) == 0)
+            return quantity;
+    char *names = quantity_names(available);
+    error_set(error, STATUS_BAD_INPUT,
+              "particles of type %d have no field '%.100s' in this run; choose from %s", type,
+              field, names);
+    free(names);
+    return QUANTITY_COUNT;
+}
+
+AsphodelStatus asphodel_read(const AsphodelSimulation *simulation, int type, const char *field,
+                             double *values, size_t capacity, AsphodelError *error)
+{
+    Call call = call_begin();
+    ParticleView view = simulation_view(simulation->sim);
+    Quantity quantity = find_field(&view, type, field, &call.error);
+    if (quantity == QUANTITY_COUNT)
+        return call_end(&call, error);
+    size_t components = (size_t)quantity_table[quantity].components;
+    bool ok = check_room(simulation, type, components, capacity, &call.error);
+    for (size_t i = 0, done = 0; ok && i < view.count; i++)
+        if (view.type[i] == type)
+            view.read(view.holder, quantity, i, 1, values + components * done++);
+    return call_end(&call, error);
+}
+
+AsphodelStatus asphodel_read_ids(const AsphodelSimulation *simulation, int type, uint64_t *ids,
+                                 size_t capacity, AsphodelError *error)
+{
+    Call call = call_begin();
+    ParticleView view = simulation_view(simulation->sim);
+    bool ok = check_room(simulation, type, 1, capacity, &call.error);
+    for (size_t i = 0, done = 0; ok && i < view.count; i++)
+        if (view.type[i] == type)
+            ids[done++] = view.id[i];
+    return call_end(&call, error);
+}
+
+AsphodelStatus asphodel_write(const AsphodelSimulation *simulation, const char *path,
+                              AsphodelError *error)
+{
+    Call call = call_begin();
+    if (snapshot_check_absent(simulation->sim->comm, path, "remove it first", &call.error))
+        outputs_write_snapshot(simulation->sim, path, &call.error);
+    return call_end(&call, error);
+}
