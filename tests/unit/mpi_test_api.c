@@ -122,7 +122,8 @@ static void bad_requests_are_refused_and_change_nothing(void **state)
 static void a_failed_simulation_can_be_read_but_not_advanced(void **state)
 {
     (void)state;
-    AsphodelParams *params = small_box("time.fixed_step=0.04");
+    AsphodelParams *params = small_box("time.fixed_step=0.005");
+    asphodel_params_set(params, "gravity.external={type: uniform, acceleration: 100}", NULL);
     asphodel_params_set(params, "time.end=100", NULL);
     AsphodelSimulation *simulation = create(MPI_COMM_WORLD, params);
     AsphodelError error;
