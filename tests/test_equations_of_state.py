@@ -28,7 +28,7 @@ LAWS = {
 
 
 def exact_plateaus(pressure):
-    """The densities at which streams of unit density come to rest, as they meet and as they part."""
+    """The densities at which streams of unit density come to rest, as they meet or part."""
     dense = np.linspace(1, 4, 10000)
     lost_in_shock = np.sqrt((pressure(dense) - pressure(1.0)) * (1 - 1 / dense))
     thin = np.linspace(1, 0.1, 10000)

@@ -133,3 +133,15 @@ def test_a_restart_remembers_the_first_momentum(tmp_path):
 def test_the_fields_need_the_diagnostics(tmp_path):
     parameters = {"initial_conditions.problem": "box", "output.fields": ["Neighbors"]}
     assert "needs output.kernel_diagnostics" in run(tmp_path, parameters, status=2).stderr
+
+
+@pytest.mark.sanitize
+def test_empty_ranks_and_collisionless_particles(tmp_path):
+    stars = {"Coordinates": lattice(2)}
+    write_ic(tmp_path / "ic.hdf5", [[0.4, 0.4, 0.4], [0.5, 0.5, 0.5]], others={1: stars})
+    parameters = {"initial_conditions.file": "ic.hdf5", "time.end": 0.01, **ON}
+    result = run(tmp_path, parameters, ranks=3)
+    row = result.table("statistics")[-1]
+    assert [row[f"{region}_particles"] for region in REGIONS] == [0, 0, 2]
+    assert np.isnan(row["interior_partition"])
+    assert "Neighbors" not in result.snapshot(particle_type=1)
