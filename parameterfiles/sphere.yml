@@ -4,6 +4,8 @@ initial_conditions:
   problem: sphere
   profile: sphere_profile.csv
   resolution: 32  # 34,344 particles
+eos:
+  gamma: 2  # as in the profile; with less, the star would convect
 gravity:
   self: true
   constant: 1

@@ -60,7 +60,8 @@ def rms_speed(gas):
 def test_a_star_in_cgs_follows_its_profile_and_stays_in_equilibrium(tmp_path):
     size, center, gravity = 7e10, 4.6, 6.674e-8
     radii, densities = size * RADII, center * PROFILES["polytrope"]
-    result = sphere(tmp_path, table(radii, densities), {"initial_conditions.resolution": 13})
+    eos = {"eos.gamma": 2}
+    result = sphere(tmp_path, table(radii, densities), {"initial_conditions.resolution": 13, **eos})
     assert not result.stderr
     gas = load_snapshot(tmp_path / "ic.hdf5")
     mass = 4 / np.pi * center * size**3
@@ -68,11 +69,11 @@ def test_a_star_in_cgs_follows_its_profile_and_stays_in_equilibrium(tmp_path):
     assert profile_error(gas, radii, densities) < 0.02
     # The polytrope of index 1 has P = 2 G R^2 rho^2 / pi.
     density = np.interp(np.linalg.norm(gas["Coordinates"], axis=1), radii, densities)
-    assert gas["InternalEnergy"] == pytest.approx(3 * gravity * size**2 * density / np.pi, rel=2e-3)
+    assert gas["InternalEnergy"] == pytest.approx(2 * gravity * size**2 * density / np.pi, rel=2e-3)
 
     speed = np.sqrt(gravity * mass / size)
     settings = {"time.end": size / speed, "gravity": {"self": True, "softening": size / 30}}
-    end = run(tmp_path, {"initial_conditions.file": "ic.hdf5", **settings}).snapshot()
+    end = run(tmp_path, {"initial_conditions.file": "ic.hdf5", **eos, **settings}).snapshot()
     assert rms_speed(end) < 0.04 * speed
     before, after = (np.median(np.linalg.norm(g["Coordinates"], axis=1)) for g in (gas, end))
     assert after == pytest.approx(before, rel=0.03)
