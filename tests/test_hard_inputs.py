@@ -1,6 +1,7 @@
 """Initial conditions that break SPH codes, each run on one rank and on several.
 
-Flawed files are in test_read_*.py and test_parameters.py, restarts in test_restart.py.
+Flawed files are in test_read_*.py and test_parameters.py, and damaged checkpoints in
+test_checkpoint_file.py.
 """
 
 import re
@@ -129,8 +130,8 @@ def test_nearly_all_particles_in_a_millionth_of_the_volume(tmp_path):
 
 
 def test_one_support_covers_all_other_particles(tmp_path):
-    positions = np.vstack([[10, 0, 0], ball(1500)])
-    result = runs(tmp_path, positions, Masses=with_one(30, 1e-3, len(positions), index=0))
+    positions = np.vstack([[10, 0, 0], ball(800)])
+    result = runs(tmp_path, positions, Masses=with_one(16, 1e-3, len(positions), index=0))
     gas = result.snapshot(0)
     assert gas["SmoothingLength"][0] > 11
     assert_solved(result, capped=1)
@@ -158,6 +159,16 @@ def test_a_sphere_around_the_origin_is_wrapped_only_if_periodic(tmp_path, bounda
 def test_two_coincident_particles_run(tmp_path):
     positions = np.vstack([jittered(6)[100], jittered(6)])
     assert_solved(runs(tmp_path, positions, box=1.0), box=1.0)
+
+
+def test_a_thousand_coincident_stars_attract_as_one(tmp_path):
+    stars = {"Coordinates": np.zeros((1000, 3)), "Masses": 1e-3}
+    gas = {"Masses": 1e-9, "InternalEnergy": 1e-9}
+    result = runs(tmp_path, 3 + ball(100), {"gravity": GRAVITY}, others={1: stars}, **gas)
+    start = result.snapshot(0)
+    distances = np.linalg.norm(start["Coordinates"], axis=1, keepdims=True)
+    pull = -start["Coordinates"] / distances**3
+    np.testing.assert_allclose(start["Acceleration"], pull, rtol=1e-4)
 
 
 @pytest.mark.sanitize
@@ -301,3 +312,18 @@ def test_rounding_loses_no_output(tmp_path, start, interval):
     times = [load_snapshot(path)["Time"] for path in launch(tmp_path / "1", parameters).snapshots]
     expected = np.round(start + interval * np.array([0, 1, 2, 3, 4, 4.5]), 9)
     np.testing.assert_allclose(times, expected, rtol=1e-14, atol=0)
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_restarts_at_an_output_and_at_the_end_double_and_lose_nothing(tmp_path, ranks):
+    write_ic(tmp_path / "ic.hdf5", jittered(6), box=1.0)
+    every_step = {"time.fixed_step": 0.01, "output.snapshot_interval": 0.01}
+    for changes, expected in [
+        ({"checkpoint.wall_limit_seconds": 1e-6}, [0, 0.01]),
+        ({"time.end": 0.02}, [0, 0.01, 0.02]),
+        ({"time.end": 0.02}, [0, 0.01, 0.02]),
+        ({"time.end": 0.03}, [0, 0.01, 0.02, 0.03]),
+    ]:
+        result = launch(tmp_path / "run", {**every_step, **changes}, "--restart", ranks=ranks)
+        assert [load_snapshot(path)["Time"] for path in result.snapshots] == expected
+        assert result.table("statistics")["time"].tolist() == expected
