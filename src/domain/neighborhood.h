@@ -53,7 +53,7 @@ typedef struct {
     double halo_seconds;
 } Neighborhood;
 
-/* `record_floats` is a multiple of LEAF_SIZE; 0 keeps only the tree, for a run without gas. */
+/* `record_floats` is a multiple of 8; 0 keeps only the tree, for a run without gas. */
 Neighborhood neighborhood_create(Domain *domain, const State *state, Isa isa, size_t record_floats,
                                  LeafDescriber *describe, const void *describe_context);
 

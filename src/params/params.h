@@ -40,7 +40,7 @@ typedef enum {
     NORMALIZATION_GRADIENT
 } NormalizationMode;
 typedef enum { SEARCH_TREE, SEARCH_LINKED_LIST } SearchType;
-typedef enum { SCHEME_CLASSIC, SCHEME_LIQUID } SchemeName;
+typedef enum { SCHEME_CLASSIC, SCHEME_MODERN, SCHEME_LIQUID } SchemeName;
 typedef enum { DENSITY_CONTINUITY, DENSITY_SUMMATION, DENSITY_METHODS } DensityMethod;
 typedef enum { PRESSURE_MONAGHAN, PRESSURE_MULLER } PressureForm;
 typedef enum { REGION_BOX, REGION_SPHERE } RegionShape;
@@ -140,7 +140,7 @@ typedef struct {
     struct {
         SchemeName scheme;
         ViscosityForm viscosity;
-        double alpha, beta;
+        double alpha, beta, damping, conduction;
         bool balsara, grad_h;
     } hydro;
     struct {

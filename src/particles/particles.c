@@ -49,6 +49,9 @@ static const FieldRow fields[] = {
 
     {FIELD(balsara, FLOAT, CLASSIC)},
 
+    {FIELD(shock_switch, FLOAT, MODERN)},
+    {FIELD(matrices, I32, MODERN)},
+
     {FIELD(xsph_shift, FLOAT, LIQUID), .scratch = true},
     {FIELD(color_gradient, FLOAT, COLOR)},
 };

@@ -16,12 +16,16 @@ enum { TYPE_NONE = PARTICLE_TYPES };
 /* Offsets into the neighbor records are 32-bit; this leaves room for as large a halo. */
 enum { MOST_PARTICLES_PER_RANK = 1 << 27 };
 
+/* Of a symmetric matrix: xx, yy, zz, xy, xz, yz. */
+enum { SYMMETRIC_COMPONENTS = 6 };
+
 /* Fields come in groups, and a run allocates only the groups that it needs. */
 typedef enum {
     FIELDS_MOTION = 1 << 0,
     FIELDS_GAS = 1 << 1,
     FIELDS_NORMALIZED = 1 << 12,
     FIELDS_CLASSIC = 1 << 2,
+    FIELDS_MODERN = 1 << 3,
     FIELDS_LIQUID = 1 << 16,
     FIELDS_COLOR = 1 << 17,
     FIELDS_GRAVITY = 1 << 8,
@@ -63,6 +67,9 @@ typedef struct {
     float *gradient_factor, *gradient_beta[3]; /* 1 / S and beta of the gradient's kernel */
 
     float *balsara;
+
+    float *shock_switch;                     /* from 0 in smooth flow to 1 in a strong shock */
+    int32_t *matrices[SYMMETRIC_COMPONENTS]; /* packed by sph/modern_record.h */
 
     float *xsph_shift[3];     /* found by the forces, made when the step has ended */
     float *color_gradient[3]; /* points into the liquid */

@@ -11,6 +11,7 @@
 #include "run/setup_units.h"
 #include "sph/eos.h"
 #include "sph/liquid.h"
+#include "sph/modern.h"
 
 enum { STATISTICS_ROWS = 50 };
 
@@ -120,6 +121,7 @@ static bool resolve_box(Params *params, const SetHeader *source, Error *error)
 
 void setup_suggest_kernel(Params *params)
 {
+    modern_suggest_kernel(params);
     /* Müller et al. (2003): under poly6's own gradient, particles pair. */
     if (params->kernel.family == KERNEL_POLY6)
         params_suggest(params, "kernel.gradient_family", "spiky");
@@ -131,7 +133,8 @@ static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
         !setup_resolve_units(comm, params, &setup->source, error) ||
         !resolve_start(params, &setup->source, error) ||
         !resolve_box(params, &setup->source, error) || !liquid_resolve_params(params, error) ||
-        !eos_resolve_params(params, error) || !check_settings(comm, params, setup->counts, error) ||
+        !modern_resolve_params(params, error) || !eos_resolve_params(params, error) ||
+        !check_settings(comm, params, setup->counts, error) ||
         !snapshot_check_params(params, error))
         return false;
     setup_suggest_kernel(params);

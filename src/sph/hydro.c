@@ -20,6 +20,8 @@ const Scheme *scheme_select(const Params *params, Isa isa)
 {
     if (params->hydro.scheme == SCHEME_LIQUID)
         return liquid_scheme(params, isa);
+    if (params->hydro.scheme == SCHEME_MODERN)
+        return ISA_PICK(isa, modern_scheme);
     if (params->normalization.mode != NORMALIZATION_NONE)
         return ISA_PICK(isa, normalized_classic_scheme);
     return ISA_PICK(isa, classic_scheme);

@@ -30,6 +30,7 @@ typedef struct {
 
 ISA_DECLARE(Scheme, normalized_classic_scheme);
 ISA_DECLARE(Scheme, classic_scheme);
+ISA_DECLARE(Scheme, modern_scheme);
 
 /* By liquid.density. Surface tension and the normalizations need the color field. */
 typedef struct {

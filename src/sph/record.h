@@ -75,8 +75,9 @@ INLINE void store_records(RecordRow *rows, size_t record_floats, float *records)
 {
     uint32_t row_offsets[LANES];
     lanes_store(row_offsets, (Lanes)(lanes_count_up() * (LEAF_SIZE / GATHER_UNIT)));
-    for (size_t row = 0; row < record_floats; row += LANES)
+    for (size_t next = 0; next < record_floats; next += LANES)
         for (size_t first = 0; first < LEAF_SIZE; first += 8) {
+            size_t row = MIN(next, record_floats - LANES);
             Lanes pieces[8];
             lanes_gather8(&rows[row][first], row_offsets, pieces);
 #pragma GCC unroll 8

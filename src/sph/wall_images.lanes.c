@@ -56,8 +56,8 @@ INLINE uint32_t copy_record(Extension *extension, uint32_t offset)
     ImageBuffers *buffers = extension->buffers;
     size_t first = buffers->records.count;
     const float *original = record_at(&extension->targets, offset);
-    for (size_t k = 0; k < extension->record_floats; k += LANES)
-        lanes_store(buffers->records.items + first + k, lanes_load(original + k));
+    for (size_t k = 0; k < extension->record_floats; k += 8)
+        memcpy(buffers->records.items + first + k, original + k, 8 * sizeof(float));
     buffers->records.count += extension->record_floats;
     return (uint32_t)(first / GATHER_UNIT);
 }

@@ -1,0 +1,15 @@
+/* The settings of the modern scheme. */
+#ifndef ASPHODEL_SPH_MODERN_H
+#define ASPHODEL_SPH_MODERN_H
+
+#include "base/error.h"
+#include "params/params.h"
+
+/* With the modern scheme, suggests its defaults and refuses the settings that it lacks. With any
+ * other, refuses those that only it has. */
+bool modern_resolve_params(Params *params, Error *error);
+
+/* Does nothing with another scheme. Needs kernel.dim. */
+void modern_suggest_kernel(Params *params);
+
+#endif
