@@ -48,7 +48,7 @@ def test_particles_are_converted_from_the_files_units_to_the_users(tmp_path):
     for name, value in {"Velocities": 9, "Masses": 0.5, "InternalEnergy": 9, "Time": 1}.items():
         np.testing.assert_allclose(gas[name], value, rtol=1e-15)
     settings = in_force(tmp_path)
-    assert settings["box"] == {"boundaries": ["periodic"] * 3, "size": [6, 6, 6]}
+    assert settings["box"] == {"boundaries": ["periodic"] * 3, "size": [6, 6, 6], "restitution": 1}
     assert settings["gravity"]["constant"] == pytest.approx(constants.G / 1e9, rel=1e-3)
 
 
@@ -72,7 +72,7 @@ def test_a_file_without_units_is_in_the_users(tmp_path):
     np.testing.assert_allclose(result["InternalEnergy"], energy, rtol=1e-5)
     settings = in_force(tmp_path)
     assert settings["gravity"]["constant"] == pytest.approx(43007.1, rel=1e-3)  # GADGET's value
-    assert settings["box"] == {"boundaries": ["open"] * 3}
+    assert settings["box"] == {"boundaries": ["open"] * 3, "restitution": 1}
 
 
 def test_entropy_is_converted_as_pressure_over_density_to_the_gamma(tmp_path):
@@ -133,7 +133,11 @@ def test_a_cosmological_file_runs_only_as_static(tmp_path, shared):
     set_up(tmp_path, {**source, "initial_conditions.take_as_static": True, "box.size": 50000})
     settings = in_force(tmp_path)
     assert settings["time"]["start"] == 0
-    assert settings["box"] == {"boundaries": ["periodic"] * 3, "size": [50000] * 3}
+    assert settings["box"] == {
+        "boundaries": ["periodic"] * 3,
+        "size": [50000] * 3,
+        "restitution": 1,
+    }
 
 
 def test_ic_writes_every_digit_and_overwrites_only_when_told(tmp_path):

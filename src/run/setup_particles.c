@@ -57,8 +57,7 @@ static bool convert_units(MPI_Comm comm, const Params *params, const SetHeader *
         if (!fits) {
             params_refuse(params, "units.length", error,
                           "particle %" PRIu64 " has a position, velocity, mass or energy beyond "
-                          "%g "
-                          "in the run's units, or a mass of 0",
+                          "%g in the run's units, or a mass of 0",
                           set->id[i], largest_value);
             break;
         }
