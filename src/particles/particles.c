@@ -53,7 +53,9 @@ static const FieldRow fields[] = {
     {FIELD(matrices, I32, MODERN)},
 
     {FIELD(xsph_shift, FLOAT, LIQUID), .scratch = true},
-    {FIELD(color_gradient, FLOAT, COLOR)},
+    {FIELD(surface_normal, FLOAT, COLOR)},
+    {FIELD(color_slope, FLOAT, COLOR)},
+    {FIELD(surface_weight, FLOAT, COLOR)},
 };
 // NOLINTEND(bugprone-sizeof-expression)
 

@@ -61,6 +61,9 @@ bool liquid_resolve_params(Params *params, Error *error)
     if (params->hydro.balsara)
         return params_refuse(params, "hydro.balsara", error,
                              "the liquid scheme has no Balsara switch; leave hydro.balsara out");
+    if (params->kernel.dim == 1 && params->liquid.surface_tension > 0)
+        return params_refuse(params, "liquid.surface_tension", error,
+                             "liquid.surface_tension needs two or three dimensions");
     if (liquid_evolves_density(params) && params->hydro.grad_h)
         return params_refuse(params, "hydro.grad_h", error,
                              "hydro.grad_h needs liquid.density: summation");

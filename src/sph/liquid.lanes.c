@@ -3,9 +3,6 @@
 #include "sph/normalization.h"
 #include "sph/support.h"
 
-/* Below this |grad c| H, the gradient of the color field is only the disorder of the interior. */
-static const float least_color_slope = 0.05F;
-
 /* The spacing of the particles at rest over the support, from its d-th power. */
 INLINE Lanes spacing_in_supports(Lanes volume, int dimension)
 {
@@ -28,10 +25,8 @@ INLINE void describe_repulsion(const Hydro *hydro, RecordRow *rows)
                        per_support_volume(1 / eos_rest_density(&hydro->eos), kernel->dimension,
                                           lanes_load(&rows[RECORD_INVERSE_SUPPORT][k]));
         Lanes usual = kernel_shape(kernel, spacing_in_supports(volume, kernel->dimension)).value;
-        Lanes tension = lanes_positive_part(-lanes_load(&rows[RECORD_COMMON + PRESSURE_TERM][k]));
         lanes_store(&rows[RECORD_COMMON + REPULSION][k],
-                    (float)hydro->params->liquid.artificial_pressure * tension /
-                        lanes_power(usual, 4));
+                    (float)hydro->params->liquid.artificial_pressure / lanes_power(usual, 4));
     }
 }
 
@@ -56,19 +51,6 @@ static void describe(const void *context, size_t index, Leaf *leaf, float *recor
     store_records(rows, LIQUID_FLOATS, records);
 }
 
-static void describe_normal(const Particles *particles, size_t i, size_t k, RecordRow *rows)
-{
-    float squared = 0;
-    for (int axis = 0; axis < 3; axis++)
-        squared += particles->color_gradient[axis][i] * particles->color_gradient[axis][i];
-    float slope = sqrtf(squared);
-    if (slope <= least_color_slope * rows[RECORD_INVERSE_SUPPORT][k])
-        return;
-    for (int axis = 0; axis < 3; axis++)
-        rows[RECORD_NORMAL + axis][k] = -particles->color_gradient[axis][i] / slope;
-    rows[RECORD_NORMAL_WEIGHT][k] = slope;
-}
-
 static void describe_long(const void *context, size_t index, Leaf *leaf, float *records)
 {
     const Hydro *hydro = context;
@@ -80,9 +62,12 @@ static void describe_long(const void *context, size_t index, Leaf *leaf, float *
     for (size_t k = 0, i = index * LEAF_SIZE; k < LEAF_SIZE; k++, i++) {
         density[k] = shepard_density(particles, i, rows[RECORD_DENSITY][k]);
         rows[RECORD_GRADIENT_FACTOR][k] = particles->gradient_factor[i];
-        for (int axis = 0; axis < 3; axis++)
+        rows[RECORD_SURFACE_WEIGHT][k] = particles->surface_weight[i];
+        rows[RECORD_COLOR_SLOPE][k] = particles->color_slope[i];
+        for (int axis = 0; axis < 3; axis++) {
             rows[RECORD_BETA + axis][k] = particles->gradient_beta[axis][i];
-        describe_normal(particles, i, k, rows);
+            rows[RECORD_NORMAL + axis][k] = particles->surface_normal[axis][i];
+        }
     }
     eos_evaluate_leaf(&hydro->eos, density, prediction.energy, prediction.pressure,
                       rows[RECORD_SOUND_SPEED]);
@@ -131,22 +116,28 @@ static void sum_density(const void *context, const Group *group)
     solve_support(hydro, &targets);
 }
 
-/* The color field is the partition of unity: 1 in the liquid and 0 outside. */
-static void find_color(const void *context, const Group *group)
+static void find_normalization(const Hydro *hydro, const Group *group)
 {
-    const Hydro *hydro = context;
     const Params *params = hydro->params;
     Particles *particles = &hydro->state->particles;
     const Targets targets = targets_of(hydro->neighborhood, group);
-    Partition color = sum_partition(hydro->kernel, &targets);
-    if (params->normalization.mode != NORMALIZATION_NONE && !liquid_evolves_density(params))
-        store_field(particles->partition, group, color.sum);
+    Partition partition = sum_partition(hydro->kernel, &targets);
+    if (!liquid_evolves_density(params))
+        store_field(particles->partition, group, partition.sum);
     if (hydro->gradient_kernel.form != hydro->kernel.form)
-        color = sum_partition(hydro->gradient_kernel, &targets);
-    Normalization normalization = normalization_of(params->normalization.mode, &color);
+        partition = sum_partition(hydro->gradient_kernel, &targets);
+    Normalization normalization = normalization_of(params->normalization.mode, &partition);
     store_field(particles->gradient_factor, group, normalization.factor);
     store_vector(particles->gradient_beta, group, normalization.beta);
-    store_vector(particles->color_gradient, group, color.gradient);
+}
+
+static void find_color(const void *context, const Group *group)
+{
+    const Hydro *hydro = context;
+    if (hydro->params->normalization.mode != NORMALIZATION_NONE)
+        find_normalization(hydro, group);
+    if (hydro->liquid.surface_tension > 0)
+        LANES_NAME(liquid_find_surface)(hydro, group);
 }
 
 #define SHORT_RECORDS                                                                              \

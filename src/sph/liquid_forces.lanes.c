@@ -51,8 +51,12 @@ INLINE void sample_kernel(const Kernel *kernel, Lanes distance, Side *side)
 INLINE Lanes stress_of(const Terms *terms, const Side *side, const Side *opposite)
 {
     Lanes stress = side->flow.own[PRESSURE_TERM];
+    /* It may cancel the tension, no more: a net push would thin the liquid and so feed itself. */
     if (terms->repulsion)
-        stress += side->flow.own[REPULSION] * lanes_power(side->shape, 4);
+        stress *= lanes_select(
+            lanes_less(stress, lanes_all(0)),
+            lanes_positive_part(1 - side->flow.own[REPULSION] * lanes_power(side->shape, 4)),
+            lanes_all(1));
     /* Müller et al. (2003): P_i / (2 rho_i rho_j). */
     return terms->muller ? stress * (0.5F * side->flow.density * opposite->volume) : stress;
 }
@@ -95,7 +99,9 @@ INLINE void add_smoothing(const Terms *terms, const Pair *pair, const Side *own,
         Lanes weight = (kernel_value(kernel, pair->distance, own->inverse_support) +
                         kernel_value(kernel, pair->distance, other->inverse_support)) /
                        (own->flow.density + other->flow.density);
-        sums->smoothing = vector_add_scaled(sums->smoothing, -pair->mass * weight, relative);
+        sums->smoothing =
+            vector_add_scaled(sums->smoothing, pair->mass * weight,
+                              vector_difference(other->flow.velocity, own->flow.velocity));
     }
 }
 
@@ -106,7 +112,7 @@ INLINE Vector normalize_side(const Kernel *kernel, Quartet normalization, Side *
     side->fall *= normalization.scalar;
     Lanes weight =
         side->shape * kernel_value_scale(kernel, side->inverse_support) * normalization.scalar;
-    return vector_add_scaled((Vector){{0}, {0}, {0}}, weight, normalization.vector);
+    return vector_scaled(weight, normalization.vector);
 }
 
 /* The pressure force and the continuity equation, which share a gradient and so keep the energy. */
@@ -217,9 +223,8 @@ void LANES_NAME(liquid_add_forces)(const void *context, const Group *group)
     store_field(particles->expansion, group, expansion);
 
     if (terms.xsph > 0)
-        store_vector(
-            particles->xsph_shift, group,
-            vector_add_scaled((Vector){{0}, {0}, {0}}, terms.xsph * elapsed, sums.smoothing));
+        store_vector(particles->xsph_shift, group,
+                     vector_scaled(terms.xsph * elapsed, sums.smoothing));
     if (terms.liquid.viscosity > 0)
         limit_steps(particles, group,
                     viscous_step * support * support * own.flow.density / terms.liquid.viscosity,

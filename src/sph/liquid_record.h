@@ -4,17 +4,23 @@
 
 #include "sph/record.h"
 
-/* Flow.own: P / rho^2, and Monaghan's artificial pressure over w(spacing)^4. */
+/* Flow.own: P / rho^2, and liquid.artificial_pressure over w(spacing)^4. */
 enum { PRESSURE_TERM, REPULSION, LIQUID_FLOATS = RECORD_COMMON + 2 };
 
 /* With surface tension or a normalization, a record is twice as long. */
 enum {
     RECORD_BETA = LIQUID_FLOATS, /* three, then 1 / S */
     RECORD_GRADIENT_FACTOR = RECORD_BETA + 3,
-    RECORD_NORMAL, /* three: the unit vector out of the liquid, then the weight that it has */
-    RECORD_NORMAL_WEIGHT = RECORD_NORMAL + 3,
+    RECORD_NORMAL, /* three */
+    RECORD_SURFACE_WEIGHT = RECORD_NORMAL + 3,
+    RECORD_COLOR_SLOPE,
     LONG_LIQUID_FLOATS = 2 * LIQUID_FLOATS
 };
+
+INLINE Vector vector_scaled(Lanes factor, Vector a)
+{
+    return (Vector){factor * a.x, factor * a.y, factor * a.z};
+}
 
 /* The velocity that viscosity sees. The continuity equation must see the images in a no-slip wall
  * slip, or the pressure does work that no energy pays for (De Leffe, Le Touzé & Alessandrini 2011).
@@ -42,6 +48,7 @@ INLINE Quartet gather_quartet(const float *records, const uint32_t *offsets)
 
 /* In liquid_forces.lanes.c and liquid_surface.lanes.c. */
 void LANES_NAME(liquid_add_forces)(const void *context, const Group *group);
+void LANES_NAME(liquid_find_surface)(const Hydro *hydro, const Group *group);
 void LANES_NAME(liquid_add_surface_tension)(const Hydro *hydro, const Group *group);
 
 #endif
