@@ -42,7 +42,7 @@ def stops(directory, positions, parameters=None, *, status, **datasets):
         result = launch(
             directory / "run", parameters or {}, "--overwrite", ranks=ranks, status=status
         )
-        messages += [line for line in result.stderr.splitlines() if "warning:" not in line]
+        messages += re.findall(r"(?m)^asphodel: (?!warning:).*", result.stderr)
     assert messages == [messages[0]] * 2
     return messages[0], result
 
