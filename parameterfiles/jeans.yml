@@ -2,6 +2,6 @@
 # The problem brings its own box, end time and other defaults: see docs/problems.md.
 initial_conditions:
   problem: jeans
-  resolution: 32  # 31,250 particles
+  resolution: 20  # 8,192 particles
 gravity:
   constant: 1  # the wave stops at pi

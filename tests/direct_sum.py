@@ -1,7 +1,5 @@
 """Softened gravity by direct summation, with G = 1, and sets of particles to try it on."""
 
-import itertools
-
 import numpy as np
 from scipy.special import erfc
 
@@ -30,16 +28,17 @@ def screened(r, alpha):
 
 def long_waves(positions, masses, targets, sides, alpha):
     """The Gaussians' share of the Ewald sum, without their mean."""
-    reach = np.ceil(3.6 * alpha * sides / np.pi).astype(int)
-    k = np.array(list(itertools.product(*(range(-n, n + 1) for n in reach)))) * 2 * np.pi / sides
-    squared = (k**2).sum(1)
-    wanted = (squared > 0) & (squared < (7.2 * alpha) ** 2)
-    k, squared = k[wanted], squared[wanted]
-    weights = 4 * np.pi / sides.prod() * np.exp(-squared / (4 * alpha**2)) / squared
-    structure = np.array([np.exp(-1j * positions @ wave) @ masses for wave in k])
-    terms = np.exp(1j * positions[targets] @ k.T) * structure * weights
+    reach = np.ceil(3.6 * alpha * sides / np.pi)
+    waves = [np.arange(-n, n + 1) * 2 * np.pi / side for n, side in zip(reach, sides, strict=True)]
+    k = np.array(np.meshgrid(*waves, indexing="ij"))
+    squared = (k**2).sum(0)
+    squared[squared == 0] = np.inf
+    x, y, z = (np.exp(1j * np.outer(positions[:, axis], waves[axis])) for axis in range(3))
+    modes = np.einsum("na,nb,nc->abc", masses[:, None] * x, y, z).conj()
+    modes *= 4 * np.pi / sides.prod() * np.exp(-squared / (4 * alpha**2)) / squared
+    terms = np.einsum("na,nb,nc,abc->nabc", x[targets], y[targets], z[targets], modes)
     background = np.pi * masses.sum() / (alpha**2 * sides.prod())
-    return -terms.imag @ k, background - terms.real.sum(1)
+    return -np.einsum("nabc,iabc->ni", terms.imag, k), background - terms.real.sum((1, 2, 3))
 
 
 def field(positions, masses, softenings, targets, sides=None, combine=np.maximum):
@@ -61,8 +60,8 @@ def field(positions, masses, softenings, targets, sides=None, combine=np.maximum
             short_pull, short_depth = screened(r, alpha)
             pull, depth = pull + short_pull - r**-3, depth + short_depth - 1 / r
         others = np.delete(masses, i)
-        acceleration[row] += (others * pull) @ apart
-        potential[row] -= others @ depth
+        acceleration[row] += np.einsum("n,ni", others * pull, apart)
+        potential[row] -= (others * depth).sum()
     return acceleration, potential
 
 

@@ -127,21 +127,24 @@ INLINE void add_monopole(Slot slot, Lanes mass, Vector apart, Lanes inverse, Rad
     add_field(slot, scaled(depth * radial.g[1] * (inverse * inverse), apart), depth * radial.g[0]);
 }
 
-/* A lane that is not softened gets the same bits on either branch. */
-INLINE void attract_by_points(Encounter meeting, Slot slot)
+/* A lane that is not softened gets the same bits on either branch. The sources are numbered from
+ * `first`, as the targets are. */
+INLINE void attract_by_points(Encounter meeting, uint32_t first, Slot slot)
 {
-    const Lanes mass = meeting.source.mass;
     Lanes reach = pair_softening(meeting.group->most_softening, meeting.source.most_softening,
                                  meeting.adaptive);
     for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
         Vector apart = separation(&meeting, t);
         Lanes squared = vector_dot(apart, apart);
         if (__builtin_expect(!mask_bits(lanes_less(squared, reach * reach)), true)) {
-            add_monopole(slot, mass, apart, inverse_root(squared), newton_radial());
+            add_monopole(slot, meeting.source.mass, apart, inverse_root(squared), newton_radial());
             continue;
         }
         const SoftPair pair = soft_pair(&meeting, t, squared);
         const Lanes *g = pair.radial.g;
+        Lanes from_target = lanes_from_int(lanes_count_up() + (first - meeting.group->index[t]));
+        Lanes mass =
+            lanes_or_zero(lanes_less(lanes_all(0), lanes_abs(from_target)), meeting.source.mass);
         add_monopole(slot, mass, apart, pair.inverse, pair.radial);
         if (meeting.adaptive)
             add_to(slot, SUM_SLOPE,
@@ -240,9 +243,10 @@ INLINE void sum_nearest(const MassTree *tree, const TargetGroup *group, const So
     }
     for (size_t k = 0; k < sources->leaves.count; k++)
         for (int l = 0; l < LEAF_SIZE; l += LANES) {
-            const Source source =
-                source_of_points(&tree->points.items[sources->leaves.items[k]], l);
-            attract_by_points(encounter(tree, group, source, compact), (Slot){sums, (size_t)l});
+            uint32_t leaf = sources->leaves.items[k];
+            const Source source = source_of_points(&tree->points.items[leaf], l);
+            attract_by_points(encounter(tree, group, source, compact),
+                              leaf * LEAF_SIZE + (uint32_t)l, (Slot){sums, (size_t)l});
         }
 }
 

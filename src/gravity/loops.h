@@ -34,7 +34,7 @@ typedef struct {
 } Sources;
 
 /* Per G. The depth is minus the potential, and the slope the potential's derivative by the pairs'
- * softening. Both include the target itself. */
+ * softening. The target is left out, but not its images. */
 enum { SUM_ACCELERATION = 0, SUM_DEPTH = 3, SUM_SLOPE, SUM_COUNT };
 
 typedef struct {

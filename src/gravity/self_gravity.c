@@ -145,14 +145,15 @@ static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float s
     /* A particle's own well counts only where it changes, as in Price & Monaghan (2007). */
     bool adaptive = softening_follows_support(&gravity->tree.softening, particles->type[i]);
     float plummer = softening / (float)SPLINE_PER_PLUMMER;
-    float own_well = adaptive ? 0 : particles->mass[i] / plummer;
-    particles->potential[i] = (float)(constant * (own_well - sums[SUM_DEPTH]));
+    float own_well = adaptive ? particles->mass[i] / plummer : 0;
+    particles->potential[i] = (float)(-constant * (own_well + sums[SUM_DEPTH]));
     if (purpose != FOR_FORCES)
         return;
     for (int axis = 0; axis < 3; axis++)
         particles->next_acceleration[axis][i] += (float)(constant * a[axis]);
     if (adaptive)
-        adaptive_set_term(gravity->hydro->state, i, constant * sums[SUM_SLOPE]);
+        adaptive_set_term(gravity->hydro->state, i,
+                          constant * (own_well / softening + sums[SUM_SLOPE]));
     double step = sqrt(2 * gravity->params->gravity.step_accuracy * plummer /
                        (constant * particles->gravity_pull[i]));
     limit_step(particles, i, (float)step, CRITERION_GRAVITY);

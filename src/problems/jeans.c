@@ -66,7 +66,7 @@ static bool measure(const Report *report, Error *error)
 const Problem problem_jeans = {
     .name = "jeans",
     .dimension = 3,
-    .resolution = {0, 0, 32},
+    .resolution = {0, 0, 20},
     .configure = configure,
     .layout = layout,
     .shape = shape,

@@ -1,0 +1,88 @@
+"""External fields, physical units and the temperature floor, in whole runs."""
+
+import numpy as np
+import pytest
+from scipy import constants
+
+from harness import assert_same_bits, lattice, run, write_ic
+from test_gravity import FIELDS, NO_GAS, energy_drift, length
+
+G, MASS, RADIUS, CENTER = 2.0, 3.0, 0.7, np.array([1.0, -2.0, 0.5])
+POTENTIALS = {
+    "point_mass": lambda r: -G * MASS / r,
+    "plummer": lambda r: -G * MASS / np.hypot(r, RADIUS),
+    "hernquist": lambda r: -G * MASS / (r + RADIUS),
+    "nfw": lambda r: -G * MASS * np.log1p(r / RADIUS) / r,
+}
+
+
+def field_of(name):
+    radius = {} if name == "point_mass" else {"radius": RADIUS}
+    return {"type": name, "mass": MASS, "center": CENTER, **radius}
+
+
+def pull(name, r):
+    """The slope of the potential, by differences."""
+    return (POTENTIALS[name](1.0001 * r) - POTENTIALS[name](0.9999 * r)) / (2e-4 * r)
+
+
+def run_stars(directory, positions, velocities, settings, **options):
+    stars = {"Coordinates": positions, "Velocities": velocities}
+    path = write_ic(directory / "ic.hdf5", NO_GAS, others={4: stars})
+    return run(directory, {"initial_conditions.file": path, **FIELDS, **settings}, **options)
+
+
+@pytest.mark.parametrize("name", POTENTIALS)
+def test_circular_orbits_keep_their_radius_and_pace(tmp_path, name):
+    radii = np.array([[0.3], [1], [4]])
+    speeds = np.sqrt(radii * pull(name, radii))
+    settings = {"gravity": {"constant": G, "external": field_of(name)}, "time.end": 1}
+    result = run_stars(tmp_path, CENTER + radii * [1, 0, 0], speeds * [0, 1, 0], settings)
+    end, angles = result.snapshot(-1, 4), speeds / radii
+    exact = np.hstack([np.cos(angles), np.sin(angles), 0 * angles])
+    np.testing.assert_allclose((end["Coordinates"] - CENTER) / radii, exact, atol=5e-3)
+    np.testing.assert_allclose(end["Potential"], POTENTIALS[name](radii[:, 0]), rtol=5e-4)
+
+
+def test_several_fields_add_up_on_any_number_of_ranks(tmp_path):
+    rng = np.random.default_rng(1)
+    offsets = rng.normal(size=(100, 3))
+    offsets[0] *= 1e-4
+    names, uniform = ["plummer", "hernquist", "nfw"], np.array([0.5, 0, -1])
+    fields = [*map(field_of, names), {"type": "uniform", "acceleration": uniform}]
+    settings = {"gravity": {"constant": G, "external": fields}, "time.end": 2}
+    arguments = CENTER + offsets, rng.normal(size=(100, 3)), settings
+    result = run_stars(tmp_path, *arguments)
+    r = length(offsets)[:, None]
+    exact = uniform - offsets / r * sum(pull(name, r) for name in names)
+    np.testing.assert_allclose(result.snapshot(0, 4)["Acceleration"], exact, atol=1e-5)
+    assert energy_drift(result) < 1e-3
+    assert_same_bits(result, run_stars(tmp_path / "three", *arguments, ranks=3))
+
+
+def test_a_planet_at_one_au_takes_a_year(tmp_path):
+    settings = {
+        "units": {"length": "AU", "mass": "Msun", "time": "yr"},
+        "gravity.external": {"type": "point_mass", "mass": 1},
+        "time.end": 1,
+    }
+    result = run_stars(tmp_path, [[1, 0, 0]], [[0, 2 * np.pi, 0]], settings)
+    np.testing.assert_allclose(result.snapshot(-1, 4)["Coordinates"], [[1, 0, 0]], atol=3e-3)
+
+
+def test_expanding_gas_cools_to_the_floor_and_no_further(tmp_path):
+    positions = lattice(6) - 0.5
+    path = write_ic(tmp_path / "ic.hdf5", positions, Velocities=10 * positions, InternalEnergy=0)
+    parameters = {
+        "initial_conditions": {"file": path, "temperature": 100},
+        "units": {"length": "pc", "mass": "Msun", "velocity": "km/s"},
+        "eos.mean_molecular_weight": 2.3,
+        "time.end": 0.2,
+        **FIELDS,
+    }
+    assert run(tmp_path / "free", parameters).snapshot()["Temperature"].max() < 40
+    result = run(tmp_path, {**parameters, "eos.temperature_floor": 50})
+    np.testing.assert_allclose(result.snapshot(0)["Temperature"], 100, rtol=1e-6)
+    np.testing.assert_allclose(result.snapshot()["Temperature"], 50, rtol=1e-6)
+    energy = 1.5 * constants.k * 50 / (2.3 * constants.m_p) / 1e6
+    np.testing.assert_allclose(result.snapshot()["InternalEnergy"], energy, rtol=1e-5)
