@@ -8,7 +8,7 @@ import time
 import numpy as np
 import pytest
 
-from harness import Run, asphodel, assert_same_snapshot, finish, run, stop
+from harness import Run, asphodel, assert_same_snapshot, finish, run, stop, write_ic
 from restarting import (
     BLAST,
     ENDLESS,
@@ -74,6 +74,28 @@ def test_restart_leaves_a_finished_run_alone(finished, tmp_path, keeps_checkpoin
 def test_a_later_end_continues_a_finished_run(whole, tmp_path):
     run(tmp_path, {**BLAST, "time.end": 0.04})
     assert_same_run(run(tmp_path, BLAST, "--restart"), whole)
+
+
+def test_an_end_between_outputs_keeps_its_snapshot(tmp_path):
+    run(tmp_path, {**BLAST, "time.end": 0.03})
+    assert times(run(tmp_path, BLAST, "--restart")) == [0, 0.02, 0.03, 0.04, 0.06]
+
+
+def test_a_moved_run_of_fewer_particles_than_ranks_needs_no_initial_conditions(tmp_path):
+    path = write_ic(tmp_path / "ic.hdf5", np.eye(3), Velocities=np.eye(3))
+    parameters = {"initial_conditions.file": path, "time": {"end": 1, "max_step": 0.1}}
+    uninterrupted = run(tmp_path / "whole", parameters)
+    run(tmp_path / "here", {**parameters, **ONE_STEP})
+    path.unlink()
+    there = (tmp_path / "here").rename(tmp_path / "there")
+    assert_same_run(run(there, parameters, "--restart", ranks=4), uninterrupted)
+
+
+def test_the_used_parameters_continue_the_run(whole, stopped):
+    settings = f"output.directory={stopped.output}", "checkpoint.wall_limit_seconds=1000"
+    overrides = [word for setting in settings for word in ("--set", setting)]
+    asphodel("run", stopped.output / "used_parameters.yml", "--restart", *overrides)
+    assert_same_run(stopped, whole)
 
 
 def test_outputs_and_the_end_may_change(stopped, tmp_path):
