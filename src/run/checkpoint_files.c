@@ -17,7 +17,7 @@ char *checkpoints_path(const Params *params, Slot slot)
 
 bool checkpoints_discard_newer(const Params *params, Slot slot, Error *error)
 {
-    for (Slot newer = SLOT_INCOMING; newer < slot; newer++)
+    for (Slot newer = SLOT_INCOMING; newer < MIN(slot, SLOT_NONE); newer++)
         directory_rename(params, slot_names[newer], "checkpoint_damaged.hdf5", error);
     return error->status == STATUS_OK;
 }

@@ -12,7 +12,7 @@ enum { SECONDS_PER_DAY = 86400, SIXTY = 60, ANSWER_SIZE = 64 };
 
 static bool is_number(const char *text)
 {
-    return text && *text && !text[strspn(text, "0123456789")];
+    return *text && !text[strspn(text, "0123456789")];
 }
 
 /* squeue writes [[days-]hours:]minutes:seconds. NAN for anything else. */
@@ -50,9 +50,9 @@ double slurm_seconds_left(void)
 {
     /* Slurm sets the end time from 23.02 on. */
     const char *job = getenv("SLURM_JOB_ID"), *end = getenv("SLURM_JOB_END_TIME");
-    if (is_number(end))
+    if (end && is_number(end))
         return strtod(end, NULL) - (double)time(NULL);
-    if (!is_number(job))
+    if (!job || !is_number(job))
         return INFINITY;
     double left = ask_squeue(job);
     if (isnan(left))
