@@ -1,0 +1,7 @@
+initial_conditions:
+  problem: dam_break
+  resolution: 8
+liquid:
+  surface_tension: 0.05
+time:
+  end: 0.01

@@ -1,0 +1,52 @@
+"""Files of format 1 open in every release. Never write the files in format_1 again.
+
+Each directory there holds a run's parameters, its checkpoint between two outputs, and the snapshot
+with which the release that wrote them ended the run.
+"""
+
+import shutil
+
+import h5py
+import numpy as np
+import pytest
+import yaml
+
+from harness import REPOSITORY, asphodel, load_snapshot, run
+
+STORED = REPOSITORY / "tests" / "format_1"
+
+
+def names(path):
+    with h5py.File(path) as file:
+        return {*file["Particles"], *file["State"].attrs}
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize("name", ["classic", "modern", "liquid"])
+def test_a_stored_checkpoint_continues_to_the_stored_snapshot(tmp_path, name):
+    checkpoint = STORED / name / "checkpoint.hdf5"
+    assert "checkpoint, format 1" in asphodel("info", checkpoint).stdout
+    (tmp_path / "out").mkdir()
+    shutil.copy(checkpoint, tmp_path / "out")
+    parameters = yaml.safe_load((STORED / name / "params.yml").read_text())
+    result = run(tmp_path, parameters, "--restart")
+    assert [path.name for path in result.snapshots] == ["snapshot_0001.hdf5"]
+    # What has been renamed would be read as zero.
+    assert names(checkpoint) <= names(result.output / "checkpoint.hdf5")
+
+    # A later release may round and step otherwise.
+    ours, stored = result.snapshot(), load_snapshot(STORED / name / "snapshot.hdf5")
+    assert ours["Time"] == stored["Time"]
+    for field in ("Coordinates", "Velocities", "Density"):
+        assert np.abs(ours[field] - stored[field]).max() < 0.01 * np.abs(stored[field]).max()
+
+
+def test_a_stored_snapshot_starts_a_run(tmp_path):
+    path = STORED / "classic" / "snapshot.hdf5"
+    assert "Asphodel snapshot" in asphodel("info", path).stdout
+    stored = load_snapshot(path)
+    result = run(tmp_path, {"initial_conditions.file": path, "time.end": stored["Time"] + 0.01})
+    first = result.snapshot(0)
+    assert first["Time"] == stored["Time"]
+    for field in ("ParticleIDs", "Coordinates", "Velocities", "Masses", "InternalEnergy"):
+        assert first[field] == pytest.approx(stored[field], rel=1e-6, abs=1e-12)
