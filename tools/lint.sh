@@ -31,6 +31,7 @@ check '\.py$' ruff check --quiet
 check '\.py$' ruff format --quiet --diff
 check '^tools\/python\/src\/.*\.py$' mypy
 check '^tools\/bench\/.*\.py$' mypy
+MYPYPATH=tools/python/src check '^tools\/validate\/.*\.py$' mypy
 check '(\.sh|\.sbatch|^\.ci\/run)$' shellcheck --external-sources
 
 if ((${#failed[@]})); then

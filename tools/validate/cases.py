@@ -1,0 +1,68 @@
+"""The rows of the validation page. Each is a built-in problem, run once with each scheme."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from pictures import Picture, mass_profile, particle_map, profile
+
+GAS = ("classic", "modern")
+
+
+@dataclass(frozen=True)
+class Case:
+    """`figures` are lines of the problem's report. `settings` go to --set, and onto the page."""
+
+    problem: str
+    dimension: int
+    resolution: int
+    picture: Picture
+    figures: tuple[str, ...]
+    remark: str = ""
+    schemes: tuple[str, ...] = GAS
+    settings: Mapping[str, str] = field(default_factory=dict)
+    conserves_energy: bool = True
+
+    @property
+    def name(self) -> str:
+        return f"{self.problem}_{self.dimension}d"
+
+
+L1 = ("L1 density", "L1 velocity")
+VELOCITY = ("L1 velocity",)
+CASES = (
+    Case("sod", 1, 800, profile("pressure"), L1),
+    Case("sod", 2, 256, profile("velocity"), L1),
+    Case("sod", 3, 80, profile("density"), L1),
+    Case("sedov", 1, 1000, profile("density"), L1),
+    Case("sedov", 2, 200, profile("density"), L1),
+    Case("sedov", 3, 64, profile("density"), L1),
+    Case("sound_wave", 3, 64, profile("velocity"), VELOCITY, "The velocity's amplitude is 0.01."),
+    Case("gresho", 2, 128, profile("velocity"), VELOCITY),
+    Case(
+        "kelvin_helmholtz",
+        2,
+        192,
+        particle_map("Density"),
+        ("mode amplitude",),
+        "A spectral solution has an amplitude of 0.1479.",
+    ),
+    Case("square", 2, 96, particle_map("Density"), ("fraction outside",)),
+    Case("evrard", 3, 24, profile("density", logarithmic=True), ("L1 log density", *VELOCITY)),
+    Case(
+        "polytrope",
+        3,
+        16,
+        profile("density"),
+        ("L1 density", "half-mass radius", "exact half-mass radius"),
+    ),
+    Case("jeans", 3, 16, profile("velocity"), ("angular frequency", "exact angular frequency")),
+    Case(
+        "plummer",
+        3,
+        16,
+        mass_profile(1),
+        ("half-mass radius", "exact half-mass radius"),
+        "It has no gas, so the scheme plays no part.",
+        schemes=("classic",),
+    ),
+)

@@ -1,0 +1,89 @@
+"""The panels of the validation page: each draws the last snapshot of one run."""
+
+from collections.abc import Callable, Mapping
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from PIL import Image
+
+from asphodel import Run
+from asphodel.plot.profile import PANELS, draw_exact, exact_solution
+
+Picture = Callable[[Axes, Run], None]
+
+PANEL_INCHES = (3.0, 2.5)
+COLORS = 32
+MOST_DOTS = 20_000
+# Of a map: about how many square points its dots cover together.
+INK = 40_000
+
+
+def profile(column: str, logarithmic: bool = False) -> Picture:
+    """The particles against one column of exact_solution.csv."""
+
+    def draw(axes: Axes, run: Run) -> None:
+        snapshot = run[-1]
+        exact = exact_solution(snapshot)
+        if exact is None:
+            raise ValueError(f"{run.directory} holds no exact solution")
+        places, speeds = exact.geometry.measure(snapshot)
+        values = speeds if column == "velocity" else np.asarray(snapshot[PANELS[column]])
+        exact_places = exact.columns[exact.geometry.coordinate]
+        shown = np.random.default_rng(0).permutation(np.flatnonzero(places <= exact_places[-1]))
+        axes.plot(places[shown[:MOST_DOTS]], values[shown[:MOST_DOTS]], ".", ms=1.5, c="0.4")
+        draw_exact(axes, exact_places, exact.columns[column])
+        if logarithmic:
+            axes.set(xscale="log", xlim=(places.min(), exact_places[-1]))
+            axes.set(yscale="log", ylim=(values[shown].min(), 2 * values.max()))
+        axes.set(xlabel=exact.geometry.coordinate, ylabel=column)
+
+    return draw
+
+
+def particle_map(name: str) -> Picture:
+    """The particles in the x-y plane, colored by one dataset."""
+
+    def draw(axes: Axes, run: Run) -> None:
+        positions, values = np.asarray(run[-1]["Coordinates"]), np.asarray(run[-1][name])
+        low, high = np.percentile(values, [1, 99])
+        size = min(INK / len(values), 10)
+        x, y, _ = positions.T
+        dots = axes.scatter(x, y, c=values, s=size, lw=0, vmin=low, vmax=high)
+        axes.figure.colorbar(dots, ax=axes, label=name.lower())
+        axes.set(xlabel="x", ylabel="y", aspect="equal")
+        axes.margins(0)
+
+    return draw
+
+
+def mass_profile(particle_type: int) -> Picture:
+    """The share of the particles within each distance of the origin, at the start and the end."""
+
+    def draw(axes: Axes, run: Run) -> None:
+        for snapshot, label, style in ((run[0], "start", "C3"), (run[-1], "end", "k--")):
+            radii = np.linalg.norm(np.asarray(snapshot["Coordinates", particle_type]), axis=1)
+            axes.loglog(
+                np.sort(radii), np.arange(1, len(radii) + 1) / len(radii), style, label=label
+            )
+        axes.set(xlabel="radius", ylabel="enclosed mass")
+        axes.legend()
+
+    return draw
+
+
+def save_picture(picture: Picture, runs: Mapping[str, Run], path: Path) -> None:
+    """One panel for each scheme, in a few colors, which keeps the file small."""
+    width, height = PANEL_INCHES
+    figure = Figure(figsize=(width * len(runs), height), constrained_layout=True)
+    panels = figure.subplots(1, len(runs), sharex=True, sharey=True, squeeze=False)[0]
+    for axes, (scheme, run) in zip(panels, runs.items(), strict=True):
+        picture(axes, run)
+        axes.set_title(scheme)
+    buffer = BytesIO()
+    figure.savefig(buffer, format="png", dpi=90)
+    Image.open(buffer).convert("RGB").quantize(COLORS, Image.Quantize.MAXCOVERAGE).save(
+        path, optimize=True
+    )
