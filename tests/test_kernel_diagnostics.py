@@ -77,7 +77,9 @@ def slab(directory, settings):
     return run(directory, {**parameters, **settings, **ON}).snapshot(0)
 
 
-@pytest.mark.parametrize("scheme", [{}, LIQUID], ids=["classic", "liquid"])
+@pytest.mark.parametrize(
+    "scheme", [{}, {"hydro.scheme": "modern"}, LIQUID], ids=["classic", "modern", "liquid"]
+)
 def test_a_slab_has_a_wall_an_interior_and_a_surface(tmp_path, scheme):
     gas = slab(tmp_path, {**scheme, "kernel": {"family": "cubic_spline", "h": 1.2 / 12}})
     layer = (gas["Coordinates"][:, 2] * 12).astype(int)
