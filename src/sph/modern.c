@@ -28,6 +28,7 @@ bool modern_resolve_params(Params *params, Error *error)
     params_suggest(params, "hydro.damping", "0.15");
     params_suggest(params, "hydro.conduction", "0.25");
     params_suggest(params, "hydro.balsara", "false");
+    params_suggest(params, "time.courant", "0.15");
     params_suggest(params, "time.force_factor", "0.05");
     const char *key = foreign_key(params);
     return !key || params_refuse(params, key, error,
@@ -40,8 +41,8 @@ void modern_suggest_kernel(Params *params)
 {
     if (params->hydro.scheme != SCHEME_MODERN)
         return;
-    params_suggest(params, "kernel.family", "wendland_c4");
-    /* With the kernel's usual number, the corners of a density contrast grow into fingers. */
-    if (params->kernel.family == KERNEL_WENDLAND_C4 && params->kernel.dim == 2)
-        params_suggest(params, "kernel.neighbors", "60");
+    params_suggest(params, "kernel.family", "wendland_c2");
+    /* Twice the kernel's usual neighbors in 3D: shear flows need them to stay quiet. */
+    if (params->kernel.family == KERNEL_WENDLAND_C2)
+        params_suggest(params, "kernel.eta", "1.8");
 }

@@ -9,7 +9,7 @@
  * other, refuses those that only it has. */
 bool modern_resolve_params(Params *params, Error *error);
 
-/* Does nothing with another scheme. Needs kernel.dim. */
+/* Does nothing with another scheme. */
 void modern_suggest_kernel(Params *params);
 
 #endif

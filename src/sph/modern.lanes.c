@@ -3,12 +3,6 @@
 #include "sph/modern_record.h"
 #include "sph/support.h"
 
-/* WITH_KERNEL, with a copy for this scheme's own kernel too. */
-#define WITH_MODERN_KERNEL(kernel, function, ...)                                                  \
-    ((kernel).form == FORM_WENDLAND_C4                                                             \
-         ? function(kernel_known_as(kernel, FORM_WENDLAND_C4), __VA_ARGS__)                        \
-         : WITH_KERNEL(kernel, function, __VA_ARGS__))
-
 static void describe(const void *context, size_t index, Leaf *leaf, float *records)
 {
     describe_modern(context, index, leaf, records);
@@ -93,14 +87,15 @@ INLINE void update_switch(const Hydro *hydro, const Targets *targets, const Solu
     Lanes old_switch = load_field(particles->shock_switch, group);
     Lanes sound_speed = gather_flow(targets->records, group->own_offset).sound_speed;
 
-    Lanes h = 0.5F / solution->inverse_support;
-    Lanes closing = h * lanes_positive_part(-expansion), turning = h * vector_length(curl);
+    Lanes support = 1 / solution->inverse_support;
+    Lanes closing = support * lanes_positive_part(-expansion),
+          turning = support * vector_length(curl);
     Lanes steepening =
-        h * ratio_or_zero(h * lanes_positive_part(old_expansion - expansion), elapsed);
+        support * ratio_or_zero(support * lanes_positive_part(old_expansion - expansion), elapsed);
     Lanes drive = (steepening + closing * closing) *
                   ratio_or_zero(closing * closing, closing * closing + turning * turning);
     Lanes wanted = ratio_or_zero(drive, drive + sound_speed * sound_speed);
-    Lanes rate = fading * sound_speed * solution->inverse_support + lanes_positive_part(expansion);
+    Lanes rate = fading * sound_speed * solution->inverse_support;
     Lanes shock = wanted + lanes_positive_part(old_switch - wanted) / (1 + rate * elapsed);
 
     /* The others come back in another sweep. */
@@ -114,9 +109,8 @@ static void find_density(const void *context, const Group *group)
     const Hydro *hydro = context;
     const Kernel *kernel = &hydro->gradient_kernel;
     const Targets targets = targets_of(hydro->neighborhood, group);
-    const Solution solution =
-        WITH_MODERN_KERNEL(hydro->kernel, solve_support_with, hydro, &targets);
-    const Fit fit = WITH_MODERN_KERNEL(*kernel, fit_velocity, &targets, &solution);
+    const Solution solution = solve_support(hydro, &targets);
+    const Fit fit = WITH_KERNEL(*kernel, fit_velocity, &targets, &solution);
 
     Lanes scale = kernel_value_scale(kernel, solution.inverse_support) * solution.inverse_support;
     Symmetric inverse = invert_moments(symmetric_scaled(fit.moments, scale), kernel->dimension);
@@ -196,15 +190,13 @@ INLINE void add_forces_with(const Kernel kernel, const Hydro *hydro, const Group
             pair.mass * (vector_dot(relative, own_push) + 0.5F * viscous_push * recession +
                          mixing * coupling * (ours.energy - theirs.energy));
     }
-    /* Shocks make most of the energy error, so they get shorter steps. */
-    forces.signal_speed *= 1 + 0.5F * own.own[SHOCK];
     finish_forces(hydro, group, &forces);
 }
 
 static void add_forces(const void *context, const Group *group)
 {
     const Hydro *hydro = context;
-    WITH_MODERN_KERNEL(hydro->gradient_kernel, add_forces_with, hydro, group);
+    WITH_KERNEL(hydro->gradient_kernel, add_forces_with, hydro, group);
 }
 
 const Scheme LANES_NAME(modern_scheme) = {.field_groups = FIELDS_GAS | FIELDS_MODERN,

@@ -32,10 +32,10 @@ VELOCITY = ("L1 velocity",)
 CASES = (
     Case("sod", 1, 800, profile("pressure"), L1),
     Case("sod", 2, 256, profile("velocity"), L1),
-    Case("sod", 3, 80, profile("density"), L1),
+    Case("sod", 3, 64, profile("density"), L1),
     Case("sedov", 1, 1000, profile("density"), L1),
     Case("sedov", 2, 200, profile("density"), L1),
-    Case("sedov", 3, 64, profile("density"), L1),
+    Case("sedov", 3, 48, profile("density"), L1),
     Case("sound_wave", 3, 64, profile("velocity"), VELOCITY, "The velocity's amplitude is 0.01."),
     Case("gresho", 2, 128, profile("velocity"), VELOCITY),
     Case(
