@@ -68,12 +68,12 @@ typedef struct {
 
     float *balsara;
 
-    float *xsph_shift[3]; /* found by the forces, made when the step has ended */
-    float *surface_normal[3], *color_slope;
-    float *surface_weight; /* 0 for a particle that is not at a free surface */
     float *shock_switch;                     /* from 0 in smooth flow to 1 in a strong shock */
     int32_t *matrices[SYMMETRIC_COMPONENTS]; /* packed by sph/modern_record.h */
 
+    float *xsph_shift[3]; /* found by the forces, made when the step has ended */
+    float *surface_normal[3], *color_slope;
+    float *surface_weight; /* 0 for a particle that is not at a free surface */
 } Particles;
 
 typedef enum { FIELD_U8, FIELD_I32, FIELD_U64, FIELD_I64, FIELD_FLOAT, FIELD_DOUBLE } FieldType;

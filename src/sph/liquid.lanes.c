@@ -81,28 +81,34 @@ static void let_image_slip(const Mirror *mirror, float *record)
     float reversal = 1;
     for (int axis = 0; axis < 3; axis++)
         reversal *= mirror->sign[axis] * mirror->slip_sign[axis];
-    record[RECORD_TICKS_LEFT] = 0;
-    for (int axis = 0; axis < 3; axis++)
-        if (reversal * mirror->sign[axis] * mirror->slip_sign[axis] < 0) {
-            record[RECORD_VELOCITY + axis] *= -1;
-            record[RECORD_TICKS_LEFT] -= (float)(1 << axis);
-        }
+    int axes = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        float sign = reversal * mirror->sign[axis] * mirror->slip_sign[axis];
+        record[RECORD_VELOCITY + axis] *= sign;
+        axes |= (sign < 0) << axis;
+    }
+    record[RECORD_TICKS_LEFT] = (float)-axes;
 }
 
 /* Behind a wall the pressure goes on rising as in a liquid at rest (Adami, Hu & Adams 2012). */
-static void mirror_record(const void *context, const Mirror *mirror, float *record)
+static void add_head(const Eos *eos, float head, float *record)
 {
-    const Hydro *hydro = context;
-    float head = 0;
-    for (int axis = 0; axis < 3; axis++)
-        head += hydro->liquid.gravity[axis] * mirror->shift[axis];
     float density = record[RECORD_DENSITY], sound_speed = record[RECORD_SOUND_SPEED];
     float compression = growth_factor(head / (sound_speed * sound_speed));
     float *term = &record[RECORD_COMMON + PRESSURE_TERM];
     *term = (*term + head / density) / (compression * compression);
-    *term = hydro->eos.clamp_pressure ? MAX(*term, 0) : *term;
+    *term = eos->clamp_pressure ? MAX(*term, 0) : *term;
     record[RECORD_DENSITY] = density * compression;
-    let_image_slip(mirror, record);
+}
+
+static void mirror_record(const void *context, const Mirror *mirror, float *record)
+{
+    const Hydro *hydro = context;
+    for (int axis = 0; axis < 3; axis++)
+        if (hydro->liquid.gravity[axis] != 0 && mirror->sign[axis] < 0)
+            add_head(&hydro->eos, hydro->liquid.gravity[axis] * mirror->shift[axis], record);
+    if (hydro->liquid.no_slip)
+        let_image_slip(mirror, record);
     if (hydro->scheme->record_floats == LONG_LIQUID_FLOATS) {
         mirror_vector(mirror, record + RECORD_BETA);
         mirror_vector(mirror, record + RECORD_NORMAL);

@@ -14,7 +14,7 @@ typedef struct {
     bool fixed_support, muller, gingold, repulsion, normalized, no_slip;
 } Terms;
 
-INLINE Terms terms_of(const Hydro *hydro)
+INLINE Terms terms_of(const Hydro *hydro, const Group *group)
 {
     const Params *params = hydro->params;
     return (Terms){.liquid = hydro->liquid,
@@ -29,7 +29,14 @@ INLINE Terms terms_of(const Hydro *hydro)
                    .gingold = params->hydro.viscosity == VISCOSITY_MONAGHAN_GINGOLD,
                    .repulsion = params->liquid.artificial_pressure > 0,
                    .normalized = params->normalization.mode != NORMALIZATION_NONE,
-                   .no_slip = hydro->liquid.no_slip};
+                   .no_slip = hydro->liquid.no_slip && group->records};
+}
+
+/* Most runs use none of the other terms, and get a pair loop without them. */
+INLINE bool terms_are_usual(const Terms *terms)
+{
+    return terms->fixed_support && terms->gingold && !terms->muller && !terms->repulsion &&
+           !terms->normalized && terms->xsph == 0;
 }
 
 /* One particle of a pair, with the kernel at its own support. */
@@ -205,13 +212,16 @@ void LANES_NAME(liquid_add_forces)(const void *context, const Group *group)
 {
     const Hydro *hydro = context;
     Particles *particles = &hydro->state->particles;
-    const Terms terms = terms_of(hydro);
+    const Terms terms = terms_of(hydro, group);
     const Targets targets = targets_of(hydro->neighborhood, group);
     Side own = {.flow = gather_flow(targets.records, group->own_offset),
                 .inverse_support = targets.place.inverse_support};
     own.volume = 1 / own.flow.density;
     Sums sums = {.forces.signal_speed = lanes_all(2 * terms.liquid.viscous_sound_speed)};
-    WITH_KERNEL(hydro->gradient_kernel, sum_pairs, &terms, &targets, own, &sums);
+    if (terms_are_usual(&terms))
+        WITH_KERNEL(hydro->gradient_kernel, sum_pairs, &terms, &targets, own, &sums);
+    else
+        sum_pairs(hydro->gradient_kernel, &terms, &targets, own, &sums);
     finish_forces(hydro, group, &sums.forces);
 
     Lanes support = 1 / own.inverse_support, elapsed = times_since_update(hydro->state, group);

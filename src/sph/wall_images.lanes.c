@@ -50,14 +50,21 @@ INLINE const float *record_at(const Targets *targets, uint32_t offset)
     return targets->records + (size_t)offset * GATHER_UNIT;
 }
 
+INLINE void copy_floats(float *restrict copy, const float *restrict original, size_t count)
+{
+    enum { LEAST = 16, PIECE = 8 };
+    memcpy(copy, original, LEAST * sizeof(float));
+    for (size_t k = LEAST; k < count; k += PIECE)
+        memcpy(copy + k, original + k, PIECE * sizeof(float));
+}
+
 /* Returns the offset of the copy. The room is reserved. */
 INLINE uint32_t copy_record(Extension *extension, uint32_t offset)
 {
     ImageBuffers *buffers = extension->buffers;
     size_t first = buffers->records.count;
-    const float *original = record_at(&extension->targets, offset);
-    for (size_t k = 0; k < extension->record_floats; k += 8)
-        memcpy(buffers->records.items + first + k, original + k, 8 * sizeof(float));
+    copy_floats(buffers->records.items + first, record_at(&extension->targets, offset),
+                extension->record_floats);
     buffers->records.count += extension->record_floats;
     return (uint32_t)(first / GATHER_UNIT);
 }
@@ -81,8 +88,18 @@ INLINE void copy_lists(Extension *extension)
         extension->own_offset[l] = copy_record(extension, group->own_offset[l]);
         extension->list_length[l] = group->list_length[l];
     }
-    for (int k = 0; k < group->rounds * LANES; k++)
-        extension->buffers->offsets.items[k] = copy_record(extension, group->offsets[k]);
+    /* In locals, so that no copy has to wait for the one before. */
+    const Targets targets = extension->targets;
+    const size_t floats = extension->record_floats, count = (size_t)group->rounds * LANES;
+    const uint32_t *originals = group->offsets;
+    uint32_t *offsets = extension->buffers->offsets.items;
+    float *records = extension->buffers->records.items;
+    for (size_t k = 0; k < count; k++) {
+        size_t first = (LANES + k) * floats;
+        copy_floats(records + first, record_at(&targets, originals[k]), floats);
+        offsets[k] = (uint32_t)(first / GATHER_UNIT);
+    }
+    extension->buffers->records.count += count * floats;
     extension->rounds = group->rounds;
 }
 
