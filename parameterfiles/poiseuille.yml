@@ -5,3 +5,5 @@ initial_conditions:
   resolution: 40  # 480 particles in 2D
 kernel:
   dim: 2  # or 3
+output:
+  snapshot_interval: 0.25

@@ -5,3 +5,5 @@ initial_conditions:
   resolution: 40  # 1,600 particles in 2D
 kernel:
   dim: 2  # or 1, or 3
+output:
+  fields: all  # with the pressure

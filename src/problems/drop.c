@@ -88,7 +88,7 @@ static bool measure(const Report *report, Error *error)
 const Problem problem_drop = {
     .name = "drop",
     .dimension = 2,
-    .resolution = {0, 40, 24},
+    .resolution = {0, 40, 20},
     .own_box = true,
     .configure = configure,
     .layout = layout,

@@ -1,0 +1,255 @@
+"""The terms of the liquid scheme, against sums over all pairs and against what each is for."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+from harness import assert_same_bits, run, write_ic
+from restarting import ONE_STEP, assert_same_run
+
+REST_DENSITY, SOUND_SPEED, SPACING, SUPPORT = 1000.0, 10.0, 0.1, 0.28
+WATER = {
+    "hydro.scheme": "liquid",
+    "eos": {"rest_density": REST_DENSITY, "sound_speed": SOUND_SPEED},
+    "output": {"fields": "all", "precision": "double"},
+}
+WENDLAND = {"kernel": {"family": "wendland_c2", "h": SUPPORT / 2}}
+MULLER = {
+    "kernel": {"family": "poly6", "gradient_family": "spiky", "h": SUPPORT},
+    "eos.type": "linear",
+    "liquid": {"density": "summation", "pressure_form": "muller", "viscosity": 30},
+}
+
+
+def blob(dimension, per_side, speed=1.0, density_noise=0.01):
+    """A shaken cube of liquid with a corner at the origin."""
+    random = np.random.default_rng(dimension)
+    sites = np.indices([per_side] * dimension).reshape(dimension, -1).T
+    positions, velocities = np.zeros((2, len(sites), 3))
+    positions[:, :dimension] = SPACING * (sites + random.uniform(0.4, 0.6, sites.shape))
+    velocities[:, :dimension] = random.normal(0, speed, sites.shape)
+    return {
+        "positions": positions,
+        "header": {"Dimension": dimension},
+        "Velocities": velocities,
+        "Masses": REST_DENSITY * SPACING**dimension * random.uniform(0.95, 1.05, len(sites)),
+        "Density": REST_DENSITY * random.normal(1, density_noise, len(sites)),
+    }
+
+
+def run_blob(directory, liquid, settings, *arguments, **options):
+    path = write_ic(directory / "ic.hdf5", **liquid)
+    settings = {"initial_conditions.file": path, **WATER, **settings}
+    return run(directory, settings, *arguments, **options)
+
+
+def one_step(length):
+    return {"time": {"end": length, "fixed_step": length}}
+
+
+class Pairs:
+    """Row i and column j hold what belongs to particle i with neighbor j."""
+
+    def __init__(self, liquid):
+        self.dimension = liquid["header"]["Dimension"]
+        self.mass = liquid["Masses"]
+        self.apart = liquid["positions"][:, None] - liquid["positions"]
+        self.relative = liquid["Velocities"][:, None] - liquid["Velocities"]
+        self.distance = np.linalg.norm(self.apart, axis=2)
+
+    def moment(self, shape, power):
+        """The integral of shape(r / H) r^power over the support."""
+        q = (np.arange(20_000) + 0.5) / 20_000
+        area = 2 * math.pi ** (self.dimension / 2) / math.gamma(self.dimension / 2)
+        exponent = self.dimension + power
+        return area * np.mean(shape(q) * q ** (exponent - 1)) * SUPPORT**exponent
+
+    def sample(self, shape, offset=0.0):
+        return shape(np.minimum(self.distance / SUPPORT + offset, 1))
+
+    def kernel(self, shape):
+        return self.sample(shape) / self.moment(shape, 0)
+
+    def gradient(self, shape):
+        slope = (self.sample(shape, 1e-6) - self.sample(shape, -1e-6)) / (2e-6 * SUPPORT)
+        per_distance = slope / self.moment(shape, 0) / np.maximum(self.distance, 1e-30)
+        return per_distance[..., None] * self.apart
+
+    def total(self, factors, vectors):
+        return np.einsum("j,ij,ijk->ik", self.mass, factors, vectors)
+
+
+def wendland(q):
+    return (1 - q) ** 4 * (1 + 4 * q)
+
+
+def assert_close(actual, expected, share):
+    np.testing.assert_allclose(actual, expected, atol=share * np.abs(expected).max())
+
+
+@pytest.mark.parametrize(("dimension", "per_side"), [(1, 20), (2, 9), (3, 6)])
+def test_mullers_forces_are_the_sums_over_all_pairs(dimension, per_side, tmp_path):
+    liquid = blob(dimension, per_side)
+    start = run_blob(tmp_path, liquid, {**MULLER, **one_step(1e-5)}).snapshot(0)
+    pairs = Pairs(liquid)
+    density = pairs.kernel(lambda q: (1 - q**2) ** 3) @ pairs.mass
+    pressure = SOUND_SPEED**2 * (density - REST_DENSITY)
+    both = np.outer(density, density)
+    laplacian = 2 * dimension * pairs.sample(lambda q: 1 - q) / pairs.moment(lambda q: 1 - q, 2)
+    spiky = pairs.gradient(lambda q: (1 - q) ** 3)
+    expected = -pairs.total(np.add.outer(pressure, pressure) / (2 * both), spiky)
+    viscous = -30 * pairs.total(laplacian / both, pairs.relative)
+    assert np.abs(viscous).max() > 5e-3 * np.abs(expected).max()
+    assert_close(start["Density"], density, 1e-5)
+    assert_close(start["Acceleration"], expected + viscous, 5e-5)
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize(("dimension", "per_side", "clamp"), [(2, 9, True), (3, 6, False)])
+def test_a_step_of_delta_sph_is_the_sums_over_all_pairs(dimension, per_side, clamp, tmp_path):
+    liquid, step = blob(dimension, per_side), 2e-5
+    settings = {
+        "hydro": {"scheme": "liquid", "alpha": 0.3, "beta": 0.6},
+        "liquid": {"delta": 0.2, "xsph": 0.5, "viscous_sound_speed": 25},
+        "eos.clamp_negative_pressure": clamp,
+    }
+    result = run_blob(tmp_path, liquid, {**WENDLAND, **settings, **one_step(step)})
+    start, end = result.snapshot(0), result.snapshot()
+    pairs, density, h = Pairs(liquid), liquid["Density"], SUPPORT / 2
+    gradient, mean_density = pairs.gradient(wendland), np.add.outer(density, density) / 2
+
+    pressure = REST_DENSITY * SOUND_SPEED**2 / 7 * ((density / REST_DENSITY) ** 7 - 1)
+    term = (np.maximum(pressure, 0) if clamp else pressure) / density**2
+    closing = np.minimum((pairs.relative * pairs.apart).sum(axis=2), 0)
+    mu = h * closing / (pairs.distance**2 + 0.01 * h**2)
+    viscosity = (-0.3 * 25 * mu + 0.6 * mu**2) / mean_density
+    acceleration = -pairs.total(np.add.outer(term, term) + viscosity, gradient)
+    assert_close(start["Acceleration"], acceleration, 1e-4)
+
+    falls = -(gradient * pairs.apart).sum(axis=2) / np.maximum(pairs.distance**2, 1e-30)
+    diffusion = (falls * (density - density[:, None])) @ (pairs.mass / density)
+    rate = (pairs.relative * gradient).sum(axis=2) @ pairs.mass
+    rate += 0.2 * SUPPORT * SOUND_SPEED * (density / REST_DENSITY) ** 3 * diffusion
+    assert_close((end["Density"] - start["Density"]) / step, rate, 5e-3)
+
+    smoothing = -0.5 * pairs.total(pairs.kernel(wendland) / mean_density, pairs.relative)
+    moved = (end["Coordinates"] - start["Coordinates"]) / step
+    assert_close(moved - liquid["Velocities"], smoothing, 5e-3)
+
+
+MODES = ["none", "shepard", "normalized_gradient"]
+
+
+@pytest.mark.parametrize(
+    ("mode", "density"), list(itertools.product(MODES, ["continuity", "summation"]))
+)
+def test_every_mode_keeps_the_momentum(mode, density, tmp_path):
+    settings = {
+        "normalization.mode": mode,
+        "kernel": {"family": "wendland_c2", "eta": 1.4},
+        "liquid": {"density": density, "viscosity": 10, "artificial_pressure": 0.2},
+    }
+    start = run_blob(tmp_path, blob(2, 9), {**settings, **one_step(1e-5)}).snapshot(0)
+    forces = start["Masses"][:, None] * start["Acceleration"]
+    assert np.abs(forces.sum(axis=0)).max() < 1e-6 * np.abs(forces).sum()
+
+
+def test_shepards_correction_restores_the_density_at_a_free_surface(tmp_path):
+    lowest = {}
+    for mode in MODES[:2]:
+        settings = {"normalization.mode": mode, "liquid.density": "summation", **one_step(1e-5)}
+        end = run_blob(tmp_path / mode, blob(2, 9), WENDLAND | settings).snapshot()
+        lowest[mode] = end["Pressure"].min()
+    assert lowest["none"] < lowest["shepard"] < 0
+
+
+def test_artificial_pressure_keeps_a_stretched_liquid_from_clumping(tmp_path):
+    liquid = blob(2, 12, speed=0, density_noise=0)
+    liquid["Density"] *= 0.98
+    nearest = {}
+    for strength in (0, 0.2):
+        settings = {
+            "box": {"boundaries": "periodic", "size": 12 * SPACING},
+            "liquid.artificial_pressure": strength,
+            "time.end": 0.2,
+        }
+        end = run_blob(tmp_path / str(strength), liquid, WENDLAND | settings).snapshot()
+        distances = Pairs({**liquid, "positions": end["Coordinates"]}).distance
+        nearest[strength] = np.sort(distances)[:, 1].min() / SPACING
+    assert nearest[0] < 0.5 < 0.7 < nearest[0.2]
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "step"),
+    [
+        ("liquid.viscosity", 1e5, 0.125 * (SUPPORT / 2) ** 2 * REST_DENSITY / 1e5),
+        (
+            "liquid.surface_tension",
+            1e6,
+            0.25 * math.sqrt(REST_DENSITY * (SUPPORT / 2) ** 3 / (2 * math.pi * 1e6)),
+        ),
+    ],
+)
+def test_viscosity_and_surface_tension_limit_the_step(key, value, step, tmp_path):
+    box = {"box": {"boundaries": "periodic", "size": 9 * SPACING}}
+    liquid = blob(2, 9, speed=0, density_noise=0)
+    result = run_blob(tmp_path, liquid, {**WENDLAND, **box, key: value, "time.end": 5 * step})
+    assert result.table("timings")["time"][0] == pytest.approx(step, rel=1e-4)
+
+
+BASIN = {
+    "box": {"boundaries": ["free_slip", "periodic", "no_slip_low"], "size": [1, 0.7, 1]},
+    "gravity.external": {"type": "uniform", "acceleration": [0, 0, -10]},
+    "time.end": 0.06,
+    "output.snapshot_interval": 0.03,
+}
+SPLASHES = {
+    "usual": WENDLAND,
+    "muller": MULLER | {"eos.clamp_negative_pressure": True},
+    "all_terms": {
+        "kernel": {"family": "wendland_c2", "eta": 1.3},
+        "time.stepping": "individual",
+        "normalization.mode": "normalized_gradient",
+        "liquid": {"viscosity": 5, "surface_tension": 50, "xsph": 0.3, "artificial_pressure": 0.2},
+    },
+}
+
+
+@pytest.mark.parametrize(
+    "name", ["usual", "muller", pytest.param("all_terms", marks=pytest.mark.sanitize)]
+)
+def test_a_splash_is_the_same_bits_on_any_machine_and_after_a_restart(name, tmp_path):
+    liquid, settings = blob(3, 7), BASIN | SPLASHES[name]
+    whole = run_blob(tmp_path / "whole", liquid, settings)
+    assert len(whole.table("timings")) > 20
+    portable = {**settings, "parallel.instruction_set": "portable"}
+    assert_same_bits(whole, run_blob(tmp_path / "portable", liquid, portable, threads=2))
+
+    for arguments in ([], ["--restart"]):
+        stopped = run_blob(tmp_path / "parts", liquid, settings | ONE_STEP, *arguments)
+        assert stopped.status == "stopped"
+    assert_same_run(run_blob(tmp_path / "parts", liquid, settings, "--restart", ranks=3), whole)
+
+
+def test_linked_lists_give_the_bits_of_the_tree(tmp_path):
+    liquid, settings = blob(3, 7), {**BASIN, **WENDLAND, "liquid.xsph": 0.5}
+    listed = {**settings, "neighbor_search.type": "linked_list"}
+    assert_same_bits(
+        run_blob(tmp_path / "tree", liquid, settings), run_blob(tmp_path / "list", liquid, listed)
+    )
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"eos.type": "ideal"}, "needs eos.type tait or linear"),
+        ({"hydro.scheme": "classic", "liquid.xsph": 0.1}, "liquid.xsph needs hydro.scheme: liquid"),
+        ({"liquid": {"density": "summation", "delta": 0.1}}, "needs liquid.density: continuity"),
+        ({"liquid.surface_tension": 1}, "needs two or three dimensions"),
+        ({"eos.rest_density": 1}, "particle 1 has Density"),
+    ],
+)
+def test_impossible_liquids_are_refused(settings, cause, tmp_path):
+    assert cause in run_blob(tmp_path, blob(1, 9), {"time.end": 1, **settings}, status=2).stderr
