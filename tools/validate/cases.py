@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import liquid_pictures
 from pictures import Picture, mass_profile, particle_map, profile
 
 GAS = ("classic", "modern")
@@ -27,6 +28,24 @@ class Case:
         return f"{self.problem}_{self.dimension}d"
 
 
+def liquid(
+    problem: str, dimension: int, resolution: int, figures: tuple[str, ...], remark: str = ""
+) -> Case:
+    picture = getattr(liquid_pictures, problem)
+    return Case(
+        problem,
+        dimension,
+        resolution,
+        picture,
+        figures,
+        remark,
+        ("liquid",),
+        conserves_energy=False,
+    )
+
+
+PERIODS = ("period", "exact period")
+FRONTS = ("front", "measured front", "share within 2% of the rest density")
 L1 = ("L1 density", "L1 velocity")
 VELOCITY = ("L1 velocity",)
 CASES = (
@@ -65,4 +84,18 @@ CASES = (
         "It has no gas, so the scheme plays no part.",
         schemes=("classic",),
     ),
+    liquid(
+        "column",
+        1,
+        158,
+        ("mean density", "top particle", "center of mass"),
+        "An independent integration over all pairs gives 1973.5, 0.23397 and 0.11050.",
+    ),
+    liquid("tank", 2, 20, ("mean pressure error", "largest pressure error", "mean speed")),
+    liquid("poiseuille", 2, 40, ("mean velocity error", "largest velocity error")),
+    liquid("drop", 2, 40, PERIODS, "The line has Rayleigh's period and no damping."),
+    liquid("drop", 3, 20, PERIODS),
+    liquid("cube", 3, 16, (), "A slice through the middle, and the sphere of the cube's volume."),
+    liquid("dam_break", 2, 40, FRONTS, "The crosses are the measurements of Martin & Moyce."),
+    liquid("dam_break", 3, 16, FRONTS),
 )
