@@ -3,9 +3,10 @@
 #include "sph/eos.h"
 #include "sph/kernel.h"
 
-/* The support radius in lattice spacings, by dimension. At these, the sum of Müller's Laplacian
- * over a cubic lattice is within 1% of its integral; nearby it can be 7% off. */
-static const double SUPPORT_IN_SPACINGS[3] = {2.75, 2.8, 2.85};
+/* The support radius in lattice spacings, by dimension. At these, the sum of the kernel's gradient
+ * over a cubic lattice is within 0.5% of its integral. In 2D and 3D so is that of Müller's
+ * Laplacian, which nearby can be 7% off. */
+static const double SUPPORT_IN_SPACINGS[3] = {2.9, 3.25, 2.9};
 static const double SOUND_PER_FLOW = 10;
 
 bool liquid_suggest_scheme(Params *params, Error *error)

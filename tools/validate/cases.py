@@ -91,7 +91,7 @@ CASES = (
         ("mean density", "top particle", "center of mass"),
         "An independent integration over all pairs gives 1973.5, 0.23397 and 0.11050.",
     ),
-    liquid("tank", 2, 20, ("mean pressure error", "largest pressure error", "mean speed")),
+    liquid("tank", 2, 40, ("mean pressure error", "largest pressure error", "mean speed")),
     liquid("poiseuille", 2, 40, ("mean velocity error", "largest velocity error")),
     liquid("drop", 2, 40, PERIODS, "The line has Rayleigh's period and no damping."),
     liquid("drop", 3, 20, PERIODS),
