@@ -5,13 +5,14 @@
 #define ADDRESS(name) &problem_##name,
 static const Problem *const problems[] = {PROBLEMS(ADDRESS)};
 
+/* Of every problem but `regions`, which is empty until a user fills it. */
 static void for_each_form(void (*check)(const char *name, int dimension, int resolution))
 {
     static const int resolutions[] = {1, 11, 16};
     for (size_t p = 0; p < COUNT_OF(problems); p++)
         for (int dimension = 1; dimension <= 3; dimension++)
             for (size_t r = 0; r < COUNT_OF(resolutions); r++)
-                if (problems[p]->resolution[dimension - 1])
+                if (problems[p]->resolution[dimension - 1] && problems[p] != &problem_regions)
                     check(problems[p]->name, dimension, resolutions[r]);
 }
 
@@ -54,7 +55,8 @@ static void check_particles(const char *name, int dimension, int resolution)
         counts[f.set.type[i]]--;
         assert_int_equal(f.set.id[i], i + 1);
         assert_true(f.set.mass[i] > 0 && f.set.mass[i] == f.set.mass[0]);
-        assert_true((f.set.internal_energy[i] > 0) == (f.set.type[i] == TYPE_GAS));
+        bool has_heat = f.set.type[i] == TYPE_GAS && f.params.eos.type == EOS_IDEAL;
+        assert_true((f.set.internal_energy[i] > 0) == has_heat);
         for (int axis = 0; axis < 3; axis++) {
             double x = f.set.position[i][axis], v = f.set.velocity[i][axis];
             assert_true(axis < dimension ? isfinite(x) && isfinite(v) : x == 0 && v == 0);
