@@ -3,10 +3,9 @@
 #include "sph/eos.h"
 #include "sph/kernel.h"
 
-/* The support radius in lattice spacings, by dimension. At these, the sum of the kernel's gradient
- * over a cubic lattice is within 0.5% of its integral. In 2D and 3D so is that of Müller's
- * Laplacian, which nearby can be 7% off. */
-static const double SUPPORT_IN_SPACINGS[3] = {2.9, 3.25, 2.9};
+/* The support radius. In any dimension, the sum of the kernel's gradient over a cubic lattice is
+ * then within 0.8% of its integral, and in 2D and 3D that of Müller's Laplacian is within 2.3%. */
+static const double SUPPORT_IN_SPACINGS = 2.85;
 static const double SOUND_PER_FLOW = 10;
 
 bool liquid_suggest_scheme(Params *params, Error *error)
@@ -15,7 +14,7 @@ bool liquid_suggest_scheme(Params *params, Error *error)
     params_suggest(params, "eos.type", "tait");
     params_suggest(params, "kernel.family", "wendland_c2");
     problem_suggest(params, "kernel.h",
-                    SUPPORT_IN_SPACINGS[up_axis(params)] / kernel_create(params).kappa /
+                    SUPPORT_IN_SPACINGS / kernel_create(params).kappa /
                         (double)params->initial_conditions.resolution);
     if (params->hydro.scheme != SCHEME_LIQUID || !eos_is_liquid(params->eos.type))
         return params_refuse(params,

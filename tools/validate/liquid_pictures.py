@@ -77,4 +77,5 @@ def dam_break(axes: Axes, run: Run) -> None:
     middle = run[len(run) // 2]
     density = np.asarray(middle["Density"])
     low, high = np.percentile(density, [1, 99])
-    side.scatter(*positions(middle).T[[0, -1]], c=density, s=3, lw=0, vmin=low, vmax=high)
+    x, *_, height = positions(middle).T
+    side.scatter(x, height, c=density, s=3, lw=0, vmin=low, vmax=high)
