@@ -1,12 +1,14 @@
 """The command line, and what the program says about itself."""
 
+import os
+import pty
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from harness import BINARY, REPOSITORY, asphodel
+from harness import BINARY, MPI_ENVIRONMENT, REPOSITORY, asphodel
 
 
 def commands():
@@ -106,3 +108,16 @@ def test_bash_completes(line, offered):
     """
     result = subprocess.run(["bash", "-c", script], capture_output=True, text=True, check=True)
     assert result.stdout.split() == offered
+
+
+def test_an_error_on_a_terminal_first_clears_the_progress_line():
+    reader, terminal = pty.openpty()
+    command = [BINARY, "run", "absent.yml"]
+    environment = {**os.environ, **MPI_ENVIRONMENT}
+    subprocess.run(
+        command, stdout=terminal, stderr=terminal, env=environment, timeout=60, check=False
+    )
+    shown = os.read(reader, 4096)
+    os.close(terminal)
+    os.close(reader)
+    assert shown.startswith(b"\r\033[Kasphodel: absent.yml")

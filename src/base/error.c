@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/comm.h"
+#include "base/log.h"
 
 bool error_set(Error *error, Status status, const char *format, ...)
 {
@@ -78,7 +79,7 @@ void error_abort(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "asphodel: %s\n", message);
+    log_error(message);
     fflush(NULL);
     if (aborting.status)
         overwrite_in_place(aborting.status, "failed\n");

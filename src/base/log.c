@@ -2,11 +2,11 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/comm.h"
-#include "base/memory.h"
 
 bool log_is_on_terminal(void)
 {
@@ -14,20 +14,29 @@ bool log_is_on_terminal(void)
         return isatty(STDOUT_FILENO);
     /* mpirun gives each rank a terminal even when it writes to a file itself, so ask about its own
      * output. On another node the parent is a daemon, which has none. */
-    char *link = memory_format("/proc/%d/fd/1", (int)getppid());
-    char target[sizeof "/dev/pts/"] = {0};
+    char link[sizeof "/proc/-2147483648/fd/1"], target[sizeof "/dev/pts/"] = {0};
+    snprintf(link, sizeof link, "/proc/%d/fd/1", (int)getppid());
     bool known = readlink(link, target, sizeof target - 1) > 0;
-    free(link);
     return known && (strcmp(target, "/dev/pts/") == 0 || strstr(target, "/dev/tty") == target);
+}
+
+/* On a terminal the progress line may be standing where the next one goes. */
+static void clear_progress(void)
+{
+    if (log_is_on_terminal())
+        fputs("\r\033[K", stdout);
+    fflush(stdout);
+}
+
+void log_error(const char *message)
+{
+    clear_progress();
+    fprintf(stderr, "asphodel: %s\n", message);
 }
 
 static void print_line(FILE *stream, const char *prefix, const char *format, va_list arguments)
 {
-    /* On a terminal the progress line may be standing where this one goes. */
-    if (log_is_on_terminal()) {
-        fputs("\r\033[K", stdout);
-        fflush(stdout);
-    }
+    clear_progress();
     fputs(prefix, stream);
     vfprintf(stream, format, arguments);
     fputc('\n', stream);

@@ -10,4 +10,7 @@ bool log_is_on_terminal(void);
 PRINTF_LIKE(2) void log_info(MPI_Comm comm, const char *format, ...);
 PRINTF_LIKE(2) void log_warning(MPI_Comm comm, const char *format, ...);
 
+/* On whichever rank calls it. Allocates nothing. */
+void log_error(const char *message);
+
 #endif

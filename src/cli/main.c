@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/comm.h"
+#include "base/log.h"
 #include "base/threads.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
@@ -41,7 +42,7 @@ static void run_with_mpi(const Request *request, Error *error)
     }
     fflush(stdout);
     if (!ok && comm_rank(MPI_COMM_WORLD) == 0)
-        fprintf(stderr, "asphodel: %s\n", error->message);
+        log_error(error->message);
     MPI_Finalize();
 }
 
