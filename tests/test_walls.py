@@ -127,3 +127,25 @@ def test_a_snapshot_brings_its_walls_to_the_next_run(suffix, tmp_path):
     second = run(tmp_path / "second", {"initial_conditions.file": copy, "time.end": 0.02})
     used = (second.output / "used_parameters.yml").read_text()
     assert "[no_slip, free_slip_low, reflecting]" in used
+
+
+@pytest.mark.parametrize(("dimension", "resolution"), [(1, 200), (2, 45), (3, 12)])
+def test_a_blast_between_solid_walls_starts_uniform_with_unit_energy(
+    tmp_path, dimension, resolution
+):
+    parameters = {
+        "initial_conditions": {"problem": "sedov", "resolution": resolution},
+        "kernel.dim": dimension,
+        "box.boundaries": "free_slip",
+        "time.end": 1e-3,
+    }
+    result = run(tmp_path, parameters)
+    np.testing.assert_allclose(result.snapshot(0)["Density"], 1, rtol=0.01)
+    np.testing.assert_allclose(result.table("statistics")["total_energy"][0], 1, rtol=1e-5)
+
+
+def test_a_particle_in_the_corner_of_solid_walls_is_explained(tmp_path):
+    positions = np.indices([9, 9, 1]).reshape(3, -1).T / 8
+    settings = {"box": {"boundaries": "free_slip", "size": 1}, "time.end": 1}
+    message = run_gas(tmp_path, 2, (positions, 0, 1), settings, status=2).stderr
+    assert "lies on a solid wall at (0, 0, 0) and coincides with its mirror images" in message

@@ -16,8 +16,8 @@ static const double HOT_RADIUS = 1.1;
 
 /* In 1, 2 and 3 dimensions. */
 static const struct {
-    double end; /* when the shock is near r = 0.35 */
-    int hot_sites;
+    double end;    /* when the shock is near r = 0.35 */
+    int hot_sites; /* of a centered lattice */
     double unit_sphere_area;
 } forms[] = {{0.15, 3, 2}, {0.09, 9, 2 * M_PI}, {0.05, 15, 4 * M_PI}};
 
@@ -33,9 +33,22 @@ static bool configure(Params *params, Error *error)
     return problem_check_gamma(params, LEAST_GAMMA, MOST_GAMMA, error);
 }
 
-/* Shifted so that a site lies at the center. */
+static bool has_solid_wall(const Params *params)
+{
+    bool solid = false;
+    for (int axis = 0; axis < params->kernel.dim; axis++)
+        for (int side = 0; side < WALL_SIDES; side++)
+            solid |= wall_is_solid(boundary_wall(params->box.boundaries[axis], side));
+    return solid;
+}
+
+/* Shifted so that a site lies at the center. That also puts sites on the faces of the box, where a
+ * solid wall would make them coincide with their images; a simple lattice of odd size has none. */
 static Layout layout(const Params *params)
 {
+    if (has_solid_wall(params))
+        return layout_periodic(block_unit(
+            (int)params->kernel.dim, MAX(params->initial_conditions.resolution, 3) | 1, false));
     Block block = block_at_resolution(params, 1);
     double cells = (block.cells[0] % 2 ? 0.5 : 1) - (block.centered ? 0.75 : 0.5);
     for (int axis = 0; axis < block.dimension; axis++)
@@ -48,9 +61,12 @@ static void shape(const Scene *scene, ProblemParticle *particle)
     const Params *params = scene->params;
     Symmetry around = symmetry(params);
     double direction[3], radius = symmetry_locate(&around, particle->position, direction);
+    const Block *block = &scene->layout.blocks[0];
+    int hot_sites =
+        block->centered ? forms[block->dimension - 1].hot_sites : 2 * block->dimension + 1;
     particle->internal_energy =
-        radius < HOT_RADIUS * scene->layout.blocks[0].spacing
-            ? 1 / (forms[params->kernel.dim - 1].hot_sites * particle->mass)
+        radius < HOT_RADIUS * block->spacing
+            ? 1 / (hot_sites * particle->mass)
             : gas_internal_energy((GasState){1, 0, AMBIENT_PRESSURE}, params->eos.gamma);
 }
 

@@ -154,17 +154,37 @@ void hydro_guess_supports(Hydro *hydro, int64_t total_particles)
         trim_guesses(&state->particles, leaf);
 }
 
-static void refuse_coincident(const State *state, size_t i, Error *error)
+/* To within what a search can tell apart. */
+static bool is_on_solid_wall(const Hydro *hydro, size_t i)
 {
+    const int64_t one_cell = INT64_C(1) << 32;
+    const Walls *walls = &hydro->walls;
+    for (const Wall *wall = walls->items; wall < walls->items + walls->count; wall++)
+        if (wall_is_solid(wall->kind) &&
+            wall_clearance(wall, hydro->state->particles.position[wall->axis][i]) < one_cell)
+            return true;
+    return false;
+}
+
+static void refuse_coincident(const Hydro *hydro, size_t i, Error *error)
+{
+    const State *state = hydro->state;
     const Particles *particles = &state->particles;
     double at[3];
     for (int axis = 0; axis < 3; axis++)
         at[axis] = box_decode(&state->box, axis, particles->position[axis][i], state->box.start);
-    error_set(error, STATUS_FAILED,
-              "particle %" PRIu64 " coincides with so many others near (%.4g, %.4g, %.4g) that no "
-              "h gives its neighbor number, in a setup about %.4g across; move them apart",
-              particles->id[i], at[0], at[1], at[2],
-              box_extent(&state->box) * state->box.scales.length);
+    if (is_on_solid_wall(hydro, i))
+        error_set(error, STATUS_FAILED,
+                  "particle %" PRIu64 " lies on a solid wall at (%.4g, %.4g, %.4g) and coincides "
+                  "with its mirror images, so that no h gives its neighbor number; start "
+                  "particles half a spacing from the walls",
+                  particles->id[i], at[0], at[1], at[2]);
+    else
+        error_set(error, STATUS_FAILED,
+                  "particle %" PRIu64 " coincides with so many others near (%.4g, %.4g, %.4g) that "
+                  "no h gives its neighbor number, in a setup about %.4g across; move them apart",
+                  particles->id[i], at[0], at[1], at[2],
+                  box_extent(&state->box) * state->box.scales.length);
 }
 
 void hydro_sweep(Hydro *hydro, const IndexList *targets, float margin, bool mutual, GroupWork *work)
@@ -207,7 +227,7 @@ bool hydro_find_densities(Hydro *hydro, const IndexList *active, const IndexList
             if (outcome == SUPPORT_OUTGROWN)
                 LIST_APPEND(&outgrown, i);
             if (outcome == SUPPORT_NONE)
-                refuse_coincident(hydro->state, i, error);
+                refuse_coincident(hydro, i, error);
         }
         leaves_of(&outgrown, &outgrown_leaves);
         neighborhood_forget(neighborhood, &outgrown_leaves);
