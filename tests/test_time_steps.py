@@ -79,3 +79,34 @@ def test_ranks_stay_evenly_busy_through_a_blast(tmp_path, resolution, ranks):
     parameters = {**BLAST, "initial_conditions.resolution": resolution}
     timings = run(tmp_path, parameters, ranks=ranks, timeout=600).table("timings")
     assert timings["busiest_rank_pairs"].sum() <= 1.3 * timings["pairs"].sum() / ranks
+
+
+def test_a_fixed_step_that_is_too_long_is_named(tmp_path):
+    velocities = np.zeros((216, 3))
+    velocities[6, 0] = 100
+    write_ic(tmp_path / "ic.hdf5", lattice(6), box=1.0, Velocities=velocities)
+    parameters = {"initial_conditions.file": "ic.hdf5", "time": {"end": 1, "fixed_step": 0.01}}
+    message = run(tmp_path, parameters, status=1).stderr
+    assert "particle 7 would move too far in one time.fixed_step (its speed is 100)" in message
+
+
+@pytest.mark.parametrize("key", ["time.max_step", "time.fixed_step"])
+def test_a_step_below_the_timeline_is_refused(tmp_path, key):
+    assert f"{key} makes 5e+28 steps" in run(tmp_path, {**BLAST, key: 1e-30}, status=2).stderr
+
+
+def test_cold_shear_crosses_a_thin_periodic_box_many_times(tmp_path):
+    """Two slabs, far apart along the long axis, slide along the short one."""
+    sites = (np.indices([8, 8, 1]).reshape(3, -1).T + 0.5) / 8 * [1, 1, 0]
+    positions = np.concatenate([sites + [10, 0, 0], sites + [70, 0, 0]])
+    velocities = np.repeat([[0, 1.0, 0], [0, -1.0, 0]], len(sites), axis=0)
+    write_ic(tmp_path / "ic.hdf5", positions, Velocities=velocities, InternalEnergy=1e-20)
+    parameters = {
+        "initial_conditions.file": "ic.hdf5",
+        "kernel.dim": 2,
+        "box.size": [128, 1],
+        "time.end": 5.3,
+    }
+    final = run(tmp_path, parameters).snapshot()
+    expected = (positions + 5.3 * velocities)[:, 1] % 1
+    np.testing.assert_allclose(final["Coordinates"][:, 1], expected, atol=1e-6)

@@ -4,11 +4,20 @@
 
 #include "base/log.h"
 #include "params/read.h"
+#include "time/timeline.h"
 
 enum { MOST_SNAPSHOTS = 1000000 };
 
 /* Relative to the time. Output times are rounded to 15 digits. */
 static const double finest_interval = 1e-13;
+
+static bool check_step(const Params *params, const char *key, double step, Error *error)
+{
+    double count = (params->time.end - params->time.start) / step;
+    return !(count > (double)EPOCH_TICKS) ||
+           params_refuse(params, key, error, "%s makes %.4g steps; the limit is %.4g", key, count,
+                         (double)EPOCH_TICKS);
+}
 
 static bool check_time(const Params *params, Error *error)
 {
@@ -22,6 +31,9 @@ static bool check_time(const Params *params, Error *error)
         return params_refuse(params, "time.end", error,
                              "the run from %g to %g is beyond double precision; choose other units",
                              start, end);
+    if (!check_step(params, "time.max_step", params->time.max_step, error) ||
+        !check_step(params, "time.fixed_step", params->time.fixed_step, error))
+        return false;
     int64_t ratio = params->time.limiter_ratio;
     return (ratio & (ratio - 1)) == 0 ||
            params_refuse(params, "time.limiter_ratio", error,

@@ -13,6 +13,12 @@ static const float work_of_update = 40;
 static const float longest_move = 0.5F;
 static const float least_scale_in_extents = 1.0F / 16;
 
+/* A move of half a periodic axis would overflow the integers of positions and of the tree. */
+static float least_scale(const Box *box)
+{
+    return MIN(least_scale_in_extents * (float)box_extent(box), (float)box_periodic_limit(box));
+}
+
 static void arrive(State *state, size_t i)
 {
     Particles *particles = &state->particles;
@@ -115,11 +121,11 @@ INLINE FaultKind finish_step(State *state, const KickRules *rules, size_t i, boo
 
     double least = MAX(rules->shortest_step, rules->fixed_step);
     if (speed_squared * least * least > move * move && isfinite(speed_squared))
-        return FAULT_TOO_FAST;
+        return rules->fixed_step > 0 ? FAULT_TOO_FAST_FOR_FIXED_STEP : FAULT_TOO_FAST;
     if (!isfinite(speed_squared + acceleration + energy))
         return is_too_hot(particles, rules, i) ? FAULT_TOO_HOT : FAULT_NOT_FINITE;
     if (travel_time < rules->fixed_step)
-        return FAULT_TOO_FAST;
+        return FAULT_PUSHED_TOO_HARD_FOR_FIXED_STEP;
     if (particles->step_limit[i] < rules->shortest_step)
         return is_too_hot(particles, rules, i) ? FAULT_TOO_HOT : FAULT_UNDERFLOW;
     return FAULT_NONE;
@@ -129,7 +135,7 @@ KickNews finish_steps(State *state, const Params *params, const Active *active)
 {
     const Box *box = &state->box;
     KickRules rules = {{box_resolution(box, 0), box_resolution(box, 1), box_resolution(box, 2)},
-                       least_scale_in_extents * (float)box_extent(box),
+                       least_scale(box),
                        (float)params->time.force_factor,
                        state->clock.tick,
                        isnan(params->time.fixed_step)
@@ -174,6 +180,11 @@ void fault_explain(const State *state, const KickNews *news, double time, Error 
             ? memory_format("is too hot for the shortest time step there is, by the Courant "
                             "criterion (its internal energy is %.4g)",
                             particles->energy[i] * scales_unit(&state->box.scales, 2, 0, -2))
+        : news->fault == FAULT_TOO_FAST_FOR_FIXED_STEP ||
+                news->fault == FAULT_PUSHED_TOO_HARD_FOR_FIXED_STEP
+            ? memory_format("would move too far in one time.fixed_step (its speed is %.4g); it "
+                            "needs a step of %.4g by the %s criterion",
+                            speed, step, criteria[particles->criterion[i]])
         : news->fault == FAULT_UNDERFLOW
             ? memory_format("needs a time step of %.4g by the %s criterion, which underflows", step,
                             criteria[particles->criterion[i]])
