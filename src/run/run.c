@@ -29,12 +29,31 @@ typedef struct {
 
 static void log_plan(const Simulation *sim)
 {
+    int ranks = comm_size(sim->comm), threads = omp_get_max_threads();
     log_info(sim->comm,
-             "Asphodel %s: %" PRId64 " particles in %dD from time %.4g to %.4g, on %d ranks of %d "
-             "threads with %s",
+             "Asphodel %s: %" PRId64 " particles in %dD from time %.4g to %.4g, on %d rank%s of %d "
+             "thread%s with %s",
              ASPHODEL_VERSION, total_count(sim->counts), sim->header.dimension,
-             sim->params->time.start, sim->params->time.end, comm_size(sim->comm),
-             omp_get_max_threads(), isa_name(sim->isa));
+             sim->params->time.start, sim->params->time.end, ranks, ranks == 1 ? "" : "s", threads,
+             threads == 1 ? "" : "s", isa_name(sim->isa));
+}
+
+/* A dry run is often made on fewer ranks than the job will have, so it only warns. */
+static bool check_ranks(const Job *job, Error *error)
+{
+    int64_t total = total_count(job->setup.counts);
+    int64_t least = (total - 1) / MOST_PARTICLES_PER_RANK + 1;
+    if (comm_size(job->comm) >= least)
+        return true;
+    char *text = memory_format("%" PRId64 " particles need at least %" PRId64
+                               " ranks, because one holds at most %d",
+                               total, least, MOST_PARTICLES_PER_RANK);
+    if (job->options->dry_run)
+        log_warning(job->comm, "%s", text);
+    else
+        error_set(error, STATUS_BAD_INPUT, "%s", text);
+    free(text);
+    return job->options->dry_run;
 }
 
 static void log_estimates(const Simulation *sim)
@@ -216,7 +235,7 @@ bool run_job(MPI_Comm comm, Params *params, const RunOptions *options, Error *er
     if (ok && restart_has_nothing_to_do(&job.restart, params)) {
         log_info(comm, "The run in %s is finished; only a later time.end would continue it",
                  params->output.directory);
-    } else if (ok) {
+    } else if (ok && check_ranks(&job, error)) {
         job.sim = simulation_create(comm, params, job.setup.counts);
         log_plan(job.sim);
         if (simulation_has_gas(job.sim))
@@ -230,5 +249,5 @@ bool run_job(MPI_Comm comm, Params *params, const RunOptions *options, Error *er
     checkpoint_free(&job.restart.checkpoint);
     claim_release(&job.claim);
     free(job.given_keys);
-    return ok;
+    return ok && error->status == STATUS_OK;
 }
