@@ -7,7 +7,7 @@ import pytest
 
 from harness import asphodel, assert_same_bits, run, write_ic
 
-GAS_SCHEMES = ["classic"]
+GAS_SCHEMES = ["classic", "modern"]
 
 
 def stirred_gas(dimension, per_side):

@@ -138,7 +138,7 @@ static const ParamRow rows[] = {
      .help = "The share of the mass that you expect the kernel's cut to lose. It is checked."},
 
     {KEY(hydro.scheme, CHOICE), CHOICES("classic", "modern", "liquid"), .fallback = "classic",
-     .help = "The form of the SPH equations."},
+     .help = "The form of the SPH equations. Each has its own defaults for other keys."},
     {KEY(hydro.viscosity, CHOICE), CHOICES("signal_velocity", "monaghan_gingold"),
      .fallback = "signal_velocity", .help = "The form of the artificial viscosity."},
     {KEY(hydro.alpha, REAL), .range = "[0, 100]", .fallback = "0.8",

@@ -84,7 +84,9 @@ INLINE void update_switch(const Hydro *hydro, const Targets *targets, const Solu
     }
     Lanes elapsed = lanes_load(times);
     Lanes old_expansion = load_field(particles->expansion, group);
-    Lanes old_switch = load_field(particles->shock_switch, group);
+    /* At the start of a run, an earlier pass has seen neighbors without a density. */
+    Lanes old_switch = lanes_or_zero(lanes_less(lanes_all(0), elapsed),
+                                     load_field(particles->shock_switch, group));
     Lanes sound_speed = gather_flow(targets->records, group->own_offset).sound_speed;
 
     Lanes support = 1 / solution->inverse_support;

@@ -1,0 +1,241 @@
+"""The modern scheme against a loop over all pairs, conservation laws and exact solutions."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import all_pairs
+import all_pairs_modern
+from harness import BINARY, MPI_ENVIRONMENT, REPOSITORY, assert_same_bits, run, write_ic
+
+MODERN = {"hydro.scheme": "modern", "output.fields": "all", "output.precision": "double"}
+
+
+def shaken_lattice(dimension, per_side, jitter, rng):
+    sites = np.indices([per_side] * dimension).reshape(dimension, -1).T + 0.5
+    positions = (sites + rng.uniform(-jitter, jitter, sites.shape)) / per_side
+    return np.pad(positions, [(0, 0), (0, 3 - dimension)])
+
+
+def run_particles(directory, positions, settings, dimension=3, launch=None, **datasets):
+    write_ic(directory / "ic.hdf5", positions, header={"Dimension": dimension}, **datasets)
+    parameters = {"initial_conditions.file": "ic.hdf5", **MODERN, **settings}
+    return run(directory, parameters, **(launch or {}))
+
+
+def run_problem(directory, problem, dimension, resolution, settings=None, **launch):
+    start = {"problem": problem, "resolution": resolution}
+    parameters = {"initial_conditions": start, "kernel.dim": dimension, **MODERN}
+    return run(directory, parameters | (settings or {}), **launch)
+
+
+def reported(result, name):
+    return float(re.search(rf"^{name}: (\S+)$", result.stdout, re.MULTILINE)[1])
+
+
+def energy_error(result):
+    energy = result.table("statistics")["total_energy"]
+    return abs(energy[-1] / energy[0] - 1)
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize(("dimension", "per_side"), [(1, 100), (2, 20), (3, 9)])
+def test_a_stirred_gas_equals_a_loop_over_all_pairs(tmp_path, dimension, per_side):
+    rng = np.random.default_rng(dimension)
+    positions = shaken_lattice(dimension, per_side, 0.45, rng)
+    count = len(positions)
+    velocities = per_side / 15 * np.sin(2 * np.pi * positions) + rng.normal(0, 0.3, (count, 3))
+    velocities[:, dimension:] = 0
+    strengths = {"alpha": 1.3, "beta": 1.9, "damping": 0.2, "conduction": 0.6}
+    gas = run_particles(
+        tmp_path,
+        positions,
+        {"hydro": strengths, "time.end": 1e-4},
+        dimension,
+        box=1.0,
+        Velocities=velocities,
+        Masses=rng.uniform(0.7, 1.4, count) / count,
+        InternalEnergy=rng.uniform(0.5, 2, count),
+    ).snapshot(0)
+
+    (acceleration, pull), (heating, power), switch = all_pairs_modern.rates(
+        gas, 1.0, dimension, **strengths
+    )
+    assert switch.min() == 0
+    assert switch.max() > 0.5
+    # The strain rates are stored to 8 bits.
+    misses = np.linalg.norm(gas["Acceleration"][:, :dimension] - acceleration, axis=1)
+    assert np.all(misses < 1e-3 * pull)
+    assert np.all(np.abs(gas["RateOfChangeOfInternalEnergy"] - heating) < 1e-3 * power)
+    assert not gas["Acceleration"][:, dimension:].any()
+
+
+def test_an_open_cloud_keeps_its_momentum_and_energy(tmp_path):
+    rng = np.random.default_rng(5)
+    result = run_particles(
+        tmp_path,
+        rng.normal(size=(1000, 3)),
+        {"time": {"end": 0.7, "stepping": "global", "max_step": 0.005}},
+        Velocities=rng.normal(size=(1000, 3)),
+        Masses=rng.uniform(0.2, 2, 1000),
+    )
+    before, after = (
+        gas["Masses"][:, None] * gas["Velocities"] for gas in map(result.snapshot, [0, -1])
+    )
+    scale = np.linalg.norm(before, axis=1).sum()
+    assert np.linalg.norm(after - before, axis=1).sum() > 0.3 * scale
+    assert np.linalg.norm(after.sum(0) - before.sum(0)) < 1e-8 * scale
+    assert energy_error(result) < 1e-4
+
+
+def test_an_atmosphere_at_rest_conducts_no_heat(tmp_path):
+    """Between walls, u falls from 3 to 1.5 at a uniform density, which the weight balances."""
+    positions = shaken_lattice(1, 64, 0, np.random.default_rng(0))
+    energy = 3 - 1.5 * positions[:, 0]
+    settings = {
+        "box": {"boundaries": "free_slip", "size": 1},
+        "gravity.external": [{"type": "uniform", "acceleration": [-1, 0, 0]}],
+        "hydro.conduction": 1,
+        "time.end": 10,
+    }
+    gas = run_particles(tmp_path, positions, settings, 1, InternalEnergy=energy).snapshot()
+    inside = np.abs(positions[:, 0] - 0.5) < 0.4
+    np.testing.assert_allclose(gas["InternalEnergy"][inside], energy[inside], rtol=3e-3)
+    assert np.abs(gas["Velocities"]).max() < 5e-3
+
+
+@pytest.mark.parametrize(
+    ("dimension", "settings"),
+    [(1, {}), (2, {"kernel.tolerance": 1e-5}), pytest.param(3, {}, marks=pytest.mark.slow)],
+)
+def test_a_sound_wave_converges_at_second_order(tmp_path, dimension, settings):
+    results = [
+        run_problem(tmp_path / str(n), "sound_wave", dimension, n, settings) for n in (32, 64, 128)
+    ]
+    errors = [reported(result, "L1 velocity") for result in results]
+    assert np.all(-np.diff(np.log2(errors)) > 1.8)
+
+
+def test_a_coarse_vortex_keeps_turning(tmp_path):
+    modern = run_problem(tmp_path / "modern", "gresho", 2, 32)
+    classic = run_problem(tmp_path / "classic", "gresho", 2, 32, {"hydro.scheme": "classic"})
+    assert reported(modern, "L1 velocity") < 0.5 * reported(classic, "L1 velocity")
+
+
+@pytest.mark.parametrize(
+    "family", ["cubic_spline", "quintic_spline", "wendland_c4", "wendland_c6", "gaussian", "poly6"]
+)
+def test_every_kernel_solves_the_shock_tube(tmp_path, family):
+    result = run_problem(tmp_path, "sod", 1, 400, {"kernel.family": family})
+    assert reported(result, "L1 velocity") < 0.015
+    assert energy_error(result) < 2e-4
+
+
+@pytest.mark.sanitize
+def test_cold_particles_in_a_plane_and_a_lone_one_stay_finite(tmp_path):
+    sheet = shaken_lattice(2, 16, 0.3, np.random.default_rng(1))
+    positions = np.vstack([sheet, [[0.5, 0.5, 30]]])
+    result = run_particles(
+        tmp_path, positions, {"time.end": 0.3}, Velocities=-positions, InternalEnergy=0.0
+    )
+    assert energy_error(result) < 1e-3
+
+
+def test_ranks_threads_and_instruction_sets_change_no_bit(tmp_path):
+    """Clumps give deep time bins, and supports that outgrow their margins."""
+    particles = all_pairs.clustered(700, seed=1, box=0.0)
+    settings = {"time.end": 2e-3, "gravity": {"self": True, "constant": 1, "softening": 0.01}}
+
+    def repeat(name, more, **launch):
+        return run_particles(tmp_path / name, settings=settings | more, launch=launch, **particles)
+
+    first = repeat("first", {})
+    assert first.table("timings")["active"].mean() < 0.5 * 700
+    assert_same_bits(first, repeat("ranks", {}, ranks=3))
+    assert_same_bits(first, repeat("portable", {"parallel.instruction_set": "portable"}, threads=2))
+    with open("/proc/cpuinfo") as processor:
+        if "avx2" in processor.read():
+            assert_same_bits(first, repeat("avx2", {"parallel.instruction_set": "avx2"}, ranks=2))
+
+
+@pytest.mark.parametrize(
+    ("scheme", "key", "value"),
+    [
+        ("classic", "hydro.conduction", 0.1),
+        ("classic", "hydro.damping", 0.1),
+        ("modern", "hydro.balsara", True),
+        ("modern", "hydro.grad_h", False),
+        ("modern", "hydro.viscosity", "monaghan_gingold"),
+        ("modern", "normalization.mode", "shepard"),
+    ],
+)
+def test_keys_of_another_scheme_are_refused(tmp_path, scheme, key, value):
+    result = run_problem(tmp_path, "sod", 1, 100, {"hydro.scheme": scheme, key: value}, status=2)
+    assert key in result.stderr
+
+
+def test_the_validation_command_redoes_one_row_and_keeps_the_others(tmp_path):
+    pytest.importorskip("matplotlib")
+
+    def validate(row):
+        script = REPOSITORY / "tools" / "validate" / "validate.py"
+        command = [sys.executable, "-B", script, row, "--asphodel", BINARY, "--docs", tmp_path]
+        package = {"PYTHONPATH": str(REPOSITORY / "tools" / "python" / "src")}
+        environment = os.environ | MPI_ENVIRONMENT | package | {"OMP_NUM_THREADS": "1"}
+        subprocess.run(command, check=True, env=environment)
+
+    kept = {"gresho_2d": {"modern": {"L1 velocity": "0.1234"}}}
+    (tmp_path / "validation").mkdir()
+    (tmp_path / "validation" / "results.json").write_text(json.dumps(kept))
+    validate("sod_1d")
+    error = reported(run_problem(tmp_path, "sod", 1, 800), "L1 density")
+    page = (tmp_path / "validation.md").read_text()
+    assert f"| `modern` | 900 | {error:#.4g} |" in page
+    assert "| `modern` | 0.1234 |" in page
+    assert (tmp_path / "validation" / "sod_1d.png").stat().st_size > 1000
+
+
+@pytest.mark.slow
+def test_the_shear_layer_grows_as_in_a_spectral_solution(tmp_path):
+    result = run_problem(tmp_path, "kelvin_helmholtz", 2, 192, ranks=2, timeout=900)
+    assert reported(result, "mode amplitude") == pytest.approx(0.1479, rel=0.1)
+
+
+@pytest.mark.slow
+def test_the_square_keeps_its_outline(tmp_path):
+    result = run_problem(tmp_path, "square", 2, 96, ranks=2, timeout=900)
+    assert reported(result, "fraction outside") < 0.02
+
+
+CUBIC = {"kernel": {"family": "cubic_spline", "neighbors": 48}}
+OPEN = {"box.boundaries": "open", "gravity": {"self": True, "constant": 1, "softening": 0.003}}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("problem", "settings", "bounds"),
+    [
+        ("gresho", {"time.end": 1}, {"L1_velocity": 0.02}),
+        ("sod", {"time.end": 0.2}, {"energy_error": 2e-4}),
+        ("sedov", {"time.end": 0.05}, {"energy_error": 3e-3}),
+        ("sedov", {"time.end": 0.05, **CUBIC}, {"L1_density": 0.30, "energy_error": 5e-4}),
+        ("evrard", {"time.end": 0.8, **OPEN}, {"energy_error": 3e-3}),
+    ],
+    ids=["gresho", "sod", "sedov", "sedov-cubic", "evrard"],
+)
+def test_the_independent_problems(shared, tmp_path, problem, settings, bounds):
+    def script(name, *arguments):
+        command = [sys.executable, "-B", shared / "verify" / name, problem, *arguments]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+    script("make_ic.py", tmp_path / "ic.hdf5")
+    parameters = {"initial_conditions.file": "ic.hdf5", **MODERN, **settings}
+    result = run(tmp_path, parameters, ranks=2, timeout=1800)
+    grade = json.loads(script("grade.py", tmp_path / "ic.hdf5", result.snapshots[-1]))
+    for name, bound in bounds.items():
+        assert grade[name] <= bound
