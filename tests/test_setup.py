@@ -12,6 +12,7 @@ from harness import (
     lattice,
     load_snapshot,
     recorded_parameters,
+    run,
     write_ic,
     write_parameters,
 )
@@ -149,3 +150,9 @@ def test_ic_writes_every_digit_and_overwrites_only_when_told(tmp_path):
     assert output.read_text() == "precious"
     asphodel("ic", tmp_path / "run.yml", output, "--overwrite")
     assert load_snapshot(output)["Masses"].tolist() == [0.1] * 8
+
+
+@pytest.mark.parametrize("key", ["kernel.h", "kernel.max_h"])
+def test_an_h_in_the_wrong_units_is_named(tmp_path, key):
+    parameters = {"initial_conditions": {"problem": "box", "resolution": 8}, key: 1e-18}
+    assert "h = 1e-18 is too small" in run(tmp_path, parameters, status=2).stderr

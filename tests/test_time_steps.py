@@ -98,7 +98,7 @@ def test_a_step_below_the_timeline_is_refused(tmp_path, key):
 def test_cold_shear_crosses_a_thin_periodic_box_many_times(tmp_path):
     """Two slabs, far apart along the long axis, slide along the short one."""
     sites = (np.indices([8, 8, 1]).reshape(3, -1).T + 0.5) / 8 * [1, 1, 0]
-    positions = np.concatenate([sites + [10, 0, 0], sites + [70, 0, 0]])
+    positions = np.concatenate([sites + np.array([x, 0, 0]) for x in (10, 70)])
     velocities = np.repeat([[0, 1.0, 0], [0, -1.0, 0]], len(sites), axis=0)
     write_ic(tmp_path / "ic.hdf5", positions, Velocities=velocities, InternalEnergy=1e-20)
     parameters = {
@@ -110,3 +110,11 @@ def test_cold_shear_crosses_a_thin_periodic_box_many_times(tmp_path):
     final = run(tmp_path, parameters).snapshot()
     expected = (positions + 5.3 * velocities)[:, 1] % 1
     np.testing.assert_allclose(final["Coordinates"][:, 1], expected, atol=1e-6)
+
+
+def test_step_settings_without_effect_are_named(tmp_path):
+    box = {"initial_conditions": {"problem": "box", "resolution": 8}, "time.fixed_step": 0.1}
+    assert not run(tmp_path, box, "--dry-run").stderr
+    idle = {"max_step": 0.01, "courant": 0.1, "force_factor": 0.2, "limiter_ratio": 2}
+    message = run(tmp_path, {**box, "time": idle}, "--dry-run").stderr
+    assert all(f"time.{key} has no effect with time.fixed_step" in message for key in idle)

@@ -93,7 +93,7 @@ static const ParamRow rows[] = {
      .help = "How many times longer than a neighbor's a step may be; a power of two."},
     {KEY(time.max_step, REAL), POSITIVE, .derived = "none", .help = "The longest step."},
     {KEY(time.fixed_step, REAL), POSITIVE, .derived = "none",
-     .help = "One step for all particles, whatever the criteria say. Outputs shorten it."},
+     .help = "One step for all particles, in place of the criteria. Outputs shorten it."},
 
     {KEY(kernel.family, CHOICE), CHOICES(KERNEL_FAMILIES), .fallback = "cubic_spline",
      .help = "The smoothing kernel."},

@@ -10,7 +10,8 @@ static bool configure(Params *params, Error *error)
 {
     (void)error;
     double step = STEP / (double)params->initial_conditions.resolution;
-    problem_suggest(params, "time.max_step", step);
+    if (isnan(params->time.fixed_step))
+        problem_suggest(params, "time.max_step", step);
     problem_suggest(params, "time.end", STEPS * step);
     return true;
 }

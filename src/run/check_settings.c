@@ -4,7 +4,7 @@
 
 #include "base/log.h"
 #include "params/read.h"
-#include "time/timeline.h"
+#include "time/kick.h"
 
 enum { MOST_SNAPSHOTS = 1000000 };
 
@@ -38,6 +38,28 @@ static bool check_time(const Params *params, Error *error)
     return (ratio & (ratio - 1)) == 0 ||
            params_refuse(params, "time.limiter_ratio", error,
                          "time.limiter_ratio must be a power of two, not %d", (int)ratio);
+}
+
+/* A value that equals its default passes, as used_parameters.yml holds them all. */
+static void warn_of_idle_step_settings(MPI_Comm comm, const Params *params)
+{
+    Params defaults;
+    params_init(&defaults);
+    bool fixed = !isnan(params->time.fixed_step);
+    const struct {
+        const char *key;
+        bool is_idle;
+    } settings[] = {
+        {"time.max_step", params->time.max_step < params->time.fixed_step},
+        {"time.courant", fixed && params->time.courant != defaults.time.courant},
+        {"time.force_factor", fixed && params->time.force_factor != defaults.time.force_factor},
+        {"time.limiter_ratio",
+         stepping_is_global(params) && params->time.limiter_ratio != defaults.time.limiter_ratio}};
+    for (size_t k = 0; k < COUNT_OF(settings); k++)
+        if (settings[k].is_idle)
+            params_warn(comm, params, settings[k].key, "%s has no effect with %s", settings[k].key,
+                        fixed ? "time.fixed_step" : "global steps");
+    params_free(&defaults);
 }
 
 static bool check_snapshot_times(MPI_Comm comm, const Params *params, Error *error)
@@ -113,7 +135,9 @@ static bool check_external_fields(Params *params, Error *error)
 bool check_settings(MPI_Comm comm, Params *params, const int64_t counts[PARTICLE_TYPES],
                     Error *error)
 {
-    return params_check_required(params, error) && check_time(params, error) &&
-           check_snapshot_times(comm, params, error) && check_softening(params, counts, error) &&
+    if (!params_check_required(params, error) || !check_time(params, error))
+        return false;
+    warn_of_idle_step_settings(comm, params);
+    return check_snapshot_times(comm, params, error) && check_softening(params, counts, error) &&
            check_external_fields(params, error);
 }

@@ -59,9 +59,9 @@ void timings_log_summary(const Timings *timings, const Simulation *sim)
     int ranks = sim->domain.post.size;
     double particles = (double)sim->domain.total;
     log_info(sim->comm,
-             "%" PRId64 " steps in %.4g s: %.4g updates per second and core, %.4g%% active on "
+             "%" PRId64 " step%s in %.4g s: %.4g updates per second and core, %.4g%% active on "
              "average, imbalance %.4g",
-             timings->steps, timings->seconds,
+             timings->steps, timings->steps == 1 ? "" : "s", timings->seconds,
              total->sum.active / timings->seconds / ranks / omp_get_max_threads(),
              100 * total->sum.active / (double)timings->steps / particles,
              imbalance(total->most.work, total->sum.work, sim));

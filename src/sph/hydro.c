@@ -173,7 +173,13 @@ static void refuse_coincident(const Hydro *hydro, size_t i, Error *error)
     double at[3];
     for (int axis = 0; axis < 3; axis++)
         at[axis] = box_decode(&state->box, axis, particles->position[axis][i], state->box.start);
-    if (is_on_solid_wall(hydro, i))
+    double given = hydro->fixed_support ? hydro->params->kernel.h : hydro->params->kernel.max_h;
+    if (given < box_cell(&state->box, 0) * state->box.scales.length)
+        params_refuse(hydro->params, hydro->fixed_support ? "kernel.h" : "kernel.max_h", error,
+                      "h = %.4g is too small to resolve in a setup about %.4g across; check its "
+                      "units",
+                      given, box_extent(&state->box) * state->box.scales.length);
+    else if (is_on_solid_wall(hydro, i))
         error_set(error, STATUS_FAILED,
                   "particle %" PRIu64 " lies on a solid wall at (%.4g, %.4g, %.4g) and coincides "
                   "with its mirror images, so that no h gives its neighbor number; start "
