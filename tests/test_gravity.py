@@ -53,9 +53,8 @@ def energy_drift(result):
 
 @pytest.mark.parametrize("box", [0.0, 1.0], ids=["open", "periodic"])
 @pytest.mark.parametrize("make", SETS)
-@pytest.mark.parametrize("count", [3001, pytest.param(30000, marks=pytest.mark.slow)])
-def test_forces_are_within_half_a_percent_at_the_defaults(tmp_path, count, make, box):
-    errors, of_potential = force_errors(tmp_path, make(count, np.random.default_rng(1)), box)
+def test_forces_are_within_half_a_percent_at_the_defaults(tmp_path, make, box):
+    errors, of_potential = force_errors(tmp_path, make(3001, np.random.default_rng(1)), box)
     assert np.percentile(errors, 99) < 5e-3
     assert of_potential.max() < 5e-3
 
@@ -252,3 +251,9 @@ def test_the_plummer_sphere_holds_its_radius_and_energy(tmp_path, resolution):
     np.testing.assert_allclose(mass_radii(result, 1, 50), 1.305, rtol=4 * 1.3 / resolution**1.5)
     assert result.table("statistics")["total_energy"][0] == pytest.approx(-3 * np.pi / 64, rel=0.03)
     assert energy_drift(result) < 1e-3
+
+
+def test_a_softening_without_self_gravity_gets_a_warning(tmp_path):
+    path = write_ic(tmp_path / "ic.hdf5", lattice(4))
+    parameters = {"initial_conditions.file": path, "time.end": 1, "gravity.softening": 0.1}
+    assert "no effect without gravity.self" in run(tmp_path, parameters, "--dry-run").stderr

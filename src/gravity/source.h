@@ -71,9 +71,9 @@ INLINE Vector quick_separation(const TargetGroup *group, int t, Vector from_firs
                     from_first.z - group->offset[2][t]};
 }
 
-/* 1 / sqrt(x) within 5e-7, by two Newton steps from a guess in the bits (with the constants of
- * Kadlec 2010). A square root and a division take five times as long, and the processors' own
- * estimates differ between makers. */
+/* 1 / sqrt(x) within 1e-6, by two Newton steps from a guess in the bits (with the constants of
+ * Kadlec 2010). The divider would hold up the loops, and the processors' own estimates differ
+ * between makers. */
 INLINE Lanes inverse_root(Lanes x)
 {
     const float scale = 0.703952253F;

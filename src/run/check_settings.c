@@ -90,9 +90,11 @@ static bool check_snapshot_times(MPI_Comm comm, const Params *params, Error *err
     return true;
 }
 
-static bool check_softening(const Params *params, const int64_t counts[PARTICLE_TYPES],
-                            Error *error)
+static bool check_softening(MPI_Comm comm, const Params *params,
+                            const int64_t counts[PARTICLE_TYPES], Error *error)
 {
+    if (!params->gravity.self && params_has(params, "gravity.softening"))
+        log_warning(comm, "gravity.softening has no effect without gravity.self");
     for (int type = 0; params->gravity.self && type < PARTICLE_TYPES; type++) {
         bool follows_h = type == TYPE_GAS && params->gravity.adaptive_softening;
         if (counts[type] > 0 && !follows_h && isnan(params->gravity.softening[type]))
@@ -138,6 +140,6 @@ bool check_settings(MPI_Comm comm, Params *params, const int64_t counts[PARTICLE
     if (!params_check_required(params, error) || !check_time(params, error))
         return false;
     warn_of_idle_step_settings(comm, params);
-    return check_snapshot_times(comm, params, error) && check_softening(params, counts, error) &&
-           check_external_fields(params, error);
+    return check_snapshot_times(comm, params, error) &&
+           check_softening(comm, params, counts, error) && check_external_fields(params, error);
 }
