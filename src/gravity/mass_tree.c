@@ -51,11 +51,9 @@ static void lay_out(MassTree *tree, uint32_t index)
 
 void mass_tree_build(MassTree *tree)
 {
-    free(tree->moments);
-    free((void *)tree->stamps);
+    mass_tree_free(tree);
     size_t leaves = leaves_for(tree->state->particles.count);
     LIST_RESIZE(&tree->leaf_nodes, leaves);
-    tree->nodes.count = tree->grafts.count = 0;
     NodeName root = {0};
     while (first_leaf_of((NodeName){1, root.level}) < domain_leaf_count(tree->domain))
         root.level++;
@@ -83,6 +81,8 @@ void mass_tree_free(MassTree *tree)
     LIST_FREE(&tree->grafts);
     free(tree->moments);
     free((void *)tree->stamps);
+    tree->moments = NULL;
+    tree->stamps = NULL;
 }
 
 uint32_t mass_tree_find(const MassTree *tree, NodeName name)

@@ -55,6 +55,7 @@ typedef struct {
 
 /* Lays out the nodes for the domain's segments. All leaves have to be updated next. */
 void mass_tree_build(MassTree *tree);
+/* It can be built again. */
 void mass_tree_free(MassTree *tree);
 
 /* Collective. Measures the local `leaves` and all above them again, and drops the imports. */

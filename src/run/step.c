@@ -44,6 +44,13 @@ static void move_clock(Simulation *sim)
     phase_done(sim, PHASE_WAIT);
 }
 
+/* Both are built again afterwards. */
+static void make_room_to_migrate(Simulation *sim)
+{
+    neighborhood_release(&sim->neighborhood);
+    mass_tree_free(&sim->gravity.tree);
+}
+
 /* The order of the particles enters every sum, so only integers that all ranks share decide when to
  * sort. Where the order is cut changes no result. */
 static void maintain_domain(Simulation *sim)
@@ -53,7 +60,7 @@ static void maintain_domain(Simulation *sim)
     int64_t updates = sim->params->gravity.self ? UPDATES_PER_SORT_WITH_GRAVITY : UPDATES_PER_SORT;
     bool moved = history->updates - history->updates_at_last_sort >= updates * domain->total;
     if (moved) {
-        neighborhood_release(&sim->neighborhood);
+        make_room_to_migrate(sim);
         domain_sort(domain, &sim->state);
         history->updates_at_last_sort = history->updates;
     }
@@ -64,7 +71,7 @@ static void maintain_domain(Simulation *sim)
         sim->lost_work = 0;
         sim->expected_imbalance = balance.imbalance;
         if (balance.segments.count > 0) {
-            neighborhood_release(&sim->neighborhood);
+            make_room_to_migrate(sim);
             domain_adopt(domain, &sim->state.particles, balance.segments);
             moved = true;
         }
