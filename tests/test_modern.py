@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -158,9 +159,8 @@ def test_ranks_threads_and_instruction_sets_change_no_bit(tmp_path):
     assert first.table("timings")["active"].mean() < 0.5 * 700
     assert_same_bits(first, repeat("ranks", {}, ranks=3))
     assert_same_bits(first, repeat("portable", {"parallel.instruction_set": "portable"}, threads=2))
-    with open("/proc/cpuinfo") as processor:
-        if "avx2" in processor.read():
-            assert_same_bits(first, repeat("avx2", {"parallel.instruction_set": "avx2"}, ranks=2))
+    if "avx2" in Path("/proc/cpuinfo").read_text():
+        assert_same_bits(first, repeat("avx2", {"parallel.instruction_set": "avx2"}, ranks=2))
 
 
 @pytest.mark.parametrize(
