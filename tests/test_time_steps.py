@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from harness import lattice, run, write_ic
+from harness import finish, lattice, run, write_ic
+from restarting import launch
 
 BLAST = {"initial_conditions": {"problem": "sedov", "resolution": 24}, "time.end": 0.05}
 
@@ -91,8 +92,22 @@ def test_a_fixed_step_that_is_too_long_is_named(tmp_path):
 
 
 @pytest.mark.parametrize("key", ["time.max_step", "time.fixed_step"])
-def test_a_step_below_the_timeline_is_refused(tmp_path, key):
-    assert f"{key} makes 5e+28 steps" in run(tmp_path, {**BLAST, key: 1e-30}, status=2).stderr
+def test_a_step_that_would_never_reach_the_end_is_refused(tmp_path, key):
+    assert f"{key} makes 5e+11 steps" in run(tmp_path, {**BLAST, key: 1e-13}, status=2).stderr
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_a_particle_that_makes_the_run_crawl_is_named(tmp_path, ranks):
+    stars = {"Coordinates": lattice(3), "Velocities": np.zeros((27, 3))}
+    stars["Velocities"][20, 0] = 1e11
+    write_ic(tmp_path / "ic.hdf5", np.zeros((0, 3)), box=1.0, others={1: stars})
+    parameters = {"initial_conditions.file": "ic.hdf5", "time.end": 1}
+    process = launch(tmp_path, {**parameters, "checkpoint.wall_limit_seconds": 30}, ranks=ranks)
+    warning = process.stderr.readline()
+    (tmp_path / "out" / "stop").touch()
+    assert not finish(process).stderr
+    assert "over 1e+10 steps away at this pace: particle 21 needs" in warning
+    assert "by the speed criterion" in warning
 
 
 def test_cold_shear_crosses_a_thin_periodic_box_many_times(tmp_path):

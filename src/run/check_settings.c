@@ -14,9 +14,9 @@ static const double finest_interval = 1e-13;
 static bool check_step(const Params *params, const char *key, double step, Error *error)
 {
     double count = (params->time.end - params->time.start) / step;
-    return !(count > (double)EPOCH_TICKS) ||
+    return !(count > MOST_STEPS) ||
            params_refuse(params, key, error, "%s makes %.4g steps; the limit is %.4g", key, count,
-                         (double)EPOCH_TICKS);
+                         MOST_STEPS);
 }
 
 static bool check_time(const Params *params, Error *error)

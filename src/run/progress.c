@@ -9,6 +9,8 @@
  */
 static const double terminal_pause = 0.2, shortest_log_pause = 10, longest_log_pause = 900;
 
+enum { STEPS_PER_LAP = 256 };
+
 Progress progress_begin(const Simulation *sim)
 {
     double now = MPI_Wtime();
@@ -16,11 +18,31 @@ Progress progress_begin(const Simulation *sim)
                       .wall_start = now,
                       .wall_shown = now,
                       .time_start = simulation_time(sim),
-                      .updates_start = sim->history.updates};
+                      .updates_start = sim->history.updates,
+                      .lap_step = sim->history.step,
+                      .lap_time = simulation_time(sim)};
+}
+
+/* Steps may grow again, as after a bounce, so the run goes on. */
+static void warn_of_crawl(Progress *progress, const Simulation *sim)
+{
+    if (progress->has_warned || sim->history.step < progress->lap_step + STEPS_PER_LAP)
+        return;
+    double time = simulation_time(sim), left = sim->params->time.end - time;
+    if (left * STEPS_PER_LAP > (time - progress->lap_time) * MOST_STEPS) {
+        char *cause = shortest_step_explain(sim->comm, &sim->state, &sim->active);
+        log_warning(sim->comm, "at time %.4g, the end is over %g steps away at this pace: %s", time,
+                    MOST_STEPS, cause);
+        free(cause);
+        progress->has_warned = true;
+    }
+    progress->lap_step = sim->history.step;
+    progress->lap_time = time;
 }
 
 void progress_show(Progress *progress, const Simulation *sim)
 {
+    warn_of_crawl(progress, sim);
     double now = MPI_Wtime(), age = now - progress->wall_start;
     double pause = progress->on_terminal ? terminal_pause
                                          : MIN(MAX(age / 5, shortest_log_pause), longest_log_pause);

@@ -9,11 +9,14 @@ typedef struct {
     double wall_start, wall_shown;
     double time_start;
     int64_t updates_start;
+    int64_t lap_step; /* since when the pace is measured */
+    double lap_time;
+    bool has_warned;
 } Progress;
 
 Progress progress_begin(const Simulation *sim);
 
-/* After every step; prints if it is time to. */
+/* Collective, after every step; prints if it is time to. */
 void progress_show(Progress *progress, const Simulation *sim);
 
 #endif

@@ -157,14 +157,34 @@ KickNews finish_steps(State *state, const Params *params, const Active *active)
     return (KickNews){(FaultKind)(worst >> 32), (uint32_t)~worst, outgrown, work};
 }
 
+static const char *const criteria[] = {[CRITERION_COURANT] = "Courant",
+                                       [CRITERION_FORCE] = "force",
+                                       [CRITERION_SPEED] = "speed",
+                                       [CRITERION_VISCOSITY] = "viscosity",
+                                       [CRITERION_CAPILLARY] = "surface tension",
+                                       [CRITERION_GRAVITY] = "gravity"};
+
+char *shortest_step_explain(MPI_Comm comm, const State *state, const Active *active)
+{
+    const Particles *particles = &state->particles;
+    float shortest = INFINITY;
+    size_t holder = 0;
+    for (size_t k = 0; k < active->all.count; k++)
+        if (particles->step_limit[active->all.items[k]] < shortest) {
+            holder = active->all.items[k];
+            shortest = particles->step_limit[holder];
+        }
+    Error note = {0};
+    if (shortest == comm_min(comm, shortest) && isfinite(shortest))
+        error_set(&note, STATUS_FAILED,
+                  "particle %" PRIu64 " needs a step of %.4g by the %s criterion",
+                  particles->id[holder], shortest * scales_unit(&state->box.scales, 0, 0, 1),
+                  criteria[particles->criterion[holder]]);
+    return memory_format("%s", error_agree(comm, &note) ? "raise time.max_step" : note.message);
+}
+
 void fault_explain(const State *state, const KickNews *news, double time, Error *error)
 {
-    static const char *const criteria[] = {[CRITERION_COURANT] = "Courant",
-                                           [CRITERION_FORCE] = "force",
-                                           [CRITERION_SPEED] = "speed",
-                                           [CRITERION_VISCOSITY] = "viscosity",
-                                           [CRITERION_CAPILLARY] = "surface tension",
-                                           [CRITERION_GRAVITY] = "gravity"};
     const Particles *particles = &state->particles;
     size_t i = news->faulty;
     double speed = hypot(hypot(particles->velocity[0][i], particles->velocity[1][i]),

@@ -7,6 +7,9 @@
 
 #define EPOCH_TICKS (INT64_C(1) << 51)
 
+/* More steps than a run can take: at a millisecond each, they last four months. */
+static const double MOST_STEPS = 1e10;
+
 /* Times are the user's. */
 typedef struct {
     double start, length;
