@@ -71,6 +71,17 @@ def test_comments_and_columns_describe_the_set(tmp_path):
     assert "unknown columns: 'color'" in asphodel("convert", path, tmp_path / "out.csv").stderr
 
 
+@pytest.mark.parametrize("comment", ["#box_size=2 3", "% BoxSize: [2, 3]", '"# Box size = 2, 3",,'])
+def test_a_setting_may_be_typed_in_any_usual_way(tmp_path, comment):
+    assert info(saved(tmp_path, f"{comment}\nx,y,m\n1,1,1\n"))["box size"] == "2, 3, 0"
+
+
+def test_a_setting_without_numbers_gets_a_warning(tmp_path):
+    path = saved(tmp_path, "# author: me\n# periodic = yes\nx,y,m\n1,1,1\n")
+    warnings = asphodel("convert", path, tmp_path / "out.csv").stderr
+    assert "table:2: this comment sets nothing" in warnings
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -11,8 +11,9 @@ bool initial_conditions_describe(MPI_Comm comm, const char *path, SetHeader *hea
 
 /* Collective. Each rank reads its share, in the file's own units. On success there is at least one
  * particle, every value is finite, masses are positive and internal energies are not negative.
- * Missing IDs are numbered from 1, with a warning. Smoothing lengths and densities are not read:
- * a run solves for them, which makes every code's convention and every bad guess harmless. */
+ * Missing IDs are numbered from 1, with a warning. Densities are read unchecked, for a liquid.
+ * Smoothing lengths are not read: a run solves for them, which makes every code's convention and
+ * every bad guess harmless. */
 bool initial_conditions_read(MPI_Comm comm, const char *path, ParticleSet *set, Error *error);
 
 #endif

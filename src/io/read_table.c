@@ -167,6 +167,11 @@ void table_warn(MPI_Comm comm, const Table *table)
 {
     if (*table->header.ignored)
         log_warning(comm, "%s: ignoring unknown columns: %s", table->path, table->header.ignored);
+    if (table->header.unread_setting_line > 0)
+        log_warning(comm,
+                    "%s:%" PRId64 ": this comment sets nothing; write one number or one for each "
+                    "axis, as in '# periodic = 1 1 0'",
+                    table->path, table->header.unread_setting_line);
     if (table->header.has_unit_labels)
         log_warning(comm,
                     "%s: units in column names are not applied; the numbers are taken as they are",

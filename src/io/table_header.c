@@ -13,12 +13,29 @@ typedef struct {
     SetHeader *header;
     int64_t names_line; /* 0 until there is one */
     int64_t stray_line; /* the first since then that is neither names nor numbers */
+    int64_t unread_setting_line;
     int known_names;
     char copy[LONGEST_LINE + 1];
     Cells cells;
 } Search;
 
-static const char *const wall_keys[WALL_SIDES] = {"low_walls", "high_walls"};
+typedef enum {
+    SETTING_TIME,
+    SETTING_DIMENSION,
+    SETTING_BOX_SIZE,
+    SETTING_PERIODIC,
+    SETTING_LOW_WALLS,
+    SETTING_HIGH_WALLS,
+    SETTING_UNITS,
+    SETTING_COSMOLOGICAL,
+    SETTING_NONE
+} Setting;
+
+static const char *const setting_names[SETTING_NONE] = {
+    [SETTING_TIME] = "time",           [SETTING_DIMENSION] = "dimension",
+    [SETTING_BOX_SIZE] = "box_size",   [SETTING_PERIODIC] = "periodic",
+    [SETTING_LOW_WALLS] = "low_walls", [SETTING_HIGH_WALLS] = "high_walls",
+    [SETTING_UNITS] = "units_cm_g_s",  [SETTING_COSMOLOGICAL] = "cosmological"};
 
 void table_header_print(FILE *stream, const SetHeader *header)
 {
@@ -30,8 +47,8 @@ void table_header_print(FILE *stream, const SetHeader *header)
         fprintf(stream, "# periodic = %d %d %d\n", header->periodic[0], header->periodic[1],
                 header->periodic[2]);
     for (int side = 0; side < WALL_SIDES && header_has_walls(header); side++)
-        fprintf(stream, "# %s = %d %d %d\n", wall_keys[side], header->walls[0][side],
-                header->walls[1][side], header->walls[2][side]);
+        fprintf(stream, "# %s = %d %d %d\n", setting_names[SETTING_LOW_WALLS + side],
+                header->walls[0][side], header->walls[1][side], header->walls[2][side]);
     if (header->has_units)
         fprintf(stream, "# units_cm_g_s = %.17g %.17g %.17g\n", header->units.length,
                 header->units.mass, header->units.time);
@@ -45,49 +62,87 @@ static void split_copy(Search *search, const char *line, char separator)
     split_cells(search->copy, separator, &search->cells);
 }
 
-static void read_walls(SetHeader *header, const char *key, const double values[3])
+static Setting setting_named(const char *name)
 {
-    for (int side = 0; side < WALL_SIDES; side++)
-        for (int axis = 0; axis < 3 && strcmp(key, wall_keys[side]) == 0; axis++)
-            if (values[axis] >= WALL_NONE && values[axis] <= WALL_NO_SLIP)
-                header->walls[axis][side] = (WallKind)values[axis];
+    Setting setting = 0;
+    while (setting < SETTING_NONE && !same_name(name, setting_names[setting]))
+        setting++;
+    return setting;
 }
 
-/* Takes "key = value" or "key = x y z". Any other comment is only a comment. */
-static void read_setting(Search *search, char *comment)
+/* One number for all axes, or a list such as "2 1" or "[2, 1, 1]". Axes that it leaves out get 0.
+ */
+static bool parse_axes(Search *search, char *text, double values[3])
 {
     const Cells *cells = &search->cells;
-    SetHeader *header = search->header;
     /* A spreadsheet pads every line to the width of the table. */
-    for (size_t n = strlen(comment); n > 0 && strchr(",;\"", comment[n - 1]); n--)
-        comment[n - 1] = '\0';
-    split_copy(search, comment, BLANKS);
-    if ((cells->count != 3 && cells->count != 2 + 3) || strcmp(cells->cells[1], "=") != 0)
-        return;
-    double values[3];
-    unsigned marks = 0;
-    for (int i = 0; i < 3; i++)
-        if (!parse_real(cells->cells[MIN(2 + i, cells->count - 1)], &values[i], &marks))
-            return;
-    const char *key = cells->cells[0];
-    if (strcmp(key, "time") == 0) {
+    for (size_t n = strlen(text); n > 0 && strchr(",;\"", text[n - 1]); n--)
+        text[n - 1] = '\0';
+    for (char *c = text; *c; c++)
+        if (strchr("[]()", *c) || (c[0] == ',' && c[1] == ' '))
+            *c = ' ';
+    split_copy(search, text, BLANKS);
+    bool parsed = cells->count >= 1 && cells->count <= 3;
+    for (int axis = 0; parsed && axis < 3; axis++) {
+        int cell = cells->count == 1 ? 0 : axis;
+        unsigned marks = 0;
+        values[axis] = 0;
+        parsed = cell >= cells->count || parse_real(cells->cells[cell], &values[axis], &marks);
+    }
+    return parsed;
+}
+
+static bool set_walls(SetHeader *header, int side, const double values[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (!(values[axis] >= WALL_NONE && values[axis] <= WALL_NO_SLIP))
+            return false;
+    for (int axis = 0; axis < 3; axis++)
+        header->walls[axis][side] = (WallKind)values[axis];
+    return true;
+}
+
+static bool apply_setting(SetHeader *header, Setting setting, const double values[3])
+{
+    switch (setting) {
+    case SETTING_TIME:
         header->time = values[0];
-    } else if (strcmp(key, "dimension") == 0) {
+        return true;
+    case SETTING_DIMENSION:
         header->dimension = values[0] >= 1 && values[0] <= 3 ? (int)values[0] : -1;
-    } else if (strcmp(key, "box_size") == 0) {
-        memcpy(header->box_size, values, sizeof values);
-    } else if (strcmp(key, "periodic") == 0) {
+        return true;
+    case SETTING_BOX_SIZE:
+        memcpy(header->box_size, values, sizeof header->box_size);
+        return true;
+    case SETTING_PERIODIC:
         header->has_boundaries = true;
         for (int axis = 0; axis < 3; axis++)
             header->periodic[axis] = values[axis] != 0;
-    } else if (strcmp(key, "units_cm_g_s") == 0) {
+        return true;
+    case SETTING_UNITS:
         header->has_units = true;
         header->units = (Units){values[0], values[1], values[2]};
-    } else if (strcmp(key, "cosmological") == 0) {
+        return true;
+    case SETTING_COSMOLOGICAL:
         header->cosmological = values[0] != 0;
-    } else {
-        read_walls(header, key, values);
+        return true;
+    default:
+        return set_walls(header, setting == SETTING_LOW_WALLS ? WALL_LOW : WALL_HIGH, values);
     }
+}
+
+/* Takes "name = values" or "name: values". With any other name, a comment is only a comment. */
+static void read_setting(Search *search, char *comment, int64_t line)
+{
+    char *sign = strpbrk(comment, "=:");
+    if (!sign)
+        return;
+    *sign = '\0';
+    Setting setting = setting_named(comment);
+    double values[3];
+    if (setting != SETTING_NONE &&
+        !(parse_axes(search, sign + 1, values) && apply_setting(search->header, setting, values)))
+        search->unread_setting_line = line;
 }
 
 static bool has_column(const Cells *cells, int content)
@@ -190,7 +245,7 @@ static bool find_particles(Search *search, LineReader *reader, Error *error)
             search->names_line = reader->number;
             search->stray_line = 0;
         } else if (comment) {
-            read_setting(search, comment);
+            read_setting(search, comment, reader->number);
         } else if (search->names_line > 0 && !line_is_void(line)) {
             search->table->offset = start;
             search->table->lines_before = reader->number - 1;
@@ -248,5 +303,7 @@ bool table_header_read(LineReader *reader, const char *path, TableHeader *table,
                        Error *error)
 {
     Search search = {.path = path, .table = table, .header = &part->header};
-    return find_particles(&search, reader, error) && describe_columns(&search, part, error);
+    bool found = find_particles(&search, reader, error) && describe_columns(&search, part, error);
+    table->unread_setting_line = search.unread_setting_line;
+    return found;
 }

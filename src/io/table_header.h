@@ -14,6 +14,7 @@ typedef struct {
     int64_t offset, lines_before; /* of the first particle */
     char ignored[IGNORED_NAMES_SIZE];
     bool has_unit_labels;
+    int64_t unread_setting_line; /* of a comment that names a setting but gives no values; or 0 */
 } TableHeader;
 
 /* Also fills `part`, but for its counts. */
