@@ -76,6 +76,18 @@ def test_an_unclear_or_impossible_target_is_refused(tmp_path, source):
     assert result.stderr.count("cannot write: No such file") == 1
 
 
+@pytest.mark.parametrize(("name", "ranks"), [("out.csv", 1), ("out.hdf5", 3)])
+def test_values_that_are_not_finite_are_copied_and_named(tmp_path, name, ranks):
+    particles = sample()
+    particles[0]["Density"][9] = np.nan
+    particles[5]["Velocities"][0, 1] = np.inf
+    source = write_hdf5(tmp_path / "in.hdf5", particles)
+    (warning,) = asphodel("convert", source, tmp_path / name, ranks=ranks).stderr.splitlines()
+    assert f"particle {particles[0]['ParticleIDs'][9]} has Density = nan" in warning
+    assert "(2 in all)" in warning
+    assert np.isnan(converted(tmp_path / name)[0]["Density"][9])
+
+
 def test_a_long_and_odd_path_works(tmp_path, source):
     directory = tmp_path / ("12:30 & more" * 20)
     directory.mkdir()

@@ -144,6 +144,11 @@ def test_info_describes_a_checkpoint(after_one_step):
         assert expected in text
 
 
+def test_a_checkpoint_is_not_taken_for_a_snapshot(after_one_step, tmp_path):
+    path = after_one_step.output / "checkpoint.hdf5"
+    assert "is a checkpoint" in asphodel("convert", path, tmp_path / "out.csv", status=2).stderr
+
+
 @pytest.fixture
 def begin_endless(tmp_path):
     """Starts a run that would take days, and waits until it steps."""

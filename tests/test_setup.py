@@ -152,6 +152,12 @@ def test_ic_writes_every_digit_and_overwrites_only_when_told(tmp_path):
     assert load_snapshot(output)["Masses"].tolist() == [0.1] * 8
 
 
+def test_ic_writes_no_hdf5_under_the_name_of_a_table(tmp_path):
+    path = write_parameters(tmp_path / "run.yml", {"initial_conditions.problem": "box"})
+    assert "asphodel convert" in asphodel("ic", path, tmp_path / "out.csv", status=2).stderr
+    assert not (tmp_path / "out.csv").exists()
+
+
 @pytest.mark.parametrize("key", ["kernel.h", "kernel.max_h"])
 def test_an_h_in_the_wrong_units_is_named(tmp_path, key):
     parameters = {"initial_conditions": {"problem": "box", "resolution": 8}, key: 1e-18}

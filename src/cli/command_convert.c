@@ -1,3 +1,5 @@
+#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -11,9 +13,9 @@
 #include "io/snapshot_file.h"
 #include "io/table_format.h"
 #include "io/xdmf.h"
+#include "sph/kernel.h"
 
-/* For a source that does not say: the cubic spline in 3D, and a monatomic gas. */
-static const double USUAL_KERNEL_GAMMA = 1.825742;
+/* For a source that does not say, the gas is monatomic and the kernel is the cubic spline. */
 static const double USUAL_ADIABATIC_INDEX = 5.0 / 3;
 
 typedef enum { TO_ASPHODEL, TO_GADGET_HDF5, TO_GADGET, TO_TEXT, TO_CSV, TARGET_COUNT } Target;
@@ -81,13 +83,14 @@ static bool write_hdf5(MPI_Comm comm, const char *path, const ParticleFile *sour
                        Error *error)
 {
     char *parameters = recorded_parameters(source);
+    Kernel cubic_spline = kernel_of_family(KERNEL_CUBIC_SPLINE, source->header.dimension, NAN);
     SnapshotLayout layout = {
         .parameters = parameters,
         .header = source->header,
         .quantities = source->available,
         .lossless = true,
         .plain_gadget = target == TO_GADGET_HDF5,
-        .kernel_gamma = source->kernel_gamma > 0 ? source->kernel_gamma : USUAL_KERNEL_GAMMA,
+        .kernel_gamma = source->kernel_gamma > 0 ? source->kernel_gamma : cubic_spline.swift_gamma,
         .adiabatic_index =
             source->adiabatic_index > 0 ? source->adiabatic_index : USUAL_ADIABATIC_INDEX,
     };
@@ -111,6 +114,42 @@ static void warn_of_gadget_header(MPI_Comm comm, const char *path, const SetHead
                     path);
 }
 
+/* Counts the values that are not finite, and describes the first in `note`. */
+static int64_t count_not_finite(const Batch *batch, Error *note)
+{
+    int64_t count = 0;
+    for (size_t i = 0; i < batch->count; i++)
+        for (Quantity q = 0; q < QUANTITY_COUNT; q++) {
+            size_t components = (size_t)quantity_table[q].components;
+            for (size_t c = 0; batch->values[q] && c < components; c++) {
+                double value = batch->values[q][i * components + c];
+                if (!isfinite(value) && count++ == 0)
+                    error_set(note, STATUS_BAD_INPUT, "particle %" PRIu64 " has %s = %g",
+                              batch->id[i], quantity_table[q].name, isnan(value) ? NAN : value);
+            }
+        }
+    return count;
+}
+
+/* They are no reason to refuse, because the snapshot of a failed run is there to be looked at. */
+static bool warn_of_values(MPI_Comm comm, const ParticleFile *source, Error *error)
+{
+    Stream stream = particle_file_stream(source);
+    StreamCursor cursor = stream_start(&stream, source->present);
+    Error first = {0};
+    int64_t count = 0;
+    while (stream_next(&cursor, error))
+        count += count_not_finite(&cursor.batch, &first);
+    stream_stop(&cursor);
+    if (!error_agree(comm, error))
+        return false;
+    count = comm_sum(comm, count);
+    if (!error_agree(comm, &first))
+        log_warning(comm, "%s: %s; values that are not finite (%" PRId64 " in all) are copied",
+                    source->path, first.message, count);
+    return true;
+}
+
 static bool write_target(MPI_Comm comm, const char *path, const ParticleFile *source, Target target,
                          Error *error)
 {
@@ -120,6 +159,8 @@ static bool write_target(MPI_Comm comm, const char *path, const ParticleFile *so
                          "%s holds temperatures, and GADGET needs internal energies; make them "
                          "with 'asphodel ic', which knows the molecular weight",
                          source->path);
+    if (!warn_of_values(comm, source, error))
+        return false;
     particle_file_warn(comm, source);
     if (header->cosmological)
         log_warning(comm, "%s: the scale factor is kept, the cosmological parameters are not",
@@ -140,6 +181,14 @@ static void convert(MPI_Comm comm, const char *from, const char *to, Target targ
     if (particle_file_open(comm, from, &source, error))
         write_target(comm, to, &source, target, error);
     particle_file_close(&source);
+}
+
+bool name_implies_other_format(const char *path)
+{
+    for (Target target = 0; target < TARGET_COUNT; target++)
+        if (target != TO_ASPHODEL && selects(target, NULL, path))
+            return true;
+    return false;
 }
 
 bool command_convert(MPI_Comm comm, const Arguments *arguments, Error *error)

@@ -26,6 +26,10 @@ static bool write_particles(MPI_Comm comm, Params *params, const ParticleSet *se
 
 bool command_ic(MPI_Comm comm, const Arguments *arguments, Error *error)
 {
+    if (name_implies_other_format(arguments->operands[1]))
+        return error_set(error, STATUS_BAD_INPUT,
+                         "%s: 'ic' writes HDF5; name the file .hdf5, and 'asphodel convert' it",
+                         arguments->operands[1]);
     Params params;
     Setup setup;
     ParticleSet set = {0};

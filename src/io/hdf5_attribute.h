@@ -8,6 +8,9 @@
 /* As a count: one value that is no array. Readers of snapshots differ in which they want. */
 enum { HDF5_SCALAR = 0 };
 
+/* On the root of a checkpoint, which tells it from the other files. */
+#define CHECKPOINT_ATTRIBUTE "AsphodelCheckpointFormat"
+
 void hdf5_set(Hdf5File *file, const char *object, const char *name, hid_t type, size_t count,
               const void *values);
 /* A string of fixed length. */

@@ -110,6 +110,11 @@ static SourceFormat layout_of(const Hdf5File *file)
 
 bool read_hdf5_header(const Hdf5File *file, FilePart *part)
 {
+    if (hdf5_has_attribute(file, "/", CHECKPOINT_ATTRIBUTE))
+        return error_set(file->error, STATUS_BAD_INPUT,
+                         "%s: this is a checkpoint, which only 'asphodel run --restart' continues; "
+                         "give a snapshot",
+                         file->path);
     double version = hdf5_get_real(file, "Asphodel", "FormatVersion", 0);
     if (version > SNAPSHOT_FORMAT_VERSION)
         return error_set(file->error, STATUS_BAD_INPUT,

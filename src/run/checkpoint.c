@@ -49,7 +49,6 @@ static const SavedRow saved_rows[] = {
 };
 
 static const char state_group[] = "State";
-static const char format_attribute[] = "AsphodelCheckpointFormat";
 
 static hid_t native_type(FieldType type)
 {
@@ -81,7 +80,7 @@ static void write_state(Hdf5File *file, const Simulation *sim, const OutputCount
     /* Paths are made absolute, and ranks may differ in their working directories. */
     char *parameters = comm_share_text(sim->comm, params_to_yaml(sim->params));
     if (hdf5_reserve(file, (int64_t)strlen(parameters))) {
-        hdf5_set(file, "/", format_attribute, H5T_NATIVE_INT, HDF5_SCALAR, &saved.format);
+        hdf5_set(file, "/", CHECKPOINT_ATTRIBUTE, H5T_NATIVE_INT, HDF5_SCALAR, &saved.format);
         hdf5_set_text(file, state_group, "version", ASPHODEL_VERSION);
         hdf5_set_text(file, state_group, "parameters", parameters);
         hdf5_set_text(file, state_group, "given_keys", given_keys);
@@ -130,14 +129,14 @@ bool checkpoint_recognizes(const char *path)
     Error ignored = {0};
     Hdf5File file;
     bool is_one =
-        hdf5_open(path, &file, &ignored) && hdf5_has_attribute(&file, "/", format_attribute);
+        hdf5_open(path, &file, &ignored) && hdf5_has_attribute(&file, "/", CHECKPOINT_ATTRIBUTE);
     hdf5_close(&file);
     return is_one;
 }
 
 static void read_state(const Hdf5File *file, Checkpoint *checkpoint)
 {
-    hdf5_get(file, "/", format_attribute, H5T_NATIVE_INT, 1, &checkpoint->format);
+    hdf5_get(file, "/", CHECKPOINT_ATTRIBUTE, H5T_NATIVE_INT, 1, &checkpoint->format);
     if (checkpoint->format < 1)
         error_set(file->error, STATUS_BAD_INPUT, "%s: has no checkpoint's header", file->path);
     if (checkpoint->format > CHECKPOINT_FORMAT)
