@@ -1,5 +1,6 @@
 /* The user's own boxes and spheres of liquid, from initial_conditions.regions. */
 #include "problems/liquid.h"
+#include "sph/liquid.h"
 
 /* Regions may overlap by this many lattice spacings, so that rounding refuses none that touch. */
 static const double SLACK = 1e-3;
@@ -110,12 +111,9 @@ static Layout layout(const Params *params)
 /* The uniform fields' potential at the top of a block, over that at `position`. */
 static double head_in_block(const Params *params, const Block *block, const double position[3])
 {
-    const ExternalField *fields = params->gravity.external.items;
     double head = 0;
     for (int axis = 0; axis < block->dimension; axis++) {
-        double g = 0;
-        for (size_t f = 0; f < params->gravity.external.count; f++)
-            g += fields[f].type == EXTERNAL_UNIFORM ? fields[f].acceleration[axis] : 0;
+        double g = liquid_gravity(params, axis);
         double top = block->corner[axis] + (g < 0) * (double)block->cells[axis] * block->spacing;
         head += g * (position[axis] - top);
     }

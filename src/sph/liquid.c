@@ -73,6 +73,15 @@ bool liquid_resolve_params(Params *params, Error *error)
     return true;
 }
 
+double liquid_gravity(const Params *params, int axis)
+{
+    const ExternalField *fields = params->gravity.external.items;
+    double sum = 0;
+    for (size_t f = 0; f < params->gravity.external.count; f++)
+        sum += fields[f].type == EXTERNAL_UNIFORM ? fields[f].acceleration[axis] : 0;
+    return sum;
+}
+
 Liquid liquid_create(const Params *params, const Box *box)
 {
     const Scales *scales = &box->scales;
@@ -86,12 +95,10 @@ Liquid liquid_create(const Params *params, const Box *box)
     for (int axis = 0; axis < dimension; axis++)
         liquid.no_slip |= boundary_wall(params->box.boundaries[axis], WALL_LOW) == WALL_NO_SLIP ||
                           boundary_wall(params->box.boundaries[axis], WALL_HIGH) == WALL_NO_SLIP;
-    const ExternalField *fields = params->gravity.external.items;
-    for (size_t f = 0; f < params->gravity.external.count; f++)
-        for (int axis = 0; axis < dimension; axis++)
-            if (fields[f].type == EXTERNAL_UNIFORM && !box->periodic[axis])
-                liquid.gravity[axis] +=
-                    (float)(fields[f].acceleration[axis] / scales_unit(scales, 1, 0, -2));
+    for (int axis = 0; axis < dimension; axis++)
+        if (!box->periodic[axis])
+            liquid.gravity[axis] =
+                (float)(liquid_gravity(params, axis) / scales_unit(scales, 1, 0, -2));
     return liquid;
 }
 

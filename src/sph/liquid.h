@@ -15,6 +15,9 @@ typedef struct {
 /* Suggests the scheme's own defaults, and refuses settings that it lacks or that are only its. */
 bool liquid_resolve_params(Params *params, Error *error);
 
+/* The sum of the uniform fields along an axis, in the user's units. */
+double liquid_gravity(const Params *params, int axis);
+
 Liquid liquid_create(const Params *params, const Box *box);
 
 /* Whether the density is integrated in time, and so is part of the initial conditions. */
