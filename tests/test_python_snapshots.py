@@ -14,6 +14,7 @@ from PIL import Image
 import asphodel
 from asphodel import kernels
 from asphodel.plot import command, images
+from asphodel.plot.labels import unit_text
 from asphodel.plot.profile import draw_profile
 from harness import REPOSITORY, lattice, run
 
@@ -238,3 +239,10 @@ def test_bad_input_gets_one_line(runs, monkeypatch, capsys, arguments, message):
     assert command.main(arguments.split()) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert re.search(message, line)
+
+
+def test_labels_of_a_run_in_si_name_its_units(tmp_path):
+    tank = {"initial_conditions": {"problem": "tank", "resolution": 8}, "time.end": 1e-4}
+    snapshot = asphodel.Run(run(tmp_path, tank).output)[-1]
+    found = [unit_text(snapshot, snapshot[name]) for name in ("Velocities", "Density", "Pressure")]
+    assert found == ["m/s", "kg/m^3", "Pa"]

@@ -7,9 +7,16 @@ import unyt
 from asphodel.snapshot import Snapshot
 from asphodel.units import Quantity, Units
 
-FAMILIAR_UNITS = ("m", "km", "AU", "pc", "kpc", "Mpc", "Msun", "yr", "kyr", "Myr", "Gyr", "km/s")
+FAMILIAR_UNITS = (
+    *("km", "AU", "pc", "kpc", "Mpc", "Msun", "yr", "kyr", "Myr", "Gyr", "km/s"),
+    *("m", "kg", "m/s", "m/s**2", "kg/m**2", "kg/m**3", "Pa", "J", "J/kg", "kg*m/s", "kg*m**2/s"),
+)
 # Tables of constants differ by less than this.
 NAME_TOLERANCE = 1e-3
+
+
+def as_printed(unit: str) -> str:
+    return unit.replace("**", "^").replace("*", " ")
 
 
 def unit_text(snapshot: Snapshot, quantity: Quantity) -> str:
@@ -20,9 +27,9 @@ def unit_text(snapshot: Snapshot, quantity: Quantity) -> str:
     for name in FAMILIAR_UNITS:
         alike = unyt.Unit(name).same_dimensions_as(one.units)
         if alike and math.isclose(one.to_value(name), 1, rel_tol=NAME_TOLERANCE):
-            return name
+            return as_printed(name)
     cgs = one.in_cgs()
-    name = str(cgs.units).replace("**", "^").replace("*", " ")
+    name = as_printed(str(cgs.units))
     return name if float(cgs) == 1 else f"{float(cgs):.4g} {name}"
 
 
