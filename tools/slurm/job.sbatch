@@ -61,7 +61,7 @@ wait "$launcher_pid"
 status=$?
 
 # Only a run that has got on and saved its state comes back, so nothing can loop. A requeue would
-# also revive a job that was cancelled.
+# also revive a job that was canceled.
 if ((status != 0)); then
     say "the run ended with status $status and is not requeued"
 elif $out_of_time && ! $terminated; then
