@@ -115,7 +115,7 @@ static void warn_of_gadget_header(MPI_Comm comm, const char *path, const SetHead
 }
 
 /* Counts the values that are not finite, and describes the first in `note`. */
-static int64_t count_not_finite(const Batch *batch, Error *note)
+static int64_t count_not_finite(const ParticleBatch *batch, Error *note)
 {
     int64_t count = 0;
     for (size_t i = 0; i < batch->count; i++)

@@ -46,7 +46,7 @@ static void enclose(double low[3], double high[3], const double position[3])
     }
 }
 
-void cell_index_add(CellIndex *index, const Batch *batch, const Placement *placement)
+void cell_index_add(CellIndex *index, const ParticleBatch *batch, const Placement *placement)
 {
     for (int type = 0; type < PARTICLE_TYPES; type++) {
         Span rows = placement->rows[type];

@@ -16,7 +16,7 @@ typedef struct {
 CellIndex cell_index_create(const int64_t counts[PARTICLE_TYPES]);
 void cell_index_free(CellIndex *index);
 
-void cell_index_add(CellIndex *index, const Batch *batch, const Placement *placement);
+void cell_index_add(CellIndex *index, const ParticleBatch *batch, const Placement *placement);
 
 /* Collective. `width` is that of the coordinates in the file. */
 void cell_index_write(CellIndex *index, Hdf5File *file, size_t width, double box_side);

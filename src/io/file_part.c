@@ -12,9 +12,9 @@ bool looks_cosmological(double time, double redshift, double omega_matter, doubl
     return time == 1 && omega_matter > 0 && box_size > 0;
 }
 
-Batch batch_slice(const Batch *batch, size_t first, size_t count)
+ParticleBatch batch_slice(const ParticleBatch *batch, size_t first, size_t count)
 {
-    Batch slice = {.count = count, .id = batch->id + first, .type = batch->type + first};
+    ParticleBatch slice = {.count = count, .id = batch->id + first, .type = batch->type + first};
     for (Quantity q = 0; q < QUANTITY_COUNT; q++)
         if (batch->values[q])
             slice.values[q] = batch->values[q] + first * (size_t)quantity_table[q].components;

@@ -20,7 +20,7 @@ typedef enum {
 typedef struct {
     int64_t offset;
     int width; /* bytes per value; 0 if there is no such block */
-} Block;
+} GadgetBlock;
 
 /* Holds no pointers, so that ranks can exchange it. */
 typedef struct {
@@ -35,13 +35,13 @@ typedef struct {
     bool has_ids;
     double kernel_gamma, adiabatic_index; /* 0 if unknown */
     bool big_endian;
-    Block ids, blocks[QUANTITY_COUNT];
+    GadgetBlock ids, blocks[QUANTITY_COUNT];
 } FilePart;
 
 /* GADGET marks no file as cosmological, but then the time is the scale factor 1 / (1 + z). */
 bool looks_cosmological(double time, double redshift, double omega_matter, double box_size);
 
 /* The particles [first, first + count) of a batch, in the same memory. */
-Batch batch_slice(const Batch *batch, size_t first, size_t count);
+ParticleBatch batch_slice(const ParticleBatch *batch, size_t first, size_t count);
 
 #endif

@@ -36,7 +36,7 @@ bool read_gadget_scan(FILE *stream, const char *path, FilePart *part, Error *err
 /* Fills the batch from row `first` of a type. Quantities that the file lacks are left as they are.
  */
 bool read_gadget_rows(FILE *stream, const char *path, const FilePart *part, int type, int64_t first,
-                      const Batch *batch, Error *error);
+                      const ParticleBatch *batch, Error *error);
 
 /* Writes format 1 in this machine's byte order, on this rank alone. */
 bool write_gadget(const char *path, const SetHeader *header, QuantitySet available,

@@ -75,7 +75,7 @@ static bool read_share(MPI_Comm comm, const ParticleFile *file, ParticleSet *set
 {
     set->header = file->header;
     particle_set_allocate(set, (size_t)file->share.count);
-    Batch batch = {.count = set->count, .id = set->id, .type = set->type};
+    ParticleBatch batch = {.count = set->count, .id = set->id, .type = set->type};
     batch.values[QUANTITY_POSITION] = (double *)set->position;
     batch.values[QUANTITY_VELOCITY] = (double *)set->velocity;
     batch.values[QUANTITY_MASS] = set->mass;

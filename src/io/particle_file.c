@@ -249,8 +249,8 @@ void particle_file_warn(MPI_Comm comm, const ParticleFile *file)
         log_warning(comm, "%s: velocities are missing and are taken as zero", file->path);
 }
 
-static bool read_part(FileSet *set, int64_t index, int type, int64_t first, const Batch *batch,
-                      Error *error)
+static bool read_part(FileSet *set, int64_t index, int type, int64_t first,
+                      const ParticleBatch *batch, Error *error)
 {
     const FilePart *part = &set->parts[index];
     char *path = part_path(set, index);
@@ -270,7 +270,8 @@ static bool read_part(FileSet *set, int64_t index, int type, int64_t first, cons
     return error->status == STATUS_OK;
 }
 
-static bool read_parts(const ParticleFile *file, int64_t first, const Batch *batch, Error *error)
+static bool read_parts(const ParticleFile *file, int64_t first, const ParticleBatch *batch,
+                       Error *error)
 {
     int64_t end = first + (int64_t)batch->count;
     int64_t start = 0;
@@ -280,7 +281,8 @@ static bool read_parts(const ParticleFile *file, int64_t first, const Batch *bat
             int64_t from = MAX(first, start);
             int64_t to = MIN(end, start + count);
             if (from < to) {
-                Batch slice = batch_slice(batch, (size_t)(from - first), (size_t)(to - from));
+                ParticleBatch slice =
+                    batch_slice(batch, (size_t)(from - first), (size_t)(to - from));
                 if (!read_part(file->set, p, type, from - start, &slice, error))
                     return false;
             }
@@ -289,7 +291,7 @@ static bool read_parts(const ParticleFile *file, int64_t first, const Batch *bat
     return true;
 }
 
-static bool read_batch(const void *holder, size_t first, Batch *batch, Error *error)
+static bool read_batch(const void *holder, size_t first, ParticleBatch *batch, Error *error)
 {
     const ParticleFile *file = holder;
     int64_t start = file->share.first + (int64_t)first;

@@ -216,7 +216,7 @@ static int64_t values_before(const FilePart *part, int quantity, int end_type)
     return rows * components_of(quantity);
 }
 
-static Block *block_of(FilePart *part, int quantity)
+static GadgetBlock *block_of(FilePart *part, int quantity)
 {
     return quantity == COLUMN_ID ? &part->ids : &part->blocks[quantity];
 }
@@ -232,7 +232,7 @@ static bool take_block(Scanner *scanner, size_t row)
     bool announced = false;
     for (size_t w = 0; w < COUNT_OF(widths) && values > 0; w++) {
         if (pass_record(scanner, values * widths[w])) {
-            *block_of(scanner->part, quantity) = (Block){start + MARKER, widths[w]};
+            *block_of(scanner->part, quantity) = (GadgetBlock){start + MARKER, widths[w]};
             return true;
         }
         announced |= marker == (uint32_t)(values * widths[w]);
@@ -305,7 +305,7 @@ bool read_gadget_scan(FILE *stream, const char *path, FilePart *part, Error *err
 static bool read_block(FILE *stream, const FilePart *part, int quantity, int type, Span rows,
                        void *out)
 {
-    Block block = quantity == COLUMN_ID ? part->ids : part->blocks[quantity];
+    GadgetBlock block = quantity == COLUMN_ID ? part->ids : part->blocks[quantity];
     if (!out || block.width == 0 || !block_has_type(part, quantity, type))
         return true;
     int64_t first = values_before(part, quantity, type) + rows.first * components_of(quantity);
@@ -323,7 +323,7 @@ static bool read_block(FILE *stream, const FilePart *part, int quantity, int typ
 }
 
 bool read_gadget_rows(FILE *stream, const char *path, const FilePart *part, int type, int64_t first,
-                      const Batch *batch, Error *error)
+                      const ParticleBatch *batch, Error *error)
 {
     Span rows = {first, (int64_t)batch->count};
     for (size_t row = 0; row < COUNT_OF(block_table); row++) {

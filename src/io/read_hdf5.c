@@ -212,7 +212,7 @@ static void read_quantity(const Hdf5Reader *reader, Quantity quantity, Span rows
 }
 
 bool read_hdf5_rows(Hdf5Reader **reader, const char *path, const FilePart *part, int type,
-                    int64_t first, const Batch *batch, Error *error)
+                    int64_t first, const ParticleBatch *batch, Error *error)
 {
     if (!*reader || strcmp((*reader)->path, path) != 0) {
         read_hdf5_close(*reader);

@@ -17,7 +17,7 @@ typedef struct Hdf5Reader Hdf5Reader;
 /* Replaces `*reader` (or NULL) unless it is at this file and type, and fills the batch from row
  * `first`. Quantities that the file lacks are left as they are. */
 bool read_hdf5_rows(Hdf5Reader **reader, const char *path, const FilePart *part, int type,
-                    int64_t first, const Batch *batch, Error *error);
+                    int64_t first, const ParticleBatch *batch, Error *error);
 void read_hdf5_close(Hdf5Reader *reader);
 
 #endif

@@ -29,7 +29,7 @@ static bool split_line(Reader *reader, const char *line, char separator)
 {
     snprintf(reader->copy, sizeof reader->copy, "%s", line);
     split_cells(reader->copy, separator, &reader->cells);
-    return reader->cells.count <= MOST_COLUMNS;
+    return reader->cells.count <= MOST_TABLE_COLUMNS;
 }
 
 static HeatKind heat_named(const char *name)

@@ -201,7 +201,7 @@ static void seek_particle(Table *table, int64_t particle)
         continue;
 }
 
-static void store_row(const Row *row, const Batch *batch, size_t i)
+static void store_row(const Row *row, const ParticleBatch *batch, size_t i)
 {
     batch->id[i] = row->id;
     batch->type[i] = (uint8_t)row->type;
@@ -212,7 +212,7 @@ static void store_row(const Row *row, const Batch *batch, size_t i)
     }
 }
 
-bool table_read(Table *table, int64_t first, const Batch *batch, Error *error)
+bool table_read(Table *table, int64_t first, const ParticleBatch *batch, Error *error)
 {
     if (table->next != first)
         seek_particle(table, first);

@@ -77,8 +77,8 @@ static void add_type(Writer *writer, int type)
     }
 }
 
-static void write_column(const Column *column, const Batch *batch, const Placement *placement,
-                         void *buffer)
+static void write_column(const Column *column, const ParticleBatch *batch,
+                         const Placement *placement, void *buffer)
 {
     size_t width = H5Tget_size(column->dataset.shape.type);
     if (column->quantity == COLUMN_ID)

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-static bool read_view(const void *holder, size_t first, Batch *batch, Error *error)
+static bool read_view(const void *holder, size_t first, ParticleBatch *batch, Error *error)
 {
     (void)error;
     const ParticleView *view = holder;
@@ -26,7 +26,8 @@ StreamCursor stream_start(const Stream *stream, QuantitySet wanted)
     size_t capacity = 0;
     for (size_t s = 0; s < stream->span_count; s++)
         capacity = MAX(capacity, (size_t)MIN(stream->spans[s].count, BATCH_CAPACITY));
-    Batch batch = {.id = NEW_ARRAY(uint64_t, capacity), .type = NEW_ARRAY(uint8_t, capacity)};
+    ParticleBatch batch = {.id = NEW_ARRAY(uint64_t, capacity),
+                           .type = NEW_ARRAY(uint8_t, capacity)};
     for (Quantity q = 0; q < QUANTITY_COUNT; q++)
         if (wanted & QUANTITY_BIT(q))
             batch.values[q] = NEW_ZEROED(double, (size_t)quantity_table[q].components *capacity);
@@ -36,7 +37,7 @@ StreamCursor stream_start(const Stream *stream, QuantitySet wanted)
 bool stream_next(StreamCursor *cursor, Error *error)
 {
     const Stream *stream = cursor->stream;
-    Batch *batch = &cursor->batch;
+    ParticleBatch *batch = &cursor->batch;
     batch->count = 0;
     while (cursor->span < stream->span_count && cursor->done == stream->spans[cursor->span].count) {
         cursor->span++;

@@ -15,21 +15,21 @@ typedef struct {
     uint64_t *id;
     uint8_t *type;
     double *values[QUANTITY_COUNT]; /* NULL for those that are not wanted */
-} Batch;
+} ParticleBatch;
 
 /* This rank's particles, which can be read any number of times. */
 typedef struct {
     const Span *spans; /* as in a ParticleView */
     size_t span_count;
     /* Fills the batch with `batch->count` of them, from the local index `first`. */
-    bool (*read)(const void *holder, size_t first, Batch *batch, Error *error);
+    bool (*read)(const void *holder, size_t first, ParticleBatch *batch, Error *error);
     const void *holder;
 } Stream;
 
 /* Walks a stream. No batch reaches across two spans. */
 typedef struct {
     const Stream *stream;
-    Batch batch;
+    ParticleBatch batch;
     size_t span;  /* that holds the batch */
     int64_t done; /* particles of that span, with the batch */
     size_t next;  /* the local index after the batch */

@@ -11,7 +11,7 @@ typedef struct {
     int64_t counts[PARTICLE_TYPES];
 } SpanCensus;
 
-static void survey_quantity(Survey *survey, const Batch *batch, Quantity quantity)
+static void survey_quantity(Survey *survey, const ParticleBatch *batch, Quantity quantity)
 {
     const QuantityRow *row = &quantity_table[quantity];
     const double *values = batch->values[quantity];
@@ -32,7 +32,7 @@ static void survey_quantity(Survey *survey, const Batch *batch, Quantity quantit
     survey->finer_than_single |= finer || beyond ? QUANTITY_BIT(quantity) : 0;
 }
 
-static void survey_batch(Survey *survey, const Batch *batch, SpanCensus *census)
+static void survey_batch(Survey *survey, const ParticleBatch *batch, SpanCensus *census)
 {
     for (Quantity q = 0; q < QUANTITY_COUNT; q++)
         if (batch->values[q])
@@ -118,7 +118,7 @@ void survey_free(Survey *survey)
 
 void survey_place(Survey *survey, const StreamCursor *cursor, Placement *placement)
 {
-    const Batch *batch = &cursor->batch;
+    const ParticleBatch *batch = &cursor->batch;
     memset(placement->rows, 0, sizeof placement->rows);
     if (batch->count == 0)
         return;
@@ -137,8 +137,8 @@ void survey_place(Survey *survey, const StreamCursor *cursor, Placement *placeme
         *ends[batch->type[i]]++ = i;
 }
 
-void placement_gather(const Placement *placement, const Batch *batch, int type, Quantity quantity,
-                      double divisor, size_t width, void *out)
+void placement_gather(const Placement *placement, const ParticleBatch *batch, int type,
+                      Quantity quantity, double divisor, size_t width, void *out)
 {
     size_t components = (size_t)quantity_table[quantity].components;
     size_t next = 0;
@@ -153,8 +153,8 @@ void placement_gather(const Placement *placement, const Batch *batch, int type, 
     }
 }
 
-void placement_gather_ids(const Placement *placement, const Batch *batch, int type, size_t width,
-                          void *out)
+void placement_gather_ids(const Placement *placement, const ParticleBatch *batch, int type,
+                          size_t width, void *out)
 {
     for (int64_t i = 0; i < placement->rows[type].count; i++) {
         uint64_t id = batch->id[placement->members[type][i]];

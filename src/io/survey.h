@@ -31,10 +31,10 @@ void survey_place(Survey *survey, const StreamCursor *cursor, Placement *placeme
 
 /* Copies one type's values of a quantity, divided by `divisor`, as floats (`width` 4) or doubles.
  */
-void placement_gather(const Placement *placement, const Batch *batch, int type, Quantity quantity,
-                      double divisor, size_t width, void *out);
+void placement_gather(const Placement *placement, const ParticleBatch *batch, int type,
+                      Quantity quantity, double divisor, size_t width, void *out);
 /* The same for IDs, of 4 or 8 bytes. */
-void placement_gather_ids(const Placement *placement, const Batch *batch, int type, size_t width,
-                          void *out);
+void placement_gather_ids(const Placement *placement, const ParticleBatch *batch, int type,
+                          size_t width, void *out);
 
 #endif

@@ -15,7 +15,7 @@ void table_close(Table *table);
 void table_warn(MPI_Comm comm, const Table *table);
 
 /* Fills the batch from particle `first`. Quantities that the table lacks are left as they are. */
-bool table_read(Table *table, int64_t first, const Batch *batch, Error *error);
+bool table_read(Table *table, int64_t first, const ParticleBatch *batch, Error *error);
 
 /* Writes a table that reads back to the same bits, on this rank alone. */
 bool write_table(const char *path, char separator, const SetHeader *header, QuantitySet available,

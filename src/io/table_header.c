@@ -184,7 +184,7 @@ static bool try_names(Search *search, const char *line)
     const Cells *cells = &search->cells;
     for (size_t s = 0; s < SEPARATORS; s++) {
         split_copy(search, line, table_separators[s]);
-        if (cells->count <= MOST_COLUMNS && has_column(cells, QUANTITY_POSITION) &&
+        if (cells->count <= MOST_TABLE_COLUMNS && has_column(cells, QUANTITY_POSITION) &&
             has_column(cells, QUANTITY_MASS) && count_known(cells) >= search->known_names) {
             search->known_names = count_known(cells);
             take_names(search, table_separators[s]);
@@ -198,7 +198,7 @@ static int count_numbers(Search *search, const char *line, char separator)
 {
     split_copy(search, line, separator);
     int numbers = 0;
-    for (int c = 0; c < MIN(search->cells.count, MOST_COLUMNS); c++) {
+    for (int c = 0; c < MIN(search->cells.count, MOST_TABLE_COLUMNS); c++) {
         double value;
         unsigned marks = 0;
         numbers += parse_real(search->cells.cells[c], &value, &marks);
@@ -259,7 +259,7 @@ static bool find_particles(Search *search, LineReader *reader, Error *error)
                          "%s: this is neither HDF5 nor GADGET binary, and as a table it lacks a "
                          "line of up to %d column names with x and mass, such as: x y z vx vy vz "
                          "mass u",
-                         search->path, MOST_COLUMNS);
+                         search->path, MOST_TABLE_COLUMNS);
     if (search->stray_line > 0)
         return error_set(
             error, STATUS_BAD_INPUT,

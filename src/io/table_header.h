@@ -9,7 +9,7 @@ enum { IGNORED_NAMES_SIZE = 256 };
 
 typedef struct {
     int column_count;
-    ColumnKind columns[MOST_COLUMNS];
+    ColumnKind columns[MOST_TABLE_COLUMNS];
     char separator;
     int64_t offset, lines_before; /* of the first particle */
     char ignored[IGNORED_NAMES_SIZE];

@@ -159,7 +159,7 @@ void split_cells(char *line, char separator, Cells *cells)
     for (int index = 0; more; index++) {
         char *cell;
         more = cut_cell(&line, separator, &cell);
-        if (index < MOST_COLUMNS)
+        if (index < MOST_TABLE_COLUMNS)
             cells->cells[index] = cell;
         if (*cell)
             cells->count = index + 1;
@@ -168,7 +168,7 @@ void split_cells(char *line, char separator, Cells *cells)
 
 void drop_empty_cells(Cells *cells)
 {
-    if (cells->count > MOST_COLUMNS)
+    if (cells->count > MOST_TABLE_COLUMNS)
         return;
     int kept = MIN(cells->count, 1);
     for (int c = 1; c < cells->count; c++)

@@ -6,7 +6,7 @@
 
 #include "io/stream.h"
 
-enum { LONGEST_LINE = 16384, MOST_COLUMNS = 256 };
+enum { LONGEST_LINE = 16384, MOST_TABLE_COLUMNS = 256 };
 /* As a separator: any run of spaces and tabs. */
 enum { BLANKS = ' ' };
 
@@ -31,8 +31,8 @@ typedef struct {
 } LineReader;
 
 typedef struct {
-    int count; /* without empty cells at the end; above MOST_COLUMNS if there are too many */
-    char *cells[MOST_COLUMNS];
+    int count; /* without empty cells at the end; above MOST_TABLE_COLUMNS if there are too many */
+    char *cells[MOST_TABLE_COLUMNS];
 } Cells;
 
 /* The decimal marks that numbers have shown. */

@@ -112,7 +112,7 @@ static void write_header(Writer *writer, const SetHeader *header)
         write_markers(writer, writer->blocks[b].offset, writer->blocks[b].length);
 }
 
-static void write_block(Writer *writer, const OutputBlock *block, const Batch *batch,
+static void write_block(Writer *writer, const OutputBlock *block, const ParticleBatch *batch,
                         const Placement *placement, void *buffer)
 {
     for (int type = 0; type < block->types; type++) {

@@ -17,7 +17,7 @@ static void print_names(FILE *out, char separator, const SetHeader *header, Quan
     fputc('\n', out);
 }
 
-static void print_row(FILE *out, char separator, const Batch *batch, size_t i)
+static void print_row(FILE *out, char separator, const ParticleBatch *batch, size_t i)
 {
     fprintf(out, "%" PRIu64 "%c%d", batch->id[i], separator, batch->type[i]);
     for (Quantity q = 0; q < QUANTITY_COUNT; q++) {

@@ -36,7 +36,7 @@ Triggers triggers_create(const Simulation *sim, double job_start)
     triggers.write_seconds = fmin(checkpoint_bytes(sim) / guessed_bytes_per_second,
                                   most_guessed_share * (triggers.deadline - job_start));
     if (isfinite(triggers.deadline))
-        log_info(sim->comm, "The wall-clock limit is in %.4g s", triggers.deadline - now);
+        log_info(sim->comm, "The wall-clock limit is in %.4g s", fmax(triggers.deadline - now, 0));
     return triggers;
 }
 

@@ -104,13 +104,13 @@ QuantitySet simulation_quantities(const Simulation *sim)
     QuantitySet quantities = 0;
     for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++)
         if (simulation_has_gas(sim) || !quantity_table[quantity].gas_only)
-            quantities |= 1U << quantity;
+            quantities |= QUANTITY_BIT(quantity);
     if (!sim->params->gravity.self && sim->params->gravity.external.count == 0)
-        quantities &= ~(1U << QUANTITY_POTENTIAL);
+        quantities &= ~QUANTITY_BIT(QUANTITY_POTENTIAL);
     if (sim->params->eos.type != EOS_IDEAL)
-        quantities &= ~(1U << QUANTITY_HEATING_RATE);
+        quantities &= ~QUANTITY_BIT(QUANTITY_HEATING_RATE);
     if (eos_is_liquid(sim->params->eos.type))
-        quantities &= ~(1U << QUANTITY_TEMPERATURE);
+        quantities &= ~QUANTITY_BIT(QUANTITY_TEMPERATURE);
     if (!sim->params->output.kernel_diagnostics)
         quantities &= ~DIAGNOSTIC_QUANTITIES;
     return quantities;

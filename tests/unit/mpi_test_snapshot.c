@@ -171,7 +171,7 @@ static void cells_stay_few_and_exact_beyond_32_bits(void **state)
     Placement *placement = NEW_ZEROED(Placement, 1);
     placement->rows[TYPE_GAS] = (Span){counts[TYPE_GAS] - 1, 1};
     placement->members[TYPE_GAS] = placement->storage;
-    cell_index_add(&index, &(Batch){.values = {[QUANTITY_POSITION] = (double[]){1, 2, 3}}},
+    cell_index_add(&index, &(ParticleBatch){.values = {[QUANTITY_POSITION] = (double[]){1, 2, 3}}},
                    placement);
     assert_true(index.high[index.first_cell[1] - 1][2] == 3);
     free(placement);
