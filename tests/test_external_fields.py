@@ -70,6 +70,31 @@ def test_a_planet_at_one_au_takes_a_year(tmp_path):
     np.testing.assert_allclose(result.snapshot(-1, 4)["Coordinates"], [[1, 0, 0]], atol=3e-3)
 
 
+@pytest.mark.parametrize(
+    ("field", "cause"),
+    [
+        ({"type": "point_mass", "mass": 1, "radius": 0.1}, "takes no radius"),
+        ({**field_of("nfw"), "acceleration": [0, 0, 1]}, "takes no acceleration"),
+        ({"type": "uniform", "acceleration": [0, 0, 1], "mass": 1}, "takes no mass"),
+        ({"type": "uniform", "acceleration": [0, 0, 1], "center": [0, 1, 0]}, "or center"),
+    ],
+)
+def test_a_key_that_a_field_would_ignore_is_refused(tmp_path, field, cause):
+    settings = {"gravity": {"constant": G, "external": [field_of("plummer"), field]}, "time.end": 1}
+    message = run_stars(tmp_path, lattice(2), 0, settings, status=2).stderr
+    assert "entry 2 of gravity.external" in message
+    assert cause in message
+
+
+@pytest.mark.parametrize(
+    ("field", "warns"),
+    [(field_of("plummer"), True), ({"type": "uniform", "acceleration": [0, 0, 1]}, False)],
+)
+def test_a_mass_without_units_gets_a_warning(tmp_path, field, warns):
+    result = run_stars(tmp_path, lattice(2), 0, {"gravity.external": field, "time.end": 1})
+    assert ("G has its cgs value" in result.stderr) == warns
+
+
 def test_expanding_gas_cools_to_the_floor_and_no_further(tmp_path):
     positions = lattice(6) - 0.5
     path = write_ic(tmp_path / "ic.hdf5", positions, Velocities=10 * positions, InternalEnergy=0)

@@ -3,11 +3,50 @@
 #include <math.h>
 
 #include "base/portable_math.h"
+#include "params/read.h"
 
 enum { WORTH_THREADS = 256 };
 
 /* A step takes a particle at most this many times gravity.step_accuracy of the way to a center. */
 static const double approach_per_accuracy = 4;
+
+/* NULL if the field uses all that it was given. */
+static const char *surplus_of(const ExternalField *field)
+{
+    if (field->type == EXTERNAL_UNIFORM) {
+        bool has_center = field->center[0] != 0 || field->center[1] != 0 || field->center[2] != 0;
+        return has_center || !isnan(field->mass) || !isnan(field->radius)
+                   ? "is uniform, and takes no mass, radius or center"
+                   : NULL;
+    }
+    if (field->type == EXTERNAL_POINT_MASS && !isnan(field->radius))
+        return "is a point mass, and takes no radius; the type plummer is a softened one";
+    for (int axis = 0; axis < 3; axis++)
+        if (!isnan(field->acceleration[axis]))
+            return "takes no acceleration; give that to another entry, of type uniform";
+    return NULL;
+}
+
+bool external_check_params(const Params *params, Error *error)
+{
+    const ExternalField *fields = params->gravity.external.items;
+    for (size_t f = 0; f < params->gravity.external.count; f++) {
+        const char *surplus = surplus_of(&fields[f]);
+        if (surplus)
+            return params_refuse(params, "gravity.external", error,
+                                 "entry %zu of gravity.external %s", f + 1, surplus);
+    }
+    return true;
+}
+
+bool external_has_mass(const Params *params)
+{
+    const ExternalField *fields = params->gravity.external.items;
+    for (size_t f = 0; f < params->gravity.external.count; f++)
+        if (fields[f].type != EXTERNAL_UNIFORM)
+            return true;
+    return false;
+}
 
 /* A spherical field at some radius, per G M. The acceleration is -pull times the offset. */
 typedef struct {

@@ -5,6 +5,12 @@
 
 #include "particles/motion.h"
 
+/* Refuses a key that its field would ignore. */
+bool external_check_params(const Params *params, Error *error);
+
+/* Whether any of them depends on G. */
+bool external_has_mass(const Params *params);
+
 /* Adds to next_acceleration of the `active` particles, and limits their steps. `time` is the
  * user's. */
 void external_accelerate(State *state, const Params *params, const IndexList *active, double time);

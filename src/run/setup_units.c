@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/log.h"
+#include "gravity/external.h"
 #include "params/read.h"
 #include "run/setup.h"
 
@@ -47,7 +48,8 @@ static void warn_of_assumed_units(MPI_Comm comm, const Params *params, const Set
     bool are_known = source->has_units || params_has(params, "units.length") ||
                      params_has(params, "units.mass") || params_has(params, "units.velocity") ||
                      params_has(params, "units.time");
-    if (!are_known && params->gravity.self && !params_has(params, "gravity.constant"))
+    bool uses_constant = params->gravity.self || external_has_mass(params);
+    if (!are_known && uses_constant && !params_has(params, "gravity.constant"))
         log_warning(comm, "the initial conditions state no units, so G has its cgs value; set "
                           "units or gravity.constant if that is not meant");
 }

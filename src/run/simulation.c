@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/portable_math.h"
+#include "gravity/external.h"
 #include "params/read.h"
 #include "run/check_contrasts.h"
 #include "run/setup.h"
@@ -22,6 +23,7 @@ bool simulation_check_params(MPI_Comm comm, const Params *params, Error *error)
                       isa_name(chosen_isa(params)));
     hydro_check_params(params, error);
     self_gravity_check_params(params, error);
+    external_check_params(params, error);
     return error_agree(comm, error);
 }
 
