@@ -15,7 +15,9 @@ def run_file(directory, path, softening, settings):
         "gravity": {"self": True, "softening": softening},
         "time.end": 3,
     }
-    return run(directory, {**parameters, **settings}, timeout=1800)
+    result = run(directory, {**parameters, **settings}, timeout=1800)
+    assert result.table("statistics")["time"][-1] == 3
+    return result
 
 
 def test_the_gas_sphere_is_the_same_in_both_byte_orders(tmp_path, shared):
