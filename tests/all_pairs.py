@@ -73,7 +73,8 @@ def rates(gas, box, viscosity, alpha, beta, smoothing=CUBIC):
     density_by_h = -((smoothing.dimension * value + distance * slope) @ mass) / h
     f = 1 if smoothing.fixed_h else 1 / (1 + h / (smoothing.dimension * density) * density_by_h)
     sound = np.sqrt(GAMMA * (GAMMA - 1) * gas["InternalEnergy"])
-    divergence = np.abs(f / density * ((slope * recession) @ mass))
+    compression = f / density * ((slope * recession) @ mass)
+    divergence = np.abs(compression)
     swirl = np.einsum("j,ij,ijk->ik", mass, slope, np.cross(relative, direction))
     curl = f / density * np.linalg.norm(swirl, axis=1)
     balsara = divergence / (divergence + curl + 1e-4 * sound * smoothing.kappa / (2 * h))
@@ -83,6 +84,9 @@ def rates(gas, box, viscosity, alpha, beta, smoothing=CUBIC):
 
     slope = smoothing.gradient_kernel(distance, h[:, None])[1]
     mu = np.minimum(recession, 0)
+    if viscosity == "reconstructed":
+        shrinking = np.maximum(compression, 0) / smoothing.dimension
+        mu = np.minimum(recession + distance * np.minimum.outer(shrinking, shrinking), 0)
     if viscosity == "monaghan_gingold":
         mu = mu * distance * mean(h) / (distance**2 + 0.01 * mean(h) ** 2)
     viscous = (-alpha * mean(sound) * mu + beta * mu**2) / mean(density) * mean(balsara)

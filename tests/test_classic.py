@@ -21,8 +21,9 @@ EVERYTHING = {"output.fields": "all", "output.precision": "double"}
         (1.0, "monaghan_gingold", 3),
         (np.array([1.3, 1.0, 0.9]), "signal_velocity", 4),
         (np.array([1.0, 0.0, 1.0]), "monaghan_gingold", 2),
+        (1.0, "reconstructed", 2),
     ],
-    ids=["open", "cube", "brick", "slab"],
+    ids=["open", "cube", "brick", "slab", "default"],
 )
 def test_clustered_particles_equal_a_loop_over_all_pairs(tmp_path, box, viscosity, ranks):
     particles = all_pairs.clustered(1200, seed=ranks, box=np.where(box, box, 1.0))
@@ -42,8 +43,10 @@ def test_clustered_particles_equal_a_loop_over_all_pairs(tmp_path, box, viscosit
         np.testing.assert_allclose(neighbors, 48, rtol=1.01e-3)
     gas = result.snapshot(0)
     (acceleration, pull), (heating, power) = all_pairs.rates(gas, box, viscosity, 0.7, 1.9)
-    assert np.all(np.linalg.norm(gas["Acceleration"] - acceleration, axis=1) < 1e-5 * pull)
-    assert np.all(np.abs(gas["RateOfChangeOfInternalEnergy"] - heating) < 1e-5 * power)
+    # That form keeps the switch and the rate of compression to 12 bits each.
+    bound = 2**-10 if viscosity == "reconstructed" else 1e-5
+    assert np.all(np.linalg.norm(gas["Acceleration"] - acceleration, axis=1) < bound * pull)
+    assert np.all(np.abs(gas["RateOfChangeOfInternalEnergy"] - heating) < bound * power)
 
 
 def test_an_open_cloud_keeps_momentum_and_angular_momentum(tmp_path):
@@ -113,13 +116,31 @@ def test_balsaras_switch_spares_a_shear_flow(tmp_path):
     assert abs(entropy_gain(balsara=True)) < 0.1 * entropy_gain(balsara=False)
 
 
-def graded(shared, directory, problem, end):
+@pytest.mark.parametrize("dimension", [2, 3])
+def test_the_default_viscosity_spares_a_uniform_collapse(tmp_path, dimension):
+    positions = lattice(20) - 0.5
+    if dimension == 2:
+        positions = positions[positions[:, 2] == positions[0, 2]] * [1, 1, 0]
+    write_ic(tmp_path / "ic.hdf5", positions, Velocities=-20 * positions)
+    inner = np.abs(positions).max(axis=1) < 0.2
+
+    def entropy_gain(name, hydro):
+        parameters = {"initial_conditions.file": tmp_path / "ic.hdf5", "kernel.dim": dimension}
+        result = run(tmp_path / name, {**parameters, "hydro": hydro, "time.end": 0.01})
+        return entropy_change(result)[inner].mean()
+
+    textbook = entropy_gain("textbook", {"viscosity": "signal_velocity"})
+    assert abs(entropy_gain("default", {"balsara": True})) < 0.02 * textbook
+
+
+def graded(shared, directory, problem, end, settings=()):
     def script(name, *arguments):
         command = [sys.executable, "-B", shared / "verify" / name, problem, *arguments]
         return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
     script("make_ic.py", directory / "ic.hdf5")
-    result = run(directory, {"initial_conditions.file": "ic.hdf5", "time.end": end}, ranks=2)
+    parameters = {"initial_conditions.file": "ic.hdf5", "time.end": end, **dict(settings)}
+    result = run(directory, parameters, ranks=2, timeout=1800)
     return result, json.loads(script("grade.py", directory / "ic.hdf5", result.snapshots[-1]))
 
 
@@ -137,6 +158,17 @@ def test_the_independent_blast(shared, tmp_path):
     assert grade["L1_density"] <= 0.48
     assert grade["energy_error"] <= 3e-3
     assert result.table("timings")["active"].mean() <= 0.2 * 265302
+
+
+@pytest.mark.slow
+def test_the_independent_collapse(shared, tmp_path):
+    gravity = {"self": True, "constant": 1, "softening": 0.003}
+    _, grade = graded(
+        shared, tmp_path, "evrard", 0.8, {"box.boundaries": "open", "gravity": gravity}
+    )
+    assert grade["L1_log_density"] <= 0.034
+    assert grade["L1_velocity"] <= 0.052
+    assert grade["energy_error"] <= 3e-3
 
 
 @pytest.mark.parametrize("name", ["swift_box.hdf5", "gadget4_box.hdf5"])

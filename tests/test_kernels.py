@@ -64,7 +64,7 @@ def test_densities_and_forces_equal_all_pairs(tmp_path, family, gradient, dimens
     parameters = {
         **cloud(tmp_path, dimension),
         "kernel": {"family": family, "gradient_family": gradient, **resolution},
-        "hydro": {"alpha": 0.7, "beta": 1.9},
+        "hydro": {"viscosity": "signal_velocity", "alpha": 0.7, "beta": 1.9},
         "time.end": 1e-6,
     }
     gas = run(tmp_path, parameters).snapshot(0)

@@ -139,9 +139,9 @@ static const ParamRow rows[] = {
 
     {KEY(hydro.scheme, CHOICE), CHOICES("classic", "modern", "liquid"), .fallback = "classic",
      .help = "The form of the SPH equations. Each has its own defaults for other keys."},
-    {KEY(hydro.viscosity, CHOICE), CHOICES("signal_velocity", "monaghan_gingold"),
-     .fallback = "signal_velocity", .help = "The form of the artificial viscosity."},
-    {KEY(hydro.alpha, REAL), .range = "[0, 100]", .fallback = "0.8",
+    {KEY(hydro.viscosity, CHOICE), CHOICES("reconstructed", "signal_velocity", "monaghan_gingold"),
+     .fallback = "reconstructed", .help = "The form of the artificial viscosity."},
+    {KEY(hydro.alpha, REAL), .range = "[0, 100]", .fallback = "1",
      .help = "The strength of the viscosity's linear term."},
     {KEY(hydro.beta, REAL), .range = "[0, 200]", .derived = "2 alpha",
      .help = "The strength of the viscosity's quadratic term."},

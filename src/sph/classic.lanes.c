@@ -11,11 +11,10 @@ static void describe(const void *context, size_t index, Leaf *leaf, float *recor
     _Alignas(CACHE_LINE) RecordRow rows[CLASSIC_FLOATS];
     Prediction prediction;
     describe_common(hydro, index, leaf, rows, &prediction);
-    for (size_t k = 0, i = index * LEAF_SIZE; k < LEAF_SIZE; k++, i++) {
+    for (size_t k = 0, i = index * LEAF_SIZE; k < LEAF_SIZE; k++, i++)
         rows[RECORD_COMMON + PRESSURE_TERM][k] =
             pressure_term(particles->grad_h[i], prediction.pressure[k], rows[RECORD_DENSITY][k]);
-        rows[RECORD_COMMON + BALSARA][k] = particles->balsara[i];
-    }
+    describe_viscosity(hydro, index * LEAF_SIZE, rows[RECORD_COMMON + VISCOSITY_TERM]);
     store_records(rows, CLASSIC_FLOATS, records);
 }
 
@@ -66,6 +65,7 @@ INLINE void add_forces_of_form(const Kernel kernel, const Hydro *hydro, const Gr
 {
     const Targets targets = targets_of(hydro->neighborhood, group);
     const Flow own = gather_flow(targets.records, group->own_offset);
+    const ViscosityTerm ours = viscosity_term(&own, form);
     const float half_alpha = (float)hydro->params->hydro.alpha / 2;
     const float beta = (float)hydro->params->hydro.beta;
     const float half_h_per_support = (float)(0.5 / kernel.kappa);
@@ -80,14 +80,18 @@ INLINE void add_forces_of_form(const Kernel kernel, const Hydro *hydro, const Gr
         Lanes approach = lanes_positive_part(-recession);
         note_signal(&forces, are_neighbors(&targets, &pair), &own, &other, approach);
 
+        const ViscosityTerm theirs = viscosity_term(&other, form);
         Lanes speed = approach;
+        /* What both partners' compression explains is no shock. */
+        if (form == VISCOSITY_RECONSTRUCTED)
+            speed = lanes_positive_part(
+                -recession - pair.distance * lanes_min(ours.shrinking, theirs.shrinking));
         if (form == VISCOSITY_MONAGHAN_GINGOLD) {
             Lanes supports = 1 / targets.place.inverse_support + 1 / pair.inverse_support;
             speed = gingold_speed(approach, pair.distance, supports * half_h_per_support);
         }
         Lanes viscosity = (half_alpha * (own.sound_speed + other.sound_speed) + beta * speed) *
-                          speed * (own.own[BALSARA] + other.own[BALSARA]) /
-                          (own.density + other.density);
+                          speed * (ours.balsara + theirs.balsara) / (own.density + other.density);
 
         Lanes own_fall = kernel_fall(&kernel, pair.distance, targets.place.inverse_support);
         Lanes other_fall = kernel_fall(&kernel, pair.distance, pair.inverse_support);
@@ -104,7 +108,10 @@ INLINE void add_forces_of_form(const Kernel kernel, const Hydro *hydro, const Gr
 static void add_forces(const void *context, const Group *group)
 {
     const Hydro *hydro = context;
-    if (hydro->params->hydro.viscosity == VISCOSITY_MONAGHAN_GINGOLD)
+    if (hydro->params->hydro.viscosity == VISCOSITY_RECONSTRUCTED)
+        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, hydro, group,
+                    VISCOSITY_RECONSTRUCTED);
+    else if (hydro->params->hydro.viscosity == VISCOSITY_MONAGHAN_GINGOLD)
         WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, hydro, group,
                     VISCOSITY_MONAGHAN_GINGOLD);
     else

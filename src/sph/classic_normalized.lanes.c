@@ -27,10 +27,10 @@ static void describe(const void *context, size_t index, Leaf *leaf, float *recor
         float term = pressure_term(particles->grad_h[i], prediction.pressure[k], density[k]) *
                      particles->gradient_factor[i];
         rows[RECORD_COMMON + PRESSURE_TERM][k] = term;
-        rows[RECORD_COMMON + BALSARA][k] = particles->balsara[i];
         for (int axis = 0; axis < 3; axis++)
             rows[RECORD_TILT + axis][k] = term * particles->gradient_beta[axis][i];
     }
+    describe_viscosity(hydro, first, rows[RECORD_COMMON + VISCOSITY_TERM]);
     store_records(rows, NORMALIZED_FLOATS, records);
 }
 

@@ -16,7 +16,7 @@ static const Scheme *liquid_scheme(const Params *params, Isa isa)
     return &(needs_color ? schemes->with_color : schemes->plain)[params->liquid.density];
 }
 
-const Scheme *scheme_select(const Params *params, Isa isa)
+static const Scheme *scheme_select(const Params *params, Isa isa)
 {
     if (params->hydro.scheme == SCHEME_LIQUID)
         return liquid_scheme(params, isa);

@@ -59,8 +59,6 @@ typedef struct {
     int64_t capped;            /* local targets of the last update whose support is at its cap */
 } Hydro;
 
-const Scheme *scheme_select(const Params *params, Isa isa);
-
 /* Needs no particles yet. */
 Hydro hydro_create(const Params *params, Isa isa, State *state, Neighborhood *neighborhood);
 void hydro_free(Hydro *hydro);

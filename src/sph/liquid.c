@@ -61,6 +61,10 @@ bool liquid_resolve_params(Params *params, Error *error)
     if (params->hydro.balsara)
         return params_refuse(params, "hydro.balsara", error,
                              "the liquid scheme has no Balsara switch; leave hydro.balsara out");
+    if (params->hydro.viscosity == VISCOSITY_RECONSTRUCTED)
+        return params_refuse(
+            params, "hydro.viscosity", error,
+            "the liquid scheme needs hydro.viscosity monaghan_gingold or signal_velocity");
     if (params->kernel.dim == 1 && params->liquid.surface_tension > 0)
         return params_refuse(params, "liquid.surface_tension", error,
                              "liquid.surface_tension needs two or three dimensions");

@@ -9,7 +9,7 @@ static const char *foreign_key(const Params *params)
 {
     if (params->normalization.mode != NORMALIZATION_NONE)
         return "normalization.mode";
-    if (params->hydro.viscosity != VISCOSITY_SIGNAL_VELOCITY)
+    if (params->hydro.viscosity != VISCOSITY_RECONSTRUCTED)
         return "hydro.viscosity";
     if (params->hydro.balsara)
         return "hydro.balsara";
@@ -24,7 +24,6 @@ bool modern_resolve_params(Params *params, Error *error)
                                                              : NULL;
         return !key || params_refuse(params, key, error, "%s needs hydro.scheme: modern", key);
     }
-    params_suggest(params, "hydro.alpha", "1");
     params_suggest(params, "hydro.damping", "0.15");
     params_suggest(params, "hydro.conduction", "0.25");
     params_suggest(params, "hydro.balsara", "false");
