@@ -36,8 +36,9 @@ def exact_plateaus(pressure):
     return np.interp(MACH, lost_in_shock, dense), np.interp(MACH, lost_in_fan, thin[1:])
 
 
+@pytest.mark.parametrize("scheme", ["classic", "modern"])
 @pytest.mark.parametrize("law", LAWS)
-def test_streams_that_meet_and_part(tmp_path, law):
+def test_streams_that_meet_and_part(tmp_path, law, scheme):
     settings, pressure = LAWS[law]
     count = 800
     x = (np.arange(count) + 0.5) / count
@@ -52,6 +53,7 @@ def test_streams_that_meet_and_part(tmp_path, law):
         "initial_conditions.file": "ic.hdf5",
         "kernel": {"dim": 1, "family": "wendland_c4"},
         "eos": {"type": law, **settings},
+        "hydro.scheme": scheme,
         "time.end": 0.1 * LENGTH / SPEED,
     }
     gas = run(tmp_path, parameters).snapshot()
