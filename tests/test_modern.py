@@ -1,5 +1,6 @@
 """The modern scheme against a loop over all pairs, conservation laws and exact solutions."""
 
+import importlib
 import json
 import os
 import re
@@ -198,6 +199,25 @@ def test_the_validation_command_redoes_one_row_and_keeps_the_others(tmp_path):
     assert f"| `modern` | 900 | {error:#.4g} |" in page
     assert "| `modern` | 0.1234 |" in page
     assert (tmp_path / "validation" / "sod_1d.png").stat().st_size > 1000
+
+
+def test_a_validation_picture_shows_the_particles_of_every_panel(tmp_path, monkeypatch):
+    pytest.importorskip("matplotlib")
+    monkeypatch.syspath_prepend(REPOSITORY / "tools" / "validate")
+    pictures = importlib.import_module("pictures")
+    low, high = (
+        run_problem(tmp_path / str(gamma), "sedov", 1, 200, {"eos.gamma": gamma})
+        for gamma in (3, 1.4)
+    )
+    panels = []
+
+    def draw(axes, blast):
+        pictures.profile("density")(axes, blast)
+        panels.append(axes)
+
+    runs = {"low": pictures.Run(low.output), "high": pictures.Run(high.output)}
+    pictures.save_picture(draw, runs, tmp_path / "blasts.png")
+    assert panels[1].get_ylim()[1] > high.snapshot()["Density"].max() > 3
 
 
 @pytest.mark.slow

@@ -48,13 +48,22 @@ PERIODS = ("period", "exact period")
 FRONTS = ("front", "measured front", "share within 2% of the rest density")
 L1 = ("L1 density", "L1 velocity")
 VELOCITY = ("L1 velocity",)
+# The rest of the periodic box holds a mirror image.
+ONE_TUBE = (0.5, 1.5)
 CASES = (
-    Case("sod", 1, 800, profile("pressure"), L1),
-    Case("sod", 2, 256, profile("velocity"), L1),
-    Case("sod", 3, 64, profile("density"), L1),
+    Case("sod", 1, 800, profile("pressure", within=ONE_TUBE), L1),
+    Case("sod", 2, 256, profile("velocity", within=ONE_TUBE), L1),
+    Case("sod", 3, 64, profile("density", within=ONE_TUBE), L1),
     Case("sedov", 1, 1000, profile("density"), L1),
     Case("sedov", 2, 200, profile("density"), L1),
-    Case("sedov", 3, 48, profile("density"), L1),
+    Case(
+        "sedov",
+        3,
+        48,
+        profile("density"),
+        L1,
+        "The wide kernel of `modern` lowers the peak; the front of `classic` is not round.",
+    ),
     Case("sound_wave", 3, 64, profile("velocity"), VELOCITY, "The velocity's amplitude is 0.01."),
     Case("gresho", 2, 128, profile("velocity"), VELOCITY),
     Case(
@@ -66,13 +75,20 @@ CASES = (
         "A spectral solution has an amplitude of 0.1479.",
     ),
     Case("square", 2, 96, particle_map("Density"), ("fraction outside",)),
-    Case("evrard", 3, 24, profile("density", logarithmic=True), ("L1 log density", *VELOCITY)),
+    Case(
+        "evrard",
+        3,
+        24,
+        profile("density", logarithmic=True, within=(0.02, 0.7)),
+        ("L1 log density", *VELOCITY),
+    ),
     Case(
         "polytrope",
         3,
         16,
         profile("density"),
         ("L1 density", "half-mass radius", "exact half-mass radius"),
+        "With `modern` the star [does not settle](modern.md#limits), and its core contracts.",
     ),
     Case("jeans", 3, 16, profile("velocity"), ("angular frequency", "exact angular frequency")),
     Case(

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 from PIL import Image
 
 from asphodel import Run
-from asphodel.plot.profile import PANELS, draw_exact, exact_solution
+from asphodel.plot.profile import PANELS, exact_solution
 
 Picture = Callable[[Axes, Run], None]
 
@@ -21,8 +22,10 @@ MOST_DOTS = 20_000
 INK = 40_000
 
 
-def profile(column: str, logarithmic: bool = False) -> Picture:
-    """The particles against one column of exact_solution.csv."""
+def profile(
+    column: str, logarithmic: bool = False, within: tuple[float, float] = (-np.inf, np.inf)
+) -> Picture:
+    """The particles against one column of exact_solution.csv, `within` a range of places."""
 
     def draw(axes: Axes, run: Run) -> None:
         snapshot = run[-1]
@@ -32,12 +35,17 @@ def profile(column: str, logarithmic: bool = False) -> Picture:
         places, speeds = exact.geometry.measure(snapshot)
         values = speeds if column == "velocity" else np.asarray(snapshot[PANELS[column]])
         exact_places = exact.columns[exact.geometry.coordinate]
-        shown = np.random.default_rng(0).permutation(np.flatnonzero(places <= exact_places[-1]))
+        start, end = within[0], min(within[1], exact_places[-1])
+        inside = np.flatnonzero((start <= places) & (places <= end))
+        shown = np.random.default_rng(0).permutation(inside)
         axes.plot(places[shown[:MOST_DOTS]], values[shown[:MOST_DOTS]], ".", ms=1.5, c="0.4")
-        draw_exact(axes, exact_places, exact.columns[column])
+        drawn = (start <= exact_places) & (exact_places <= end)
+        axes.plot(exact_places[drawn], exact.columns[column][drawn], c="C3", lw=1.2)
         if logarithmic:
-            axes.set(xscale="log", xlim=(places.min(), exact_places[-1]))
-            axes.set(yscale="log", ylim=(values[shown].min(), 2 * values.max()))
+            axes.set(xscale="log", yscale="log")
+            axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+            axes.xaxis.set_major_formatter("{x:g}")
+            axes.tick_params(which="minor", labelbottom=False)
         axes.set(xlabel=exact.geometry.coordinate, ylabel=column)
 
     return draw
