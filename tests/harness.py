@@ -14,6 +14,7 @@ import yaml
 REPOSITORY = Path(__file__).resolve().parents[1]
 BINARY = Path(os.environ.get("ASPHODEL", REPOSITORY / "build" / "asphodel")).resolve()
 TIMEOUT_SECONDS = 120
+PROCESSOR_FLAGS = Path("/proc/cpuinfo").read_text()
 MPI_SETTINGS = (REPOSITORY / "tests" / "mpi.env").read_text().splitlines()
 MPI_ENVIRONMENT = dict(line.split("=") for line in MPI_SETTINGS if not line.startswith("#"))
 # Without mpirun, all processes have the same session directory, and remove it under each other.

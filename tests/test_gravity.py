@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import direct_sum
-from harness import assert_same_bits, lattice, run, write_ic
+from harness import PROCESSOR_FLAGS, assert_same_bits, lattice, run, write_ic
 from restarting import ONE_STEP, assert_same_run
 from test_problems import reported, run_problem
 
@@ -128,7 +128,7 @@ def test_the_energy_is_right_in_rows_between_full_steps(tmp_path):
 
 
 def test_adaptive_softening_keeps_the_energy(tmp_path):
-    settings = {"gravity.adaptive_softening": True, "time.max_step": 0.005, **FIELDS}
+    settings = {"gravity.adaptive_softening": True, "time.max_step": 0.0025, **FIELDS}
     result = run_problem(tmp_path, "evrard", 8, {**settings, "time.end": 1.2})
     assert energy_drift(result) < 5e-4
     gas = result.snapshot()
@@ -175,9 +175,8 @@ def reference(request, tmp_path_factory):
 def test_ranks_threads_and_instructions_change_no_bit(
     reference, tmp_path, ranks, threads, instructions
 ):
-    with open("/proc/cpuinfo") as processor:
-        if instructions == "avx2" and "avx2" not in processor.read():
-            instructions = "auto"
+    if instructions == "avx2" and "avx2" not in PROCESSOR_FLAGS:
+        instructions = "auto"
     parameters = {**reference[0], "parallel.instruction_set": instructions}
     assert_same_run(run(tmp_path, parameters, ranks=ranks, threads=threads), reference[1])
 

@@ -6,14 +6,21 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import all_pairs
 import all_pairs_modern
-from harness import BINARY, MPI_ENVIRONMENT, REPOSITORY, assert_same_bits, run, write_ic
+from harness import (
+    BINARY,
+    MPI_ENVIRONMENT,
+    PROCESSOR_FLAGS,
+    REPOSITORY,
+    assert_same_bits,
+    run,
+    write_ic,
+)
 
 MODERN = {"hydro.scheme": "modern", "output.fields": "all", "output.precision": "double"}
 
@@ -160,7 +167,7 @@ def test_ranks_threads_and_instruction_sets_change_no_bit(tmp_path):
     assert first.table("timings")["active"].mean() < 0.5 * 700
     assert_same_bits(first, repeat("ranks", {}, ranks=3))
     assert_same_bits(first, repeat("portable", {"parallel.instruction_set": "portable"}, threads=2))
-    if "avx2" in Path("/proc/cpuinfo").read_text():
+    if "avx2" in PROCESSOR_FLAGS:
         assert_same_bits(first, repeat("avx2", {"parallel.instruction_set": "avx2"}, ranks=2))
 
 

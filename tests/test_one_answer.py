@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import all_pairs
-from harness import assert_same_bits, run, write_ic
+from harness import PROCESSOR_FLAGS, assert_same_bits, run, write_ic
 
 FIELDS = {"output.fields": "all", "output.precision": "double"}
 
@@ -66,7 +66,6 @@ def test_split_messages_and_a_tight_memory_cap_change_no_bit(reference, tmp_path
     ("name", "flag"), [("avx512", "avx512bw"), ("avx2", "avx2"), ("portable", "")]
 )
 def test_instruction_sets_change_no_bit(reference, tmp_path, name, flag):
-    with open("/proc/cpuinfo") as processor:
-        if flag not in processor.read():
-            pytest.skip(f"this processor has no {name}")
+    if flag not in PROCESSOR_FLAGS:
+        pytest.skip(f"this processor has no {name}")
     assert_repeats(reference, tmp_path, {"parallel.instruction_set": name})

@@ -116,8 +116,7 @@ static Load *survey_segments(Survey *survey)
 
     survey->middle = NEW_ARRAY(double, survey->leaf_count);
     double before = 0;
-    for (size_t s = 0, leaf = 0; s < domain->segments.count;
-         before += cost_of(survey, &loads[s++])) {
+    for (size_t s = 0, leaf = 0; s < domain->segments.count; s++) {
         double passed = before;
         for (int64_t k = 0; segments[s].rank == domain->post.rank && k < loads[s].leaves; k++) {
             Load load = leaf_load(survey, leaf);
@@ -125,6 +124,7 @@ static Load *survey_segments(Survey *survey)
             survey->middle[leaf++] = passed + cost / 2;
             passed += cost;
         }
+        before += cost_of(survey, &loads[s]);
     }
     return loads;
 }
@@ -247,10 +247,12 @@ Balance balance_plan(Domain *domain, const Particles *particles, double memory_i
         trial.imbalance = expected_imbalance(&survey, loads, &trial.segments);
         free(loads);
         double score = penalized(trial.imbalance, count, ranks);
-        LIST_FREE(score < best_score ? &best.segments : &trial.segments);
         if (score < best_score) {
+            LIST_FREE(&best.segments);
             best = trial;
             best_score = score;
+        } else {
+            LIST_FREE(&trial.segments);
         }
     }
     free(survey.leaf_work);

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "base/threads.h"
 #include "domain/halo.h"
 
 /* Stamps are even; the odd one above marks a leaf that some thread is describing. */
@@ -225,8 +226,7 @@ static size_t work_on_batch(const Sweep *sweep, Searcher *searcher, bool with_ha
 static void work_on_batches(const Sweep *sweep, const bool *at_border, bool with_halo)
 {
     size_t count = leaves_for(sweep->targets->count), pairs = 0;
-    size_t chunk = MIN(count / (size_t)omp_get_max_threads() / 8 + 1, 64);
-#pragma omp parallel for schedule(dynamic, chunk) reduction(+ : pairs) if (count > 1)
+#pragma omp parallel for schedule(dynamic, threads_chunk(count, 64)) reduction(+ : pairs) if (count > 1)
     for (size_t index = 0; index < count; index++)
         if (!at_border || at_border[index] == with_halo)
             pairs += work_on_batch(sweep, load_batch(sweep, index), with_halo);

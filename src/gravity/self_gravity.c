@@ -3,6 +3,7 @@
 #include <math.h>
 #include <omp.h>
 
+#include "base/threads.h"
 #include "gravity/adaptive.h"
 #include "gravity/targets.h"
 #include "params/read.h"
@@ -193,8 +194,7 @@ static size_t attract_all(SelfGravity *gravity, const IndexList *leaves, Purpose
     if (purpose == FOR_FORCES && gravity->tree.domain->post.size > 1)
         gravity->hydro->neighborhood->halo_seconds += MPI_Wtime() - start;
     size_t interactions = 0;
-    size_t chunk = MIN(leaves->count / (size_t)omp_get_max_threads() / 16 + 1, 16);
-#pragma omp parallel for schedule(dynamic, chunk) reduction(+ : interactions) if (leaves->count > 1)
+#pragma omp parallel for schedule(dynamic, threads_chunk(leaves->count, 16)) reduction(+ : interactions) if (leaves->count > 1)
     for (size_t k = 0; k < leaves->count; k++)
         interactions += attract_group(gravity, &targets, leaves->items[k], purpose);
     return interactions;

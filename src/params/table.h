@@ -37,7 +37,7 @@ struct ParamRow {
     int count;
     const char *fallback; /* the default, as YAML; NULL if it is derived or there is none */
     const char *derived;  /* in words, what holds without a fallback; NULL if the key is required */
-    const char *range;    /* an interval such as "(0, 1]" or "[0, inf)"; NULL for any finite value */
+    const char *range;    /* such as "(0, 1]" or "[0, inf)"; NULL for any finite value */
     const char *const *choices; /* ends with NULL */
     UnitKind unit;
     const ParamTable *record;

@@ -137,7 +137,7 @@ def compare(args: argparse.Namespace, problem: Problem) -> list[Entry]:
     peers = [entry for entry in entries if not isinstance(entry.code, Asphodel)]
     print_timings(entries, min(peers, key=lambda peer: median(peer.costs), default=entries[0]))
     if args.verify:
-        print_table("errors", {entry.code: grade(args, entry) for entry in entries})
+        print_table("errors", {str(entry.code): grade(args, entry) for entry in entries})
     return entries
 
 

@@ -3,12 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from statistics import median
-from typing import TypeVar
 
 from codes import Code, Run
 from problems import Problem
-
-Label = TypeVar("Label", Code, str)
 
 
 @dataclass
@@ -31,10 +28,10 @@ class Entry:
         return median(run.peak_bytes for run in self.runs)
 
 
-def print_table(title: str, rows: Mapping[Label, Mapping[str, float]]) -> None:
+def print_table(title: str, rows: Mapping[str, Mapping[str, float]]) -> None:
     columns = list(next(iter(rows.values())))
     lines = [[title, *columns]]
-    lines += [[str(code), *(f"{row[name]:.4g}" for name in columns)] for code, row in rows.items()]
+    lines += [[label, *(f"{row[name]:.4g}" for name in columns)] for label, row in rows.items()]
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     for name, *cells in lines:
         print(name.ljust(first), *map(str.rjust, cells, widths), sep="  ")
@@ -55,13 +52,13 @@ def timings(entry: Entry, reference: Entry) -> dict[str, float]:
 
 def print_timings(entries: list[Entry], reference: Entry) -> None:
     title = f"{reference.problem.name}, {reference.problem.particles} particles"
-    print_table(title, {entry.code: timings(entry, reference) for entry in entries})
+    print_table(title, {str(entry.code): timings(entry, reference) for entry in entries})
 
 
 def print_growth(smaller: list[Entry], larger: list[Entry]) -> None:
     few, many = smaller[0].problem.particles, larger[0].problem.particles
     rows = {
-        small.code: {
+        str(small.code): {
             "cost ratio": median(large.costs) / median(small.costs),
             # The difference cancels what the libraries take at any size.
             "bytes per added particle": (large.peak_bytes - small.peak_bytes) / (many - few),
