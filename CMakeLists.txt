@@ -32,7 +32,8 @@ if(ASPHODEL_WERROR)
   add_compile_options(-Werror)
 endif()
 if(ASPHODEL_SANITIZE)
-  add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(-g1 -fno-omit-frame-pointer -fsanitize=address,undefined
+                      -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
@@ -53,6 +54,10 @@ list(REMOVE_ITEM sources ${lane_sources} ${cli_sources})
 add_library(asphodel_library STATIC ${sources})
 set_target_properties(asphodel_library PROPERTIES OUTPUT_NAME asphodel)
 target_link_libraries(asphodel_library PUBLIC asphodel_dependencies)
+if(ASPHODEL_SANITIZE)
+  target_sources(asphodel_library INTERFACE
+                 $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tests/mpi_leaks.c>)
+endif()
 
 # Every *.lanes.c file is compiled once for each instruction set.
 function(add_instruction_set name)
@@ -61,6 +66,10 @@ function(add_instruction_set name)
   target_compile_definitions(lanes_${name} PRIVATE LANES_TARGET=${name}
                              LANES_HEADER="base/lanes_${name}.h")
   target_compile_options(lanes_${name} PRIVATE ${ARGN})
+  if(ASPHODEL_SANITIZE)
+    # Tracking the scope of every inlined vector takes minutes to compile.
+    target_compile_options(lanes_${name} PRIVATE -fno-sanitize-address-use-after-scope)
+  endif()
   target_sources(asphodel_library PRIVATE $<TARGET_OBJECTS:lanes_${name}>)
 endfunction()
 

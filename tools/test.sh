@@ -40,8 +40,6 @@ stage "Whole runs"
 check build/venv/bin/pytest --numprocesses 2 --dist worksteal --durations 10
 
 stage "AddressSanitizer and UndefinedBehaviorSanitizer"
-# Open MPI's own leaks can be told from ours only with whole stacks, which need the slow unwinder.
-export ASAN_OPTIONS=fast_unwind_on_malloc=0
 export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
 export UBSAN_OPTIONS=print_stacktrace=1
 build_and_run_unit_tests build/sanitize -DASPHODEL_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug \

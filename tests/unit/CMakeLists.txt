@@ -13,7 +13,7 @@ foreach(source ${test_sources})
   endif()
 endforeach()
 
-# pytest builds the fuzz targets and the example; this shows them to the warnings and the linters.
-file(GLOB fuzz_sources CONFIGURE_DEPENDS ../fuzz/*.c ../../tools/example/*.c)
+# These are built elsewhere; this shows them to the warnings and the linters.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS ../*.c ../fuzz/*.c ../../tools/example/*.c)
 add_library(fuzz_targets OBJECT ${fuzz_sources})
 target_link_libraries(fuzz_targets PRIVATE asphodel_dependencies)
