@@ -173,6 +173,15 @@ void transfer_start(Post *post, const Route *route, const void *outgoing, void *
     start_messages(post, &route->outgoing, outgoing, NULL, item_size, transfer);
 }
 
+void transfer_advance(Transfer *transfer)
+{
+    int done = false;
+    if (transfer->count > 0)
+        MPI_Testall((int)transfer->count, transfer->items, &done, MPI_STATUSES_IGNORE);
+    if (done)
+        transfer->count = 0;
+}
+
 void transfer_finish(Transfer *transfer)
 {
     MPI_Waitall((int)transfer->count, transfer->items, MPI_STATUSES_IGNORE);

@@ -63,6 +63,9 @@ void route_free(Route *route);
 /* Among the ranks of `route`. Both buffers are in use until transfer_finish. */
 void transfer_start(Post *post, const Route *route, const void *outgoing, void *incoming,
                     size_t item_size, Transfer *transfer);
+/* MPI moves large messages only within its calls, so the main thread calls this now and then while
+ * it does other work. */
+void transfer_advance(Transfer *transfer);
 void transfer_finish(Transfer *transfer);
 
 /* Among the ranks of `route`. Returns the incoming items in a new block. */

@@ -222,14 +222,20 @@ static size_t work_on_batch(const Sweep *sweep, Searcher *searcher, bool with_ha
     return batch->lists.count;
 }
 
-/* On the batches whose entry in `at_border` is `with_halo`; NULL means that none is at a border. */
-static void work_on_batches(const Sweep *sweep, const bool *at_border, bool with_halo)
+/* On the interior batches while the halo is `under_way`, and on those at a border once that is
+ * NULL. Without `at_border`, on all. */
+static void work_on_batches(const Sweep *sweep, const bool *at_border, Transfer *under_way)
 {
+    bool with_halo = at_border && !under_way;
     size_t count = leaves_for(sweep->targets->count), pairs = 0;
 #pragma omp parallel for schedule(dynamic, threads_chunk(count, 64)) reduction(+ : pairs) if (count > 1)
-    for (size_t index = 0; index < count; index++)
-        if (!at_border || at_border[index] == with_halo)
-            pairs += work_on_batch(sweep, load_batch(sweep, index), with_halo);
+    for (size_t index = 0; index < count; index++) {
+        if (at_border && at_border[index] != with_halo)
+            continue;
+        if (under_way && omp_get_thread_num() == 0)
+            transfer_advance(under_way);
+        pairs += work_on_batch(sweep, load_batch(sweep, index), with_halo);
+    }
     sweep->neighborhood->pairs += (int64_t)pairs;
 }
 
@@ -277,7 +283,7 @@ void neighborhood_sweep(Neighborhood *neighborhood, const IndexList *targets, fl
     if (neighborhood->verlet.settings.enabled && targets->count > 0)
         refresh_verlet_lists(neighborhood, &sweep.rule);
     if (neighborhood->domain->post.size == 1) {
-        work_on_batches(&sweep, NULL, false);
+        work_on_batches(&sweep, NULL, NULL);
         return;
     }
 
@@ -289,12 +295,12 @@ void neighborhood_sweep(Neighborhood *neighborhood, const IndexList *targets, fl
     Import import = halo_start(neighborhood, &requests, &sweep.rule);
     neighborhood->halo_seconds += MPI_Wtime() - start;
 
-    work_on_batches(&sweep, at_border, false);
+    work_on_batches(&sweep, at_border, &import.transfer);
 
     start = MPI_Wtime();
     halo_finish(neighborhood, &import);
     neighborhood->halo_seconds += MPI_Wtime() - start;
 
-    work_on_batches(&sweep, at_border, true);
+    work_on_batches(&sweep, at_border, NULL);
     free(at_border);
 }
