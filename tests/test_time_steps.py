@@ -133,3 +133,9 @@ def test_step_settings_without_effect_are_named(tmp_path):
     idle = {"max_step": 0.01, "courant": 0.1, "force_factor": 0.2, "limiter_ratio": 2}
     message = run(tmp_path, {**box, "time": idle}, "--dry-run").stderr
     assert all(f"time.{key} has no effect with time.fixed_step" in message for key in idle)
+
+
+def test_a_schemes_own_step_settings_get_no_warning(tmp_path):
+    parameters = {"initial_conditions": {"problem": "box", "resolution": 12}}
+    parameters |= {"hydro.scheme": "modern", "time": {"end": 1, "fixed_step": 0.01}}
+    assert "no effect" not in run(tmp_path, parameters, "--dry-run").stderr

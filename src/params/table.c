@@ -85,7 +85,7 @@ static const ParamRow rows[] = {
     {KEY(time.end, REAL), .may_change = true, .help = "When the run ends."},
     {KEY(time.stepping, CHOICE), CHOICES("individual", "global"), .fallback = "individual",
      .help = "A power-of-two step for each particle, or the shortest step for all."},
-    {KEY(time.courant, REAL), .range = "(0, 1]", .fallback = "0.2",
+    {KEY(time.courant, REAL), .range = "(0, 1]", .fallback = "0.25",
      .help = "C in dt = C H / v_signal, with H the support radius and v_signal near 2 c."},
     {KEY(time.force_factor, REAL), .range = "(0, 1]", .fallback = "0.1",
      .help = "C in dt = C sqrt(H / |a|), for gas."},

@@ -4,6 +4,8 @@
 
 #include "base/log.h"
 #include "params/read.h"
+#include "sph/liquid.h"
+#include "sph/modern.h"
 #include "time/kick.h"
 
 enum { MOST_SNAPSHOTS = 1000000 };
@@ -45,6 +47,10 @@ static void warn_of_idle_step_settings(MPI_Comm comm, const Params *params)
 {
     Params defaults;
     params_init(&defaults);
+    if (params->hydro.scheme == SCHEME_MODERN)
+        modern_suggest_defaults(&defaults);
+    if (params->hydro.scheme == SCHEME_LIQUID)
+        liquid_suggest_defaults(&defaults);
     bool fixed = !isnan(params->time.fixed_step);
     const struct {
         const char *key;

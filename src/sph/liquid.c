@@ -30,11 +30,12 @@ static const char *liquid_key_in_use(const Params *params)
     return NULL;
 }
 
-static void suggest_defaults(Params *params)
+void liquid_suggest_defaults(Params *params)
 {
     bool evolved = liquid_evolves_density(params);
     params_suggest(params, "eos.type", "tait");
     params_suggest(params, "time.stepping", "global");
+    params_suggest(params, "time.courant", "0.2");
     params_suggest(params, "hydro.viscosity", "monaghan_gingold");
     params_suggest(params, "hydro.alpha", params->liquid.viscosity > 0 ? "0" : "0.02");
     params_suggest(params, "hydro.beta", "0");
@@ -54,7 +55,7 @@ bool liquid_resolve_params(Params *params, Error *error)
         const char *key = liquid_key_in_use(params);
         return !key || params_refuse(params, key, error, "%s needs hydro.scheme: liquid", key);
     }
-    suggest_defaults(params);
+    liquid_suggest_defaults(params);
     if (!eos_is_liquid(params->eos.type))
         return params_refuse(params, "eos.type", error,
                              "the liquid scheme needs eos.type tait or linear");

@@ -14,6 +14,7 @@ typedef struct {
 
 /* Suggests the scheme's own defaults, and refuses settings that it lacks or that are only its. */
 bool liquid_resolve_params(Params *params, Error *error);
+void liquid_suggest_defaults(Params *params);
 
 /* The sum of the uniform fields along an axis, in the user's units. */
 double liquid_gravity(const Params *params, int axis);

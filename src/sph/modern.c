@@ -16,6 +16,15 @@ static const char *foreign_key(const Params *params)
     return params->hydro.grad_h ? NULL : "hydro.grad_h";
 }
 
+void modern_suggest_defaults(Params *params)
+{
+    params_suggest(params, "hydro.damping", "0.15");
+    params_suggest(params, "hydro.conduction", "0.25");
+    params_suggest(params, "hydro.balsara", "false");
+    params_suggest(params, "time.courant", "0.15");
+    params_suggest(params, "time.force_factor", "0.05");
+}
+
 bool modern_resolve_params(Params *params, Error *error)
 {
     if (params->hydro.scheme != SCHEME_MODERN) {
@@ -24,11 +33,7 @@ bool modern_resolve_params(Params *params, Error *error)
                                                              : NULL;
         return !key || params_refuse(params, key, error, "%s needs hydro.scheme: modern", key);
     }
-    params_suggest(params, "hydro.damping", "0.15");
-    params_suggest(params, "hydro.conduction", "0.25");
-    params_suggest(params, "hydro.balsara", "false");
-    params_suggest(params, "time.courant", "0.15");
-    params_suggest(params, "time.force_factor", "0.05");
+    modern_suggest_defaults(params);
     const char *key = foreign_key(params);
     return !key || params_refuse(params, key, error,
                                  "the modern scheme has its own gradients and its own viscosity; "

@@ -8,6 +8,7 @@
 /* With the modern scheme, suggests its defaults and refuses the settings that it lacks. With any
  * other, refuses those that only it has. */
 bool modern_resolve_params(Params *params, Error *error);
+void modern_suggest_defaults(Params *params);
 
 /* Does nothing with another scheme. */
 void modern_suggest_kernel(Params *params);
