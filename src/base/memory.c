@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -48,6 +49,13 @@ void *memory_reserve(void *block, size_t *capacity, size_t count, size_t size)
     free(block);
     *capacity = grown;
     return larger;
+}
+
+void memory_return_unused(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 char *memory_format(const char *format, ...)

@@ -22,6 +22,9 @@ __attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_reserve(void *block, size_t *capacity, size_t count,
                                                       size_t size);
 
+/* Hands the pages of freed blocks back to the system. */
+void memory_return_unused(void);
+
 /* A new string, formatted like printf. */
 PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *memory_format(const char *format, ...);
 

@@ -171,6 +171,8 @@ void domain_migrate(Domain *domain, Particles *particles, int64_t *places)
     route_free(&plan.route);
     free(plan.leave_from);
     free(plan.arrive_to);
+    /* The old columns have left holes in the heap that the tree and the records may not fit. */
+    memory_return_unused();
 }
 
 void domain_adopt(Domain *domain, Particles *particles, Segments segments)
