@@ -1,15 +1,13 @@
 #include "params/unit.h"
 
-#include <gsl/gsl_const_cgsm.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/constants.h"
 #include "base/memory.h"
 #include "params/number.h"
 #include "params/text.h"
-
-#define JULIAN_YEAR (365.25 * GSL_CONST_CGSM_DAY)
 
 typedef struct {
     const char *name;
@@ -23,24 +21,24 @@ static const NamedUnit units[] = {
     {"cm", 1, UNIT_LENGTH, false},
     {"m", 1e2, UNIT_LENGTH, false},
     {"km", 1e5, UNIT_LENGTH, false},
-    {"au", GSL_CONST_CGSM_ASTRONOMICAL_UNIT, UNIT_LENGTH, false},
-    {"ly", GSL_CONST_CGSM_LIGHT_YEAR, UNIT_LENGTH, false},
-    {"pc", GSL_CONST_CGSM_PARSEC, UNIT_LENGTH, false},
-    {"kpc", 1e3 * GSL_CONST_CGSM_PARSEC, UNIT_LENGTH, false},
-    {"Mpc", 1e6 * GSL_CONST_CGSM_PARSEC, UNIT_LENGTH, true},
+    {"au", CGS_ASTRONOMICAL_UNIT, UNIT_LENGTH, false},
+    {"ly", CGS_LIGHT_YEAR, UNIT_LENGTH, false},
+    {"pc", CGS_PARSEC, UNIT_LENGTH, false},
+    {"kpc", 1e3 * CGS_PARSEC, UNIT_LENGTH, false},
+    {"Mpc", 1e6 * CGS_PARSEC, UNIT_LENGTH, true},
     {"g", 1, UNIT_MASS, false},
     {"kg", 1e3, UNIT_MASS, false},
-    {"Msun", GSL_CONST_CGSM_SOLAR_MASS, UNIT_MASS, false},
-    {"M_sun", GSL_CONST_CGSM_SOLAR_MASS, UNIT_MASS, false},
-    {"Msol", GSL_CONST_CGSM_SOLAR_MASS, UNIT_MASS, false},
+    {"Msun", CGS_SOLAR_MASS, UNIT_MASS, false},
+    {"M_sun", CGS_SOLAR_MASS, UNIT_MASS, false},
+    {"Msol", CGS_SOLAR_MASS, UNIT_MASS, false},
     {"ms", 1e-3, UNIT_TIME, true},
     {"s", 1, UNIT_TIME, false},
-    {"hour", GSL_CONST_CGSM_HOUR, UNIT_TIME, false},
-    {"day", GSL_CONST_CGSM_DAY, UNIT_TIME, false},
-    {"yr", JULIAN_YEAR, UNIT_TIME, false},
-    {"kyr", 1e3 * JULIAN_YEAR, UNIT_TIME, false},
-    {"Myr", 1e6 * JULIAN_YEAR, UNIT_TIME, false},
-    {"Gyr", 1e9 * JULIAN_YEAR, UNIT_TIME, false},
+    {"hour", CGS_HOUR, UNIT_TIME, false},
+    {"day", CGS_DAY, UNIT_TIME, false},
+    {"yr", CGS_YEAR, UNIT_TIME, false},
+    {"kyr", 1e3 * CGS_YEAR, UNIT_TIME, false},
+    {"Myr", 1e6 * CGS_YEAR, UNIT_TIME, false},
+    {"Gyr", 1e9 * CGS_YEAR, UNIT_TIME, false},
 };
 
 /* Moves past a name and the spaces around it. NAN if it is unknown. */

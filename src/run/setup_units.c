@@ -1,8 +1,8 @@
 #include "run/setup_units.h"
 
-#include <gsl/gsl_const_cgsm.h>
 #include <math.h>
 
+#include "base/constants.h"
 #include "base/log.h"
 #include "gravity/external.h"
 #include "params/read.h"
@@ -28,8 +28,8 @@ double setup_energy_per_kelvin(const Params *params)
 {
     Units units = setup_units(params);
     double speed = units.length / units.time;
-    double particle_mass = params->eos.mean_molecular_weight * GSL_CONST_CGSM_MASS_PROTON;
-    return GSL_CONST_CGSM_BOLTZMANN / ((params->eos.gamma - 1) * particle_mass) / (speed * speed);
+    double particle_mass = params->eos.mean_molecular_weight * CGS_PROTON_MASS;
+    return CGS_BOLTZMANN_CONSTANT / ((params->eos.gamma - 1) * particle_mass) / (speed * speed);
 }
 
 static bool is_positive(double value)
@@ -82,7 +82,7 @@ bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source,
     Units units = setup_units(params);
     double speed = units.length / units.time;
     double constant =
-        GSL_CONST_CGSM_GRAVITATIONAL_CONSTANT * units.mass / units.length / (speed * speed);
+        CGS_GRAVITATIONAL_CONSTANT * units.mass / units.length / (speed * speed);
     if (!are_usable(units) || !are_usable(setup_conversion(params, source)) ||
         !is_positive(constant))
         return params_refuse(params, "units.length", error,
