@@ -1,6 +1,5 @@
 #include "io/particle_file.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -10,48 +9,18 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "io/file_names.h"
 #include "io/gadget_format.h"
+#include "io/hdf5_references.h"
 #include "io/read_hdf5.h"
 #include "io/table_format.h"
 
-enum { MOST_FILES = 65536 };
-
 struct FileSet {
-    char *named;  /* the file that the user's path leads to */
-    char *prefix; /* the others are prefix, number, suffix; NULL for a single file */
-    const char *suffix;
+    FileNames names;
     FilePart *parts;
     Table *table;
     Hdf5Reader *hdf5;
 };
-
-static const char *hdf5_suffix(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && (strcmp(dot, ".hdf5") == 0 || strcmp(dot, ".h5") == 0) ? dot : strchr(path, '\0');
-}
-
-/* As in GADGET, a set may be named without its number, and a file without .hdf5. */
-static char *find_file(const char *path)
-{
-    const char *suffix = hdf5_suffix(path);
-    const char *const endings[][2] = {{"", suffix}, {".0", suffix}, {".0", ".hdf5"}, {"", ".hdf5"}};
-    for (size_t e = 0; e < COUNT_OF(endings); e++) {
-        char *name =
-            memory_format("%.*s%s%s", (int)(suffix - path), path, endings[e][0], endings[e][1]);
-        if (access(name, F_OK) == 0)
-            return name;
-        free(name);
-    }
-    return memory_format("%s", path);
-}
-
-static char *part_path(const FileSet *set, int64_t index)
-{
-    if (!set->prefix)
-        return memory_format("%s", set->named);
-    return memory_format("%s%" PRId64 "%s", set->prefix, index, set->suffix);
-}
 
 static FILE *open_stream(const char *path, Error *error)
 {
@@ -82,22 +51,23 @@ static void scan_part(const char *path, FilePart *part, Error *error)
     fclose(stream);
 }
 
-static bool find_numbering(FileSet *set, const FilePart *named, Error *error)
+bool particle_file_is_input(const char *name, const char *path)
 {
-    set->suffix = hdf5_suffix(set->named);
-    const char *digits = set->suffix;
-    while (digits > set->named && isdigit((unsigned char)digits[-1]))
-        digits--;
-    bool numbered = digits < set->suffix && digits > set->named && digits[-1] == '.';
-    if (named->file_count <= 1 || (!numbered && named->is_whole))
-        return true;
-    if (!numbered || named->file_count > MOST_FILES)
-        return error_set(error, STATUS_BAD_INPUT,
-                         "%s: its header says that it is one of %" PRId64 " files; a set has up to "
-                         "%d, named like NAME.0%s and NAME.1%s",
-                         set->named, named->file_count, MOST_FILES, set->suffix, set->suffix);
-    set->prefix = memory_format("%.*s", (int)(digits - set->named), set->named);
-    return true;
+    if (access(path, F_OK) != 0)
+        return false;
+    FileNames names = file_names_find(name);
+    FilePart named = {0};
+    Error ignored = {0};
+    scan_part(names.named, &named, &ignored);
+    file_names_number(&names, &named, &ignored);
+    bool found = hdf5_draws_on(names.named, path);
+    for (int64_t p = 0; names.prefix && p < names.count && !found; p++) {
+        char *member = file_names_path(&names, p);
+        found = hdf5_draws_on(member, path);
+        free(member);
+    }
+    file_names_free(&names);
+    return found;
 }
 
 static bool scan_set(MPI_Comm comm, ParticleFile *file, const FilePart *named, Error *error)
@@ -105,14 +75,14 @@ static bool scan_set(MPI_Comm comm, ParticleFile *file, const FilePart *named, E
     FileSet *set = file->set;
     Span share = comm_share(comm, file->file_count);
     for (int64_t p = share.first; p < share.first + share.count; p++) {
-        char *path = part_path(set, p);
+        char *path = file_names_path(&set->names, p);
         FilePart *part = &set->parts[p];
         if (error->status == STATUS_OK)
             scan_part(path, part, error);
         if (part->format != named->format || part->header.time != named->header.time)
             error_set(error, STATUS_BAD_INPUT,
                       "%s: its format or its time differs from that of %s, of the same set", path,
-                      set->named);
+                      set->names.named);
         free(path);
     }
     MPI_Allreduce(MPI_IN_PLACE, set->parts, (int)((size_t)file->file_count * sizeof(FilePart)),
@@ -125,17 +95,17 @@ static bool scan_parts(MPI_Comm comm, ParticleFile *file, Error *error)
     FileSet *set = file->set;
     FilePart named = {0};
     if (comm_rank(comm) == 0)
-        scan_part(set->named, &named, error);
+        scan_part(set->names.named, &named, error);
     MPI_Bcast(&named, sizeof named, MPI_BYTE, 0, comm);
-    if (!error_agree(comm, error) || !find_numbering(set, &named, error))
+    if (!error_agree(comm, error) || !file_names_number(&set->names, &named, error))
         return false;
-    file->file_count = set->prefix ? named.file_count : 1;
+    file->file_count = set->names.count;
     set->parts = NEW_ZEROED(FilePart, (size_t)file->file_count);
-    if (set->prefix)
+    if (set->names.prefix)
         return scan_set(comm, file, &named, error);
     set->parts[0] = named;
     if (named.format == SOURCE_TABLE)
-        set->table = table_open(comm, set->named, set->parts, error);
+        set->table = table_open(comm, set->names.named, set->parts, error);
     return error->status == STATUS_OK;
 }
 
@@ -219,7 +189,7 @@ static bool check_header(const ParticleFile *file, Error *error)
 bool particle_file_open(MPI_Comm comm, const char *path, ParticleFile *file, Error *error)
 {
     *file = (ParticleFile){.path = path, .set = NEW_ZEROED(FileSet, 1)};
-    file->set->named = find_file(path);
+    file->set->names = file_names_find(path);
     if (!scan_parts(comm, file, error))
         return false;
     merge_parts(file);
@@ -233,8 +203,7 @@ void particle_file_close(ParticleFile *file)
     read_hdf5_close(set->hdf5);
     table_close(set->table);
     free(set->parts);
-    free(set->prefix);
-    free(set->named);
+    file_names_free(&set->names);
     free(set);
     file->set = NULL;
 }
@@ -253,7 +222,7 @@ static bool read_part(FileSet *set, int64_t index, int type, int64_t first,
                       const ParticleBatch *batch, Error *error)
 {
     const FilePart *part = &set->parts[index];
-    char *path = part_path(set, index);
+    char *path = file_names_path(&set->names, index);
     memset(batch->type, type, batch->count);
     for (size_t i = 0; batch->values[QUANTITY_MASS] && i < batch->count; i++)
         batch->values[QUANTITY_MASS][i] = part->mass_table[type];

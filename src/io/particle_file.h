@@ -27,6 +27,11 @@ typedef struct {
 bool particle_file_open(MPI_Comm comm, const char *path, ParticleFile *file, Error *error);
 void particle_file_close(ParticleFile *file);
 
+/* Not collective. Whether `path` is, by device and inode, one of the files that make up `name`:
+ * the file itself, a member of its set, or a file that one of these draws on through HDF5's
+ * external links, virtual datasets or external storage. */
+bool particle_file_is_input(const char *name, const char *path);
+
 /* Collective. Warns of what the file lacks and of columns that were left out. */
 void particle_file_warn(MPI_Comm comm, const ParticleFile *file);
 

@@ -22,6 +22,7 @@ typedef struct {
     bool cosmological;      /* `time` is a scale factor */
     bool energy_is_entropy; /* `internal_energy` holds P / rho^gamma */
     bool energy_is_temperature;
+    double adiabatic_index; /* that a file states for its gas; 0 if it states none */
 } SetHeader;
 
 static inline Boundary header_boundary(const SetHeader *header, int axis)
