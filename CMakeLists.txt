@@ -18,14 +18,26 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(GSL REQUIRED)
 set(HDF5_PREFER_PARALLEL ON)
 find_package(HDF5 REQUIRED COMPONENTS C)
-if(NOT HDF5_IS_PARALLEL)
+# The second name is that of HDF5 2.
+if(NOT HDF5_IS_PARALLEL AND NOT HDF5_PROVIDES_PARALLEL)
   message(FATAL_ERROR "This HDF5 was built without MPI; set HDF5_ROOT to a parallel build.")
+endif()
+# Earlier ones cannot be told to do without file locks.
+if(HDF5_VERSION AND (HDF5_VERSION VERSION_LESS 1.10.7 OR
+   (HDF5_VERSION VERSION_GREATER_EQUAL 1.11 AND HDF5_VERSION VERSION_LESS 1.12.1)))
+  message(FATAL_ERROR "This is HDF5 ${HDF5_VERSION}; use 1.10.7 or a later 1.10, or 1.12.1 or later.")
 endif()
 find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
 find_library(YAML_LIBRARY yaml REQUIRED)
 
 # The same bits on every instruction set need every operation rounded as written: no contraction
-# into FMA and no fast-math. The two -fno flags change no result, and let loops vectorize.
+# into FMA and no fast-math, which Intel's compiler and some sites' CFLAGS turn on.
+if(CMAKE_C_COMPILER_ID MATCHES "Intel" OR CMAKE_C_COMPILER MATCHES "icx$")
+  add_compile_options(-fp-model=precise -no-ftz)
+else()
+  add_compile_options(-fno-fast-math)
+endif()
+# The two -fno flags change no result, and let loops vectorize.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math
                     -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 if(ASPHODEL_WERROR)

@@ -1,4 +1,5 @@
 #include "api/call.h"
+#include "base/threads.h"
 #include "io/hdf5_file.h"
 #include "io/snapshot.h"
 #include "params/read.h"
@@ -26,8 +27,10 @@ static bool start(MPI_Comm comm, AsphodelSimulation *simulation, Error *error)
     Setup setup;
     ParticleSet set;
     hdf5_prepare_mpi();
+    threads_warn_of_mpi(comm);
     if (!setup_resolve(comm, params, &setup, error) ||
         !simulation_check_params(comm, params, error) ||
+        !simulation_check_ranks(comm, setup.counts, error) ||
         !setup_particles(comm, params, &setup, &set, error))
         return false;
     simulation->sim = simulation_create(comm, params, setup.counts);

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/anchor.h"
 #include "base/comm.h"
 #include "base/log.h"
 
@@ -21,6 +22,7 @@ bool error_set(Error *error, Status status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    anchor_reveal(error->message, sizeof error->message);
     error->status = status;
     return false;
 }
@@ -58,6 +60,21 @@ void error_prepare_abort(const char *marker, const char *status)
     aborting.status = status;
 }
 
+/* Not every launcher ends the other ranks when one exits. MPI_Abort is meant for the main thread,
+ * which may be the one that hangs; should it not return from another, the alarm ends this rank. */
+_Noreturn static void end_all_ranks(void)
+{
+    enum { SECONDS_TO_ABORT = 10 };
+    int initialized, finalized;
+    MPI_Initialized(&initialized);
+    MPI_Finalized(&finalized);
+    if (initialized && !finalized && comm_size(MPI_COMM_WORLD) > 1) {
+        alarm(SECONDS_TO_ABORT);
+        MPI_Abort(MPI_COMM_WORLD, STATUS_FAILED);
+    }
+    _Exit(STATUS_FAILED);
+}
+
 /* Returns only in the first thread of the first rank to come. The others must not end the job
  * before that one has spoken. */
 static void yield_to_first_abort(void)
@@ -68,7 +85,7 @@ static void yield_to_first_abort(void)
          errno != EEXIST))
         return;
     sleep(PATIENCE_SECONDS);
-    _Exit(STATUS_FAILED);
+    end_all_ranks();
 }
 
 void error_abort(const char *format, ...)
@@ -83,7 +100,5 @@ void error_abort(const char *format, ...)
     fflush(NULL);
     if (aborting.status)
         overwrite_in_place(aborting.status, "failed\n");
-    /* The launcher ends the other ranks when one exits with a failure, as after MPI_Abort, which
-     * only the main thread may call. */
-    _Exit(STATUS_FAILED);
+    end_all_ranks();
 }

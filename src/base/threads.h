@@ -7,8 +7,11 @@
 #include "base/memory.h"
 
 /* Collective. Unless OMP_NUM_THREADS is set, gives this rank its fair share of the cores that it
- * may run on. */
+ * may run on. Where MPI allows no threads, it gets one. */
 void threads_configure(MPI_Comm comm);
+
+/* For the library, which leaves the threads to its caller. */
+void threads_warn_of_mpi(MPI_Comm comm);
 
 /* How many of `count` items of uneven cost a thread takes at a time: neighbors share cached data,
  * but each thread should come back for more several times. */

@@ -1,6 +1,9 @@
 #include <errno.h>
+#include <fcntl.h>
+#include <fenv.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/comm.h"
 #include "base/log.h"
@@ -27,15 +30,29 @@ static bool print(const Request *request, Error *error)
            error_set(error, STATUS_FAILED, "cannot write the output: %s", strerror(errno));
 }
 
+/* The first file to be opened would take the place of a closed stream, and receive the log. */
+static void fill_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+}
+
 /* An earlier error comes here too: only MPI can tell which rank should print it. */
 static void run_with_mpi(const Request *request, Error *error)
 {
     bool ok = error->status == STATUS_OK;
-    if (ok && request->command->catches_signals)
+    bool catches_signals = ok && request->command->catches_signals;
+    fill_closed_streams();
+    /* Linking with fast-math, of this program or of a library, flushes small numbers to zero. */
+    fesetenv(FE_DFL_ENV);
+    if (catches_signals)
         signals_install();
     hdf5_prepare_mpi();
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    if (catches_signals)
+        signals_install();
     if (ok) {
         threads_configure(MPI_COMM_WORLD);
         ok = request->command->run(MPI_COMM_WORLD, &request->arguments, error);

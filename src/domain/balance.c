@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     Domain *domain;
     double memory_imbalance;
+    int64_t most_leaves; /* that a rank can hold at all */
     size_t leaf_count;
     float (*leaf_work)[LEVELS];
     Load total;
@@ -201,6 +202,7 @@ static void deal(const Survey *survey, const Load *loads, Segments *pieces)
     free(turns);
 }
 
+/* Infinite if a rank cannot hold its share. */
 static double expected_imbalance(const Survey *survey, const Load *loads, const Segments *segments)
 {
     int ranks = survey->domain->post.size;
@@ -209,10 +211,13 @@ static double expected_imbalance(const Survey *survey, const Load *loads, const 
     for (size_t s = 0; s < segments->count; s++) {
         Load *load = &held[segments->items[s].rank];
         load_add(load, &loads[s]);
+        busiest.leaves = MAX(busiest.leaves, load->leaves);
         for (int level = 0; level < LEVELS; level++)
             busiest.work[level] = MAX(busiest.work[level], load->work[level]);
     }
     free(held);
+    if (busiest.leaves > survey->most_leaves)
+        return INFINITY;
     return work_per_step(&busiest) * ranks / work_per_step(&survey->total);
 }
 
@@ -224,14 +229,18 @@ static double penalized(double imbalance, size_t segments, int ranks)
     return imbalance * (1 + halo_penalty * doublings);
 }
 
-Balance balance_plan(Domain *domain, const Particles *particles, double memory_imbalance)
+Balance balance_plan(Domain *domain, const Particles *particles, double memory_imbalance,
+                     int64_t most_particles)
 {
+    int ranks = domain->post.size;
+    /* Short of the limit, because pieces end at whole leaves and are dealt out whole. */
+    double room = 0.9 * (double)most_particles * ranks / (double)domain->total;
     Survey survey = {.domain = domain,
-                     .memory_imbalance = memory_imbalance,
+                     .memory_imbalance = MAX(MIN(memory_imbalance, room), 1),
+                     .most_leaves = most_particles / LEAF_SIZE,
                      .leaf_count = leaves_for(particles->count)};
     measure_leaves(&survey, particles);
     Load *loads = survey_segments(&survey);
-    int ranks = domain->post.size;
     Balance best = {.imbalance = expected_imbalance(&survey, loads, &domain->segments)};
     /* Staying saves a migration. */
     double best_score = penalized(best.imbalance, domain->segments.count, ranks) - halo_penalty / 2;

@@ -10,7 +10,8 @@ typedef struct {
 } Balance;
 
 /* Collective. Every particle must be within a step. No rank gets much more than `memory_imbalance`
- * times the mean number of particles. */
-Balance balance_plan(Domain *domain, const Particles *particles, double memory_imbalance);
+ * times the mean number of particles, and none more than `most_particles`. */
+Balance balance_plan(Domain *domain, const Particles *particles, double memory_imbalance,
+                     int64_t most_particles);
 
 #endif

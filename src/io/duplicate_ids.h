@@ -1,6 +1,8 @@
 #ifndef ASPHODEL_IO_DUPLICATE_IDS_H
 #define ASPHODEL_IO_DUPLICATE_IDS_H
 
+#include <stddef.h>
+
 #include "base/comm.h"
 
 typedef struct {

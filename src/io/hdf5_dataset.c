@@ -87,25 +87,61 @@ static void selection_free(const Selection *selection)
     H5Sclose(selection->in_memory);
 }
 
+static bool write_spans(const Hdf5Dataset *dataset, const Span *spans, size_t span_count,
+                        hid_t transfer, const void *values)
+{
+    Selection selection = select_spans(dataset, spans, span_count);
+    herr_t result = H5Dwrite(dataset->id, dataset->shape.type, selection.in_memory,
+                             selection.in_file, transfer, values);
+    bool written = hdf5_check(dataset->file, result, dataset->name);
+    selection_free(&selection);
+    return written;
+}
+
+/* A span is one long stretch of the file, so MPI-IO has nothing to gather and needs no lock, and a
+ * rank that fails leaves no other waiting. */
+static void write_alone(const Hdf5Dataset *dataset, const Span *spans, size_t span_count,
+                        const char *values)
+{
+    size_t row_bytes = (size_t)dataset->shape.columns * H5Tget_size(dataset->shape.type);
+    for (const Span *span = spans; span < spans + span_count; span++) {
+        if (span->count == 0)
+            continue;
+        if (dataset->file->error->status == STATUS_OK)
+            write_spans(dataset, span, 1, H5P_DEFAULT, values);
+        values += (size_t)span->count * row_bytes;
+    }
+}
+
+/* HDF5 compresses only in a collective write. */
+static void write_together(const Hdf5Dataset *dataset, const Span *spans, size_t span_count,
+                           const void *values)
+{
+    const Hdf5File *file = dataset->file;
+    bool has_rows = false;
+    for (size_t s = 0; s < span_count; s++)
+        has_rows = has_rows || spans[s].count > 0;
+    /* HDF5 1.10 fails on a collective write of no rows at all. */
+    if (!comm_any(file->comm, has_rows))
+        return;
+    hid_t transfer = H5Pcreate(H5P_DATASET_XFER);
+    H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE);
+    /* Only a rank that does its own writing learns how much was written. */
+    H5Pset_dxpl_mpio_collective_opt(transfer, H5FD_MPIO_INDIVIDUAL_IO);
+    if (!write_spans(dataset, spans, span_count, transfer, values) && comm_size(file->comm) > 1)
+        hdf5_abandon(file);
+    H5Pclose(transfer);
+}
+
 void hdf5_dataset_write(const Hdf5Dataset *dataset, const Span *spans, size_t span_count,
                         const void *values)
 {
     if (dataset->id < 0)
         return;
-    Selection selection = select_spans(dataset, spans, span_count);
-    /* HDF5 1.10 fails on a collective write of no rows at all. */
-    if (comm_any(dataset->file->comm, selection.rows > 0)) {
-        hid_t transfer = H5Pcreate(H5P_DATASET_XFER);
-        H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE);
-        /* Spans are long, so there is nothing for MPI-IO to gather, and only a rank that does its
-         * own writing learns how much was written. */
-        H5Pset_dxpl_mpio_collective_opt(transfer, H5FD_MPIO_INDIVIDUAL_IO);
-        herr_t result = H5Dwrite(dataset->id, dataset->shape.type, selection.in_memory,
-                                 selection.in_file, transfer, values);
-        hdf5_check(dataset->file, result, dataset->name);
-        H5Pclose(transfer);
-    }
-    selection_free(&selection);
+    if (dataset->shape.compression > 0)
+        write_together(dataset, spans, span_count, values);
+    else
+        write_alone(dataset, spans, span_count, values);
 }
 
 void hdf5_write(Hdf5File *file, const char *name, Hdf5Shape shape, const Span *spans,

@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/anchor.h"
 #include "base/memory.h"
 
 /* Room for groups, attributes and dataset headers, which HDF5 writes when the file is closed. */
@@ -35,16 +36,25 @@ static herr_t keep_innermost(unsigned depth, const H5E_error2_t *entry, void *re
     return 0;
 }
 
+/* MPI-IO passes on little of what the system said, but leaves it in errno. */
+static bool is_storage_fault(int number)
+{
+    return number == ENOSPC || number == EDQUOT || number == EFBIG || number == EIO ||
+           number == ESTALE || number == EROFS;
+}
+
 bool hdf5_check(const Hdf5File *file, int64_t result, const char *object)
 {
     if (result >= 0)
         return true;
+    bool writing = file->comm != MPI_COMM_NULL;
+    if (writing && is_storage_fault(errno))
+        return write_failed(file->path, file->error);
     char reason[REASON_SIZE] = "HDF5 gives no reason";
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, reason);
-    bool writing = file->comm != MPI_COMM_NULL;
     return error_set(file->error, writing ? STATUS_FAILED : STATUS_BAD_INPUT,
-                     "%s: cannot %s %s: %s%s", file->path, writing ? "write" : "read", object,
-                     reason, writing ? "; is the disk or the quota full?" : "");
+                     "%s: cannot %s %s: %s", file->path, writing ? "write" : "read", object,
+                     reason);
 }
 
 /* A write that fails inside MPI-IO prints from every rank and can leave HDF5 unable to close the
@@ -76,32 +86,63 @@ static void try_room_for_metadata(const Hdf5File *file)
     free(name);
 }
 
+/* To write several stretches, ROMIO reads and rewrites all that lies between them, which is other
+ * ranks' data. It counts on locks to make that safe, and many cluster file systems have none that
+ * reach from node to node. */
+static void use_mpi_io(hid_t access, MPI_Comm comm)
+{
+    MPI_Info hints;
+    MPI_Info_create(&hints);
+    MPI_Info_set(hints, "romio_ds_write", "disable");
+    H5Pset_fapl_mpio(access, comm, hints);
+    MPI_Info_free(&hints);
+}
+
 static void create_together(Hdf5File *file)
 {
     hid_t creation = H5Pcreate(H5P_FILE_CREATE);
     H5Pset_obj_track_times(creation, false);
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    H5Pset_fapl_mpio(access, file->comm, MPI_INFO_NULL);
+    use_mpi_io(access, file->comm);
     /* The format of HDF5 1.8 is the first with attributes above 64 KiB. */
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
-    char *temporary = staged_name(file->path);
-    file->id = H5Fcreate(temporary, H5F_ACC_TRUNC, creation, access);
+    /* ROMIO would take all before a colon in the real name for the type of the file system. */
+    char *name = anchor_path(file->descriptor);
+    file->id = H5Fcreate(name, H5F_ACC_TRUNC, creation, access);
     hdf5_check(file, file->id, "the file");
-    free(temporary);
+    free(name);
     H5Pclose(access);
     H5Pclose(creation);
+}
+
+static bool open_on_every_rank(Hdf5File *file)
+{
+    char *temporary = staged_name(file->path);
+    file->descriptor = open(temporary, O_WRONLY | O_CLOEXEC);
+    if (file->descriptor < 0 && errno == ENOENT)
+        error_set(file->error, STATUS_FAILED,
+                  "%s: rank %d does not see the file that rank 0 has made; write to a file system "
+                  "that all nodes share",
+                  basename(file->path), comm_rank(file->comm));
+    else if (file->descriptor < 0)
+        write_failed(file->path, file->error);
+    free(temporary);
+    return error_agree(file->comm, file->error);
 }
 
 bool hdf5_create(MPI_Comm comm, const char *path, Hdf5File *file, Error *error)
 {
     silence_library();
-    *file = (Hdf5File){.id = H5I_INVALID_HID, .path = path, .error = error, .comm = comm};
+    *file = (Hdf5File){
+        .id = H5I_INVALID_HID, .path = path, .error = error, .comm = comm, .descriptor = -1};
     if (comm_rank(comm) == 0 && staged_open(&file->staged, path, error))
         try_room_for_metadata(file);
-    if (hdf5_reserve(file, METADATA_BYTES))
+    if (hdf5_reserve(file, METADATA_BYTES) && open_on_every_rank(file))
         create_together(file);
     if (error_agree(comm, error))
         return true;
+    if (file->descriptor >= 0)
+        close(file->descriptor);
     if (file->staged.stream)
         staged_close(&file->staged, error);
     return false;
@@ -110,13 +151,8 @@ bool hdf5_create(MPI_Comm comm, const char *path, Hdf5File *file, Error *error)
 /* Each node has its own cache of the file. */
 static void sync_own_writes(const Hdf5File *file)
 {
-    char *temporary = staged_name(file->path);
-    int descriptor = open(temporary, O_WRONLY);
-    if (descriptor < 0 || fsync(descriptor) != 0)
+    if (fsync(file->descriptor) != 0)
         write_failed(file->path, file->error);
-    if (descriptor >= 0)
-        close(descriptor);
-    free(temporary);
 }
 
 /* Cutting a file at its own end frees what was reserved beyond it. */
@@ -143,13 +179,20 @@ static void prepare_to_close(const Hdf5File *file)
     error_agree(file->comm, error);
 }
 
+void hdf5_abandon(const Hdf5File *file)
+{
+    char *temporary = staged_name(file->path);
+    unlink(temporary);
+    free(temporary);
+    error_abort("%s", file->error->message);
+}
+
 static void give_up_closing(union sigval argument)
 {
     const Hdf5File *file = argument.sival_ptr;
-    unlink(file->staged.temporary);
-    if (file->error->status != STATUS_OK)
-        error_abort("%s", file->error->message);
-    error_abort("%s: cannot write: closing the file does not end", file->path);
+    error_set(file->error, STATUS_FAILED, "%s: cannot write: closing the file does not end",
+              file->path);
+    hdf5_abandon(file);
 }
 
 /* If one rank cannot write its part of the metadata, HDF5 leaves all of them waiting for ever. The
@@ -179,6 +222,7 @@ bool hdf5_commit(Hdf5File *file)
     if (hdf5_check(file, close_within_time(file), "the file") && error->status == STATUS_OK)
         sync_own_writes(file);
     file->id = H5I_INVALID_HID;
+    close(file->descriptor);
     error_agree(file->comm, error);
     if (file->staged.stream) {
         release_spare_room(file);

@@ -17,6 +17,7 @@ typedef struct {
     /* For writing: */
     MPI_Comm comm;
     StagedFile staged; /* on the first rank */
+    int descriptor;    /* this rank's own, beside MPI's */
     int64_t reserved_bytes;
 } Hdf5File;
 
@@ -30,6 +31,10 @@ bool hdf5_create(MPI_Comm comm, const char *path, Hdf5File *file, Error *error);
  * renames it; otherwise removes it and gives every rank the same error. Ends the
  * program if HDF5 hangs on a failed write. */
 bool hdf5_commit(Hdf5File *file);
+
+/* For a rank whose error has left the others waiting inside HDF5. Removes the file and ends all
+ * ranks. */
+_Noreturn void hdf5_abandon(const Hdf5File *file);
 
 /* Collective. Claims room on the disk for `bytes` more. False if any rank has an error. */
 bool hdf5_reserve(Hdf5File *file, int64_t bytes);

@@ -99,7 +99,7 @@ bool snapshot_write(MPI_Comm comm, const char *path, const SnapshotInfo *info,
                     const ParticleView *view, Error *error)
 {
     const Params *params = info->params;
-    char *parameters = params_to_yaml(params);
+    char *parameters = params_share_yaml(comm, params);
     SnapshotLayout layout = {
         .header = info->header,
         .quantities = chosen_quantities(params, view->available),
@@ -108,6 +108,7 @@ bool snapshot_write(MPI_Comm comm, const char *path, const SnapshotInfo *info,
         .kernel_gamma = info->kernel_gamma,
         .adiabatic_index = params->eos.gamma,
         .parameters = parameters,
+        .name_in_run = info->name_in_run,
     };
     Stream stream = stream_of_view(view);
     bool written = snapshot_file_write(comm, path, &layout, &stream, error);

@@ -7,8 +7,9 @@
 
 typedef struct {
     SetHeader header;
-    const Params *params; /* recorded in the file; also selects fields, precision, compression */
-    double kernel_gamma;  /* the support radius in units of SWIFT's h */
+    const Params *params;    /* recorded in the file; also selects fields, precision, compression */
+    double kernel_gamma;     /* the support radius in units of SWIFT's h */
+    const char *name_in_run; /* NULL unless it is one of a run's outputs */
 } SnapshotInfo;
 
 /* Collective. Refuses, with `advice`, a path at which a snapshot would replace a file. */

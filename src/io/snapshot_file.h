@@ -7,6 +7,9 @@
 
 enum { SNAPSHOT_FORMAT_VERSION = 1 };
 
+/* Tells the file that a run wrote from a copy of it. */
+#define NAME_IN_RUN_ATTRIBUTE "NameInRun"
+
 typedef struct {
     SetHeader header;
     QuantitySet quantities; /* always with positions */
@@ -15,7 +18,8 @@ typedef struct {
     bool plain_gadget;      /* scalar header values, singular names, no cells, no side file */
     int compression;
     double kernel_gamma, adiabatic_index;
-    const char *parameters; /* YAML, or NULL */
+    const char *parameters;  /* YAML, or NULL */
+    const char *name_in_run; /* written with the parameters; NULL outside a run's directory */
 } SnapshotLayout;
 
 /* Collective. Reads the stream twice. A failure leaves nothing behind. */

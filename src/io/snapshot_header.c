@@ -109,6 +109,9 @@ static void write_own_group(Hdf5File *file, const SnapshotLayout *layout)
     set_integer(file, "Asphodel", "Cosmological", HDF5_SCALAR, header->cosmological);
     if (layout->parameters)
         hdf5_set_text(file, "Asphodel", "Parameters", layout->parameters);
+    if (layout->parameters)
+        hdf5_set_text(file, "Asphodel", NAME_IN_RUN_ATTRIBUTE,
+                      layout->name_in_run ? layout->name_in_run : "none");
 }
 
 void snapshot_header_write(Hdf5File *file, const SnapshotLayout *layout, const Survey *survey)

@@ -21,7 +21,9 @@ bool write_failed(const char *path, Error *error)
 bool staged_open(StagedFile *file, const char *path, Error *error)
 {
     *file = (StagedFile){.path = path, .temporary = staged_name(path)};
-    file->stream = fopen(file->temporary, "wb");
+    /* What is left under that name may be a link, whose target must not be written to. */
+    unlink(file->temporary);
+    file->stream = fopen(file->temporary, "wbxe");
     if (file->stream)
         return true;
     write_failed(path, error);

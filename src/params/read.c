@@ -179,6 +179,11 @@ size_t params_length(const Params *params, const char *key)
     return origin_of(params, row_named(key))->length;
 }
 
+const char *params_file(const Params *params)
+{
+    return params->origins->file;
+}
+
 bool params_check_required(const Params *params, Error *error)
 {
     FOR_EACH_ROW (row, &parameter_table)

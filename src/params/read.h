@@ -31,6 +31,9 @@ bool params_has(const Params *params, const char *key);
 /* How many values it was given. One value for a whole array counts for each element. */
 size_t params_length(const Params *params, const char *key);
 
+/* The parameter file that was read, or NULL. */
+const char *params_file(const Params *params);
+
 /* Fails if a required key has no value. */
 bool params_check_required(const Params *params, Error *error);
 

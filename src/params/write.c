@@ -179,3 +179,8 @@ char *params_to_yaml(const Params *params)
             append_section(&text, params, row);
     return text_finish(&text);
 }
+
+char *params_share_yaml(MPI_Comm comm, const Params *params)
+{
+    return comm_share_text(comm, comm_rank(comm) == 0 ? params_to_yaml(params) : NULL);
+}

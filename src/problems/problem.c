@@ -183,9 +183,9 @@ void problem_generate(MPI_Comm comm, const Problem *problem, const Params *param
 }
 
 bool problem_report(MPI_Comm comm, const Problem *problem, const Params *params, double time,
-                    const ParticleView *view, Error *error)
+                    const ParticleView *view, const char *directory, Error *error)
 {
     double start = isnan(params->time.start) ? 0 : params->time.start;
-    Report report = {comm, problem->name, params, view, time, time - start};
+    Report report = {comm, problem->name, params, view, time, time - start, directory};
     return !problem->report || problem->report(&report, error);
 }

@@ -26,8 +26,8 @@ void problem_generate(MPI_Comm comm, const Problem *problem, const Params *param
                       ParticleSet *set);
 
 /* Collective. Prints the errors against the exact solution at `time`, and writes that solution to
- * exact_solution.csv in the output directory. */
+ * exact_solution.csv in `directory`. */
 bool problem_report(MPI_Comm comm, const Problem *problem, const Params *params, double time,
-                    const ParticleView *view, Error *error);
+                    const ParticleView *view, const char *directory, Error *error);
 
 #endif

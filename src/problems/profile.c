@@ -1,11 +1,10 @@
 #include "problems/profile.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "io/staged_file.h"
 #include "problems/geometry.h"
 
 enum { FILE_ROWS = 2000 };
@@ -84,16 +83,12 @@ static void print_table(FILE *file, const Report *report, const Profile *profile
 
 static void write_table(const Report *report, const Profile *profile, Error *error)
 {
-    char *path = memory_format("%s/exact_solution.csv", report->params->output.directory);
-    FILE *file = fopen(path, "w");
-    bool written = file != NULL;
-    if (file) {
-        print_table(file, report, profile);
-        written = !ferror(file);
-        written &= fclose(file) == 0;
+    char *path = memory_format("%s/exact_solution.csv", report->directory);
+    StagedFile file;
+    if (staged_open(&file, path, error)) {
+        print_table(file.stream, report, profile);
+        staged_close(&file, error);
     }
-    if (!written)
-        error_set(error, STATUS_FAILED, "%s: cannot write: %s", path, strerror(errno));
     free(path);
 }
 

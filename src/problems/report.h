@@ -18,7 +18,8 @@ typedef struct {
     const char *name;
     const Params *params;
     const ParticleView *view;
-    double time, age; /* on the run's clock, and since its start */
+    double time, age;      /* on the run's clock, and since its start */
+    const char *directory; /* for files */
 } Report;
 
 enum { REPORT_TERMS = 8 };

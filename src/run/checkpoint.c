@@ -77,8 +77,7 @@ static void write_state(Hdf5File *file, const Simulation *sim, const OutputCount
                         .outputs = *outputs,
                         .format = CHECKPOINT_FORMAT};
     memcpy(saved.counts, sim->counts, sizeof saved.counts);
-    /* Paths are made absolute, and ranks may differ in their working directories. */
-    char *parameters = comm_share_text(sim->comm, params_to_yaml(sim->params));
+    char *parameters = params_share_yaml(sim->comm, sim->params);
     if (hdf5_reserve(file, (int64_t)strlen(parameters))) {
         hdf5_set(file, "/", CHECKPOINT_ATTRIBUTE, H5T_NATIVE_INT, HDF5_SCALAR, &saved.format);
         hdf5_set_text(file, state_group, "version", ASPHODEL_VERSION);

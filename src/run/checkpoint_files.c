@@ -6,36 +6,36 @@
 #include "base/log.h"
 #include "run/directory.h"
 
-static const char *const slot_names[] = {[SLOT_INCOMING] = "checkpoint_incoming.hdf5",
-                                         [SLOT_CURRENT] = "checkpoint.hdf5",
-                                         [SLOT_PREVIOUS] = "checkpoint_previous.hdf5"};
+const char *const slot_names[SLOT_NONE] = {[SLOT_INCOMING] = "checkpoint_incoming.hdf5",
+                                           [SLOT_CURRENT] = "checkpoint.hdf5",
+                                           [SLOT_PREVIOUS] = "checkpoint_previous.hdf5"};
 
-char *checkpoints_path(const Params *params, Slot slot)
+char *checkpoints_path(const Directory *directory, Slot slot)
 {
-    return directory_path(params, slot_names[slot]);
+    return directory_path(directory, slot_names[slot]);
 }
 
-bool checkpoints_discard_newer(const Params *params, Slot slot, Error *error)
+bool checkpoints_discard_newer(const Directory *directory, Slot slot, Error *error)
 {
     for (Slot newer = SLOT_INCOMING; newer < MIN(slot, SLOT_NONE); newer++)
-        directory_rename(params, slot_names[newer], "checkpoint_damaged.hdf5", error);
+        directory_rename(directory, slot_names[newer], "checkpoint_damaged.hdf5", error);
     return error->status == STATUS_OK;
 }
 
-bool checkpoints_promote(const Params *params, Slot slot, Error *error)
+bool checkpoints_promote(const Directory *directory, Slot slot, Error *error)
 {
     const char *current = slot_names[SLOT_CURRENT];
     return (slot != SLOT_INCOMING ||
-            directory_rename(params, current, slot_names[SLOT_PREVIOUS], error)) &&
-           directory_rename(params, slot_names[slot], current, error);
+            directory_rename(directory, current, slot_names[SLOT_PREVIOUS], error)) &&
+           directory_rename(directory, slot_names[slot], current, error);
 }
 
-bool checkpoints_add(Simulation *sim, const OutputCounts *outputs, const char *given_keys,
-                     Error *error)
+bool checkpoints_add(const Directory *directory, Simulation *sim, const OutputCounts *outputs,
+                     const char *given_keys, Error *error)
 {
-    char *path = checkpoints_path(sim->params, SLOT_INCOMING);
+    char *path = checkpoints_path(directory, SLOT_INCOMING);
     if (checkpoint_write(path, sim, outputs, given_keys, error) && comm_rank(sim->comm) == 0)
-        checkpoints_promote(sim->params, SLOT_INCOMING, error);
+        checkpoints_promote(directory, SLOT_INCOMING, error);
     free(path);
     return error_agree(sim->comm, error);
 }
@@ -46,12 +46,12 @@ static bool exists(MPI_Comm comm, const char *path)
     return comm_any(comm, comm_rank(comm) == 0 && (access(path, F_OK) == 0 || errno != ENOENT));
 }
 
-bool checkpoints_find(MPI_Comm comm, const Params *params, Checkpoint *checkpoint, Slot *slot,
+bool checkpoints_find(MPI_Comm comm, const Directory *directory, Checkpoint *checkpoint, Slot *slot,
                       Error *error)
 {
     Error damage = {0};
     for (*slot = SLOT_INCOMING; *slot < SLOT_NONE; (*slot)++) {
-        char *path = checkpoints_path(params, *slot);
+        char *path = checkpoints_path(directory, *slot);
         bool is_there = exists(comm, path);
         if (is_there && damage.status != STATUS_OK)
             log_warning(comm, "%s; it is damaged, so falling back to the previous checkpoint, %s",

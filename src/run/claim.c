@@ -9,17 +9,21 @@ static const char abort_marker[] = ".aborted";
 
 bool claim_take(Claim *claim, MPI_Comm comm, const Params *params, Error *error)
 {
-    *claim = (Claim){.comm = comm,
-                     .params = params,
-                     .abort_marker = directory_path(params, abort_marker),
-                     .status_path = directory_path(params, "status")};
+    *claim = (Claim){.comm = comm};
+    Directory *directory = &claim->directory;
     bool is_first = comm_rank(comm) == 0;
-    if (is_first && lock_take(&claim->lock, params, error))
-        directory_remove(params, abort_marker, error);
+    if (is_first)
+        lock_take(&claim->lock, params, error);
+    if (!error_agree(comm, error) || !directory_open(comm, params, directory, error))
+        return false;
+    claim->abort_marker = directory_path(directory, abort_marker);
+    claim->status_path = directory_path(directory, "status");
+    if (is_first)
+        directory_remove(directory, abort_marker, error);
     if (!error_agree(comm, error))
         return false;
     /* An earlier run's status stays true for as long as its files are untouched. */
-    bool has_status = comm_any(comm, is_first && directory_has(params, "status"));
+    bool has_status = comm_any(comm, is_first && directory_has(directory, "status"));
     error_prepare_abort(claim->abort_marker, has_status ? NULL : claim->status_path);
     return true;
 }
@@ -34,10 +38,10 @@ static bool set_status(const Claim *claim, const char *status, Error *error)
     return ok;
 }
 
-bool claim_begin(Claim *claim, bool afresh, Error *error)
+bool claim_begin(Claim *claim, Error *error)
 {
-    if (comm_rank(claim->comm) == 0 && set_status(claim, "running", error) && afresh)
-        directory_clear(claim->params, error);
+    if (comm_rank(claim->comm) == 0)
+        set_status(claim, "running", error);
     claim->has_begun = true;
     error_prepare_abort(claim->abort_marker, claim->status_path);
     return error_agree(claim->comm, error);
@@ -53,7 +57,8 @@ bool claim_end(Claim *claim, const char *status, Error *error)
 void claim_release(Claim *claim)
 {
     error_prepare_abort(NULL, NULL);
-    lock_release(&claim->lock);
+    lock_release(&claim->lock, &claim->directory);
+    directory_close(&claim->directory);
     free(claim->abort_marker);
     free(claim->status_path);
     *claim = (Claim){0};

@@ -7,7 +7,7 @@
 /* Starts as {0}. */
 typedef struct {
     MPI_Comm comm;
-    const Params *params;
+    Directory directory;
     Lock lock; /* on the first rank */
     char *abort_marker, *status_path;
     bool has_begun;
@@ -16,9 +16,9 @@ typedef struct {
 /* Collective. Keeps other jobs out, and changes nothing of a run that is there. */
 bool claim_take(Claim *claim, MPI_Comm comm, const Params *params, Error *error);
 
-/* Collective. Sets the status to running, and removes any earlier run if `afresh`. From here
- * on, even a rank that runs out of memory leaves the status at failed. */
-bool claim_begin(Claim *claim, bool afresh, Error *error);
+/* Collective. Sets the status to running. From here on, even a rank that runs out of memory leaves
+ * it at failed. */
+bool claim_begin(Claim *claim, Error *error);
 
 /* Collective. Sets the status, if the run has begun. Keeps an earlier error. */
 bool claim_end(Claim *claim, const char *status, Error *error);

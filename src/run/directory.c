@@ -1,127 +1,58 @@
 #include "run/directory.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/anchor.h"
 #include "base/memory.h"
 #include "io/staged_file.h"
 #include "params/read.h"
 
-char *directory_path(const Params *params, const char *name)
+bool directory_open(MPI_Comm comm, const Params *params, Directory *directory, Error *error)
 {
-    return memory_format("%s/%s", params->output.directory, name);
+    const char *name = params->output.directory;
+    int descriptor = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0 && errno != ENOENT)
+        params_refuse(params, "output.directory", error, "cannot use the directory %s: %s", name,
+                      strerror(errno));
+    char *anchor = descriptor >= 0 ? anchor_path(descriptor) : memory_format("%s", name);
+    *directory = (Directory){.name = name, .anchor = anchor, .descriptor = descriptor};
+    return error_agree(comm, error);
 }
 
-bool directory_has(const Params *params, const char *name)
+void directory_close(Directory *directory)
 {
-    char *path = directory_path(params, name);
-    bool has = access(path, F_OK) == 0;
-    free(path);
-    return has;
+    if (directory->anchor && directory->descriptor >= 0)
+        close(directory->descriptor);
+    free(directory->anchor);
+    free(directory->earlier);
+    *directory = (Directory){0};
 }
 
-static bool matches(const char *pattern, const char *name)
+char *directory_path(const Directory *directory, const char *name)
 {
-    return fnmatch(pattern, name, FNM_EXTMATCH) == 0;
+    return memory_format("%s/%s", directory->anchor, name);
 }
 
-static int belongs_to_run(const struct dirent *entry)
+bool directory_has(const Directory *directory, const char *name)
 {
-    return matches("@(status|@(statistics|timings).csv?(.earlier)|"
-                   "used_parameters.yml|exact_solution.csv|"
-                   "snapshot_@(+([0-9])|failed).@(hdf5|xmf)|"
-                   "checkpoint?(_incoming|_previous|_damaged).hdf5)?(.partial)",
-                   entry->d_name);
+    return fstatat(directory->descriptor, name, &(struct stat){0}, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-static bool same_file(const char *first, const char *second)
+bool directory_remove(const Directory *directory, const char *name, Error *error)
 {
-    struct stat a, b;
-    return first && stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
-typedef void Visit(const Params *params, const char *name, const void *context, Error *error);
-
-static bool visit_run_files(const Params *params, Visit *visit, const void *context, Error *error)
-{
-    struct dirent **entries = NULL;
-    int count = scandir(params->output.directory, &entries, belongs_to_run, alphasort);
-    if (count < 0 && errno != ENOENT)
-        params_refuse(params, "output.directory", error, "cannot use the directory %s: %s",
-                      params->output.directory, strerror(errno));
-    for (int k = 0; k < count; k++) {
-        if (error->status == STATUS_OK)
-            visit(params, entries[k]->d_name, context, error);
-        free(entries[k]);
-    }
-    free((void *)entries);
-    return error->status == STATUS_OK;
-}
-
-static void check_file(const Params *params, const char *name, const void *overwrite, Error *error)
-{
-    char *path = directory_path(params, name);
-    if (!*(const bool *)overwrite)
-        params_refuse(params, "output.directory", error,
-                      "%s already holds a run; give --restart to continue it or --overwrite to "
-                      "replace it, or choose another output.directory",
-                      params->output.directory);
-    else if (same_file(params->initial_conditions.file, path))
-        params_refuse(params, "output.directory", error,
-                      "the initial conditions, %s, would be overwritten; choose another "
-                      "output.directory",
-                      path);
-    free(path);
-}
-
-bool directory_check(const Params *params, bool overwrite, Error *error)
-{
-    return visit_run_files(params, check_file, &overwrite, error);
-}
-
-bool directory_remove(const Params *params, const char *name, Error *error)
-{
-    char *path = directory_path(params, name);
+    char *path = directory_path(directory, name);
     bool ok = unlink(path) == 0 || errno == ENOENT || write_failed(path, error);
     free(path);
     return ok;
 }
 
-static void remove_matching(const Params *params, const char *name, const void *pattern,
-                            Error *error)
+bool directory_rename(const Directory *directory, const char *from, const char *to, Error *error)
 {
-    if (matches(pattern, name))
-        directory_remove(params, name, error);
-}
-
-/* A checkpoint vouches for the other files, so it goes first. */
-bool directory_clear(const Params *params, Error *error)
-{
-    return visit_run_files(params, remove_matching, "checkpoint*", error) &&
-           visit_run_files(params, remove_matching, "!(status)", error);
-}
-
-static void remove_leftover(const Params *params, const char *name, const void *first, Error *error)
-{
-    if (matches("@(*.partial|snapshot_failed.*|exact_solution.csv)", name) ||
-        (matches("snapshot_*", name) &&
-         strtoll(name + strlen("snapshot_"), NULL, 10) >= *(const int64_t *)first))
-        directory_remove(params, name, error);
-}
-
-bool directory_tidy(const Params *params, int64_t first, Error *error)
-{
-    return visit_run_files(params, remove_leftover, &first, error);
-}
-
-bool directory_rename(const Params *params, const char *from, const char *to, Error *error)
-{
-    char *old = directory_path(params, from), *fresh = directory_path(params, to);
+    char *old = directory_path(directory, from), *fresh = directory_path(directory, to);
     bool ok = rename(old, fresh) == 0 || errno == ENOENT || write_failed(fresh, error);
     sync_directory_of(fresh);
     free(old);
@@ -129,9 +60,47 @@ bool directory_rename(const Params *params, const char *from, const char *to, Er
     return ok;
 }
 
-bool directory_write(const Params *params, const char *name, const char *text, Error *error)
+/* The name that a file gets when it is put aside, for the caller to free; NULL on error. */
+static char *name_aside(Directory *directory, const char *name, Error *error)
 {
-    char *path = directory_path(params, name);
+    for (int number = 1; !directory->earlier; number++) {
+        char *earlier = memory_format("earlier_%d", number);
+        if (mkdirat(directory->descriptor, earlier, 0777) == 0) {
+            directory->earlier = earlier;
+            break;
+        }
+        bool is_taken = errno == EEXIST || write_failed(directory->anchor, error);
+        free(earlier);
+        if (!is_taken)
+            return NULL;
+    }
+    return memory_format("%s/%s", directory->earlier, name);
+}
+
+bool directory_put_aside(Directory *directory, const char *name, Error *error)
+{
+    if (!directory_has(directory, name))
+        return true;
+    char *aside = name_aside(directory, name, error);
+    bool ok = aside && directory_rename(directory, name, aside, error);
+    free(aside);
+    return ok;
+}
+
+bool directory_copy_aside(Directory *directory, const char *name, Error *error)
+{
+    if (!directory_has(directory, name))
+        return true;
+    char *aside = name_aside(directory, name, error), *text = directory_read(directory, name);
+    bool ok = aside && directory_write(directory, aside, text, error);
+    free(aside);
+    free(text);
+    return ok;
+}
+
+bool directory_write(const Directory *directory, const char *name, const char *text, Error *error)
+{
+    char *path = directory_path(directory, name);
     StagedFile file;
     bool ok = staged_open(&file, path, error);
     if (ok) {
@@ -142,10 +111,10 @@ bool directory_write(const Params *params, const char *name, const char *text, E
     return ok;
 }
 
-char *directory_read(const Params *params, const char *name)
+char *directory_read(const Directory *directory, const char *name)
 {
-    char *path = directory_path(params, name), *text = NULL;
-    FILE *stream = fopen(path, "r");
+    char *path = directory_path(directory, name), *text = NULL;
+    FILE *stream = fopen(path, "re");
     free(path);
     size_t capacity = 0;
     if (!stream || getdelim(&text, &capacity, '\0', stream) < 0) {

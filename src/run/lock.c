@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,7 +11,8 @@
 #include "base/memory.h"
 #include "io/staged_file.h"
 #include "params/read.h"
-#include "run/directory.h"
+
+static const char lock_name[] = ".lock";
 
 /* The ranks of a killed mpirun outlive it by a second or two. */
 enum { ATTEMPTS = 40, MICROSECONDS_BETWEEN = 100000 };
@@ -45,8 +45,10 @@ static bool try_lock(Lock *lock, const Params *params, char *path, Error *error)
     lock->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (lock->descriptor < 0)
         return write_failed(params->output.directory, error);
-    int result = flock(lock->descriptor, LOCK_EX | LOCK_NB);
-    if (result != 0 && errno != EWOULDBLOCK) {
+    /* Not flock, which on GPFS does not reach other nodes. */
+    int result = fcntl(lock->descriptor, F_OFD_SETLK,
+                       &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
+    if (result != 0 && errno != EAGAIN && errno != EACCES) {
         log_warning(MPI_COMM_SELF, "%s: cannot lock: %s; see that no other job writes there", path,
                     strerror(errno));
         return true;
@@ -59,7 +61,7 @@ static bool try_lock(Lock *lock, const Params *params, char *path, Error *error)
 
 bool lock_take(Lock *lock, const Params *params, Error *error)
 {
-    char *path = directory_path(params, ".lock");
+    char *path = memory_format("%s/%s", params->output.directory, lock_name);
     for (int attempt = 0; attempt < ATTEMPTS && error->status == STATUS_OK; attempt++) {
         if (attempt > 0)
             usleep(MICROSECONDS_BETWEEN);
@@ -75,16 +77,18 @@ bool lock_take(Lock *lock, const Params *params, Error *error)
                          params->output.directory);
 }
 
-void lock_release(Lock *lock)
+void lock_release(Lock *lock, const Directory *directory)
 {
     if (!lock->path)
         return;
-    unlink(lock->path);
+    Error ignored = {0};
+    if (directory->anchor)
+        directory_remove(directory, lock_name, &ignored);
     close(lock->descriptor);
-    char *directory = lock->path;
+    char *created = lock->path;
     for (int level = 0; level < lock->created_directories; level++) {
-        directory = dirname(directory);
-        rmdir(directory);
+        created = dirname(created);
+        rmdir(created);
     }
     free(lock->path);
     *lock = (Lock){0};

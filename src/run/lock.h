@@ -3,8 +3,7 @@
 #ifndef ASPHODEL_RUN_LOCK_H
 #define ASPHODEL_RUN_LOCK_H
 
-#include "base/error.h"
-#include "params/params.h"
+#include "run/directory.h"
 
 /* Starts as {0}. */
 typedef struct {
@@ -17,6 +16,6 @@ typedef struct {
 bool lock_take(Lock *lock, const Params *params, Error *error);
 
 /* Leaves no trace: the directories that it made go too, if they are still empty. */
-void lock_release(Lock *lock);
+void lock_release(Lock *lock, const Directory *directory);
 
 #endif

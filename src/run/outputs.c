@@ -7,128 +7,108 @@
 #include "io/snapshot.h"
 #include "io/staged_file.h"
 #include "params/write.h"
-#include "run/directory.h"
+#include "run/clearance.h"
+#include "run/history_table.h"
 #include "run/statistics.h"
 #include "run/view.h"
-
-/* Cuts the file after its first `wanted` whole lines, and returns how many there are. */
-static int64_t keep_lines(FILE *stream, int64_t wanted, const char *path, Error *error)
-{
-    char *line = NULL;
-    size_t capacity = 0;
-    int64_t count = 0;
-    off_t end = 0;
-    for (; count < wanted; count++) {
-        ssize_t length = getline(&line, &capacity, stream);
-        if (length <= 0 || line[length - 1] != '\n')
-            break;
-        end += length;
-    }
-    free(line);
-    if (ferror(stream) || ftruncate(fileno(stream), end) != 0 || fseeko(stream, 0, SEEK_END) != 0)
-        write_failed(path, error);
-    return count;
-}
-
-/* Another release may write other columns, and its rows must not be mixed with these. */
-static void set_aside_other_columns(const Params *params, const char *name,
-                                    void (*print_header)(FILE *), Error *error)
-{
-    enum { LONGEST_HEADER = 4096 };
-    char ours[LONGEST_HEADER] = "", theirs[LONGEST_HEADER];
-    char *path = directory_path(params, name), *aside = memory_format("%s.earlier", name);
-    FILE *stream = fopen(path, "r"), *header = fmemopen(ours, sizeof ours, "w");
-    if (header) {
-        print_header(header);
-        fclose(header);
-    }
-    if (stream && header && fgets(theirs, sizeof theirs, stream) && strchr(theirs, '\n') &&
-        strncmp(ours, theirs, strcspn(ours, "\n") + 1) != 0 &&
-        directory_rename(params, name, aside, error))
-        log_warning(MPI_COMM_SELF, "%s has other columns; it is kept as %s", path, aside);
-    if (stream)
-        fclose(stream);
-    free(aside);
-    free(path);
-}
-
-/* Lowers `rows` if some are missing. */
-static FILE *open_table(const Params *params, const char *name, void (*print_header)(FILE *),
-                        int64_t *rows, Error *error)
-{
-    set_aside_other_columns(params, name, print_header, error);
-    char *path = directory_path(params, name);
-    FILE *stream = fopen(path, "a+e");
-    if (stream) {
-        int64_t kept = keep_lines(stream, 1 + *rows, path, error) - 1;
-        if (kept < 0)
-            print_header(stream);
-        kept = MAX(kept, 0);
-        if (kept < *rows)
-            log_warning(MPI_COMM_SELF, "%s has only %" PRId64 " of the %" PRId64 " rows so far",
-                        path, kept, *rows);
-        *rows = kept;
-    } else {
-        write_failed(path, error);
-    }
-    free(path);
-    return stream;
-}
 
 bool outputs_open(Outputs *outputs, const Simulation *sim, Error *error)
 {
     const Params *params = sim->params;
     OutputCounts *written = &outputs->written;
     if (comm_rank(sim->comm) == 0) {
+        Directory *directory = outputs->directory;
         char *yaml = params_to_yaml(params);
-        if (directory_write(params, "used_parameters.yml", yaml, error)) {
-            outputs->statistics = open_table(params, "statistics.csv", statistics_header(params),
-                                             &written->statistics_rows, error);
-            outputs->timings = open_table(params, "timings.csv", timings_print_header,
-                                          &written->timings_rows, error);
-        }
+        char *totals = statistics_header(params), *phases = timings_header();
+        if (directory_write(directory, "used_parameters.yml", yaml, error))
+            outputs->statistics = history_table_open(directory, "statistics.csv", totals,
+                                                     &written->statistics_rows, error);
+        if (outputs->statistics)
+            outputs->timings =
+                history_table_open(directory, "timings.csv", phases, &written->timings_rows, error);
         free(yaml);
+        free(totals);
+        free(phases);
     }
     MPI_Bcast(written, sizeof *written, MPI_BYTE, 0, sim->comm);
     return error_agree(sim->comm, error);
 }
 
-static void flush_tables(const Outputs *outputs, const Params *params, bool sync, Error *error)
+static void flush_tables(const Outputs *outputs, bool sync, Error *error)
 {
     FILE *streams[] = {outputs->statistics, outputs->timings};
     for (size_t k = 0; k < COUNT_OF(streams); k++)
         if (streams[k] && (fflush(streams[k]) != 0 || ferror(streams[k]) ||
                            (sync && fsync(fileno(streams[k])) != 0)))
-            write_failed(params->output.directory, error);
+            write_failed(outputs->directory->anchor, error);
 }
 
-bool outputs_sync(const Outputs *outputs, const Simulation *sim, Error *error)
+static void write_timings(Outputs *outputs, const Simulation *sim)
 {
-    flush_tables(outputs, sim->params, true, error);
+    if (outputs->unwritten_steps.steps == 0)
+        return;
+    outputs->written.timings_rows++;
+    if (outputs->timings)
+        timings_print_row(outputs->timings, &outputs->unwritten_steps, sim->domain.post.size);
+    outputs->unwritten_steps = (TimingsRow){0};
+}
+
+bool outputs_sync(Outputs *outputs, const Simulation *sim, Error *error)
+{
+    write_timings(outputs, sim);
+    flush_tables(outputs, true, error);
     return error_agree(sim->comm, error);
 }
 
 void outputs_note_step(Outputs *outputs, const Simulation *sim, double seconds)
 {
-    outputs->written.timings_rows++;
-    if (outputs->timings)
-        timings_print_row(outputs->timings, sim, seconds);
+    timings_row_add(&outputs->unwritten_steps, sim, seconds);
+    if (timings_row_ends_at(sim->history.step))
+        write_timings(outputs, sim);
 }
 
-bool outputs_write_snapshot(const Simulation *sim, const char *path, Error *error)
+static bool write_snapshot(const Simulation *sim, const char *path, const char *name_in_run,
+                           Error *error)
 {
-    SnapshotInfo info = {sim->header, sim->params, sim->hydro.kernel.swift_gamma};
+    SnapshotInfo info = {sim->header, sim->params, sim->hydro.kernel.swift_gamma, name_in_run};
     info.header.time = simulation_time(sim);
     ParticleView view = simulation_view(sim);
     return snapshot_write(sim->comm, path, &info, &view, error);
 }
 
+bool outputs_write_snapshot(const Simulation *sim, const char *path, Error *error)
+{
+    return write_snapshot(sim, path, NULL, error);
+}
+
+bool outputs_add_snapshot(const Outputs *outputs, const Simulation *sim, const char *name,
+                          Error *error)
+{
+    if (comm_rank(sim->comm) == 0)
+        clearance_make_way(outputs->directory, sim->params, name, error);
+    char *path = directory_path(outputs->directory, name);
+    bool ok = error_agree(sim->comm, error) && write_snapshot(sim, path, name, error);
+    free(path);
+    return ok;
+}
+
+int64_t outputs_snapshots_after(const Params *params, double time)
+{
+    enum { MOST_TO_COUNT = 10000 };
+    double intervals = ceil((params->time.end - time) / params->output.snapshot_interval);
+    if (intervals > MOST_TO_COUNT)
+        return (int64_t)intervals;
+    int64_t count = 0;
+    for (; time < params->time.end; count++)
+        time = next_output_time(params, time);
+    return count;
+}
+
 static bool write_next_snapshot(Outputs *outputs, const Simulation *sim, Error *error)
 {
     double start = MPI_Wtime();
-    char *name = memory_format("snapshot_%04" PRId64 ".hdf5", outputs->written.snapshots);
-    char *path = directory_path(sim->params, name);
-    bool ok = outputs_write_snapshot(sim, path, error);
+    char *name = snapshot_name(outputs->written.snapshots);
+    bool ok = outputs_add_snapshot(outputs, sim, name, error);
     if (ok) {
         outputs->written.snapshots++;
         outputs->written.snapshot_time = simulation_time(sim);
@@ -136,7 +116,6 @@ static bool write_next_snapshot(Outputs *outputs, const Simulation *sim, Error *
         log_info(sim->comm, "Wrote %s at time %.4g in %.4g s", name, simulation_time(sim),
                  MPI_Wtime() - start);
     }
-    free(path);
     free(name);
     return ok;
 }
@@ -165,7 +144,7 @@ bool outputs_write(Outputs *outputs, Simulation *sim, Error *error)
     outputs->written.statistics_time = statistics.time;
     outputs->written.statistics_rows++;
     write_statistics(&statistics, outputs, sim);
-    flush_tables(outputs, sim->params, false, error);
+    flush_tables(outputs, false, error);
     bool ok =
         error_agree(sim->comm, error) && (!snapshot || write_next_snapshot(outputs, sim, error));
     diagnostics_free(&sim->diagnostics);
@@ -174,7 +153,8 @@ bool outputs_write(Outputs *outputs, Simulation *sim, Error *error)
 
 bool outputs_close(Outputs *outputs, const Simulation *sim, Error *error)
 {
-    flush_tables(outputs, sim->params, false, error);
+    write_timings(outputs, sim);
+    flush_tables(outputs, false, error);
     if (outputs->statistics)
         fclose(outputs->statistics);
     if (outputs->timings)

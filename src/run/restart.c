@@ -5,19 +5,17 @@
 
 #include "base/log.h"
 #include "params/read.h"
-#include "params/write.h"
-#include "run/directory.h"
 
 /* Collective. */
-static char *shared_file(MPI_Comm comm, const Params *params, const char *name)
+static char *shared_file(MPI_Comm comm, const Directory *directory, const char *name)
 {
-    return comm_share_text(comm, comm_rank(comm) == 0 ? directory_read(params, name) : NULL);
+    return comm_share_text(comm, comm_rank(comm) == 0 ? directory_read(directory, name) : NULL);
 }
 
 /* Collective. The end that the last job worked toward; NAN if that is not known. */
-static double recorded_end(MPI_Comm comm, const Params *params)
+static double recorded_end(MPI_Comm comm, const Directory *directory)
 {
-    char *text = shared_file(comm, params, "used_parameters.yml");
+    char *text = shared_file(comm, directory, "used_parameters.yml");
     Params recorded;
     params_init(&recorded);
     Error ignored = {0};
@@ -33,19 +31,19 @@ static bool says(const char *status, const char *word)
     return strncmp(status, word, strlen(word)) == 0;
 }
 
-bool restart_find(MPI_Comm comm, const Params *params, Restart *restart, Error *error)
+bool restart_find(MPI_Comm comm, const Directory *directory, Restart *restart, Error *error)
 {
-    char *status = shared_file(comm, params, "status");
+    char *status = shared_file(comm, directory, "status");
     bool has_snapshot =
-        comm_any(comm, comm_rank(comm) == 0 && directory_has(params, "snapshot_0000.hdf5"));
+        comm_any(comm, comm_rank(comm) == 0 && directory_has(directory, "snapshot_0000.hdf5"));
     restart->was_finished = says(status, "finished");
     restart->may_start_afresh =
         says(status, "running") || says(status, "failed") || (!*status && !has_snapshot);
     free(status);
-    if (!checkpoints_find(comm, params, &restart->checkpoint, &restart->slot, error))
+    if (!checkpoints_find(comm, directory, &restart->checkpoint, &restart->slot, error))
         return false;
     /* A finished run's checkpoint may have been deleted to make room. */
-    restart->finished_time = recorded_end(comm, params);
+    restart->finished_time = recorded_end(comm, directory);
     if (restart->slot != SLOT_NONE)
         restart->finished_time =
             fmax(restart->finished_time, checkpoint_time(&restart->checkpoint));
@@ -59,8 +57,6 @@ bool restart_has_nothing_to_do(const Restart *restart, const Params *params)
 
 bool restart_check(const Restart *restart, const Params *params, Error *error)
 {
-    if (restart_has_nothing_to_do(restart, params))
-        return true;
     if (restart->slot == SLOT_NONE)
         return restart->may_start_afresh ||
                params_refuse(params, "output.directory", error,
@@ -91,38 +87,22 @@ static double next_snapshot_time(const Simulation *sim, double last)
     return next;
 }
 
-/* Snapshots from after the checkpoint stay until they are written again, if they will be. */
-static bool rewind_directory(const Restart *restart, const Params *params, Error *error)
-{
-    char *before = directory_read(params, "used_parameters.yml"), *now = params_to_yaml(params);
-    bool repeats = restart->slot != SLOT_PREVIOUS && strcmp(before, now) == 0;
-    free(before);
-    free(now);
-    int64_t first_to_go = repeats ? INT64_MAX : restart->checkpoint.outputs.snapshots;
-    return checkpoints_discard_newer(params, restart->slot, error) &&
-           directory_tidy(params, first_to_go, error) &&
-           checkpoints_promote(params, restart->slot, error);
-}
-
 bool restart_resume(const Restart *restart, Simulation *sim, Outputs *outputs, Error *error)
 {
     const Checkpoint *checkpoint = &restart->checkpoint;
-    char *path = checkpoints_path(sim->params, restart->slot);
+    char *path = checkpoints_path(outputs->directory, restart->slot);
     bool loaded = checkpoint_load(path, checkpoint, sim, error);
-    if (loaded)
-        log_info(sim->comm, "Continuing from %s at step %" PRId64 ", time %.4g", path,
-                 sim->history.step, simulation_time(sim));
     free(path);
     if (!loaded)
         return false;
+    log_info(sim->comm, "Continuing from %s/%s at step %" PRId64 ", time %.4g",
+             outputs->directory->name, slot_names[restart->slot], sim->history.step,
+             simulation_time(sim));
 
     outputs->written = checkpoint->outputs;
     outputs->next_snapshot_time = next_snapshot_time(sim, outputs->written.snapshot_time);
     if (outputs->next_snapshot_time < sim->history.epoch.stop_time)
         epoch_shorten(&sim->history.epoch, &sim->state, outputs->next_snapshot_time);
     simulation_resume(sim);
-
-    if (comm_rank(sim->comm) == 0)
-        rewind_directory(restart, sim->params, error);
-    return error_agree(sim->comm, error);
+    return true;
 }

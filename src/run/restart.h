@@ -13,15 +13,14 @@ typedef struct {
 } Restart;
 
 /* Collective. Changes nothing. The caller frees the checkpoint. */
-bool restart_find(MPI_Comm comm, const Params *params, Restart *restart, Error *error);
+bool restart_find(MPI_Comm comm, const Directory *directory, Restart *restart, Error *error);
 
 /* These two take complete parameters. */
 bool restart_has_nothing_to_do(const Restart *restart, const Params *params);
 /* Refuses an end that lies behind, and to start afresh over a run that has lost its checkpoint. */
 bool restart_check(const Restart *restart, const Params *params, Error *error);
 
-/* Collective. Takes a new simulation, and the directory, back to the checkpoint. outputs_open comes
- * next. */
+/* Collective. Takes a new simulation and its outputs back to the checkpoint. Changes no file. */
 bool restart_resume(const Restart *restart, Simulation *sim, Outputs *outputs, Error *error);
 
 #endif

@@ -1,12 +1,15 @@
 #include "run/restart_params.h"
 
 #include <fnmatch.h>
+#include <math.h>
 
 #include "base/log.h"
+#include "params/compare.h"
 #include "params/read.h"
 #include "params/row.h"
 #include "params/text.h"
 #include "params/write.h"
+#include "sph/eos.h"
 
 char *restart_given_keys(const Params *params)
 {
@@ -51,26 +54,27 @@ static char *value_of(const Params *params, const ParamRow *row)
 
 static bool has_changed(const Comparison *comparison, const ParamRow *row)
 {
-    if (row->may_change)
-        return false;
-    char *now = value_of(comparison->params, row), *then = value_of(&comparison->saved, row);
-    bool changed = strcmp(now, then) != 0;
-    free(now);
-    free(then);
-    return changed;
+    return !row->may_change && !params_agree_on(comparison->params, &comparison->saved, row);
+}
+
+/* Only an ideal gas keeps its internal energies up to date. */
+static bool lacks_saved_numbers(const Comparison *comparison, const ParamRow *row)
+{
+    return row == row_named("eos.type") && comparison->params->eos.type == EOS_IDEAL;
 }
 
 static void report_change(const Comparison *comparison, const ParamRow *row)
 {
     char *now = value_of(comparison->params, row), *then = value_of(&comparison->saved, row);
-    if (comparison->force && !is_founding(row))
+    bool is_fixed = is_founding(row) || lacks_saved_numbers(comparison, row);
+    if (comparison->force && !is_fixed)
         log_warning(comparison->comm, "%s changes from %s to %s", row->key, then, now);
     else
         params_refuse(comparison->params, row->key, comparison->error,
                       "%s is %.400s, but the checkpoint has %.400s; %s", row->key, now, then,
-                      is_founding(row) ? "it cannot change within a run, so start a new one from a "
-                                         "snapshot"
-                                       : "change it back, or give --force to go on with it");
+                      is_fixed ? "it cannot change within a run, so start a new one from a "
+                                 "snapshot"
+                               : "change it back, or give --force to go on with it");
     free(now);
     free(then);
 }
@@ -87,19 +91,59 @@ static void suggest_founding_values(const Comparison *comparison)
     }
 }
 
-/* A default that differs follows a key that the user has changed, or else comes from another
- * release, and then the run keeps its own. A key that the checkpoint lacks has nothing to keep. */
-static void settle_default(const Comparison *comparison, const ParamRow *row, bool user_changed)
+/* Not even a forced change of another key may alter these two, which came from the constants of
+ * that release and from the initial conditions. */
+static void suggest_saved_constants(const Comparison *comparison)
+{
+    const Params *saved = &comparison->saved;
+    if (!is_among(comparison->given_then, row_named("gravity.constant")))
+        params_suggest(comparison->params, "gravity.constant", "%.17g", saved->gravity.constant);
+    if (!is_among(comparison->given_then, row_named("eos.gamma")) &&
+        !eos_is_liquid(saved->eos.type))
+        params_suggest(comparison->params, "eos.gamma", "%.17g", saved->eos.gamma);
+}
+
+static void adopt_saved_value(const Comparison *comparison, const ParamRow *row)
 {
     char *text = params_value_text(&comparison->saved, row);
-    if (user_changed) {
-        report_change(comparison, row);
-    } else if (text) {
+    if (text) {
         char *assignment = memory_format("%s=%s", row->key, text);
         params_override(comparison->params, assignment, comparison->error);
         free(assignment);
     }
     free(text);
+}
+
+/* A name such as Msun stands for slightly other numbers as the constants are measured better. */
+static void keep_saved_units(const Comparison *comparison)
+{
+    const double largest_revision = 1e-3;
+    const Params *now = comparison->params, *then = &comparison->saved;
+    const struct {
+        const char *key;
+        double now, then;
+    } units[] = {{"units.length", now->units.length, then->units.length},
+                 {"units.mass", now->units.mass, then->units.mass},
+                 {"units.time", now->units.time, then->units.time},
+                 {"units.velocity", now->units.velocity, then->units.velocity}};
+    for (size_t k = 0; k < COUNT_OF(units); k++) {
+        double change = fabs(units[k].now / units[k].then - 1);
+        if (!params_has(now, units[k].key) || !(change > 0 && change < largest_revision))
+            continue;
+        log_info(comparison->comm, "The run keeps the %s that it began with, %.10g", units[k].key,
+                 units[k].then);
+        adopt_saved_value(comparison, row_named(units[k].key));
+    }
+}
+
+/* A default that differs follows a key that the user has changed, or else comes from another
+ * release, and then the run keeps its own. A key that the checkpoint lacks has nothing to keep. */
+static void settle_default(const Comparison *comparison, const ParamRow *row, bool user_changed)
+{
+    if (user_changed)
+        report_change(comparison, row);
+    else
+        adopt_saved_value(comparison, row);
 }
 
 static bool is_default(const Comparison *comparison, const ParamRow *row)
@@ -146,7 +190,9 @@ bool restart_resolve(MPI_Comm comm, Params *params, const Checkpoint *checkpoint
                            strlen(checkpoint->parameters), "the checkpoint's parameters", error);
     if (ok) {
         warn_of_other_file(&comparison);
+        keep_saved_units(&comparison);
         suggest_founding_values(&comparison);
+        suggest_saved_constants(&comparison);
         *setup = (Setup){.source = setup_header(&comparison.saved)};
         memcpy(setup->counts, checkpoint->counts, sizeof setup->counts);
         ok = setup_resolve_again(comm, params, setup, error) && compare(&comparison);

@@ -6,7 +6,8 @@
 #include "base/log.h"
 #include "io/snapshot.h"
 #include "run/claim.h"
-#include "run/directory.h"
+#include "run/clearance.h"
+#include "run/health.h"
 #include "run/kernel_checks.h"
 #include "run/progress.h"
 #include "run/restart.h"
@@ -21,6 +22,7 @@ typedef struct {
     double wall_start;
     char *given_keys;
     Claim claim;
+    Clearance clearance; /* its inventory is on the first rank */
     Restart restart;
     Setup setup;
     Simulation *sim;
@@ -41,19 +43,12 @@ static void log_plan(const Simulation *sim)
 /* A dry run is often made on fewer ranks than the job will have, so it only warns. */
 static bool check_ranks(const Job *job, Error *error)
 {
-    int64_t total = total_count(job->setup.counts);
-    int64_t least = (total - 1) / MOST_PARTICLES_PER_RANK + 1;
-    if (comm_size(job->comm) >= least)
-        return true;
-    char *text = memory_format("%" PRId64 " particles need at least %" PRId64
-                               " ranks, because one holds at most %d",
-                               total, least, MOST_PARTICLES_PER_RANK);
-    if (job->options->dry_run)
-        log_warning(job->comm, "%s", text);
-    else
-        error_set(error, STATUS_BAD_INPUT, "%s", text);
-    free(text);
-    return job->options->dry_run;
+    Error on_trial = {0};
+    if (!job->options->dry_run)
+        return simulation_check_ranks(job->comm, job->setup.counts, error);
+    if (!simulation_check_ranks(job->comm, job->setup.counts, &on_trial))
+        log_warning(job->comm, "%s", on_trial.message);
+    return true;
 }
 
 static void log_estimates(const Simulation *sim)
@@ -67,9 +62,7 @@ static void log_estimates(const Simulation *sim)
                         sim->neighborhood.record_floats * sizeof(float) + OTHER_BYTES_EACH +
                         (params->gravity.self ? GRAVITY_BYTES_EACH : 0);
     double memory = (double)bytes_each * (double)total_count(sim->counts) / comm_size(sim->comm);
-    int64_t snapshots = 1;
-    for (double time = params->time.start; time < params->time.end; snapshots++)
-        time = next_output_time(params, time);
+    int64_t snapshots = 1 + outputs_snapshots_after(params, params->time.start);
     double snapshot = snapshot_bytes(params, simulation_quantities(sim), sim->counts);
     double most_share = MIN(params->parallel.memory_imbalance, comm_size(sim->comm));
     log_info(sim->comm, "Memory per rank: about %.4g MB, and up to %.4g MB where steps are uneven",
@@ -83,15 +76,14 @@ static void log_estimates(const Simulation *sim)
 }
 
 /* Adds to the message of a failed step where its state can be seen. */
-static void leave_snapshot(const Simulation *sim, Error *error)
+static void leave_snapshot(const Job *job, Error *error)
 {
+    const char *name = "snapshot_failed.hdf5";
     Error writing = {0};
-    char *path = directory_path(sim->params, "snapshot_failed.hdf5");
-    if (outputs_write_snapshot(sim, path, &writing)) {
-        size_t length = strlen(error->message);
-        snprintf(error->message + length, sizeof error->message - length, "; see %s", path);
-    }
-    free(path);
+    size_t length = strlen(error->message);
+    if (outputs_add_snapshot(&job->outputs, job->sim, name, &writing))
+        snprintf(error->message + length, sizeof error->message - length, "; see %s/%s",
+                 job->claim.directory.name, name);
 }
 
 static bool is_finished(const Job *job)
@@ -103,7 +95,8 @@ static bool save(Job *job, Triggers *triggers, Trigger cause, Error *error)
 {
     double start = MPI_Wtime();
     if (!outputs_sync(&job->outputs, job->sim, error) ||
-        !checkpoints_add(job->sim, &job->outputs.written, job->given_keys, error))
+        !checkpoints_add(&job->claim.directory, job->sim, &job->outputs.written, job->given_keys,
+                         error))
         return false;
     double seconds = MPI_Wtime() - start;
     triggers_note_checkpoint(triggers, cause, seconds);
@@ -118,20 +111,22 @@ static bool evolve(Job *job, Error *error)
 {
     Simulation *sim = job->sim;
     Timings timings = {0};
+    Health health = health_begin(sim);
     Progress progress = progress_begin(sim);
-    Triggers triggers = triggers_create(sim, job->wall_start);
+    Triggers triggers = triggers_create(sim, &job->claim.directory, job->wall_start);
     Trigger trigger = TRIGGER_NONE;
     bool ok = true;
     while (ok && !is_finished(job) && trigger <= TRIGGER_INTERVAL) {
         sim->stop_request = triggers_poll(&triggers);
         double start = MPI_Wtime();
         if (!simulation_advance(sim, job->outputs.next_snapshot_time, error)) {
-            leave_snapshot(sim, error);
+            leave_snapshot(job, error);
             return false;
         }
         double seconds = MPI_Wtime() - start;
         timings_add(&timings, sim, seconds);
         outputs_note_step(&job->outputs, sim, seconds);
+        health_check(&health, sim);
         progress_show(&progress, sim);
         ok = outputs_write(&job->outputs, sim, error);
         trigger = triggers_agree(&triggers, sim);
@@ -145,30 +140,47 @@ static bool evolve(Job *job, Error *error)
     return ok;
 }
 
-static bool report_errors(const Simulation *sim, const Problem *problem, Error *error)
+static bool report_errors(const Job *job, Error *error)
 {
+    const Simulation *sim = job->sim;
     ParticleView view = simulation_view(sim);
-    return !problem ||
-           problem_report(sim->comm, problem, sim->params, simulation_time(sim), &view, error);
+    return !job->setup.problem ||
+           problem_report(sim->comm, job->setup.problem, sim->params, simulation_time(sim), &view,
+                          job->claim.directory.anchor, error);
 }
 
-/* What the directory holds stays until the initial conditions have proved good. */
+/* Collective. From here on, the directory changes. */
+static bool take_over_directory(Job *job, Error *error)
+{
+    const Directory *directory = &job->claim.directory;
+    Slot slot = job->restart.slot;
+    if (!claim_begin(&job->claim, error))
+        return false;
+    if (comm_rank(job->comm) == 0 && slot == SLOT_NONE)
+        clearance_carry_out(&job->clearance, error);
+    else if (comm_rank(job->comm) == 0 && checkpoints_discard_newer(directory, slot, error) &&
+             clearance_carry_out(&job->clearance, error))
+        checkpoints_promote(directory, slot, error);
+    return error_agree(job->comm, error) && outputs_open(&job->outputs, job->sim, error);
+}
+
+/* What the directory holds stays until the first forces have proved the new run good. */
 static bool start(Job *job, Error *error)
 {
     ParticleSet set = {0};
     if (!setup_particles(job->comm, job->params, &job->setup, &set, error))
         return false;
     Error starting = {0};
-    if (!simulation_start(job->sim, &set, &starting) && starting.status == STATUS_BAD_INPUT) {
-        *error = starting;
-        return false;
-    }
+    if (!simulation_start(job->sim, &set, &starting) &&
+        (starting.status == STATUS_BAD_INPUT ||
+         comm_any(job->comm, job->clearance.inventory.holds_run)))
+        return error_set(error, STATUS_BAD_INPUT, "%s", starting.message);
     job->outputs.next_snapshot_time = job->params->time.start;
-    if (!claim_begin(&job->claim, true, error) || !outputs_open(&job->outputs, job->sim, error))
+    if (!take_over_directory(job, error))
         return false;
     if (starting.status != STATUS_OK) {
         *error = starting;
-        leave_snapshot(job->sim, error);
+        leave_snapshot(job, error);
         return false;
     }
     kernel_check_reach(job->comm, job->params, kernel_reach_of_particles(job->sim));
@@ -177,34 +189,53 @@ static bool start(Job *job, Error *error)
 
 static bool resume(Job *job, Error *error)
 {
-    return claim_begin(&job->claim, false, error) &&
-           restart_resume(&job->restart, job->sim, &job->outputs, error) &&
-           outputs_open(&job->outputs, job->sim, error);
+    return restart_resume(&job->restart, job->sim, &job->outputs, error) &&
+           take_over_directory(job, error);
 }
 
 static bool carry_out(Job *job, Error *error)
 {
+    job->outputs.directory = &job->claim.directory;
     bool ok = job->restart.slot == SLOT_NONE ? start(job, error) : resume(job, error);
     if (ok && evolve(job, error) && is_finished(job))
-        report_errors(job->sim, job->setup.problem, error);
+        report_errors(job, error);
     ok = outputs_close(&job->outputs, job->sim, error);
     const char *status = !ok ? "failed" : is_finished(job) ? "finished" : "stopped";
     return claim_end(&job->claim, status, error);
 }
 
-static bool check_directory(const Job *job, Error *error)
+static Entrance entrance_of(const Job *job)
 {
+    Slot slot = job->restart.slot;
+    if (!job->options->restart)
+        return job->options->overwrite ? ENTER_OVERWRITING : ENTER_EMPTY;
+    return slot == SLOT_NONE       ? ENTER_AGAIN
+           : slot == SLOT_PREVIOUS ? ENTER_REWINDING
+                                   : ENTER_RESUMING;
+}
+
+static bool check_directory(Job *job, Error *error)
+{
+    const Params *params = job->params;
+    const OutputCounts *written = &job->restart.checkpoint.outputs;
+    Span snapshots =
+        job->restart.slot == SLOT_NONE
+            ? (Span){0, 1 + outputs_snapshots_after(params, params->time.start)}
+            : (Span){written->snapshots, outputs_snapshots_after(params, written->snapshot_time)};
+    job->clearance = (Clearance){.directory = &job->claim.directory,
+                                 .params = params,
+                                 .entrance = entrance_of(job),
+                                 .snapshots = snapshots};
     if (comm_rank(job->comm) == 0)
-        directory_check(job->params, job->options->restart || job->options->overwrite, error);
+        clearance_check(&job->clearance, error);
     return error_agree(job->comm, error);
 }
 
-/* Another job may write to the directory until it is claimed, so it is checked once more then. */
-static bool claim_directory(Job *job, Error *error)
+static bool enter_directory(Job *job, Error *error)
 {
-    return check_directory(job, error) &&
-           (job->options->dry_run || (claim_take(&job->claim, job->comm, job->params, error) &&
-                                      check_directory(job, error)));
+    return job->options->dry_run
+               ? directory_open(job->comm, job->params, &job->claim.directory, error)
+               : claim_take(&job->claim, job->comm, job->params, error);
 }
 
 static bool resolve(Job *job, Error *error)
@@ -213,14 +244,16 @@ static bool resolve(Job *job, Error *error)
     Restart *restart = &job->restart;
     if (!job->options->restart)
         return setup_resolve(comm, job->params, &job->setup, error) &&
-               simulation_check_params(comm, job->params, error) && claim_directory(job, error);
-    if (!claim_directory(job, error) || !restart_find(comm, job->params, restart, error))
+               simulation_check_params(comm, job->params, error) && enter_directory(job, error) &&
+               check_directory(job, error);
+    if (!enter_directory(job, error) || !restart_find(comm, &job->claim.directory, restart, error))
         return false;
     bool ok = restart->slot == SLOT_NONE ? setup_resolve(comm, job->params, &job->setup, error)
                                          : restart_resolve(comm, job->params, &restart->checkpoint,
                                                            job->options->force, &job->setup, error);
     return ok && simulation_check_params(comm, job->params, error) &&
-           restart_check(restart, job->params, error);
+           (restart_has_nothing_to_do(restart, job->params) ||
+            (check_directory(job, error) && restart_check(restart, job->params, error)));
 }
 
 bool run_job(MPI_Comm comm, Params *params, const RunOptions *options, Error *error)
@@ -247,6 +280,7 @@ bool run_job(MPI_Comm comm, Params *params, const RunOptions *options, Error *er
         simulation_free(job.sim);
     }
     checkpoint_free(&job.restart.checkpoint);
+    inventory_free(&job.clearance.inventory);
     claim_release(&job.claim);
     free(job.given_keys);
     return ok && error->status == STATUS_OK;

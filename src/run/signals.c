@@ -1,29 +1,73 @@
 #include "run/signals.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <signal.h>
-#include <stddef.h>
+#include <stdbool.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+
+static const struct {
+    int number;
+    const char *name;
+} stopping[] = {{SIGUSR1, "SIGUSR1"},
+                {SIGUSR2, "SIGUSR2"},
+                {SIGTERM, "SIGTERM"},
+                {SIGINT, "SIGINT"},
+                {SIGHUP, "SIGHUP"},
+                {SIGXCPU, "SIGXCPU"},
+                {SIGPIPE, "the closing of its output"}};
 
 static volatile sig_atomic_t received;
 
+/* SIGPIPE may also come from one of MPI's sockets. */
+static bool has_lost_its_reader(void)
+{
+    int saved = errno;
+    struct pollfd outputs[] = {{.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+    bool lost = poll(outputs, COUNT_OF(outputs), 0) > 0;
+    errno = saved;
+    return lost;
+}
+
 static void note_signal(int number)
 {
-    received = number;
+    if (number != SIGPIPE || has_lost_its_reader())
+        received = number;
+}
+
+static bool is_ignored(int number)
+{
+    struct sigaction present;
+    return sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_IGN;
 }
 
 void signals_install(void)
 {
-    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    sigemptyset(&action.sa_mask);
-    sigaction(SIGUSR1, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    for (size_t k = 0; k < COUNT_OF(stopping); k++) {
+        int number = stopping[k].number;
+        /* A second Ctrl-C ends the program at once. */
+        struct sigaction action = {.sa_handler = note_signal,
+                                   .sa_flags = SA_RESTART | (number == SIGINT ? SA_RESETHAND : 0)};
+        sigemptyset(&action.sa_mask);
+        /* Under nohup, the run is meant to go on. */
+        if (number != SIGHUP || !is_ignored(SIGHUP))
+            sigaction(number, &action, NULL);
+    }
     /* A write beyond the limit on a file's size then fails like any other. */
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
-    /* A second Ctrl-C ends the program at once. */
-    action.sa_flags |= SA_RESETHAND;
-    sigaction(SIGINT, &action, NULL);
 }
 
 int signals_received(void)
 {
     return received;
+}
+
+const char *signal_name(int number)
+{
+    for (size_t k = 0; k < COUNT_OF(stopping); k++)
+        if (stopping[k].number == number)
+            return stopping[k].name;
+    return "a signal";
 }

@@ -1,11 +1,15 @@
-/* What the user or the batch system asks of a run by signal. */
+/* What the user, the terminal or the batch system asks of a run by signal. */
 #ifndef ASPHODEL_RUN_SIGNALS_H
 #define ASPHODEL_RUN_SIGNALS_H
 
-/* Call before MPI_Init: Slurm's warning may come during start-up. */
+/* Call before MPI_Init, because Slurm's warning may come during start-up, and again after it,
+ * because network libraries take signals for themselves. */
 void signals_install(void);
 
-/* The last of SIGUSR1, SIGTERM and SIGINT that reached this rank, or 0. */
+/* The last signal that asked this rank to stop, or 0. */
 int signals_received(void);
+
+/* Of one of those, such as "SIGTERM". */
+const char *signal_name(int number);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/arithmetic.h"
 #include "base/log.h"
 #include "base/portable_math.h"
 #include "gravity/external.h"
@@ -24,7 +25,16 @@ bool simulation_check_params(MPI_Comm comm, const Params *params, Error *error)
     hydro_check_params(params, error);
     self_gravity_check_params(params, error);
     external_check_params(params, error);
-    return error_agree(comm, error);
+    return arithmetic_check(comm, error);
+}
+
+bool simulation_check_ranks(MPI_Comm comm, const int64_t counts[PARTICLE_TYPES], Error *error)
+{
+    int64_t total = total_count(counts), least = (total - 1) / MOST_PARTICLES_PER_RANK + 1;
+    return comm_size(comm) >= least || error_set(error, STATUS_BAD_INPUT,
+                                                 "%" PRId64 " particles need at least %" PRId64
+                                                 " ranks, because one holds at most %d",
+                                                 total, least, MOST_PARTICLES_PER_RANK);
 }
 
 Simulation *simulation_create(MPI_Comm comm, const Params *params,

@@ -47,6 +47,9 @@ typedef struct {
 /* Collective. Refuses settings that the engine cannot run. */
 bool simulation_check_params(MPI_Comm comm, const Params *params, Error *error);
 
+/* Refuses more particles than the ranks can hold. */
+bool simulation_check_ranks(MPI_Comm comm, const int64_t counts[PARTICLE_TYPES], Error *error);
+
 /* Collective. A simulation without particles yet. `params` are complete, and must outlive it. */
 Simulation *simulation_create(MPI_Comm comm, const Params *params,
                               const int64_t counts[PARTICLE_TYPES]);

@@ -65,25 +65,15 @@ Statistics statistics_measure(Simulation *sim)
     return statistics;
 }
 
-static const char total_names[] =
-    "time,mass,kinetic_energy,thermal_energy,potential_energy,total_energy,momentum_x,momentum_y,"
-    "momentum_z,angular_momentum_x,angular_momentum_y,angular_momentum_z";
-
-static void print_header(FILE *stream)
+char *statistics_header(const Params *params)
 {
-    fprintf(stream, "%s\n", total_names);
-}
-
-static void print_header_with_kernel(FILE *stream)
-{
-    fputs(total_names, stream);
-    kernel_statistics_print_names(stream);
-    fputc('\n', stream);
-}
-
-HeaderPrinter *statistics_header(const Params *params)
-{
-    return params->output.kernel_diagnostics ? print_header_with_kernel : print_header;
+    Text names = {0};
+    text_append(&names, "time,mass,kinetic_energy,thermal_energy,potential_energy,total_energy,"
+                        "momentum_x,momentum_y,"
+                        "momentum_z,angular_momentum_x,angular_momentum_y,angular_momentum_z");
+    if (params->output.kernel_diagnostics)
+        kernel_statistics_add_names(&names);
+    return text_finish(&names);
 }
 
 void statistics_print_row(FILE *stream, const Statistics *statistics,

@@ -29,8 +29,8 @@ bool statistics_need_potentials(const Simulation *sim);
 /* Collective, and the same bits on any number of ranks. */
 Statistics statistics_measure(Simulation *sim);
 
-typedef void HeaderPrinter(FILE *stream);
-HeaderPrinter *statistics_header(const Params *params);
+/* The caller frees it. */
+char *statistics_header(const Params *params);
 
 /* `kernel` is NULL without output.kernel_diagnostics. */
 void statistics_print_row(FILE *stream, const Statistics *statistics,

@@ -2,6 +2,7 @@
 
 #include "domain/balance.h"
 #include "gravity/external.h"
+#include "time/explain.h"
 #include "time/limiter.h"
 
 /* The particles are sorted again after this many updates each, on average. Orbits mix them
@@ -67,7 +68,8 @@ static void maintain_domain(Simulation *sim)
     if (domain->post.size > 1 &&
         sim->lost_work > work_of_balancing * (double)domain->total / domain->post.size) {
         Balance balance =
-            balance_plan(domain, &sim->state.particles, sim->params->parallel.memory_imbalance);
+            balance_plan(domain, &sim->state.particles, sim->params->parallel.memory_imbalance,
+                         MOST_PARTICLES_PER_RANK);
         sim->lost_work = 0;
         sim->expected_imbalance = balance.imbalance;
         if (balance.segments.count > 0) {

@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include "base/log.h"
+#include "params/text.h"
 
 /* The least n such that the steps of 2^-n epochs end now; all shorter ones do too. */
 static int time_bin(const Simulation *sim)
@@ -14,57 +15,77 @@ static int time_bin(const Simulation *sim)
 }
 
 /* The busiest rank's over the mean. */
-static double imbalance(double most, double sum, const Simulation *sim)
+static double imbalance(const StepReport *report, int ranks)
 {
-    return sum > 0 ? most * sim->domain.post.size / sum : 1;
+    return report->sum.work > 0 ? report->most.work * ranks / report->sum.work : 1;
+}
+
+void timings_row_add(TimingsRow *row, const Simulation *sim, double seconds)
+{
+    step_report_accumulate(&row->total, &sim->report);
+    row->steps++;
+    row->seconds += seconds;
+    row->last_step = sim->history.step;
+    row->last_time = simulation_time(sim);
+    row->deepest_bin = MAX(row->deepest_bin, time_bin(sim));
 }
 
 void timings_add(Timings *timings, const Simulation *sim, double seconds)
 {
-    step_report_accumulate(&timings->total, &sim->report);
-    timings->steps++;
-    timings->seconds += seconds;
+    timings_row_add(&timings->all, sim, seconds);
     timings->steps_in_bin[time_bin(sim)]++;
     timings->active_in_bin[time_bin(sim)] += sim->report.sum.active;
 }
 
-void timings_print_header(FILE *stream)
+bool timings_row_ends_at(int64_t step)
 {
-    fputs("step,time,active,seconds", stream);
-    for (int phase = 0; phase < PHASE_COUNT; phase++)
-        fprintf(stream, ",%s_seconds", phase_names[phase]);
-    fputs(",imbalance,time_bin,pairs,busiest_rank_pairs,halo_particles,messages,bytes,collectives,"
-          "gravity_interactions\n",
-          stream);
+    enum { SINGLE_STEPS = 8192, ROWS_PER_DOUBLING = 1024 };
+    if (step <= SINGLE_STEPS)
+        return true;
+    int64_t power_of_two = INT64_C(1) << (63 - __builtin_clzll((uint64_t)step));
+    return step % (power_of_two / ROWS_PER_DOUBLING) == 0;
 }
 
-void timings_print_row(FILE *stream, const Simulation *sim, double seconds)
+char *timings_header(void)
 {
-    const StepReport *report = &sim->report;
-    fprintf(stream, "%" PRId64 ",%.15g,%.0f,%.4g", sim->history.step, simulation_time(sim),
-            report->sum.active, seconds);
+    Text text = {0};
+    text_append(&text, "step,time,active,seconds");
     for (int phase = 0; phase < PHASE_COUNT; phase++)
-        fprintf(stream, ",%.4g", report->sum.seconds[phase] / sim->domain.post.size);
-    fprintf(stream, ",%.4g,%d,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f\n",
-            imbalance(report->most.work, report->sum.work, sim), time_bin(sim), report->sum.pairs,
-            report->most.pairs, report->sum.halo_particles, report->sum.messages, report->sum.bytes,
-            report->most.collectives, report->sum.interactions);
+        text_append(&text, ",%s_seconds", phase_names[phase]);
+    text_append(
+        &text,
+        ",imbalance,time_bin,pairs,busiest_rank_pairs,halo_particles,messages,bytes,collectives,"
+        "gravity_interactions");
+    return text_finish(&text);
+}
+
+void timings_print_row(FILE *stream, const TimingsRow *row, int ranks)
+{
+    const StepReport *report = &row->total;
+    fprintf(stream, "%" PRId64 ",%.15g,%.0f,%.4g", row->last_step, row->last_time,
+            report->sum.active, row->seconds);
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        fprintf(stream, ",%.4g", report->sum.seconds[phase] / ranks);
+    fprintf(stream, ",%.4g,%d,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f\n", imbalance(report, ranks),
+            row->deepest_bin, report->sum.pairs, report->most.pairs, report->sum.halo_particles,
+            report->sum.messages, report->sum.bytes, report->most.collectives,
+            report->sum.interactions);
 }
 
 void timings_log_summary(const Timings *timings, const Simulation *sim)
 {
-    if (timings->steps == 0)
+    const TimingsRow *all = &timings->all;
+    if (all->steps == 0)
         return;
-    const StepReport *total = &timings->total;
+    const StepReport *total = &all->total;
     int ranks = sim->domain.post.size;
     double particles = (double)sim->domain.total;
     log_info(sim->comm,
              "%" PRId64 " step%s in %.4g s: %.4g updates per second and core, %.4g%% active on "
              "average, imbalance %.4g",
-             timings->steps, timings->steps == 1 ? "" : "s", timings->seconds,
-             total->sum.active / timings->seconds / ranks / omp_get_max_threads(),
-             100 * total->sum.active / (double)timings->steps / particles,
-             imbalance(total->most.work, total->sum.work, sim));
+             all->steps, all->steps == 1 ? "" : "s", all->seconds,
+             total->sum.active / all->seconds / ranks / omp_get_max_threads(),
+             100 * total->sum.active / (double)all->steps / particles, imbalance(total, ranks));
     if (sim->neighborhood.verlet.settings.enabled)
         log_info(sim->comm, "The Verlet lists were rebuilt %.0f times", total->most.list_builds);
     log_info(sim->comm, "  phase      seconds");

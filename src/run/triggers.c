@@ -1,12 +1,10 @@
 #include "run/triggers.h"
 
 #include <math.h>
-#include <signal.h>
 #include <unistd.h>
 
 #include "base/log.h"
 #include "run/checkpoint.h"
-#include "run/directory.h"
 #include "run/signals.h"
 #include "run/slurm.h"
 
@@ -22,10 +20,13 @@ static const double guessed_bytes_per_second = 1e8, most_guessed_share = 0.1;
 /* Beside a step of this many updates per rank, one more reduction costs nothing. */
 enum { LONG_STEP = 2000 };
 
-Triggers triggers_create(const Simulation *sim, double job_start)
+Triggers triggers_create(const Simulation *sim, const Directory *directory, double job_start)
 {
     const Params *params = sim->params;
-    Triggers triggers = {.params = params, .keeps_time = comm_rank(sim->comm) == 0};
+    Triggers triggers = {.params = params,
+                         .directory = directory,
+                         .warning_file = getenv("ASPHODEL_WARNING_FILE"),
+                         .keeps_time = comm_rank(sim->comm) == 0};
     if (!triggers.keeps_time)
         return triggers;
     double in_slurm = slurm_seconds_left(), now = MPI_Wtime();
@@ -55,10 +56,14 @@ static Trigger poll_clock_and_file(Triggers *triggers)
     triggers->last_poll = now;
     if (now - triggers->last_look >= seconds_between_looks) {
         triggers->last_look = now;
-        triggers->saw_stop_file = directory_has(triggers->params, "stop");
+        triggers->saw_stop_file = directory_has(triggers->directory, "stop");
+        triggers->saw_warning_file =
+            triggers->warning_file && access(triggers->warning_file, F_OK) == 0;
     }
     if (triggers->saw_stop_file)
         return TRIGGER_STOP_FILE;
+    if (triggers->saw_warning_file)
+        return TRIGGER_WARNING_FILE;
     if (now + triggers->longest_pause + margin(triggers) >= triggers->deadline)
         return TRIGGER_WALL_LIMIT;
     bool is_due = now - triggers->last_checkpoint >= triggers->params->checkpoint.interval_seconds;
@@ -68,10 +73,7 @@ static Trigger poll_clock_and_file(Triggers *triggers)
 Trigger triggers_poll(Triggers *triggers)
 {
     int number = signals_received();
-    Trigger by_signal = number == SIGUSR1   ? TRIGGER_SIGUSR1
-                        : number == SIGTERM ? TRIGGER_SIGTERM
-                        : number == SIGINT  ? TRIGGER_SIGINT
-                                            : TRIGGER_NONE;
+    Trigger by_signal = number ? (Trigger)(TRIGGER_SIGNAL + number) : TRIGGER_NONE;
     Trigger other = triggers->keeps_time ? poll_clock_and_file(triggers) : TRIGGER_NONE;
     return MAX(by_signal, other);
 }
@@ -92,17 +94,21 @@ void triggers_note_checkpoint(Triggers *triggers, Trigger cause, double seconds)
     triggers->write_seconds = seconds;
     Error removing = {0};
     if (triggers->keeps_time && cause == TRIGGER_STOP_FILE &&
-        !directory_remove(triggers->params, "stop", &removing))
+        !directory_remove(triggers->directory, "stop", &removing))
         log_warning(MPI_COMM_SELF, "%s", removing.message);
 }
 
 const char *trigger_name(Trigger trigger)
 {
     /* tools/slurm/job.sbatch looks for some of these in the log. */
-    static const char *const names[] = {
-        [TRIGGER_NONE] = "nothing",           [TRIGGER_INTERVAL] = "the interval",
-        [TRIGGER_SIGUSR1] = "SIGUSR1",        [TRIGGER_WALL_LIMIT] = "the wall-clock limit",
-        [TRIGGER_SIGTERM] = "SIGTERM",        [TRIGGER_SIGINT] = "SIGINT",
-        [TRIGGER_STOP_FILE] = "the stop file"};
-    return names[trigger];
+    switch (trigger) {
+    case TRIGGER_WALL_LIMIT:
+        return "the wall-clock limit";
+    case TRIGGER_WARNING_FILE:
+        return "the job script's warning";
+    case TRIGGER_STOP_FILE:
+        return "the stop file";
+    default:
+        return signal_name((int)trigger - TRIGGER_SIGNAL);
+    }
 }

@@ -2,6 +2,9 @@
 #ifndef ASPHODEL_RUN_TRIGGERS_H
 #define ASPHODEL_RUN_TRIGGERS_H
 
+#include <signal.h>
+
+#include "run/directory.h"
 #include "run/simulation.h"
 
 /* Where ranks differ, the later one wins. All after TRIGGER_INTERVAL stop the run. */
@@ -9,25 +12,26 @@ typedef enum {
     TRIGGER_NONE,
     TRIGGER_INTERVAL,
     TRIGGER_WALL_LIMIT,
-    TRIGGER_SIGUSR1,
-    TRIGGER_SIGTERM,
-    TRIGGER_SIGINT,
-    TRIGGER_STOP_FILE
+    TRIGGER_WARNING_FILE,
+    TRIGGER_SIGNAL, /* plus its number */
+    TRIGGER_STOP_FILE = TRIGGER_SIGNAL + NSIG
 } Trigger;
 
 /* Times are the first rank's MPI_Wtime. */
 typedef struct {
     const Params *params;
-    bool keeps_time; /* on the first rank */
+    const Directory *directory;
+    const char *warning_file; /* by which a job script says that the time is nearly up; or NULL */
+    bool keeps_time;          /* on the first rank */
     double job_start, deadline;
     double last_checkpoint, write_seconds;
     double last_poll, longest_pause; /* between two polls */
-    double last_look;                /* for the stop file */
-    bool saw_stop_file;
+    double last_look;                /* for the two files */
+    bool saw_stop_file, saw_warning_file;
 } Triggers;
 
 /* Not collective. The wall limit counts from `job_start`. */
-Triggers triggers_create(const Simulation *sim, double job_start);
+Triggers triggers_create(const Simulation *sim, const Directory *directory, double job_start);
 
 /* What this rank asks for now. Call at least once a step. */
 Trigger triggers_poll(Triggers *triggers);
@@ -38,7 +42,7 @@ Trigger triggers_agree(Triggers *triggers, const Simulation *sim);
 /* Notes a checkpoint that has just been written. The stop file goes once it has been obeyed. */
 void triggers_note_checkpoint(Triggers *triggers, Trigger cause, double seconds);
 
-/* Such as "the stop file". */
+/* Of one that stops the run, such as "the stop file". */
 const char *trigger_name(Trigger trigger);
 
 #endif

@@ -46,11 +46,6 @@ typedef struct {
 /* Ends the steps of the active particles with the forces just found, and limits their next. */
 KickNews finish_steps(State *state, const Params *params, const Active *active);
 
-/* Collective. Says which active particle needs the shortest step, and why. The caller frees it. */
-char *shortest_step_explain(MPI_Comm comm, const State *state, const Active *active);
-
-void fault_explain(const State *state, const KickNews *news, double time, Error *error);
-
 /* After a fault: drops the rates that are not finite, which would spoil every value of a view. */
 void fault_clear_rates(State *state);
 

@@ -32,14 +32,13 @@ static bool report_in(const char *directory, Fixture *f, double time, char text[
     view.available |= 1U << QUANTITY_DENSITY | 1U << QUANTITY_PRESSURE;
     view.read = read_with_density;
     view.holder = &inner;
-    Params params = f->params;
-    params.output.directory = (char *)directory;
 
     FILE *capture = tmpfile();
     int console = dup(STDOUT_FILENO);
     fflush(stdout);
     dup2(fileno(capture), STDOUT_FILENO);
-    bool written = problem_report(MPI_COMM_WORLD, f->problem, &params, time, &view, &f->error);
+    bool written =
+        problem_report(MPI_COMM_WORLD, f->problem, &f->params, time, &view, directory, &f->error);
     dup2(console, STDOUT_FILENO);
     close(console);
     rewind(capture);

@@ -1,0 +1,193 @@
+#include "run/clearance.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "base/log.h"
+#include "io/particle_file.h"
+#include "io/same_file.h"
+#include "io/xdmf.h"
+#include "params/compare.h"
+#include "params/read.h"
+#include "params/write.h"
+
+#define FOR_EACH_ENTRY(entry, inventory)                                                           \
+    for (const Entry *(entry) = (inventory)->entries.items;                                        \
+         (entry) && (entry) < (inventory)->entries.items + (inventory)->entries.count; (entry)++)
+
+static bool continues(const Clearance *clearance)
+{
+    return clearance->entrance >= ENTER_RESUMING;
+}
+
+static bool is_input(const Clearance *clearance, const Entry *entry)
+{
+    const Params *params = clearance->params;
+    const char *particles = params->initial_conditions.file;
+    char *path = directory_path(clearance->directory, entry->name);
+    bool is_one = is_same_file(params_file(params), path) ||
+                  is_same_file(params->initial_conditions.profile, path) ||
+                  (particles && particle_file_is_input(particles, path));
+    free(path);
+    return is_one;
+}
+
+static bool is_in_the_way(const Clearance *clearance, const Entry *entry)
+{
+    if (entry->role == ROLE_SOLUTION)
+        return clearance->params->initial_conditions.problem != NULL;
+    return entry->number < clearance->snapshots.first + clearance->snapshots.count;
+}
+
+/* Beside a checkpoint, these are the run's own in whatever state, and must not hold it up. */
+static bool is_bookkeeping(const Clearance *clearance, const Entry *entry)
+{
+    return continues(clearance) && (entry->role == ROLE_CHECKPOINT || entry->role == ROLE_TABLE ||
+                                    entry->role == ROLE_PARAMETERS);
+}
+
+static void check_entry(const Clearance *clearance, const Entry *entry, Error *error)
+{
+    const Params *params = clearance->params;
+    const char *directory = clearance->directory->name;
+    if (is_bookkeeping(clearance, entry) || !(entry->is_ours || is_in_the_way(clearance, entry)))
+        return;
+    if (!(entry->role == ROLE_PARAMETERS && entry->is_ours) && is_input(clearance, entry))
+        params_refuse(params, "output.directory", error,
+                      "%s/%s is an input of this run, and would be overwritten; choose another "
+                      "output.directory",
+                      directory, entry->name);
+    else if (!entry->is_ours)
+        params_refuse(params, "output.directory", error,
+                      "%s/%s was not written by a run in that directory, and this run needs its "
+                      "name; move it away, or choose another output.directory",
+                      directory, entry->name);
+}
+
+bool clearance_check(Clearance *clearance, Error *error)
+{
+    Inventory *inventory = &clearance->inventory;
+    if (!inventory_take(clearance->directory, clearance->snapshots.first, inventory, error))
+        return false;
+    if (inventory->holds_run && clearance->entrance == ENTER_EMPTY)
+        return params_refuse(clearance->params, "output.directory", error,
+                             "%s already holds a run; give --restart to continue it or --overwrite "
+                             "to replace it, or choose another output.directory",
+                             clearance->directory->name);
+    FOR_EACH_ENTRY (entry, inventory)
+        if (error->status == STATUS_OK)
+            check_entry(clearance, entry, error);
+    return error->status == STATUS_OK;
+}
+
+static bool shapes_outputs(const ParamRow *row)
+{
+    return fnmatch("@(checkpoint.*|parallel.*|output.directory)", row->key, FNM_EXTMATCH) != 0;
+}
+
+/* Whether the job will write the same snapshots as the last one did. */
+static bool repeats(const Clearance *clearance)
+{
+    const Inventory *inventory = &clearance->inventory;
+    if (!inventory->has_record || clearance->entrance == ENTER_REWINDING)
+        return false;
+    /* Through the text, in which paths are absolute. */
+    char *text = params_to_yaml(clearance->params);
+    Params now;
+    params_init(&now);
+    Error ignored = {0};
+    bool same = params_parse(&now, text, strlen(text), "record", &ignored) &&
+                params_agree(&now, &inventory->recorded, shapes_outputs);
+    params_free(&now);
+    free(text);
+    return same;
+}
+
+/* Whether the directory holds results that the job neither continues nor may discard. A run that
+ * starts again may take long to come as far, so only its first snapshot counts as repeated. */
+static bool has_results_to_keep(const Clearance *clearance)
+{
+    if (clearance->entrance == ENTER_OVERWRITING)
+        return false;
+    bool is_repeated = repeats(clearance);
+    FOR_EACH_ENTRY (entry, &clearance->inventory)
+        if (entry->is_ours && entry->role == ROLE_SNAPSHOT &&
+            (!is_repeated || (!continues(clearance) && entry->number > 0)))
+            return true;
+    return false;
+}
+
+typedef enum { LEAVE, REMOVE, PUT_ASIDE, COPY_ASIDE } Fate;
+
+static bool is_changed_input(const Clearance *clearance, const Entry *entry)
+{
+    char *before = directory_read(clearance->directory, entry->name);
+    char *now = params_to_yaml(clearance->params);
+    bool differs = strcmp(before, now) != 0;
+    free(before);
+    free(now);
+    return differs && is_input(clearance, entry);
+}
+
+static Fate fate_of(const Clearance *clearance, const Entry *entry, bool keeps_results)
+{
+    if (!entry->is_ours)
+        return is_bookkeeping(clearance, entry) ? PUT_ASIDE : LEAVE;
+    Fate of_result = keeps_results ? PUT_ASIDE : REMOVE;
+    switch (entry->role) {
+    case ROLE_STATUS:
+        return LEAVE;
+    case ROLE_PARAMETERS:
+        return keeps_results || is_changed_input(clearance, entry) ? COPY_ASIDE : LEAVE;
+    case ROLE_TABLE:
+        return !continues(clearance) ? of_result : keeps_results ? COPY_ASIDE : LEAVE;
+    case ROLE_CHECKPOINT:
+        return continues(clearance) ? LEAVE : of_result;
+    case ROLE_SNAPSHOT:
+    case ROLE_SIDE_FILE:
+        /* Those that will be written again stay until then. */
+        return continues(clearance) && !keeps_results && entry->number != UNNUMBERED ? LEAVE
+                                                                                     : of_result;
+    case ROLE_SOLUTION:
+        return of_result;
+    default:
+        return REMOVE;
+    }
+}
+
+bool clearance_carry_out(const Clearance *clearance, Error *error)
+{
+    Directory *directory = clearance->directory;
+    bool keeps_results = has_results_to_keep(clearance), ok = true;
+    FOR_EACH_ENTRY (entry, &clearance->inventory) {
+        Fate fate = ok ? fate_of(clearance, entry, keeps_results) : LEAVE;
+        if (fate == REMOVE)
+            ok = directory_remove(directory, entry->name, error);
+        else if (fate == PUT_ASIDE)
+            ok = directory_put_aside(directory, entry->name, error);
+        else if (fate == COPY_ASIDE)
+            ok = directory_copy_aside(directory, entry->name, error);
+    }
+    if (ok && directory->earlier)
+        log_warning(MPI_COMM_SELF, "%s kept in %s/%s",
+                    !keeps_results         ? "files that this job replaces are"
+                    : continues(clearance) ? "the snapshots from after the checkpoint are"
+                                           : "the run has no checkpoint, so it starts again; what "
+                                             "it had written is",
+                    directory->name, directory->earlier);
+    return ok;
+}
+
+bool clearance_make_way(Directory *directory, const Params *params, const char *name, Error *error)
+{
+    if (!directory_has(directory, name) || inventory_owns_snapshot(directory, name, params))
+        return true;
+    char *side_file = xdmf_path(name);
+    bool ok = directory_put_aside(directory, name, error) &&
+              directory_put_aside(directory, side_file, error);
+    free(side_file);
+    if (ok)
+        log_warning(MPI_COMM_SELF, "this run did not write %s/%s, which is kept in %s",
+                    directory->name, name, directory->earlier);
+    return ok;
+}

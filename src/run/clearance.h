@@ -1,0 +1,36 @@
+/* Making room for a job in its directory. Only what a run wrote there is removed, and only on
+ * --overwrite or where the same will be written again; the rest is refused or put aside. For the
+ * first rank. */
+#ifndef ASPHODEL_RUN_CLEARANCE_H
+#define ASPHODEL_RUN_CLEARANCE_H
+
+#include "base/comm.h"
+#include "run/inventory.h"
+
+typedef enum {
+    ENTER_EMPTY,
+    ENTER_OVERWRITING,
+    ENTER_AGAIN,    /* --restart without a checkpoint */
+    ENTER_RESUMING, /* from the newest checkpoint that was written */
+    ENTER_REWINDING /* from an older one */
+} Entrance;
+
+typedef struct {
+    Directory *directory;
+    const Params *params; /* complete */
+    Entrance entrance;
+    Span snapshots; /* the numbers that the job is to write */
+    Inventory inventory;
+} Clearance;
+
+/* Takes the inventory. Refuses a run that may not be replaced, an input that would be, and another
+ * program's file under a name that the job needs. Changes nothing. */
+bool clearance_check(Clearance *clearance, Error *error);
+
+/* If this is cut short, no checkpoint remains without the files that it counts on. */
+bool clearance_carry_out(const Clearance *clearance, Error *error);
+
+/* Before a snapshot is written: puts aside a foreign file that has taken its name meanwhile. */
+bool clearance_make_way(Directory *directory, const Params *params, const char *name, Error *error);
+
+#endif

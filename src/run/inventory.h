@@ -1,0 +1,49 @@
+/* Which of the files with a run's names a run in this directory really wrote. A name proves
+ * nothing, so each is judged by its content. For the first rank; nothing here changes a file. */
+#ifndef ASPHODEL_RUN_INVENTORY_H
+#define ASPHODEL_RUN_INVENTORY_H
+
+#include "base/memory.h"
+#include "run/directory.h"
+
+/* In the order in which to remove them: a checkpoint counts on all that follows it, and the
+ * parameters vouch for the snapshots. */
+typedef enum {
+    ROLE_CHECKPOINT,
+    ROLE_PARTIAL,
+    ROLE_SIDE_FILE,
+    ROLE_SNAPSHOT,
+    ROLE_SOLUTION,
+    ROLE_TABLE,
+    ROLE_PARAMETERS,
+    ROLE_STATUS,
+    ROLE_NONE
+} Role;
+
+/* As the number of snapshot_failed, and of files that are no snapshots. */
+enum { UNNUMBERED = -1 };
+
+typedef struct {
+    char *name;
+    Role role;
+    int64_t number;
+    bool is_ours;
+} Entry;
+
+typedef struct {
+    LIST_OF(Entry) entries; /* by role */
+    Params recorded;        /* used_parameters.yml */
+    bool has_record, holds_run;
+} Inventory;
+
+/* The caller frees it. */
+char *snapshot_name(int64_t number);
+
+/* Leaves out the snapshots numbered below `first`. inventory_free follows either outcome. */
+bool inventory_take(const Directory *directory, int64_t first, Inventory *inventory, Error *error);
+void inventory_free(Inventory *inventory);
+
+/* Whether the run with these parameters, which may be NULL, wrote the snapshot under this name. */
+bool inventory_owns_snapshot(const Directory *directory, const char *name, const Params *run);
+
+#endif
