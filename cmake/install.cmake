@@ -28,6 +28,15 @@ endfunction()
 install_printed(--man asphodel.1 ${CMAKE_INSTALL_MANDIR}/man1)
 install_printed(--completion asphodel.bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
+# An HDF5 that CMake built is known by the names of targets, which a user's project does not have.
+foreach(library ${HDF5_LIBRARIES})
+  if(TARGET ${library})
+    get_target_property(needs ${library} INTERFACE_LINK_LIBRARIES)
+    get_target_property(library ${library} LOCATION)
+  endif()
+  list(APPEND hdf5_files ${library})
+endforeach()
+
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/Asphodel)
 configure_package_config_file(cmake/AsphodelConfig.cmake.in AsphodelConfig.cmake
                               INSTALL_DESTINATION ${package_directory}

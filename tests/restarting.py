@@ -54,7 +54,12 @@ def saved_time(path):
 
 
 def contents(directory):
-    return {path.name: path.read_bytes() for path in directory.iterdir()}
+    files = (path for path in directory.rglob("*") if path.is_file())
+    return {str(path.relative_to(directory)): path.read_bytes() for path in files}
+
+
+def complaints(stderr):
+    return [line for line in stderr.splitlines() if line.startswith("asphodel:")]
 
 
 def assert_same_run(ours: Run, theirs: Run):

@@ -37,7 +37,10 @@ SlurmdLogFile=$logs/%n.log
 TmpFS=/run/scratch
 NodeName=node1 NodeAddr=127.0.0.1 Port=7001 CPUs=32
 NodeName=node2 NodeAddr=127.0.0.1 Port=7002 CPUs=32
-PartitionName=all Nodes=ALL Default=YES
+PreemptType=preempt/partition_prio
+PreemptMode=REQUEUE
+PartitionName=all Nodes=ALL Default=YES GraceTime=600
+PartitionName=urgent Nodes=ALL PriorityTier=2
 CONFIGURATION
 
 mungekey --create --keyfile=/run/munge/key

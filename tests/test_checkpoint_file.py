@@ -138,7 +138,7 @@ def test_an_older_release_may_lack_fields_and_keys_and_have_other_defaults(check
         state["parameters"] = np.bytes_(yaml.safe_dump(settings))
         seal_state(file)
     timings = checkpoint.with_name("timings.csv")
-    timings.write_text("step,time\n1,0.001\n")
+    timings.write_text("step,time,other\n1,0.001,7\n")
 
     result = run(tmp_path, BLAST, "--restart")
     assert "checkpoint.hdf5 at step" in result.stdout
@@ -147,7 +147,8 @@ def test_an_older_release_may_lack_fields_and_keys_and_have_other_defaults(check
     assert used["hydro"]["balsara"] is True
     assert used["time"]["courant"] == 0.125
     assert "timings.csv has other columns" in result.stderr
-    assert timings.with_suffix(".csv.earlier").read_text() == "step,time\n1,0.001\n"
+    assert (result.output / "earlier_1/timings.csv").read_text() == "step,time,other\n1,0.001,7\n"
+    assert result.table("timings")["time"][0] == 0.001
     assert result.table("timings")["active"][-1] == len(result.snapshot()["Masses"])
 
 

@@ -26,6 +26,7 @@ from restarting import (
     ENDLESS,
     ONE_STEP,
     assert_same_run,
+    complaints,
     contents,
     launch,
     rank_processes,
@@ -40,10 +41,6 @@ COLLAPSE = {
     "output": {"snapshot_interval": 0.1, "fields": "all", "precision": "double"},
 }
 EVERY_STEP = {"checkpoint.interval_seconds": 0}
-
-
-def complaints(stderr):
-    return [line for line in stderr.splitlines() if line.startswith("asphodel:")]
 
 
 def is_written(output, pattern, since):

@@ -11,6 +11,7 @@ from harness import BINARY, REPOSITORY, Run, assert_same_bits, load_csv, run, wr
 from slurm_cluster import start_cluster
 
 SCRIPTS = REPOSITORY / "tools" / "slurm"
+WARNING = "the job script's warning"
 SRUN = "srun --mpi=pmix"
 BLAST = {
     "initial_conditions": {"problem": "sedov", "resolution": 10},
@@ -28,6 +29,10 @@ exec "{binary}" "$@"
 """
 # A checkpoint after every step makes a tiny run last until a signal has gone round.
 SLOWLY = 'set -- "$@" --set checkpoint.interval_seconds=0'
+# The rank stands still for most of the time.
+CRAWLING = (
+    f"(while kill -STOP $$; do sleep 0.5; kill -CONT $$; sleep 0.05; done) &>/dev/null & {SLOWLY}"
+)
 WARN = "scancel --batch --signal=USR1 $SLURM_JOB_ID"
 AWAIT = "until grep -q '{}' job.log; do sleep 0.1; done"
 AWAIT_WARNING = f"{AWAIT.format('Slurm warns')}; {SLOWLY}"
@@ -80,9 +85,19 @@ def assert_continued(cluster, job, cause, reference):
     assert np.array_equal(reference.table("statistics"), job.run.table("statistics"))
 
 
+def fragile_launcher(directory):
+    """Like Intel MPI's mpirun, a script that SIGUSR1 would kill."""
+    path = directory / "launcher"
+    path.write_text('#!/bin/sh\nmpirun "$@"\nexit $?\n')
+    path.chmod(0o755)
+    return str(path)
+
+
 def test_jobs_requeue_until_finished_and_never_after_a_failure_or_a_stop(tmp_path):
     with start_cluster(tmp_path) as cluster:
-        with_mpirun = submit(cluster, "mpirun", "--ntasks=3", first=WARN_AT_ONCE)
+        with_mpirun = submit(
+            cluster, "mpirun", "--ntasks=3", launcher=fragile_launcher(tmp_path), first=WARN_AT_ONCE
+        )
         with_srun = submit(cluster, "srun", "--cpus-per-task=2", launcher=SRUN, first=WARN_MIDWAY)
         unwarned = submit(cluster, "unwarned", "--cpus-per-task=2", first=NEARLY_OUT_OF_TIME)
         failing = submit(cluster, "failing", launcher=SRUN, settings=CRUSHING)
@@ -90,9 +105,9 @@ def test_jobs_requeue_until_finished_and_never_after_a_failure_or_a_stop(tmp_pat
         reference = run(tmp_path / "reference", BLAST)
         cluster.wait_for_all_jobs()
 
-        assert_continued(cluster, with_mpirun, "SIGUSR1", reference)
+        assert_continued(cluster, with_mpirun, WARNING, reference)
         assert with_mpirun.log.count("on 3 ranks of 1 thread") == 2
-        assert_continued(cluster, with_srun, "SIGUSR1", reference)
+        assert_continued(cluster, with_srun, WARNING, reference)
         assert with_srun.log.count("on 2 ranks of 2 threads") == 2
         assert_continued(cluster, unwarned, "the wall-clock limit", reference)
         assert_ended(cluster, failing, "FAILED", 0, "failed")
@@ -106,7 +121,19 @@ def test_slurm_itself_warns_before_the_time_limit(tmp_path, launcher):
     with start_cluster(tmp_path) as cluster:
         job = submit(cluster, "job", "--time=10", launcher=launcher, first=AWAIT_WARNING)
         cluster.wait_for_all_jobs()
-        assert_continued(cluster, job, "SIGUSR1", run(tmp_path / "reference", BLAST))
+        assert_continued(cluster, job, WARNING, run(tmp_path / "reference", BLAST))
+
+
+@pytest.mark.parametrize("launcher", [SRUN, pytest.param("mpirun", marks=pytest.mark.slow)])
+def test_a_preempted_job_comes_back(tmp_path, launcher):
+    with start_cluster(tmp_path) as cluster:
+        job = submit(cluster, "job", launcher=launcher, first=CRAWLING)
+        cluster.wait_until(lambda: "Wrote checkpoint" in job.log)
+        cluster.command("sbatch", "--partition=urgent", "--nodes=2", "--ntasks=64", "--wrap=true")
+        reference = run(tmp_path / "reference", BLAST)
+        cluster.wait_for_all_jobs()
+        assert_ended(cluster, job, "COMPLETED", 1, "finished")
+        assert_same_bits(reference, job.run)
 
 
 @pytest.mark.slow

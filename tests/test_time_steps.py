@@ -106,7 +106,7 @@ def test_a_particle_that_makes_the_run_crawl_is_named(tmp_path, ranks):
     warning = process.stderr.readline()
     (tmp_path / "out" / "stop").touch()
     assert not finish(process).stderr
-    assert "over 1e+10 steps away at this pace: particle 21 needs" in warning
+    assert "e+12 steps away at this pace: particle 21 needs" in warning
     assert "by the speed criterion" in warning
 
 

@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "base/memory.h"
+#include "io/write_guard.h"
 
 enum { CHUNK_ROWS = 8192, DATASET_HEADER_BYTES = 4096 };
 /* A compressed dataset may take this part more than its data: for its index, for data that does
@@ -104,6 +105,7 @@ static void write_alone(const Hdf5Dataset *dataset, const Span *spans, size_t sp
                         const char *values)
 {
     size_t row_bytes = (size_t)dataset->shape.columns * H5Tget_size(dataset->shape.type);
+    write_guard_set(NULL);
     for (const Span *span = spans; span < spans + span_count; span++) {
         if (span->count == 0)
             continue;
@@ -111,6 +113,7 @@ static void write_alone(const Hdf5Dataset *dataset, const Span *spans, size_t sp
             write_spans(dataset, span, 1, H5P_DEFAULT, values);
         values += (size_t)span->count * row_bytes;
     }
+    write_guard_set(dataset->file);
 }
 
 /* HDF5 compresses only in a collective write. */

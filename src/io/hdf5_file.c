@@ -10,6 +10,7 @@
 
 #include "base/anchor.h"
 #include "base/memory.h"
+#include "io/write_guard.h"
 
 /* Room for groups, attributes and dataset headers, which HDF5 writes when the file is closed. */
 enum { METADATA_BYTES = 256 * 1024 };
@@ -108,6 +109,7 @@ static void create_together(Hdf5File *file)
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
     /* ROMIO would take all before a colon in the real name for the type of the file system. */
     char *name = anchor_path(file->descriptor);
+    write_guard_set(file);
     file->id = H5Fcreate(name, H5F_ACC_TRUNC, creation, access);
     hdf5_check(file, file->id, "the file");
     free(name);
@@ -141,6 +143,7 @@ bool hdf5_create(MPI_Comm comm, const char *path, Hdf5File *file, Error *error)
         create_together(file);
     if (error_agree(comm, error))
         return true;
+    write_guard_set(NULL);
     if (file->descriptor >= 0)
         close(file->descriptor);
     if (file->staged.stream)
@@ -195,8 +198,8 @@ static void give_up_closing(union sigval argument)
     hdf5_abandon(file);
 }
 
-/* If one rank cannot write its part of the metadata, HDF5 leaves all of them waiting for ever. The
- * data is on disk by now, so only a file server that is away takes minutes. */
+/* For failures that the guard does not see, and for the library, which cannot replace a function of
+ * MPI. The data is on disk by now, so only a file server that is away takes minutes. */
 static herr_t close_within_time(Hdf5File *file)
 {
     enum { SECONDS_IF_FAILED = 3, SECONDS_IF_SOUND = 900 };
@@ -222,6 +225,7 @@ bool hdf5_commit(Hdf5File *file)
     if (hdf5_check(file, close_within_time(file), "the file") && error->status == STATUS_OK)
         sync_own_writes(file);
     file->id = H5I_INVALID_HID;
+    write_guard_set(NULL);
     close(file->descriptor);
     error_agree(file->comm, error);
     if (file->staged.stream) {

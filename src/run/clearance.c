@@ -17,7 +17,7 @@
 
 static bool continues(const Clearance *clearance)
 {
-    return clearance->entrance >= ENTER_RESUMING;
+    return clearance->entrance == ENTER_RESUMING;
 }
 
 static bool is_input(const Clearance *clearance, const Entry *entry)
@@ -85,21 +85,14 @@ static bool shapes_outputs(const ParamRow *row)
     return fnmatch("@(checkpoint.*|parallel.*|output.directory)", row->key, FNM_EXTMATCH) != 0;
 }
 
-/* Whether the job will write the same snapshots as the last one did. */
-static bool repeats(const Clearance *clearance)
+/* Whether the job will write the snapshot just so again. */
+static bool repeats(const Clearance *clearance, const Entry *snapshot)
 {
-    const Inventory *inventory = &clearance->inventory;
-    if (!inventory->has_record || clearance->entrance == ENTER_REWINDING)
-        return false;
-    /* Through the text, in which paths are absolute. */
-    char *text = params_to_yaml(clearance->params);
-    Params now;
-    params_init(&now);
-    Error ignored = {0};
-    bool same = params_parse(&now, text, strlen(text), "record", &ignored) &&
-                params_agree(&now, &inventory->recorded, shapes_outputs);
-    params_free(&now);
-    free(text);
+    Params then;
+    params_init(&then);
+    bool same = inventory_read_snapshot(clearance->directory, snapshot->name, &then) &&
+                params_agree(clearance->params, &then, shapes_outputs);
+    params_free(&then);
     return same;
 }
 
@@ -109,10 +102,9 @@ static bool has_results_to_keep(const Clearance *clearance)
 {
     if (clearance->entrance == ENTER_OVERWRITING)
         return false;
-    bool is_repeated = repeats(clearance);
     FOR_EACH_ENTRY (entry, &clearance->inventory)
         if (entry->is_ours && entry->role == ROLE_SNAPSHOT &&
-            (!is_repeated || (!continues(clearance) && entry->number > 0)))
+            ((!continues(clearance) && entry->number > 0) || !repeats(clearance, entry)))
             return true;
     return false;
 }
@@ -132,7 +124,7 @@ static bool is_changed_input(const Clearance *clearance, const Entry *entry)
 static Fate fate_of(const Clearance *clearance, const Entry *entry, bool keeps_results)
 {
     if (!entry->is_ours)
-        return is_bookkeeping(clearance, entry) ? PUT_ASIDE : LEAVE;
+        return is_bookkeeping(clearance, entry) && entry->role != ROLE_TABLE ? PUT_ASIDE : LEAVE;
     Fate of_result = keeps_results ? PUT_ASIDE : REMOVE;
     switch (entry->role) {
     case ROLE_STATUS:

@@ -10,9 +10,8 @@
 typedef enum {
     ENTER_EMPTY,
     ENTER_OVERWRITING,
-    ENTER_AGAIN,    /* --restart without a checkpoint */
-    ENTER_RESUMING, /* from the newest checkpoint that was written */
-    ENTER_REWINDING /* from an older one */
+    ENTER_AGAIN, /* --restart without a checkpoint */
+    ENTER_RESUMING
 } Entrance;
 
 typedef struct {

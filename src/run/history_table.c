@@ -108,9 +108,10 @@ FILE *history_table_open(Directory *directory, const char *name, const char *hea
         } else if (directory_has(directory, name)) {
             write_failed(path, error);
         }
-        if (old->loses_text && directory_copy_aside(directory, name, error))
+        if (old->loses_text && fflush(fresh.stream) == 0 &&
+            directory_put_aside(directory, name, error))
             log_warning(MPI_COMM_SELF,
-                        "%s/%s has other columns than this run; a copy is kept in %s",
+                        "%s/%s has other columns than this run; the old file is kept in %s",
                         directory->name, name, directory->earlier);
         staged_close(&fresh, error);
     }

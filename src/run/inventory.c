@@ -95,7 +95,7 @@ static bool is_same_run(const Params *written, const Params *run, const Director
                    params_agree(written, run, is_physics));
 }
 
-bool inventory_owns_snapshot(const Directory *directory, const char *name, const Params *run)
+bool inventory_read_snapshot(const Directory *directory, const char *name, Params *params)
 {
     char *path = directory_path(directory, name), *text = NULL, *written_as = NULL;
     Error ignored = {0};
@@ -105,15 +105,21 @@ bool inventory_owns_snapshot(const Directory *directory, const char *name, const
         written_as = hdf5_get_text(&file, "Asphodel", NAME_IN_RUN_ATTRIBUTE);
     }
     hdf5_close(&file);
-    Params written;
-    params_init(&written);
     /* Not every snapshot of format 1 has the name. */
-    bool owns = (!written_as || strcmp(written_as, name) == 0) && parse_record(&written, text) &&
-                is_same_run(&written, run, directory);
-    params_free(&written);
+    bool ok = (!written_as || strcmp(written_as, name) == 0) && parse_record(params, text);
     free(written_as);
     free(text);
     free(path);
+    return ok;
+}
+
+bool inventory_owns_snapshot(const Directory *directory, const char *name, const Params *run)
+{
+    Params written;
+    params_init(&written);
+    bool owns =
+        inventory_read_snapshot(directory, name, &written) && is_same_run(&written, run, directory);
+    params_free(&written);
     return owns;
 }
 
@@ -172,6 +178,8 @@ static void judge(const Directory *directory, Inventory *inventory)
                 !(any_foreign_snapshot && has_foreign_snapshot(inventory, entry->number));
         any_foreign_snapshot |= entry->role == ROLE_SNAPSHOT && !entry->is_ours;
         inventory->holds_run |= entry->is_ours;
+        inventory->holds_results |=
+            entry->is_ours && (entry->role == ROLE_CHECKPOINT || entry->number != UNNUMBERED);
     }
 }
 

@@ -34,6 +34,7 @@ typedef struct {
     LIST_OF(Entry) entries; /* by role */
     Params recorded;        /* used_parameters.yml */
     bool has_record, holds_run;
+    bool holds_results; /* a checkpoint or a numbered snapshot */
 } Inventory;
 
 /* The caller frees it. */
@@ -42,6 +43,9 @@ char *snapshot_name(int64_t number);
 /* Leaves out the snapshots numbered below `first`. inventory_free follows either outcome. */
 bool inventory_take(const Directory *directory, int64_t first, Inventory *inventory, Error *error);
 void inventory_free(Inventory *inventory);
+
+/* Fills initialized `params` with those of a snapshot, if a run wrote it under this name. */
+bool inventory_read_snapshot(const Directory *directory, const char *name, Params *params);
 
 /* Whether the run with these parameters, which may be NULL, wrote the snapshot under this name. */
 bool inventory_owns_snapshot(const Directory *directory, const char *name, const Params *run);

@@ -173,7 +173,7 @@ static bool start(Job *job, Error *error)
     Error starting = {0};
     if (!simulation_start(job->sim, &set, &starting) &&
         (starting.status == STATUS_BAD_INPUT ||
-         comm_any(job->comm, job->clearance.inventory.holds_run)))
+         comm_any(job->comm, job->clearance.inventory.holds_results)))
         return error_set(error, STATUS_BAD_INPUT, "%s", starting.message);
     job->outputs.next_snapshot_time = job->params->time.start;
     if (!take_over_directory(job, error))
@@ -206,12 +206,9 @@ static bool carry_out(Job *job, Error *error)
 
 static Entrance entrance_of(const Job *job)
 {
-    Slot slot = job->restart.slot;
     if (!job->options->restart)
         return job->options->overwrite ? ENTER_OVERWRITING : ENTER_EMPTY;
-    return slot == SLOT_NONE       ? ENTER_AGAIN
-           : slot == SLOT_PREVIOUS ? ENTER_REWINDING
-                                   : ENTER_RESUMING;
+    return job->restart.slot == SLOT_NONE ? ENTER_AGAIN : ENTER_RESUMING;
 }
 
 static bool check_directory(Job *job, Error *error)

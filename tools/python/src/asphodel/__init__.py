@@ -1,5 +1,6 @@
 """Initial conditions, snapshots and plots for the Asphodel SPH code."""
 
+from asphodel import constants
 from asphodel.handover import to_sarracen, to_yt
 from asphodel.initial_conditions import write_initial_conditions
 from asphodel.interpolation import gradient, interpolate
@@ -9,6 +10,7 @@ from asphodel.snapshot import Snapshot
 __all__ = [
     "Run",
     "Snapshot",
+    "constants",
     "gradient",
     "interpolate",
     "to_sarracen",

@@ -9,7 +9,16 @@ import numpy as np
 import unyt
 from numpy.typing import ArrayLike, NDArray
 
-from asphodel.units import ATTRIBUTES, CGS_NAMES, Floats, PathLike, Quantity, Units, has_units
+from asphodel.units import (
+    ATTRIBUTES,
+    CGS_NAMES,
+    Floats,
+    PathLike,
+    Quantity,
+    Units,
+    has_units,
+    make_registry,
+)
 
 PARTICLE_TYPES = 6
 
@@ -20,7 +29,11 @@ def parse_units(units: Sequence[str]) -> Units:
         raise ValueError('units must be length, mass and time, such as ("pc", "Msun", "Myr")')
     return Units(
         *(
-            float(unyt.unyt_quantity(1.0, "*".join(text.replace("*", " ").split())).to(cgs))
+            float(
+                unyt.unyt_quantity(
+                    1.0, "*".join(text.replace("*", " ").split()), registry=make_registry()
+                ).to(cgs)
+            )
             for text, cgs in zip(units, CGS_NAMES.values(), strict=True)
         )
     )
@@ -48,10 +61,10 @@ def in_three_columns(vectors: Floats) -> Floats:
 def thermal_state(
     units: Units, is_gas: NDArray[np.bool_], internal_energy: Quantity, temperature: Quantity
 ) -> dict[str, Floats]:
-    if not is_gas.any():
+    if not is_gas.any() or (internal_energy is None and temperature is None):
         return {}
-    if (internal_energy is None) == (temperature is None):
-        raise ValueError("gas needs either internal_energy or temperature")
+    if internal_energy is not None and temperature is not None:
+        raise ValueError("give either internal_energy or temperature, not both")
     if temperature is None:
         dataset, name = "InternalEnergy", "internal_energy"
         values = units.strip(internal_energy, length=2, time=-2)
@@ -87,7 +100,8 @@ def write_initial_conditions(
 
     Every other quantity is one value for all particles or one for each. Plain numbers are in
     `units` (length, mass, time; by default cgs), and unyt arrays are converted. `box_size` makes
-    the box periodic. Type 0 is gas; 1 to 5 are collisionless.
+    the box periodic. Type 0 is gas; 1 to 5 are collisionless. Only an ideal gas needs
+    `internal_energy` or `temperature`.
     """
     system = Units() if units is None else parse_units(units)
     coordinates = system.strip(positions, length=1)

@@ -22,7 +22,9 @@ STATISTICS_EXPONENTS = {
 
 def read_table(path: Path) -> dict[str, Floats]:
     """A CSV file's columns by name, without comments or a row that is still being written."""
-    lines = [line for line in path.read_text().split("\n")[:-1] if not line.startswith("#")]
+    lines = [
+        line for line in path.read_text("utf-8-sig").split("\n")[:-1] if not line.startswith("#")
+    ]
     if len(lines) < 2:
         raise ValueError(f"{path} has no rows yet")
     columns = np.loadtxt(lines[1:], delimiter=",", ndmin=2).T
@@ -37,7 +39,9 @@ class Run(Sequence[Snapshot]):
         paths = self.directory.glob("snapshot_*.hdf5")
         numbers = {path: path.stem.removeprefix("snapshot_") for path in paths}
         numbered = [(int(number), path) for path, number in numbers.items() if number.isdecimal()]
-        self.paths = [path for _, path in sorted(numbered)]
+        # Other codes number theirs with three digits.
+        ours = [(number, path) for number, path in numbered if path.stem == f"snapshot_{number:04}"]
+        self.paths = [path for _, path in sorted(ours or numbered)]
         if not self.paths:
             raise FileNotFoundError(f"{self.directory} is not a directory with snapshots in it")
 

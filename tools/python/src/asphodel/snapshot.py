@@ -1,6 +1,9 @@
 """Reads a snapshot, a field at a time."""
 
 import re
+import shutil
+import tempfile
+import weakref
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +11,7 @@ import h5py
 import numpy as np
 import unyt
 
+from asphodel.checkpoint import convert_checkpoint, is_checkpoint
 from asphodel.units import ATTRIBUTES, Floats, PathLike, Quantity, Units
 
 EXPONENTS = {"length": "U_L", "mass": "U_M", "time": "U_t", "temperature": "U_T"}
@@ -20,14 +24,16 @@ def scalar(attribute: Any) -> Any:
 
 def recorded(parameters: str, key: str, default: str) -> str:
     """A word or number from the parameters in a snapshot, which stand one to a line."""
-    match = re.search(rf"^ +{key}: (\S+)", parameters, re.MULTILINE)
+    section, name = key.split(".")
+    match = re.search(rf"^{section}:\n(?: .*\n)*? +{name}: (\S+)", parameters, re.MULTILINE)
     return match[1] if match else default
 
 
 class Snapshot:
     """`snapshot["Density"]` is a field of the gas, `snapshot["Masses", 1]` one of particle type 1.
 
-    Fields are unyt arrays of doubles in the run's units, and are read anew each time.
+    Fields are unyt arrays of doubles in the run's units, and are read anew each time. A checkpoint
+    is converted into a temporary file, which lasts as long as this object.
     """
 
     def __init__(self, path: PathLike) -> None:
@@ -36,6 +42,10 @@ class Snapshot:
             raise FileNotFoundError(f"{self.path}: no such file")
         if not h5py.is_hdf5(self.path):
             raise ValueError(f"{self.path} is not an HDF5 file; `asphodel convert` makes one")
+        if is_checkpoint(self.path):
+            scratch = tempfile.mkdtemp(prefix="asphodel")
+            weakref.finalize(self, shutil.rmtree, scratch)
+            self.path = convert_checkpoint(self.path, Path(scratch))
         with h5py.File(self.path) as file:
             try:
                 self._read_header(file)
@@ -54,8 +64,9 @@ class Snapshot:
         # A converted file may not know its boundaries or its kernel.
         self.periodic = np.asarray(own.get("Periodic", own["BoxSize"] > 0), dtype=bool)
         parameters = scalar(own.get("Parameters", ""))
-        self.kernel = recorded(parameters, "family", "cubic_spline")
-        self.gaussian_cut = float(recorded(parameters, "q_c", "3"))
+        self.kernel = recorded(parameters, "kernel.family", "cubic_spline")
+        self.gaussian_cut = float(recorded(parameters, "kernel.q_c", "3"))
+        self.equation_of_state = recorded(parameters, "eos.type", "ideal")
         self.counts = {kind: int(n) for kind, n in enumerate(header["NumPart_ThisFile"]) if n}
 
     def __repr__(self) -> str:

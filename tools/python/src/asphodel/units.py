@@ -9,6 +9,8 @@ import numpy as np
 import unyt
 from numpy.typing import NDArray
 
+from asphodel import constants
+
 Floats: TypeAlias = NDArray[np.float64]
 PathLike: TypeAlias = str | os.PathLike[str]
 # A unyt array or quantity; as an argument, also plain numbers in the file's units.
@@ -20,6 +22,23 @@ ATTRIBUTES = {
     "time": "Unit time in cgs (U_t)",
 }
 CGS_NAMES = {"length": "cm", "mass": "g", "time": "s"}
+# The values that these names have in unyt are older, and depend on its version.
+ASTRONOMICAL_UNITS = {
+    "AU": (constants.ASTRONOMICAL_UNIT, "cm"),
+    "pc": (constants.PARSEC, "cm"),
+    "ly": (constants.LIGHT_YEAR, "cm"),
+    "Rsun": (constants.SOLAR_RADIUS, "cm"),
+    "Msun": (constants.SOLAR_MASS, "g"),
+    "yr": (constants.YEAR, "s"),
+}
+
+
+def make_registry() -> Any:
+    """The units of unyt, with the solver's values for those of astronomy."""
+    registry = unyt.UnitRegistry()
+    for name, (value, cgs) in ASTRONOMICAL_UNITS.items():
+        registry.modify(name, value * unyt.Unit(cgs).base_value)
+    return registry
 
 
 @dataclass(frozen=True)
@@ -32,7 +51,7 @@ class Units:
 
     @cached_property
     def _registry(self) -> Any:
-        registry = unyt.UnitRegistry()
+        registry = make_registry()
         for name, cgs in CGS_NAMES.items():
             base = unyt.Unit(cgs)
             registry.add(f"code_{name}", getattr(self, name) * base.base_value, base.dimensions)
@@ -51,7 +70,14 @@ class Units:
         numbers = np.asarray(values, dtype=np.float64)
         if not has_units(values):
             return numbers
-        converted = unyt.unyt_array(numbers, values.units)
+        unit = values.units
+        # One Msun of the user's must be one of ours.
+        if all(
+            str(atom) in self._registry and "code_" not in str(atom)
+            for atom in unit.expr.free_symbols
+        ):
+            unit = unyt.Unit(str(unit), registry=self._registry)
+        converted = unyt.unyt_array(numbers, unit)
         return np.asarray(converted.to(self.unit(**exponents)), dtype=np.float64)
 
 

@@ -65,7 +65,7 @@ def make_parser() -> argparse.ArgumentParser:
     for name, summary in SUMMARIES.items():
         command = commands[name] = subparsers.add_parser(name, help=summary, description=summary)
         source = (
-            "a snapshot, or an output directory for its newest"
+            "a snapshot, a checkpoint, or an output directory for its newest snapshot"
             if name in OF_A_SNAPSHOT
             else "an output directory"
         )

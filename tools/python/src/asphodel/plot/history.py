@@ -24,6 +24,12 @@ def draw_conservation(run: Run) -> Figure:
     scale = np.abs([plain[f"{kind}_energy"] for kind in ENERGIES]).sum(axis=0).max()
     drift.plot(time, (total - total[0]) / (scale or 1.0))
     drift.set_ylabel(r"$\Delta E\ /\ \max\,(E_\mathrm{kin} + E_\mathrm{th} + |E_\mathrm{pot}|)$")
+    if first.equation_of_state != "ideal":
+        drift.set_title(
+            f"With eos.type {first.equation_of_state}, pressure follows from density alone.\n"
+            "The change is heat given off or taken in, and no error.",
+            fontsize="medium",
+        )
 
     for axes, name in zip(momenta, ("momentum", "angular_momentum"), strict=True):
         for axis in "xyz":
@@ -43,7 +49,7 @@ def draw_timings(run: Run) -> Figure:
     figure = Figure(figsize=(10, 7), constrained_layout=True)
     spent, cost, active, imbalance = figure.subplots(2, 2).ravel()
     rate = timings["active"].sum() / seconds.sum()
-    figure.suptitle(f"{len(step)} steps in {seconds.sum():.4g} s, {rate:.3g} updates per second")
+    figure.suptitle(f"{step[-1]:.0f} steps in {seconds.sum():.4g} s, {rate:.3g} updates per second")
 
     phases = {
         name.removesuffix("_seconds"): np.cumsum(values)
@@ -54,9 +60,12 @@ def draw_timings(run: Run) -> Figure:
     spent.plot(step, np.cumsum(seconds), c="k", lw=1, label="whole steps")
     spent.set(xlabel="step", ylabel="seconds so far")
     spent.legend(loc="upper left", fontsize="small")
-    cost.loglog(timings["active"], seconds, ".", ms=3)
+    # Late rows add up several steps each.
+    steps_in_row = np.diff(step, prepend=step[0] - 1)
+    mean_active = timings["active"] / steps_in_row
+    cost.loglog(mean_active, seconds / steps_in_row, ".", ms=3)
     cost.set(xlabel="active particles", ylabel="seconds per step")
-    active.semilogy(step, timings["active"], ".", ms=3)
+    active.semilogy(step, mean_active, ".", ms=3)
     active.set(xlabel="step", ylabel="active particles")
     imbalance.plot(step, timings["imbalance"], ".", ms=3)
     imbalance.set(xlabel="step", ylabel="imbalance")

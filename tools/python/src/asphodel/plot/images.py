@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from asphodel.handover import YT_NAMES, to_yt
 from asphodel.interpolation import interpolate
+from asphodel.plot.cut import cut_through_matter
 from asphodel.plot.labels import label, time_title
 from asphodel.run import Run
 from asphodel.snapshot import Snapshot
@@ -44,10 +45,13 @@ class View:
         center: Sequence[float] | None = None,
         width: float | None = None,
     ) -> "View":
-        """By default everything in `snapshots`."""
+        """By default everything in `snapshots`, centered on the gas along the line of sight."""
         every = np.hstack([snapshot.bounds() for snapshot in snapshots])
         low, high = every.min(axis=1), every.max(axis=1)
         middle = (low + high) / 2 if center is None else np.asarray(center)
+        has_gas = all({"Masses", "SmoothingLength"} <= set(each.fields()) for each in snapshots)
+        if center is None and has_gas and axis < snapshots[0].dimension:
+            middle[axis] = cut_through_matter(snapshots, axis)
         sides = high - low if width is None else np.full(3, width)
         return cls(field, axis, pixels, np.column_stack([middle - sides / 2, middle + sides / 2]))
 
@@ -69,6 +73,7 @@ class Image:
 
     name: str
     values: Quantity
+    cut: float | None = None  # where a slice lies on the line of sight
 
 
 Renderer = Callable[[Snapshot, View], Image]
@@ -96,7 +101,9 @@ def render_slice(snapshot: Snapshot, view: View) -> Image:
     # Density must fall to zero at a surface; other fields must not.
     shepard = view.field != "Density"
     values = interpolate(snapshot, scalar_field(snapshot, view.field), points, shepard=shepard)
-    return Image(view.field, values)
+    return Image(
+        view.field, values, float(ticks[view.axis][0]) if view.axis < snapshot.dimension else None
+    )
 
 
 def render_projection(snapshot: Snapshot, view: View) -> Image:
@@ -162,6 +169,13 @@ def make_canvas(view: View) -> tuple[Figure, Axes, Axes]:
     return figure, axes, bar_axes
 
 
+def image_title(snapshot: Snapshot, view: View, image: Image) -> str:
+    if image.cut is None:
+        return time_title(snapshot)
+    name = label("xyz"[view.axis], snapshot, snapshot.box_size)
+    return f"{time_title(snapshot)}, slice at {name} = {image.cut:.4g}"
+
+
 def draw_image(
     snapshot: Snapshot, view: View, image: Image, norm: colors.Normalize, colormap: str
 ) -> Figure:
@@ -175,7 +189,12 @@ def draw_image(
         extent=(left, right, bottom, top),
     )
     x_label, y_label = (label("xyz"[axis], snapshot, snapshot.box_size) for axis in view.plane)
-    axes.set(xlabel=x_label, ylabel=y_label, title=time_title(snapshot), facecolor=drawn.cmap(0.0))
+    axes.set(
+        xlabel=x_label,
+        ylabel=y_label,
+        title=image_title(snapshot, view, image),
+        facecolor=drawn.cmap(0.0),
+    )
     figure.colorbar(drawn, cax=bar, label=label(image.name, snapshot, image.values))
     return figure
 
@@ -191,6 +210,7 @@ def write_movie(
     axes = figure.axes[0]
     with writer.saving(figure, path, MOVIE_DPI):
         for snapshot in run:
-            axes.images[0].set_data(np.asarray(render(snapshot, view).values).T)
-            axes.set_title(time_title(snapshot))
+            image = render(snapshot, view)
+            axes.images[0].set_data(np.asarray(image.values).T)
+            axes.set_title(image_title(snapshot, view, image))
             writer.grab_frame()

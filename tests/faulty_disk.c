@@ -1,0 +1,75 @@
+/* Preloaded, this makes a local disk behave like the worse of the cluster file systems.
+ *
+ *   FAULTY_LOCKS=idle     locks are granted and keep nobody out
+ *   FAULTY_LOCKS=none     locks are refused
+ *   FAULTY_WRITES=N       writes to unfinished HDF5 files fail from the N-th on */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
+
+static int answer_to_lock(void)
+{
+    if (strcmp(getenv("FAULTY_LOCKS"), "idle") == 0)
+        return 0;
+    errno = ENOSYS;
+    return -1;
+}
+
+static bool fails(int descriptor)
+{
+    static long writes;
+    const char *first = getenv("FAULTY_WRITES");
+    char link[PATH_MAX], target[PATH_MAX] = "";
+    snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
+    if (!first || readlink(link, target, sizeof target - 1) < 0 ||
+        !strstr(target, ".hdf5.partial") || ++writes < strtol(first, NULL, 10))
+        return false;
+    errno = EIO;
+    return true;
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+int fcntl(int descriptor, int command, ...)
+{
+    va_list arguments;
+    va_start(arguments, command);
+    void *argument = va_arg(arguments, void *);
+    va_end(arguments);
+    bool locks = command == F_SETLK || command == F_SETLKW || command == F_OFD_SETLK;
+    return locks && getenv("FAULTY_LOCKS") ? answer_to_lock()
+                                           : REAL(fcntl)(descriptor, command, argument);
+}
+
+int fcntl64(int descriptor, int command, ...) __attribute__((alias("fcntl")));
+
+int flock(int descriptor, int operation)
+{
+    return getenv("FAULTY_LOCKS") ? answer_to_lock() : REAL(flock)(descriptor, operation);
+}
+
+ssize_t pwrite(int descriptor, const void *data, size_t size, off_t offset)
+{
+    return fails(descriptor) ? -1 : REAL(pwrite)(descriptor, data, size, offset);
+}
+
+ssize_t pwrite64(int descriptor, const void *data, size_t size, off64_t offset)
+{
+    return pwrite(descriptor, data, size, offset);
+}
+
+ssize_t pwritev(int descriptor, const struct iovec *pieces, int count, off_t offset)
+{
+    return fails(descriptor) ? -1 : REAL(pwritev)(descriptor, pieces, count, offset);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
