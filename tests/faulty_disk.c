@@ -26,14 +26,18 @@ static int answer_to_lock(void)
     return -1;
 }
 
+static bool is_unfinished_hdf5(int descriptor)
+{
+    char link[PATH_MAX], target[PATH_MAX] = "";
+    snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
+    return readlink(link, target, sizeof target - 1) > 0 && strstr(target, ".hdf5.partial");
+}
+
 static bool fails(int descriptor)
 {
     static long writes;
     const char *first = getenv("FAULTY_WRITES");
-    char link[PATH_MAX], target[PATH_MAX] = "";
-    snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
-    if (!first || readlink(link, target, sizeof target - 1) < 0 ||
-        !strstr(target, ".hdf5.partial") || ++writes < strtol(first, NULL, 10))
+    if (!first || !is_unfinished_hdf5(descriptor) || ++writes < strtol(first, NULL, 10))
         return false;
     errno = EIO;
     return true;
@@ -56,6 +60,16 @@ int fcntl64(int descriptor, int command, ...) __attribute__((alias("fcntl")));
 int flock(int descriptor, int operation)
 {
     return getenv("FAULTY_LOCKS") ? answer_to_lock() : REAL(flock)(descriptor, operation);
+}
+
+/* Without locks, what has been read may be out of date before it is written back. */
+ssize_t pread(int descriptor, void *data, size_t size, off_t offset)
+{
+    enum { MICROSECONDS = 5000 };
+    ssize_t length = REAL(pread)(descriptor, data, size, offset);
+    if (getenv("FAULTY_LOCKS") && is_unfinished_hdf5(descriptor))
+        usleep(MICROSECONDS);
+    return length;
 }
 
 ssize_t pwrite(int descriptor, const void *data, size_t size, off_t offset)

@@ -6,7 +6,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 
-from harness import Run, assert_same_bits, start, write_parameters
+from harness import BINARY, Run, assert_same_bits, start, write_parameters
 
 # A second or less, with steps of several lengths and a few sorts.
 BLAST = {
@@ -34,12 +34,17 @@ def wait_until(condition, what, seconds=60, pause=0.002):
         time.sleep(pause)
 
 
+def descendants(pid):
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    children = [int(child) for children in lists for child in children.read_text().split()]
+    return [each for child in children for each in (child, *descendants(child))]
+
+
 def rank_processes(process):
     """The process IDs of the ranks that a process from `launch` is, or has started."""
     if process.args[0] != "mpirun":
         return [process.pid]
-    lists = Path(f"/proc/{process.pid}/task").glob("*/children")
-    return [int(child) for children in lists for child in children.read_text().split()]
+    return [pid for pid in descendants(process.pid) if Path(f"/proc/{pid}/exe").resolve() == BINARY]
 
 
 def saved_state(path):

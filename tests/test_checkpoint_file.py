@@ -152,6 +152,20 @@ def test_an_older_release_may_lack_fields_and_keys_and_have_other_defaults(check
     assert result.table("timings")["active"][-1] == len(result.snapshot()["Masses"])
 
 
+@pytest.mark.parametrize("forced", [{}, {"hydro.alpha": 2}])
+def test_a_run_keeps_the_constants_of_the_release_that_began_it(tmp_path, forced):
+    parameters = {**BLAST, "units": {"length": "pc", "mass": "Msun", "time": "Myr"}}
+    out = run(tmp_path, {**parameters, **ONE_STEP}).output
+    with h5py.File(out / "checkpoint.hdf5", "r+") as file:
+        settings = yaml.safe_load(file["State"].attrs["parameters"])
+        settings["units"]["mass"], settings["gravity"]["constant"] = 1.98892e33, 0.0044985
+        file["State"].attrs["parameters"] = np.bytes_(yaml.safe_dump(settings))
+        seal_state(file)
+    run(tmp_path, {**parameters, **forced}, "--restart", *["--force"] * len(forced))
+    used = yaml.safe_load((out / "used_parameters.yml").read_text())
+    assert (float(used["units"]["mass"]), used["gravity"]["constant"]) == (1.98892e33, 0.0044985)
+
+
 @pytest.mark.slow
 def test_a_flipped_bit_anywhere_is_noticed_or_harmless(whole, two_checkpoints, tmp_path):
     rng = random.Random(1)

@@ -8,6 +8,8 @@ import pytest
 from harness import BINARY, REPOSITORY, Run, asphodel, finish, run, start, write_parameters
 from restarting import BLAST, ONE_STEP, assert_same_run, complaints, contents
 
+pytestmark = pytest.mark.any_stack
+
 # Every other MPI has only ROMIO.
 ROMIO = {"OMPI_MCA_io": "^ompio"}
 # Uneven steps, so that each rank holds several stretches of the particles.

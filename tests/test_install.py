@@ -111,6 +111,7 @@ def test_man_finds_the_page_and_bash_completes_a_command(prefix):
     assert call("bash", "-c", script, completion).stdout.split() == ["convert"]
 
 
+@pytest.mark.any_stack
 def test_the_example_builds_against_the_installed_library_and_repeats_a_run(prefix, tmp_path):
     source, build = prefix / "share/asphodel/example", tmp_path / "build"
     call("cmake", "-S", source, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")

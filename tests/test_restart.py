@@ -8,7 +8,18 @@ import time
 import numpy as np
 import pytest
 
-from harness import Run, asphodel, assert_same_snapshot, finish, run, stop, write_ic
+from harness import (
+    BINARY,
+    Run,
+    asphodel,
+    assert_same_snapshot,
+    finish,
+    run,
+    start,
+    stop,
+    write_ic,
+    write_parameters,
+)
 from restarting import (
     BLAST,
     ENDLESS,
@@ -129,6 +140,12 @@ def test_a_forced_change_takes_effect(whole, stopped, tmp_path):
     assert result.snapshot()["Density"].max() > 1.05 * whole.snapshot()["Density"].max()
 
 
+def test_a_gas_without_internal_energies_is_not_forced_to_be_ideal(tmp_path):
+    box = {"initial_conditions": {"problem": "box", "resolution": 8}}
+    run(tmp_path, {**box, "eos": {"type": "isothermal", "sound_speed": 1}, **ONE_STEP})
+    assert "eos.type is ideal" in run(tmp_path, box, "--restart", "--force", status=2).stderr
+
+
 def test_a_run_that_lost_its_checkpoint_is_not_started_over(finished, tmp_path):
     (finished.output / "checkpoint.hdf5").unlink()
     before = contents(finished.output)
@@ -173,11 +190,35 @@ def assert_stopped_by(cause, process, directory):
     assert step == result.table("timings")["step"][-1]
 
 
-@pytest.mark.parametrize(("name", "ranks"), [("SIGUSR1", 2), ("SIGTERM", 1), ("SIGINT", 1)])
+@pytest.mark.any_stack
+@pytest.mark.parametrize(
+    ("name", "ranks"),
+    [("SIGUSR1", 2), ("SIGHUP", 2), ("SIGHUP", 1), ("SIGTERM", 1), ("SIGINT", 1), ("SIGXCPU", 1)],
+)
 def test_a_signal_to_one_rank_stops_the_run(begin_endless, tmp_path, name, ranks):
     process = begin_endless(ranks=ranks)
     os.kill(rank_processes(process)[-1], signal.Signals[name])
     assert_stopped_by(name, process, tmp_path)
+
+
+@pytest.mark.any_stack
+def test_under_nohup_a_hang_up_does_not_stop_the_run(tmp_path):
+    path = write_parameters(tmp_path / "params.yml", ENDLESS)
+    process = start(BINARY, "run", path, binary="nohup")
+    wait_until((tmp_path / "out" / "snapshot_0000.hdf5").exists, "the first snapshot")
+    process.send_signal(signal.SIGHUP)
+    time.sleep(0.5)
+    (tmp_path / "out" / "stop").touch()
+    assert_stopped_by("the stop file", process, tmp_path)
+
+
+@pytest.mark.any_stack
+def test_a_closed_output_leaves_a_checkpoint(whole, tmp_path):
+    process = launch(tmp_path, BLAST)
+    process.stdout.close()
+    assert process.wait(60) == 0
+    assert Run(tmp_path / "out").status == "stopped"
+    assert_same_run(run(tmp_path, BLAST, "--restart"), whole)
 
 
 def test_the_interval_saves_and_goes_on_until_the_stop_file(begin_endless, tmp_path):

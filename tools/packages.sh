@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by quickstart.sh and test.sh.
+# Sourced by the scripts beside it.
 
 # Installs the Debian or Ubuntu packages that the given files list, one to a line. Where that is not
 # possible, as on a cluster, it says so and goes on: the libraries may come from modules.
@@ -25,4 +25,10 @@ install_packages() {
 install_python_packages() {
     [[ -x build/venv/bin/pip ]] || python3 -m venv build/venv
     build/venv/bin/pip install --quiet --disable-pip-version-check "$@"
+}
+
+install_test_packages() {
+    local requirements=(tests/requirements-*.txt)
+    install_packages tools/packages-build.txt tools/packages-plot.txt tests/packages-*.txt
+    install_python_packages "${requirements[@]/#/--requirement=}"
 }

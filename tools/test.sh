@@ -23,9 +23,7 @@ build_and_run_unit_tests() {
 }
 
 stage "Packages"
-install_packages tools/packages-build.txt tools/packages-plot.txt tests/packages-*.txt
-requirements=(tests/requirements-*.txt)
-install_python_packages "${requirements[@]/#/--requirement=}"
+install_test_packages
 set -a
 source tests/mpi.env
 set +a

@@ -1,6 +1,7 @@
 #include "run/clearance.h"
 
 #include <fnmatch.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/log.h"
@@ -10,6 +11,7 @@
 #include "params/compare.h"
 #include "params/read.h"
 #include "params/write.h"
+#include "time/timeline.h"
 
 #define FOR_EACH_ENTRY(entry, inventory)                                                           \
     for (const Entry *(entry) = (inventory)->entries.items;                                        \
@@ -80,9 +82,20 @@ bool clearance_check(Clearance *clearance, Error *error)
     return error->status == STATUS_OK;
 }
 
-static bool shapes_outputs(const ParamRow *row)
+static bool shapes_snapshots(const ParamRow *row)
 {
-    return fnmatch("@(checkpoint.*|parallel.*|output.directory)", row->key, FNM_EXTMATCH) != 0;
+    static const char others[] =
+        "@(checkpoint.*|parallel.*|output.directory|output.statistics_interval|time.end)";
+    return fnmatch(others, row->key, FNM_EXTMATCH) != 0;
+}
+
+/* NAN if the run ends before it. */
+static double time_of_snapshot(const Clearance *clearance, const Params *params, int64_t number)
+{
+    double time = clearance->last_snapshot_time;
+    for (int64_t k = MAX(clearance->snapshots.first, 1); k <= number && !isnan(time); k++)
+        time = time < params->time.end ? next_output_time(params, time) : NAN;
+    return time;
 }
 
 /* Whether the job will write the snapshot just so again. */
@@ -91,7 +104,9 @@ static bool repeats(const Clearance *clearance, const Entry *snapshot)
     Params then;
     params_init(&then);
     bool same = inventory_read_snapshot(clearance->directory, snapshot->name, &then) &&
-                params_agree(clearance->params, &then, shapes_outputs);
+                params_agree(clearance->params, &then, shapes_snapshots) &&
+                time_of_snapshot(clearance, clearance->params, snapshot->number) ==
+                    time_of_snapshot(clearance, &then, snapshot->number);
     params_free(&then);
     return same;
 }

@@ -18,7 +18,8 @@ typedef struct {
     Directory *directory;
     const Params *params; /* complete */
     Entrance entrance;
-    Span snapshots; /* the numbers that the job is to write */
+    Span snapshots;            /* the numbers that the job is to write */
+    double last_snapshot_time; /* of the one before those; the start if there is none */
     Inventory inventory;
 } Clearance;
 

@@ -215,14 +215,14 @@ static bool check_directory(Job *job, Error *error)
 {
     const Params *params = job->params;
     const OutputCounts *written = &job->restart.checkpoint.outputs;
-    Span snapshots =
-        job->restart.slot == SLOT_NONE
-            ? (Span){0, 1 + outputs_snapshots_after(params, params->time.start)}
-            : (Span){written->snapshots, outputs_snapshots_after(params, written->snapshot_time)};
+    bool is_new = job->restart.slot == SLOT_NONE;
+    double last_time = is_new ? params->time.start : written->snapshot_time;
+    Span snapshots = {written->snapshots, is_new + outputs_snapshots_after(params, last_time)};
     job->clearance = (Clearance){.directory = &job->claim.directory,
                                  .params = params,
                                  .entrance = entrance_of(job),
-                                 .snapshots = snapshots};
+                                 .snapshots = snapshots,
+                                 .last_snapshot_time = last_time};
     if (comm_rank(job->comm) == 0)
         clearance_check(&job->clearance, error);
     return error_agree(job->comm, error);

@@ -4,6 +4,21 @@
 #include "gravity/external.h"
 #include "run/view.h"
 
+/* A particle that is predicted by t along a parabola gains m (v x a) t^2 / 2, which no torque has
+ * given it, and which the end of its step takes back. */
+static void take_back_false_spin(const Simulation *sim, size_t i, double mass, const double v[3],
+                                 double sums[3])
+{
+    const State *state = &sim->state;
+    double elapsed = time_since_update(state, i);
+    double factor = mass * elapsed * elapsed / 2 * state->box.scales.length;
+    for (int axis = 0; axis < 3 && elapsed > 0; axis++) {
+        int next = (axis + 1) % 3, last = (axis + 2) % 3;
+        float *const *a = state->particles.acceleration;
+        sums[axis] -= factor * (v[next] * a[last][i] - v[last] * a[next][i]);
+    }
+}
+
 /* A leaf is the same on any number of ranks, so within one, plain sums will do. */
 static void sum_leaf(const Simulation *sim, const ParticleView *view, size_t leaf,
                      double sums[TOTAL_COUNT])
@@ -28,6 +43,7 @@ static void sum_leaf(const Simulation *sim, const ParticleView *view, size_t lea
             sums[TOTAL_ANGULAR_MOMENTUM + axis] +=
                 mass[k] * (x[next] * v[last] - x[last] * v[next]);
         }
+        take_back_false_spin(sim, first + k, mass[k], v, &sums[TOTAL_ANGULAR_MOMENTUM]);
     }
     sums[TOTAL_ENERGY] =
         sums[TOTAL_KINETIC_ENERGY] + sums[TOTAL_THERMAL_ENERGY] + sums[TOTAL_POTENTIAL_ENERGY];
