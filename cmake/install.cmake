@@ -18,7 +18,7 @@ install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY parameterfiles tools/example tools/slurm
         DESTINATION ${CMAKE_INSTALL_DATADIR}/asphodel USE_SOURCE_PERMISSIONS OPTIONAL)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/asphodel)
-install(FILES CITATION.cff LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/asphodel)
+install(FILES CHANGELOG.md CITATION.cff LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/asphodel)
 
 # Installs what `asphodel <option>` prints.
 function(install_printed option name destination)

@@ -3,6 +3,7 @@
  *   FAULTY_LOCKS=idle     locks are granted and keep nobody out
  *   FAULTY_LOCKS=none     locks are refused
  *   FAULTY_WRITES=N       writes to unfinished HDF5 files fail from the N-th on */
+#undef _FILE_OFFSET_BITS /* which would rename the functions */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>

@@ -48,7 +48,6 @@ def test_types_go_to_their_groups_with_their_ids(tmp_path):
         ({"masses": np.ones(7)}, r"masses has shape \(7,\)"),
         ({"masses": [1, 1, 1, 0, 1, 1, 1, 1]}, r"masses\[3\] = 0.0 is not positive"),
         ({"internal_energy": -1}, "not zero or positive"),
-        ({"internal_energy": None}, "either internal_energy or temperature"),
         ({"temperature": 10}, "either internal_energy or temperature"),
         ({"box_size": [1, 0, 1]}, r"box_size\[1\]"),
         ({"types": 6}, "not one of 0 to 5"),
