@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "cli/command.h"
+#include "cli/output_guard.h"
 #include "io/gadget_format.h"
 #include "io/hdf5_attribute.h"
 #include "io/particle_file.h"
@@ -14,9 +15,6 @@
 #include "io/table_format.h"
 #include "io/xdmf.h"
 #include "sph/kernel.h"
-
-/* For a source that does not say, the gas is monatomic and the kernel is the cubic spline. */
-static const double USUAL_ADIABATIC_INDEX = 5.0 / 3;
 
 typedef enum { TO_ASPHODEL, TO_GADGET_HDF5, TO_GADGET, TO_TEXT, TO_CSV, TARGET_COUNT } Target;
 
@@ -72,32 +70,98 @@ static char *recorded_parameters(const ParticleFile *source)
 {
     Hdf5File file;
     Error ignored = {0};
-    if (!hdf5_open(source->path, &file, &ignored))
+    if (!hdf5_open(source->found_path, &file, &ignored))
         return NULL;
     char *parameters = hdf5_get_text(&file, "Asphodel", "Parameters");
     hdf5_close(&file);
     return parameters;
 }
 
-static bool write_hdf5(MPI_Comm comm, const char *path, const ParticleFile *source, Target target,
-                       Error *error)
+/* The source in the conventions of the target. */
+typedef struct {
+    SetHeader header;
+    ScaleExponents exponents;
+    Rescaling rescaling;
+} Translation;
+
+static bool write_hdf5(MPI_Comm comm, const char *path, const ParticleFile *source,
+                       const Translation *translation, Target target, Error *error)
 {
     char *parameters = recorded_parameters(source);
+    /* For a source that does not say. */
     Kernel cubic_spline = kernel_of_family(KERNEL_CUBIC_SPLINE, source->header.dimension, NAN);
     SnapshotLayout layout = {
         .parameters = parameters,
-        .header = source->header,
+        .header = translation->header,
+        .exponents = translation->exponents,
         .quantities = source->available,
         .lossless = true,
         .plain_gadget = target == TO_GADGET_HDF5,
         .kernel_gamma = source->kernel_gamma > 0 ? source->kernel_gamma : cubic_spline.swift_gamma,
-        .adiabatic_index =
-            source->adiabatic_index > 0 ? source->adiabatic_index : USUAL_ADIABATIC_INDEX,
+        .adiabatic_index = source->header.adiabatic_index,
     };
-    Stream stream = particle_file_stream(source);
+    Stream stream = rescaling_stream(&translation->rescaling);
     bool written = snapshot_file_write(comm, path, &layout, &stream, error);
     free(parameters);
     return written;
+}
+
+/* Our layout states every exponent, but SWIFT reads none and takes velocities as peculiar. The
+ * other formats state none, and have GADGET's. */
+static ScaleExponents target_exponents(const ParticleFile *source, Target target)
+{
+    if (!source->header.cosmological)
+        return source->exponents;
+    if (target != TO_ASPHODEL)
+        return comoving_gadget_exponents();
+    ScaleExponents exponents = source->exponents;
+    exponents.of[QUANTITY_VELOCITY] = 0;
+    return exponents;
+}
+
+static bool translate(MPI_Comm comm, const char *path, const ParticleFile *source, Target target,
+                      Translation *translation, Error *error)
+{
+    double scale_factor = source->header.time;
+    translation->header = source->header;
+    translation->exponents = target_exponents(source, target);
+    if (source->header.cosmological && scale_factor <= 0)
+        return error_set(error, STATUS_BAD_INPUT, "%s is cosmological, but its scale factor is %g",
+                         source->path, scale_factor);
+    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
+        if ((source->available & QUANTITY_BIT(q)) && !isfinite(source->exponents.of[q]))
+            return error_set(error, STATUS_BAD_INPUT,
+                             "%s: its datasets of %s do not agree on one power of the scale factor",
+                             source->path, quantity_table[q].name);
+    translation->rescaling = rescaling_create(particle_file_stream(source), &translation->header,
+                                              &source->exponents, &translation->exponents);
+    if (source->header.cosmological)
+        log_warning(comm, "%s: the scale factor is kept, the cosmological parameters are not",
+                    path);
+    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
+        if ((source->present & QUANTITY_BIT(q)) && translation->rescaling.factors[q] != 1)
+            log_info(comm, "%s: %s is multiplied by a^%.4g = %.6g, as this format has it", path,
+                     quantity_table[q].name, source->exponents.of[q] - translation->exponents.of[q],
+                     translation->rescaling.factors[q]);
+    return true;
+}
+
+static void warn_of_losses(MPI_Comm comm, const char *path, const SetHeader *header, Target target)
+{
+    double gamma = header->adiabatic_index;
+    if (header->has_inflow[0] || header->has_inflow[1] || header->has_inflow[2])
+        log_warning(comm, "%s: inflow and outflow boundaries are written as open ones", path);
+    if (header->is_radial)
+        log_warning(comm, "%s: spherical shells are written as particles on a line", path);
+    if (target == TO_GADGET && gamma != 0 && gamma != USUAL_ADIABATIC_INDEX)
+        log_warning(comm, "%s: GADGET binary has no place for the adiabatic index, %.6g", path,
+                    gamma);
+    if (target == TO_GADGET_HDF5 && header->energy_is_entropy)
+        log_warning(comm,
+                    "%s: InternalEnergy holds entropy. GADGET-4 and AREPO ignore the flag for that "
+                    "in HDF5 and take it for energy; compile GADGET-4 with "
+                    "INITIAL_CONDITIONS_CONTAIN_ENTROPY, or convert the first snapshot of a run",
+                    path);
 }
 
 static void warn_of_gadget_header(MPI_Comm comm, const char *path, const SetHeader *header)
@@ -159,26 +223,27 @@ static bool write_target(MPI_Comm comm, const char *path, const ParticleFile *so
                          "%s holds temperatures, and GADGET needs internal energies; make them "
                          "with 'asphodel ic', which knows the molecular weight",
                          source->path);
-    if (!warn_of_values(comm, source, error))
+    Translation translation;
+    if (!warn_of_values(comm, source, error) ||
+        !translate(comm, path, source, target, &translation, error))
         return false;
     particle_file_warn(comm, source);
-    if (header->cosmological)
-        log_warning(comm, "%s: the scale factor is kept, the cosmological parameters are not",
-                    path);
+    warn_of_losses(comm, path, header, target);
     if (target == TO_ASPHODEL || target == TO_GADGET_HDF5)
-        return write_hdf5(comm, path, source, target, error);
-    Stream stream = particle_file_stream(source);
+        return write_hdf5(comm, path, source, &translation, target, error);
+    Stream stream = rescaling_stream(&translation.rescaling);
     if (target != TO_GADGET)
-        return write_table(path, target == TO_CSV ? ',' : ' ', header, source->available, &stream,
-                           error);
+        return write_table(path, target == TO_CSV ? ',' : ' ', &translation.header,
+                           source->available, &stream, error);
     warn_of_gadget_header(comm, path, header);
-    return write_gadget(path, header, source->available, &stream, error);
+    return write_gadget(path, &translation.header, source->available, &stream, error);
 }
 
 static void convert(MPI_Comm comm, const char *from, const char *to, Target target, Error *error)
 {
     ParticleFile source;
-    if (particle_file_open(comm, from, &source, error))
+    if (particle_file_open(comm, from, &source, error) &&
+        particle_file_check_energy(&source, error))
         write_target(comm, to, &source, target, error);
     particle_file_close(&source);
 }
@@ -196,7 +261,9 @@ bool command_convert(MPI_Comm comm, const Arguments *arguments, Error *error)
     const char *from = arguments->operands[0];
     const char *to = arguments->operands[1];
     Target target;
-    if (choose_target(arguments->format, to, &target, error) && !arguments->overwrite)
+    CommandInputs inputs = {.particles = from};
+    if (choose_target(arguments->format, to, &target, error) &&
+        output_guard(comm, to, target == TO_ASPHODEL, &inputs, error) && !arguments->overwrite)
         check_room(to, target, error);
     if (!error_agree(comm, error))
         return false;

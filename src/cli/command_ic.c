@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "cli/command.h"
+#include "cli/output_guard.h"
 #include "io/snapshot.h"
 #include "params/read.h"
 #include "particles/particle_view.h"
@@ -24,6 +25,17 @@ static bool write_particles(MPI_Comm comm, Params *params, const ParticleSet *se
     return true;
 }
 
+static bool check_output(MPI_Comm comm, const Arguments *arguments, const Params *params,
+                         Error *error)
+{
+    const char *output = arguments->operands[1];
+    CommandInputs inputs = {params->initial_conditions.file,
+                            {arguments->operands[0], params->initial_conditions.profile}};
+    return output_guard(comm, output, true, &inputs, error) &&
+           (arguments->overwrite ||
+            snapshot_check_absent(comm, output, "give --overwrite to replace it", error));
+}
+
 bool command_ic(MPI_Comm comm, const Arguments *arguments, Error *error)
 {
     if (name_implies_other_format(arguments->operands[1]))
@@ -33,13 +45,11 @@ bool command_ic(MPI_Comm comm, const Arguments *arguments, Error *error)
     Params params;
     Setup setup;
     ParticleSet set = {0};
-    bool ok =
-        arguments_load_params(comm, arguments, &params, error) &&
-        (arguments->overwrite || snapshot_check_absent(comm, arguments->operands[1],
-                                                       "give --overwrite to replace it", error)) &&
-        setup_resolve(comm, &params, &setup, error) &&
-        setup_particles(comm, &params, &setup, &set, error) &&
-        write_particles(comm, &params, &set, arguments->operands[1], error);
+    bool ok = arguments_load_params(comm, arguments, &params, error) &&
+              check_output(comm, arguments, &params, error) &&
+              setup_resolve(comm, &params, &setup, error) &&
+              setup_particles(comm, &params, &setup, &set, error) &&
+              write_particles(comm, &params, &set, arguments->operands[1], error);
     particle_set_free(&set);
     params_free(&params);
     return ok;

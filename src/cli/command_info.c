@@ -24,6 +24,11 @@ static void print_particles(MPI_Comm comm, const ParticleFile *file)
     free(names);
 }
 
+static const char *stated_boundary(const SetHeader *header, int axis)
+{
+    return header->has_inflow[axis] ? "inflow" : boundary_name(header_boundary(header, axis));
+}
+
 static void print_header(MPI_Comm comm, const SetHeader *header)
 {
     const double *box = header->box_size;
@@ -35,11 +40,14 @@ static void print_header(MPI_Comm comm, const SetHeader *header)
     else
         log_info(comm, "box size:    not given");
     if (header->has_boundaries)
-        log_info(comm, "boundaries:  %s, %s, %s", boundary_name(header_boundary(header, 0)),
-                 boundary_name(header_boundary(header, 1)),
-                 boundary_name(header_boundary(header, 2)));
+        log_info(comm, "boundaries:  %s, %s, %s", stated_boundary(header, 0),
+                 stated_boundary(header, 1), stated_boundary(header, 2));
     else
         log_info(comm, "boundaries:  not given");
+    if (header->adiabatic_index != 0)
+        log_info(comm, "gamma:       %.6g", header->adiabatic_index);
+    if (header->gas_law[0])
+        log_info(comm, "eos:         %s", header->gas_law);
     if (header->has_units)
         log_info(comm, "units:       %.4g cm, %.4g g, %.4g s", header->units.length,
                  header->units.mass, header->units.time);
@@ -57,13 +65,15 @@ bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error)
         [SOURCE_GADGET_2] = "GADGET binary format 2", [SOURCE_TABLE] = "text table",
     };
     ParticleFile file;
-    bool opened = particle_file_open(comm, arguments->operands[0], &file, error);
+    bool opened = particle_file_open(comm, arguments->operands[0], &file, error) &&
+                  particle_file_check_energy(&file, error);
     if (opened) {
         log_info(comm, "format:      %s", format_names[file.format]);
         if (file.file_count > 1)
             log_info(comm, "files:       %" PRId64, file.file_count);
         print_header(comm, &file.header);
         print_particles(comm, &file);
+        particle_file_warn(comm, &file);
     }
     particle_file_close(&file);
     return opened;

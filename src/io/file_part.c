@@ -7,7 +7,7 @@ static const double SCALE_FACTOR_TOLERANCE = 1e-2;
 
 bool looks_cosmological(double time, double redshift, double omega_matter, double box_size)
 {
-    if (redshift > 0)
+    if (redshift != 0)
         return fabs(time * (1 + redshift) - 1) < SCALE_FACTOR_TOLERANCE;
     return time == 1 && omega_matter > 0 && box_size > 0;
 }

@@ -2,10 +2,12 @@
 #ifndef ASPHODEL_IO_FILE_PART_H
 #define ASPHODEL_IO_FILE_PART_H
 
-#include "io/stream.h"
+#include "io/comoving.h"
 
 /* Above this no count of particles can be meant, and sums of counts cannot overflow. */
 #define MOST_PARTICLES ((int64_t)1 << 44)
+
+#define PHANTOM_ADVICE "make a table of it with 'splash to ascii'"
 
 typedef enum {
     SOURCE_ASPHODEL,
@@ -22,6 +24,8 @@ typedef struct {
     int width; /* bytes per value; 0 if there is no such block */
 } GadgetBlock;
 
+enum { SKIPPED_BLOCKS_SIZE = 128 };
+
 /* Holds no pointers, so that ranks can exchange it. */
 typedef struct {
     SourceFormat format;
@@ -33,9 +37,19 @@ typedef struct {
     /* What every particle has that can have it. Entropy counts as internal energy. */
     QuantitySet present;
     bool has_ids;
-    double kernel_gamma, adiabatic_index; /* 0 if unknown */
+    /* For HDF5, what each type lacks of that, with COLUMN_ID for its IDs. */
+    QuantitySet lacking[PARTICLE_TYPES];
+    double kernel_gamma; /* 0 if unknown */
+    double kelvins_per_unit;
+    double hubble;          /* h, where the file states units; 0 if unknown */
+    bool units_hold_hubble; /* they have been divided by it */
+    /* For cosmological HDF5. An exponent is NaN if the types differ in it. */
+    ComovingConvention comoving;
+    ScaleExponents exponents;
+    /* For GADGET binary: */
     bool big_endian;
     GadgetBlock ids, blocks[QUANTITY_COUNT];
+    char skipped_blocks[SKIPPED_BLOCKS_SIZE]; /* a list for the user */
 } FilePart;
 
 /* GADGET marks no file as cosmological, but then the time is the scale factor 1 / (1 + z). */

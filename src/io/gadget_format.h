@@ -30,7 +30,7 @@ enum {
 bool read_gadget_recognizes(const unsigned char start[GADGET_MARKER_BYTES]);
 
 /* Finds the blocks and checks them against the header and the size of the file. `path` serves
- * messages only. Not collective. */
+ * messages only. Gas without a U block passes, because not every gas needs one. Not collective. */
 bool read_gadget_scan(FILE *stream, const char *path, FilePart *part, Error *error);
 
 /* Fills the batch from row `first` of a type. Quantities that the file lacks are left as they are.

@@ -43,6 +43,14 @@ static bool is_storage_fault(int number)
            number == ESTALE || number == EROFS;
 }
 
+/* Each structure in a file has a version, and the library calls one beyond its own bad. */
+static bool is_unknown_version(const char *reason)
+{
+    return strcasestr(reason, "version") &&
+           (strcasestr(reason, "bad") || strcasestr(reason, "unknown") ||
+            strcasestr(reason, "wrong"));
+}
+
 bool hdf5_check(const Hdf5File *file, int64_t result, const char *object)
 {
     if (result >= 0)
@@ -52,6 +60,12 @@ bool hdf5_check(const Hdf5File *file, int64_t result, const char *object)
         return write_failed(file->path, file->error);
     char reason[REASON_SIZE] = "HDF5 gives no reason";
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, reason);
+    if (!writing && is_unknown_version(reason))
+        return error_set(file->error, STATUS_BAD_INPUT,
+                         "%s: cannot read %s: it was written by a newer HDF5 than this program's "
+                         "%d.%d.%d, or else is damaged (%s); write it with h5py's libver='v108', "
+                         "or build Asphodel with the newer HDF5",
+                         file->path, object, H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE, reason);
     return error_set(file->error, writing ? STATUS_FAILED : STATUS_BAD_INPUT,
                      "%s: cannot %s %s: %s", file->path, writing ? "write" : "read", object,
                      reason);

@@ -9,11 +9,18 @@
 #include "io/duplicate_ids.h"
 #include "io/particle_file.h"
 
-bool initial_conditions_describe(MPI_Comm comm, const char *path, SetHeader *header,
-                                 int64_t counts[PARTICLE_TYPES], Error *error)
+static bool open_file(MPI_Comm comm, const char *path, bool needs_energy, ParticleFile *file,
+                      Error *error)
+{
+    return particle_file_open(comm, path, file, error) &&
+           (!needs_energy || particle_file_check_energy(file, error));
+}
+
+bool initial_conditions_describe(MPI_Comm comm, const char *path, bool needs_energy,
+                                 SetHeader *header, int64_t counts[PARTICLE_TYPES], Error *error)
 {
     ParticleFile file;
-    bool opened = particle_file_open(comm, path, &file, error);
+    bool opened = open_file(comm, path, needs_energy, &file, error);
     *header = file.header;
     memcpy(counts, file.counts, sizeof file.counts);
     particle_file_close(&file);
@@ -26,13 +33,14 @@ typedef struct {
     const char *rule;
 } Flaw;
 
+static Quantity thermal_quantity(const SetHeader *header)
+{
+    return header->energy_is_temperature ? QUANTITY_TEMPERATURE : QUANTITY_INTERNAL_ENERGY;
+}
+
 static const char *energy_name(const SetHeader *header)
 {
-    if (header->energy_is_entropy)
-        return "Entropy";
-    return quantity_table[header->energy_is_temperature ? QUANTITY_TEMPERATURE
-                                                        : QUANTITY_INTERNAL_ENERGY]
-        .name;
+    return header->energy_is_entropy ? "Entropy" : quantity_table[thermal_quantity(header)].name;
 }
 
 static Flaw flaw_of(const ParticleSet *set, size_t i)
@@ -71,7 +79,8 @@ static bool check_values(MPI_Comm comm, const char *path, const ParticleSet *set
     return error_agree(comm, error);
 }
 
-static bool read_share(MPI_Comm comm, const ParticleFile *file, ParticleSet *set, Error *error)
+static bool read_share(MPI_Comm comm, const ParticleFile *file, bool needs_energy, ParticleSet *set,
+                       Error *error)
 {
     set->header = file->header;
     particle_set_allocate(set, (size_t)file->share.count);
@@ -79,9 +88,8 @@ static bool read_share(MPI_Comm comm, const ParticleFile *file, ParticleSet *set
     batch.values[QUANTITY_POSITION] = (double *)set->position;
     batch.values[QUANTITY_VELOCITY] = (double *)set->velocity;
     batch.values[QUANTITY_MASS] = set->mass;
-    batch.values[set->header.energy_is_temperature ? QUANTITY_TEMPERATURE
-                                                   : QUANTITY_INTERNAL_ENERGY] =
-        set->internal_energy;
+    if (needs_energy)
+        batch.values[thermal_quantity(&set->header)] = set->internal_energy;
     if (file->present & QUANTITY_BIT(QUANTITY_DENSITY))
         batch.values[QUANTITY_DENSITY] = set->density = NEW_ZEROED(double, set->count);
     Stream stream = particle_file_stream(file);
@@ -100,14 +108,28 @@ static void warn_of_duplicates(MPI_Comm comm, const char *path, const ParticleSe
                     path, duplicates.count, duplicates.smallest);
 }
 
-bool initial_conditions_read(MPI_Comm comm, const char *path, ParticleSet *set, Error *error)
+static void report_recomputed(MPI_Comm comm, const ParticleFile *file, bool needs_energy)
+{
+    QuantitySet read = QUANTITY_BIT(QUANTITY_POSITION) | QUANTITY_BIT(QUANTITY_VELOCITY) |
+                       QUANTITY_BIT(QUANTITY_MASS) | QUANTITY_BIT(QUANTITY_DENSITY) |
+                       (needs_energy ? QUANTITY_BIT(thermal_quantity(&file->header)) : 0);
+    char *names = quantity_names(file->present & ~read);
+    if (*names)
+        log_info(comm, "%s: left unread, because a run finds its own: %s", file->path, names);
+    free(names);
+}
+
+bool initial_conditions_read(MPI_Comm comm, const char *path, bool needs_energy, ParticleSet *set,
+                             Error *error)
 {
     ParticleFile file;
     *set = (ParticleSet){0};
-    bool read = particle_file_open(comm, path, &file, error) &&
-                read_share(comm, &file, set, error) && check_values(comm, path, set, error);
+    bool read = open_file(comm, path, needs_energy, &file, error) &&
+                read_share(comm, &file, needs_energy, set, error) &&
+                check_values(comm, path, set, error);
     if (read) {
         particle_file_warn(comm, &file);
+        report_recomputed(comm, &file, needs_energy);
         warn_of_duplicates(comm, path, set);
     } else {
         particle_set_free(set);

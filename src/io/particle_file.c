@@ -1,26 +1,18 @@
 #include "io/particle_file.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/log.h"
 #include "base/memory.h"
-#include "io/file_names.h"
+#include "io/binary_number.h"
+#include "io/file_set.h"
 #include "io/gadget_format.h"
 #include "io/hdf5_references.h"
-#include "io/read_hdf5.h"
-#include "io/table_format.h"
 
-struct FileSet {
-    FileNames names;
-    FilePart *parts;
-    Table *table;
-    Hdf5Reader *hdf5;
-};
+/* Phantom's first record starts with this number, from which its readers tell the byte order. */
+enum { PHANTOM_MAGIC = 60769, PHANTOM_MAGIC_BYTES = 4 };
 
 static FILE *open_stream(const char *path, Error *error)
 {
@@ -35,17 +27,29 @@ static FILE *open_stream(const char *path, Error *error)
     return stream;
 }
 
+static bool is_phantom_magic(const unsigned char *bytes)
+{
+    return decode_integer(bytes, PHANTOM_MAGIC_BYTES, false) == PHANTOM_MAGIC ||
+           decode_integer(bytes, PHANTOM_MAGIC_BYTES, true) == PHANTOM_MAGIC;
+}
+
 /* Only recognizes a table, which all ranks scan together. */
 static void scan_part(const char *path, FilePart *part, Error *error)
 {
     FILE *stream = open_stream(path, error);
     if (!stream)
         return;
-    unsigned char start[GADGET_MARKER_BYTES];
+    unsigned char start[GADGET_MARKER_BYTES + PHANTOM_MAGIC_BYTES] = {0};
+    size_t length = fread(start, 1, sizeof start, stream);
     if (hdf5_recognizes(path))
         read_hdf5_scan(path, part, error);
-    else if (fread(start, sizeof start, 1, stream) == 1 && read_gadget_recognizes(start))
+    else if (length >= GADGET_MARKER_BYTES && read_gadget_recognizes(start))
         read_gadget_scan(stream, path, part, error);
+    else if (is_phantom_magic(start + GADGET_MARKER_BYTES))
+        error_set(
+            error, STATUS_BAD_INPUT,
+            "%s: this is a binary dump of Phantom or sphNG, which is not read; " PHANTOM_ADVICE,
+            path);
     else
         part->format = SOURCE_TABLE;
     fclose(stream);
@@ -109,92 +113,82 @@ static bool scan_parts(MPI_Comm comm, ParticleFile *file, Error *error)
     return error->status == STATUS_OK;
 }
 
-static int64_t total_of(const int64_t counts[PARTICLE_TYPES])
+static bool read_part(FileSet *set, int64_t index, int type, int64_t first,
+                      const ParticleBatch *batch, Error *error)
 {
-    int64_t total = 0;
-    for (int type = 0; type < PARTICLE_TYPES; type++)
-        total += counts[type];
-    return total;
-}
-
-/* A part without gas, or without any particle, cannot say all that a header needs. */
-static const FilePart *fullest_part(const ParticleFile *file)
-{
-    const FilePart *best = file->set->parts;
-    for (const FilePart *part = best; part < file->set->parts + file->file_count; part++)
-        if (total_of(best->counts) == 0 || part->counts[TYPE_GAS] > best->counts[TYPE_GAS])
-            best = part;
-    return best;
-}
-
-static void merge_parts(ParticleFile *file)
-{
-    const FilePart *fullest = fullest_part(file);
-    file->format = fullest->format;
-    file->header = fullest->header;
-    file->kernel_gamma = fullest->kernel_gamma;
-    file->adiabatic_index = fullest->adiabatic_index;
-    file->has_ids = true;
-    file->present = QUANTITY_BIT(QUANTITY_COUNT) - 1;
-    for (int64_t p = 0; p < file->file_count; p++) {
-        const FilePart *part = &file->set->parts[p];
-        for (int type = 0; type < PARTICLE_TYPES; type++) {
-            file->counts[type] += part->counts[type];
-            if (part->counts[type] > 0)
-                file->present &= part->present | ~quantities_of_type(file->present, type);
+    const FilePart *part = &set->parts[index];
+    char *path = file_names_path(&set->names, index);
+    memset(batch->type, type, batch->count);
+    for (size_t i = 0; batch->values[QUANTITY_MASS] && i < batch->count; i++)
+        batch->values[QUANTITY_MASS][i] = part->mass_table[type];
+    if (format_is_gadget_binary(part->format)) {
+        FILE *stream = open_stream(path, error);
+        if (stream) {
+            read_gadget_rows(stream, path, part, type, first, batch, error);
+            fclose(stream);
         }
-        file->has_ids &= part->has_ids;
+    } else {
+        read_hdf5_rows(&set->hdf5, path, part, type, first, batch, error);
     }
-    QuantitySet energy = QUANTITY_BIT(QUANTITY_INTERNAL_ENERGY);
-    file->header.energy_is_temperature = file->counts[TYPE_GAS] > 0 && !(file->present & energy) &&
-                                         (file->present & QUANTITY_BIT(QUANTITY_TEMPERATURE));
-    file->available = file->present | QUANTITY_BIT(QUANTITY_VELOCITY) |
-                      (file->header.energy_is_temperature ? 0 : energy);
-    if (file->counts[TYPE_GAS] == 0) {
-        file->present = quantities_of_type(file->present, TYPE_GAS + 1);
-        file->available = quantities_of_type(file->available, TYPE_GAS + 1);
-    }
-    file->header.energy_is_entropy &= (file->present & energy) != 0;
+    free(path);
+    return error->status == STATUS_OK;
 }
 
-static bool is_positive(double value)
+/* Particles without IDs are numbered on from `*last_id`, or get 0 if that is NULL. */
+static bool read_parts(const ParticleFile *file, int64_t first, const ParticleBatch *batch,
+                       const uint64_t *last_id, Error *error)
 {
-    return value > 0 && isfinite(value);
-}
-
-static bool check_header(const ParticleFile *file, Error *error)
-{
-    const SetHeader *header = &file->header;
-    const double *box = header->box_size;
-    const Units *units = &header->units;
-    if (total_of(file->counts) == 0)
-        return error_set(error, STATUS_BAD_INPUT, "%s: the file holds no particles", file->path);
-    if (!isfinite(header->time))
-        return error_set(error, STATUS_BAD_INPUT, "%s: its time is %g", file->path, header->time);
-    if (header->dimension < 1 || header->dimension > 3)
-        return error_set(error, STATUS_BAD_INPUT, "%s: its dimension is %d, not 1, 2 or 3",
-                         file->path, header->dimension);
-    for (int axis = 0; axis < 3; axis++)
-        if (box[axis] != 0 && !is_positive(box[axis]))
-            return error_set(error, STATUS_BAD_INPUT, "%s: its box size is %g", file->path,
-                             box[axis]);
-    if (header->has_units &&
-        !(is_positive(units->length) && is_positive(units->mass) && is_positive(units->time)))
-        return error_set(error, STATUS_BAD_INPUT,
-                         "%s: its units are incomplete or not positive: %g cm, %g g, %g s",
-                         file->path, units->length, units->mass, units->time);
+    int64_t end = first + (int64_t)batch->count;
+    int64_t start = 0, numbered = 0;
+    for (int type = 0; type < PARTICLE_TYPES; type++)
+        for (int64_t p = 0; p < file->file_count; p++) {
+            int64_t count = file->set->parts[p].counts[type];
+            bool needs_ids = (file->set->parts[p].lacking[type] & QUANTITY_BIT(COLUMN_ID)) != 0;
+            int64_t from = MAX(first, start);
+            int64_t to = MIN(end, start + count);
+            if (from < to) {
+                ParticleBatch slice =
+                    batch_slice(batch, (size_t)(from - first), (size_t)(to - from));
+                if (!read_part(file->set, p, type, from - start, &slice, error))
+                    return false;
+                for (size_t i = 0; needs_ids && i < slice.count; i++)
+                    slice.id[i] =
+                        last_id ? *last_id + (uint64_t)(numbered + from - start) + i + 1 : 0;
+            }
+            start += count;
+            numbered += needs_ids ? count : 0;
+        }
     return true;
+}
+
+static bool read_stored_ids(const void *holder, size_t first, ParticleBatch *batch, Error *error)
+{
+    const ParticleFile *file = holder;
+    return read_parts(file, file->share.first + (int64_t)first, batch, NULL, error);
+}
+
+static bool find_largest_id(MPI_Comm comm, const ParticleFile *file, Error *error)
+{
+    Stream stream = {&file->share, 1, read_stored_ids, file};
+    StreamCursor cursor = stream_start(&stream, 0);
+    uint64_t largest = 0;
+    while (stream_next(&cursor, error))
+        for (size_t i = 0; i < cursor.batch.count; i++)
+            largest = MAX(largest, cursor.batch.id[i]);
+    stream_stop(&cursor);
+    MPI_Allreduce(&largest, &file->set->largest_id, 1, MPI_UINT64_T, MPI_MAX, comm);
+    return error_agree(comm, error);
 }
 
 bool particle_file_open(MPI_Comm comm, const char *path, ParticleFile *file, Error *error)
 {
     *file = (ParticleFile){.path = path, .set = NEW_ZEROED(FileSet, 1)};
     file->set->names = file_names_find(path);
-    if (!scan_parts(comm, file, error))
+    file->found_path = file->set->names.named;
+    if (!scan_parts(comm, file, error) || !file_set_merge(file, error))
         return false;
-    merge_parts(file);
     file->share = comm_share(comm, total_of(file->counts));
-    return check_header(file, error);
+    return file->has_ids || file->set->table || find_largest_id(comm, file, error);
 }
 
 void particle_file_close(ParticleFile *file)
@@ -208,56 +202,13 @@ void particle_file_close(ParticleFile *file)
     file->set = NULL;
 }
 
-void particle_file_warn(MPI_Comm comm, const ParticleFile *file)
+bool particle_file_check_energy(const ParticleFile *file, Error *error)
 {
-    if (file->set->table)
-        table_warn(comm, file->set->table);
-    if (!file->has_ids)
-        log_warning(comm, "%s: IDs are missing, so the particles are numbered from 1", file->path);
-    if (!(file->present & QUANTITY_BIT(QUANTITY_VELOCITY)))
-        log_warning(comm, "%s: velocities are missing and are taken as zero", file->path);
-}
-
-static bool read_part(FileSet *set, int64_t index, int type, int64_t first,
-                      const ParticleBatch *batch, Error *error)
-{
-    const FilePart *part = &set->parts[index];
-    char *path = file_names_path(&set->names, index);
-    memset(batch->type, type, batch->count);
-    for (size_t i = 0; batch->values[QUANTITY_MASS] && i < batch->count; i++)
-        batch->values[QUANTITY_MASS][i] = part->mass_table[type];
-    if (part->format == SOURCE_GADGET_1 || part->format == SOURCE_GADGET_2) {
-        FILE *stream = open_stream(path, error);
-        if (stream) {
-            read_gadget_rows(stream, path, part, type, first, batch, error);
-            fclose(stream);
-        }
-    } else {
-        read_hdf5_rows(&set->hdf5, path, part, type, first, batch, error);
-    }
-    free(path);
-    return error->status == STATUS_OK;
-}
-
-static bool read_parts(const ParticleFile *file, int64_t first, const ParticleBatch *batch,
-                       Error *error)
-{
-    int64_t end = first + (int64_t)batch->count;
-    int64_t start = 0;
-    for (int type = 0; type < PARTICLE_TYPES; type++)
-        for (int64_t p = 0; p < file->file_count; p++) {
-            int64_t count = file->set->parts[p].counts[type];
-            int64_t from = MAX(first, start);
-            int64_t to = MIN(end, start + count);
-            if (from < to) {
-                ParticleBatch slice =
-                    batch_slice(batch, (size_t)(from - first), (size_t)(to - from));
-                if (!read_part(file->set, p, type, from - start, &slice, error))
-                    return false;
-            }
-            start += count;
-        }
-    return true;
+    if (!format_is_gadget_binary(file->format) || file->counts[TYPE_GAS] == 0 ||
+        (file->present & QUANTITY_BIT(QUANTITY_INTERNAL_ENERGY)))
+        return true;
+    return error_set(error, STATUS_BAD_INPUT, "%s: there is no U block; is the file truncated?",
+                     file->path);
 }
 
 static bool read_batch(const void *holder, size_t first, ParticleBatch *batch, Error *error)
@@ -268,8 +219,9 @@ static bool read_batch(const void *holder, size_t first, ParticleBatch *batch, E
         if (batch->values[q])
             memset(batch->values[q], 0,
                    batch->count * (size_t)quantity_table[q].components * sizeof(double));
-    bool read = file->set->table ? table_read(file->set->table, start, batch, error)
-                                 : read_parts(file, start, batch, error);
+    if (!file->set->table)
+        return read_parts(file, start, batch, &file->set->largest_id, error);
+    bool read = table_read(file->set->table, start, batch, error);
     for (size_t i = 0; !file->has_ids && i < batch->count; i++)
         batch->id[i] = (uint64_t)start + i + 1;
     return read;

@@ -8,7 +8,8 @@
 typedef struct FileSet FileSet;
 
 typedef struct {
-    const char *path; /* the caller's */
+    const char *path;       /* the caller's */
+    const char *found_path; /* of the file that it leads to */
     SourceFormat format;
     SetHeader header;
     int64_t file_count;
@@ -16,9 +17,11 @@ typedef struct {
     QuantitySet present; /* in the file, for every particle that can have it */
     /* These, and zeros for velocities and internal energies that are absent. */
     QuantitySet available;
-    bool has_ids;                         /* if not, particles are numbered from 1 */
-    double kernel_gamma, adiabatic_index; /* 0 if unknown */
-    Span share;                           /* this rank's particles */
+    bool has_ids;        /* if not, those without are numbered on from the largest, or from 1 */
+    double kernel_gamma; /* 0 if unknown */
+    /* Of a cosmological file. NaN where its types or parts differ. */
+    ScaleExponents exponents;
+    Span share; /* this rank's particles */
     FileSet *set;
 } ParticleFile;
 
@@ -32,7 +35,10 @@ void particle_file_close(ParticleFile *file);
  * external links, virtual datasets or external storage. */
 bool particle_file_is_input(const char *name, const char *path);
 
-/* Collective. Warns of what the file lacks and of columns that were left out. */
+/* Not collective. Refuses gas in GADGET binary that has no energies, as a truncated file. */
+bool particle_file_check_energy(const ParticleFile *file, Error *error);
+
+/* Collective. Warns of what the file lacks, and names what it holds beyond `available`. */
 void particle_file_warn(MPI_Comm comm, const ParticleFile *file);
 
 /* This rank's share. Its `read` takes batches of any size. */

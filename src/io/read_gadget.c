@@ -1,8 +1,9 @@
+#include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "io/binary_number.h"
 #include "io/gadget_format.h"
 
 enum { MARKER = GADGET_MARKER_BYTES, LABEL_LENGTH = 4, LABEL_RECORD_BYTES = 8 };
@@ -36,43 +37,6 @@ typedef struct {
     int64_t at; /* the start of the next record */
     bool has_cooling;
 } Scanner;
-
-static uint64_t decode_integer(const unsigned char *bytes, int width, bool big_endian)
-{
-    uint64_t value = 0;
-    for (int i = 0; i < width; i++)
-        value = value << 8 | bytes[big_endian ? i : width - 1 - i];
-    return value;
-}
-
-/* IEEE 754 binary16: a sign, 5 bits of exponent and 10 of fraction. */
-static double decode_half(uint64_t bits)
-{
-    enum { FRACTION_BITS = 10, ONE = 1 << FRACTION_BITS, TOP_EXPONENT = 31, BIAS = 15 };
-    int exponent = (int)(bits >> FRACTION_BITS) & TOP_EXPONENT;
-    int fraction = (int)(bits % ONE);
-    double size =
-        ldexp(exponent ? ONE + fraction : fraction, MAX(exponent, 1) - BIAS - FRACTION_BITS);
-    if (exponent == TOP_EXPONENT)
-        size = fraction ? NAN : INFINITY;
-    return bits > INT16_MAX ? -size : size;
-}
-
-static double decode_real(const unsigned char *bytes, int width, bool big_endian)
-{
-    uint64_t bits = decode_integer(bytes, width, big_endian);
-    if (width == sizeof(uint16_t))
-        return decode_half(bits);
-    if (width == sizeof(float))
-        return (union {
-                   uint32_t bits;
-                   float value;
-               }){.bits = (uint32_t)bits}
-            .value;
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
 
 static int new_header_types(int64_t length)
 {
@@ -202,18 +166,13 @@ static bool block_has_type(const FilePart *part, int quantity, int type)
     return quantity == COLUMN_ID || quantities_of_type(QUANTITY_BIT(quantity), type);
 }
 
-static int components_of(int quantity)
-{
-    return quantity == COLUMN_ID ? 1 : quantity_table[quantity].components;
-}
-
 /* How many values a block holds for the types below `end_type`. */
 static int64_t values_before(const FilePart *part, int quantity, int end_type)
 {
     int64_t rows = 0;
     for (int type = 0; type < end_type; type++)
         rows += block_has_type(part, quantity, type) ? part->counts[type] : 0;
-    return rows * components_of(quantity);
+    return rows * column_components(quantity);
 }
 
 static GadgetBlock *block_of(FilePart *part, int quantity)
@@ -249,6 +208,21 @@ static bool take_block(Scanner *scanner, size_t row)
     return false;
 }
 
+static void note_skipped(const Scanner *scanner, const char *name)
+{
+    static const char more[] = ", ...";
+    char *list = scanner->part->skipped_blocks;
+    size_t length = strlen(list), room = SKIPPED_BLOCKS_SIZE - length;
+    if (strstr(list, more))
+        return;
+    if (strlen(", ") + strlen(name) + sizeof more <= room)
+        snprintf(list + length, room, "%s%s", length > 0 ? ", " : "", name);
+    else
+        snprintf(list + length, room, "%s", more);
+    for (char *letter = list + length; *letter; letter++)
+        *letter = isprint((unsigned char)*letter) ? *letter : '?';
+}
+
 static void scan_labeled_blocks(Scanner *scanner)
 {
     char label[LABEL_LENGTH + 1];
@@ -256,7 +230,10 @@ static void scan_labeled_blocks(Scanner *scanner)
         size_t row = 0;
         while (row < COUNT_OF(block_table) && strcmp(label, block_table[row].label) != 0)
             row++;
-        if (!(row < COUNT_OF(block_table) && take_block(scanner, row)) && !pass_any_record(scanner))
+        if ((row < COUNT_OF(block_table) && take_block(scanner, row)) || pass_record(scanner, 0))
+            continue;
+        note_skipped(scanner, label);
+        if (!pass_any_record(scanner))
             return;
     }
 }
@@ -271,8 +248,12 @@ static void scan_unlabeled_blocks(Scanner *scanner)
         if (values_before(scanner->part, quantity, PARTICLE_TYPES) == 0)
             continue;
         /* With cooling, the abundances of electrons and of neutral hydrogen come first. */
-        if (quantity == QUANTITY_SUPPORT_RADIUS && scanner->has_cooling && pass_any_record(scanner))
-            pass_any_record(scanner);
+        if (quantity == QUANTITY_SUPPORT_RADIUS && scanner->has_cooling &&
+            pass_any_record(scanner)) {
+            note_skipped(scanner, "NE");
+            if (pass_any_record(scanner))
+                note_skipped(scanner, "NH");
+        }
         if (!take_block(scanner, row))
             return;
     }
@@ -289,12 +270,17 @@ bool read_gadget_scan(FILE *stream, const char *path, FilePart *part, Error *err
         scan_labeled_blocks(&scanner);
     else
         scan_unlabeled_blocks(&scanner);
+    if (scanner.at < scanner.size) {
+        char *rest = memory_format("the last %" PRId64 " bytes", scanner.size - scanner.at);
+        note_skipped(&scanner, rest);
+        free(rest);
+    }
     for (size_t row = 0; row < COUNT_OF(block_table); row++) {
         int quantity = block_table[row].quantity;
         if (block_of(part, quantity)->width > 0 ||
             values_before(part, quantity, PARTICLE_TYPES) == 0)
             part->present |= quantity == COLUMN_ID ? 0 : QUANTITY_BIT(quantity);
-        else if (block_table[row].required)
+        else if (block_table[row].required && quantity != QUANTITY_INTERNAL_ENERGY)
             error_set(error, STATUS_BAD_INPUT, "%s: there is no %s block; is the file truncated?",
                       path, block_table[row].label);
     }
@@ -308,8 +294,8 @@ static bool read_block(FILE *stream, const FilePart *part, int quantity, int typ
     GadgetBlock block = quantity == COLUMN_ID ? part->ids : part->blocks[quantity];
     if (!out || block.width == 0 || !block_has_type(part, quantity, type))
         return true;
-    int64_t first = values_before(part, quantity, type) + rows.first * components_of(quantity);
-    size_t count = (size_t)(rows.count * components_of(quantity));
+    int64_t first = values_before(part, quantity, type) + rows.first * column_components(quantity);
+    size_t count = (size_t)(rows.count * column_components(quantity));
     if (!read_at(stream, block.offset + first * block.width, out, count * (size_t)block.width))
         return false;
     for (size_t i = count; i-- > 0;) {

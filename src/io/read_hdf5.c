@@ -4,70 +4,61 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "io/hdf5_attribute.h"
+#include "io/hdf5_lookup.h"
+#include "io/hdf5_storage.h"
 
 /* Other codes have more types than we do; particles of these are refused, not dropped. */
 enum { MOST_FOREIGN_TYPES = 16 };
-/* gzip shrinks by 1032 at most, and a coordinate takes a byte or more. */
-enum { MOST_ROWS_PER_STORED_BYTE = 1032 };
+enum { COLUMN_COUNT = COLUMN_ID + 1 };
 
 struct Hdf5Reader {
     Hdf5File file;
     char *path;
     int type;
-    Hdf5Dataset ids, datasets[QUANTITY_COUNT];
-    double factors[QUANTITY_COUNT];
-    bool found_entropy;
+    char *group; /* NULL if the file has none for the type */
+    NameList members;
+    Hdf5Dataset datasets[COLUMN_COUNT];
+    DatasetName names[COLUMN_COUNT];
 };
-
-static bool open_if_there(const Hdf5Reader *reader, const char *name, hid_t type,
-                          Hdf5Dataset *dataset)
-{
-    char path[HDF5_NAME_SIZE];
-    snprintf(path, sizeof path, "PartType%d/%s", reader->type, name ? name : "");
-    if (!name || !hdf5_has(&reader->file, path))
-        return false;
-    *dataset = hdf5_dataset_open(&reader->file, path, type);
-    return true;
-}
-
-static void open_quantity(Hdf5Reader *reader, const FilePart *part, Quantity quantity)
-{
-    static const char *const other_names[QUANTITY_COUNT] = {[QUANTITY_VELOCITY] = "Velocity",
-                                                            [QUANTITY_MASS] = "Mass",
-                                                            [QUANTITY_ACCELERATION] =
-                                                                "Accelerations"};
-    Hdf5Dataset *dataset = &reader->datasets[quantity];
-    hid_t real = H5T_NATIVE_DOUBLE;
-    reader->factors[quantity] = 1;
-    if (open_if_there(reader, quantity_table[quantity].name, real, dataset) ||
-        open_if_there(reader, other_names[quantity], real, dataset))
-        return;
-    if (quantity == QUANTITY_SUPPORT_RADIUS && part->kernel_gamma > 0)
-        reader->factors[quantity] = part->kernel_gamma;
-    if (open_if_there(reader, quantity_plural(quantity), real, dataset))
-        return;
-    if (quantity == QUANTITY_INTERNAL_ENERGY)
-        reader->found_entropy = open_if_there(reader, "Entropy", real, dataset) ||
-                                open_if_there(reader, "Entropies", real, dataset);
-}
 
 static void close_type(Hdf5Reader *reader)
 {
-    hdf5_dataset_close(&reader->ids);
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        hdf5_dataset_close(&reader->datasets[q]);
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        hdf5_dataset_close(&reader->datasets[column]);
+    name_list_free(&reader->members);
+    free(reader->group);
 }
 
-static void open_type(Hdf5Reader *reader, const FilePart *part, int type)
+/* Opens none of its datasets yet. */
+static void open_type(Hdf5Reader *reader, int type)
 {
     close_type(reader);
+    char name[HDF5_NAME_SIZE];
+    snprintf(name, sizeof name, "PartType%d", type);
     reader->type = type;
-    open_if_there(reader, "ParticleIDs", H5T_NATIVE_UINT64, &reader->ids);
-    QuantitySet possible = quantities_of_type(~(QuantitySet)0, type);
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (possible & QUANTITY_BIT(q))
-            open_quantity(reader, part, q);
+    reader->group = hdf5_find(&reader->file, name);
+    if (reader->group)
+        reader->members = hdf5_member_names(&reader->file, reader->group);
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        reader->names[column] = read_hdf5_dataset_name(&reader->members, column);
+}
+
+/* False if the type has no such dataset, or on failure. */
+static bool open_column(Hdf5Reader *reader, int column)
+{
+    if (!reader->names[column].name)
+        return false;
+    char *path = memory_format("%s/%s", reader->group, reader->names[column].name);
+    if (hdf5_finds(&reader->file, path))
+        reader->datasets[column] = hdf5_dataset_open(
+            &reader->file, path, column == COLUMN_ID ? H5T_NATIVE_UINT64 : H5T_NATIVE_DOUBLE);
+    free(path);
+    return reader->datasets[column].id >= 0;
+}
+
+static QuantitySet columns_of_type(int type)
+{
+    return quantities_of_type(QUANTITY_BIT(COLUMN_COUNT) - 1, type);
 }
 
 /* With no type open, and NULL on failure. */
@@ -76,9 +67,8 @@ static Hdf5Reader *open_reader(const char *path, Error *error)
     Hdf5Reader *reader = NEW_ZEROED(Hdf5Reader, 1);
     reader->path = memory_format("%s", path);
     reader->type = -1;
-    reader->ids.id = H5I_INVALID_HID;
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        reader->datasets[q].id = H5I_INVALID_HID;
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        reader->datasets[column].id = H5I_INVALID_HID;
     if (hdf5_open(reader->path, &reader->file, error))
         return reader;
     read_hdf5_close(reader);
@@ -98,8 +88,6 @@ void read_hdf5_close(Hdf5Reader *reader)
 static bool has_shape(const Hdf5Dataset *dataset, int64_t rows, int most_columns)
 {
     const Hdf5Shape *shape = &dataset->shape;
-    if (dataset->id < 0)
-        return false;
     if (shape->rows == rows && shape->columns >= 1 && shape->columns <= most_columns)
         return true;
     return error_set(dataset->file->error, STATUS_BAD_INPUT,
@@ -109,20 +97,6 @@ static bool has_shape(const Hdf5Dataset *dataset, int64_t rows, int most_columns
                      most_columns == 1 ? "one value" : "up to 3 values");
 }
 
-static bool is_stored(const Hdf5Dataset *dataset)
-{
-    hid_t properties = H5Dget_create_plist(dataset->id);
-    bool elsewhere = H5Pget_layout(properties) == H5D_VIRTUAL;
-    H5Pclose(properties);
-    hsize_t file_bytes = 0;
-    hid_t owner = H5Iget_file_id(dataset->id);
-    H5Fget_filesize(owner, &file_bytes);
-    H5Fclose(owner);
-    hsize_t bytes = MIN(H5Dget_storage_size(dataset->id), file_bytes);
-    return dataset->shape.rows <= MOST_PARTICLES &&
-           (elsewhere || (hsize_t)dataset->shape.rows / MOST_ROWS_PER_STORED_BYTE <= bytes);
-}
-
 /* The datasets decide. A header that contradicts them both in its count and its total is refused,
  * because then part of the data may be gone. */
 static bool check_count(const Hdf5Reader *reader, int64_t in_header, int64_t total)
@@ -130,7 +104,7 @@ static bool check_count(const Hdf5Reader *reader, int64_t in_header, int64_t tot
     const Hdf5Dataset *positions = &reader->datasets[QUANTITY_POSITION];
     Error *error = reader->file.error;
     int64_t rows = positions->id >= 0 ? positions->shape.rows : 0;
-    if (positions->id < 0 && (in_header > 0 || reader->datasets[QUANTITY_MASS].id >= 0))
+    if (positions->id < 0 && (in_header > 0 || reader->names[QUANTITY_MASS].name))
         return error_set(error, STATUS_BAD_INPUT, "%s: PartType%d/Coordinates is missing",
                          reader->path, reader->type);
     if (positions->id >= 0 && in_header > 0 && in_header != rows && total != rows)
@@ -138,7 +112,7 @@ static bool check_count(const Hdf5Reader *reader, int64_t in_header, int64_t tot
                          "%s: the header counts %" PRId64
                          " particles of type %d, but %s has %" PRId64 " rows",
                          reader->path, in_header, reader->type, positions->name, rows);
-    if (rows > 0 && !is_stored(positions))
+    if (rows > MOST_PARTICLES || (rows > 0 && !hdf5_could_hold(positions)))
         return error_set(error, STATUS_BAD_INPUT,
                          "%s: %s claims %" PRId64 " rows, far more than the file stores",
                          reader->path, positions->name, rows);
@@ -149,24 +123,76 @@ static bool check_count(const Hdf5Reader *reader, int64_t in_header, int64_t tot
     return rows > 0;
 }
 
-static void scan_type(const Hdf5Reader *reader, FilePart *part)
+/* A run starts from these. It computes the others, which scripts often leave as placeholders. */
+static bool is_essential(const Hdf5Reader *reader, int column)
+{
+    if (column == QUANTITY_TEMPERATURE)
+        return !reader->names[QUANTITY_INTERNAL_ENERGY].name;
+    return column == QUANTITY_POSITION || column == QUANTITY_VELOCITY || column == QUANTITY_MASS ||
+           column == QUANTITY_INTERNAL_ENERGY || column == COLUMN_ID;
+}
+
+/* Whether the type has the column, with every value. */
+static bool scan_column(Hdf5Reader *reader, int column, int64_t rows, int dimension)
+{
+    const Hdf5Dataset *dataset = &reader->datasets[column];
+    Error *error = reader->file.error, ignored = {0};
+    if (!is_essential(reader, column))
+        reader->file.error = &ignored;
+    bool is_whole = (dataset->id >= 0 || open_column(reader, column)) &&
+                    has_shape(dataset, rows, column_components(column)) &&
+                    hdf5_check_storage(dataset);
+    if (is_whole && dimension <= 3 &&
+        dataset->shape.columns < MIN(dimension, column_components(column)))
+        is_whole = error_set(reader->file.error, STATUS_BAD_INPUT,
+                             "%s: %s has %d of the %d components that the file's dimension needs",
+                             reader->path, dataset->name, dataset->shape.columns, dimension);
+    reader->file.error = error;
+    return is_whole;
+}
+
+/* `seen` has the quantities of the types before. */
+static void scan_type(Hdf5Reader *reader, QuantitySet *seen, FilePart *part)
 {
     int type = reader->type;
-    const Hdf5Shape *positions = &reader->datasets[QUANTITY_POSITION].shape;
-    QuantitySet found = part->mass_table[type] != 0 ? QUANTITY_BIT(QUANTITY_MASS) : 0;
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (has_shape(&reader->datasets[q], positions->rows, quantity_table[q].components))
-            found |= QUANTITY_BIT(q);
+    Hdf5Shape positions = reader->datasets[QUANTITY_POSITION].shape;
+    if (part->header.dimension == 0)
+        part->header.dimension = positions.columns;
+    QuantitySet found = 0, possible = columns_of_type(type);
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        if ((possible & QUANTITY_BIT(column)) &&
+            scan_column(reader, column, positions.rows, part->header.dimension))
+            found |= QUANTITY_BIT(column);
+    for (Quantity q = 0; part->header.cosmological && q < QUANTITY_COUNT; q++)
+        if (found & QUANTITY_BIT(q))
+            scale_exponents_join(
+                &part->exponents, seen, q,
+                read_hdf5_exponent(&reader->datasets[q], part, q, reader->names[q].is_plural));
+    if (part->mass_table[type] != 0)
+        found |= QUANTITY_BIT(QUANTITY_MASS);
     if (!(found & QUANTITY_BIT(QUANTITY_MASS)))
         error_set(reader->file.error, STATUS_BAD_INPUT,
                   "%s: PartType%d has no Masses, and the header's MassTable gives none",
                   reader->path, type);
-    part->counts[type] = positions->rows;
-    part->present &= found | ~quantities_of_type(~(QuantitySet)0, type);
-    part->has_ids &= has_shape(&reader->ids, positions->rows, 1);
-    part->header.energy_is_entropy |= reader->found_entropy;
-    if (part->header.dimension == 0)
-        part->header.dimension = positions->columns;
+    part->counts[type] = positions.rows;
+    part->lacking[type] = possible & ~found;
+    part->present &= ~part->lacking[type];
+    part->has_ids &= (found & QUANTITY_BIT(COLUMN_ID)) != 0;
+    part->header.energy_is_entropy |=
+        type == TYPE_GAS && reader->names[QUANTITY_INTERNAL_ENERGY].is_entropy;
+}
+
+static void refuse_layout(const Hdf5File *file)
+{
+    NameList members = hdf5_member_names(file, "/");
+    char *names = name_list_join(&members);
+    error_set(file->error, STATUS_BAD_INPUT,
+              "%s: the file has no particles in groups PartType0 to PartType%d, as in the layout "
+              "of GADGET and SWIFT; its top level holds %.500s%s",
+              file->path, PARTICLE_TYPES - 1, members.count > 0 ? names : "nothing",
+              hdf5_finds(file, "particles/xyz") ? ". It is a Phantom dump; " PHANTOM_ADVICE : "");
+    free(names);
+    name_list_free(&members);
 }
 
 bool read_hdf5_scan(const char *path, FilePart *part, Error *error)
@@ -179,14 +205,24 @@ bool read_hdf5_scan(const char *path, FilePart *part, Error *error)
     int64_t totals[MOST_FOREIGN_TYPES] = {0};
     const Hdf5File *file = &reader->file;
     read_hdf5_header(file, part);
-    hdf5_get(file, "Header", "NumPart_ThisFile", H5T_NATIVE_INT64, MOST_FOREIGN_TYPES, counts);
-    hdf5_get(file, "Header", "NumPart_Total", H5T_NATIVE_INT64, MOST_FOREIGN_TYPES, totals);
+    hdf5_stated_integers(file, "Header", "NumPart_Total", MOST_FOREIGN_TYPES, totals);
+    bool has_counts =
+        hdf5_stated_integers(file, "Header", "NumPart_ThisFile", MOST_FOREIGN_TYPES, counts) > 0;
+    bool has_group = false;
+    QuantitySet seen = 0;
     for (int type = 0; type < MOST_FOREIGN_TYPES && error->status == STATUS_OK; type++) {
-        open_type(reader, part, type);
+        open_type(reader, type);
+        open_column(reader, QUANTITY_POSITION);
+        /* Without other counts, only the totals can tell that a whole group is gone. */
+        if (!has_counts && !reader->group && part->file_count <= 1)
+            counts[type] = totals[type];
         if (check_count(reader, counts[type], totals[type]))
-            scan_type(reader, part);
+            scan_type(reader, &seen, part);
         part->is_whole &= counts[type] == totals[type];
+        has_group |= reader->group != NULL;
     }
+    if (!has_group && part->file_count <= 1)
+        refuse_layout(file);
     read_hdf5_close(reader);
     return error->status == STATUS_OK;
 }
@@ -199,16 +235,26 @@ static void spread_components(double *values, size_t count, size_t given)
             values[3 * i + c] = c < given ? values[given * i + c] : 0;
 }
 
-static void read_quantity(const Hdf5Reader *reader, Quantity quantity, Span rows, double *values)
+static double factor_of(const Hdf5Reader *reader, const FilePart *part, int column)
 {
-    const Hdf5Dataset *dataset = &reader->datasets[quantity];
-    if (!has_shape(dataset, dataset->shape.rows, quantity_table[quantity].components) ||
-        !hdf5_dataset_read(dataset, &rows, 1, values))
+    if (column == QUANTITY_SUPPORT_RADIUS && reader->names[column].is_plural &&
+        part->kernel_gamma > 0)
+        return part->kernel_gamma;
+    return column == QUANTITY_TEMPERATURE ? part->kelvins_per_unit : 1;
+}
+
+static void read_column(Hdf5Reader *reader, const FilePart *part, int column, Span rows, void *out)
+{
+    const Hdf5Dataset *dataset = &reader->datasets[column];
+    if ((dataset->id < 0 && !open_column(reader, column)) ||
+        !has_shape(dataset, part->counts[reader->type], column_components(column)) ||
+        !hdf5_dataset_read(dataset, &rows, 1, out))
         return;
-    if (dataset->shape.columns < quantity_table[quantity].components)
+    double *values = out, factor = factor_of(reader, part, column);
+    if (dataset->shape.columns < column_components(column))
         spread_components(values, (size_t)rows.count, (size_t)dataset->shape.columns);
-    for (int64_t i = 0; reader->factors[quantity] != 1 && i < rows.count; i++)
-        values[i] *= reader->factors[quantity];
+    for (int64_t i = 0; factor != 1 && i < rows.count; i++)
+        values[i] *= factor;
 }
 
 bool read_hdf5_rows(Hdf5Reader **reader, const char *path, const FilePart *part, int type,
@@ -221,12 +267,12 @@ bool read_hdf5_rows(Hdf5Reader **reader, const char *path, const FilePart *part,
     if (!*reader)
         return false;
     if ((*reader)->type != type)
-        open_type(*reader, part, type);
-    Span rows = {first, (int64_t)batch->count};
-    if (has_shape(&(*reader)->ids, part->counts[type], 1))
-        hdf5_dataset_read(&(*reader)->ids, &rows, 1, batch->id);
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (batch->values[q])
-            read_quantity(*reader, q, rows, batch->values[q]);
+        open_type(*reader, type);
+    QuantitySet stored = columns_of_type(type) & ~part->lacking[type];
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        void *out = column == COLUMN_ID ? (void *)batch->id : batch->values[column];
+        if (out && (stored & QUANTITY_BIT(column)))
+            read_column(*reader, part, column, (Span){first, (int64_t)batch->count}, out);
+    }
     return error->status == STATUS_OK;
 }

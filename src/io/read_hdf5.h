@@ -5,11 +5,32 @@
 
 #include "io/file_part.h"
 #include "io/hdf5_dataset.h"
+#include "io/name_list.h"
 
 bool read_hdf5_scan(const char *path, FilePart *part, Error *error);
 
 /* Fills all of `part` that comes from attributes. */
 bool read_hdf5_header(const Hdf5File *file, FilePart *part);
+
+/* The dimension, the box and its boundaries. A failure goes to the file's error. */
+void read_hdf5_box(const Hdf5File *file, SetHeader *header);
+
+/* The power of the scale factor that makes a dataset of a cosmological file physical. */
+double read_hdf5_exponent(const Hdf5Dataset *dataset, const FilePart *part, Quantity quantity,
+                          bool is_plural);
+
+typedef struct {
+    const char *name; /* one of the members; NULL if none holds the column */
+    bool is_plural;   /* as in SWIFT's snapshots */
+    bool is_entropy;
+} DatasetName;
+
+/* Which of the members of a group of particles holds a Quantity, or COLUMN_ID. */
+DatasetName read_hdf5_dataset_name(const NameList *members, int column);
+
+/* Adds what a scanned file holds beyond its header, its IDs and the quantities `kept`. */
+void read_hdf5_list_unread(const char *path, const FilePart *part, QuantitySet kept,
+                           NameList *unread);
 
 /* One type of one file. It stays open between batches, so that no chunk is unpacked twice. */
 typedef struct Hdf5Reader Hdf5Reader;

@@ -3,108 +3,161 @@
 
 #include "base/memory.h"
 #include "io/hdf5_attribute.h"
+#include "io/hdf5_lookup.h"
 #include "io/read_hdf5.h"
 #include "io/snapshot_header.h"
+#include "params/read.h"
 
-static void read_units(const Hdf5File *file, SetHeader *header)
+enum { LARGEST_DENOMINATOR = 1000 };
+
+static void read_units(const Hdf5File *file, FilePart *part)
 {
     static const struct {
         const char *group, *length, *mass, *time, *velocity;
+        bool holds_hubble;
     } places[] = {
-        {"Units", SWIFT_UNIT_LENGTH, SWIFT_UNIT_MASS, SWIFT_UNIT_TIME, NULL},
-        {"Units", GADGET_UNIT_LENGTH, GADGET_UNIT_MASS, NULL, GADGET_UNIT_VELOCITY},
-        {"Header", GADGET_UNIT_LENGTH, GADGET_UNIT_MASS, NULL, GADGET_UNIT_VELOCITY},
-        {"Parameters", GADGET_UNIT_LENGTH, GADGET_UNIT_MASS, NULL, GADGET_UNIT_VELOCITY},
-        /* GIZMO */
-        {"Header", "UnitLength_In_CGS", "UnitMass_In_CGS", NULL, "UnitVelocity_In_CGS"},
+        {"Units", SWIFT_UNIT_LENGTH, SWIFT_UNIT_MASS, SWIFT_UNIT_TIME, NULL, false},
+        {"Units", GADGET_UNIT_LENGTH, GADGET_UNIT_MASS, NULL, GADGET_UNIT_VELOCITY, false},
+        {"Header", GADGET_UNIT_LENGTH, GADGET_UNIT_MASS, NULL, GADGET_UNIT_VELOCITY, false},
+        {"Parameters", GADGET_UNIT_LENGTH, GADGET_UNIT_MASS, NULL, GADGET_UNIT_VELOCITY, false},
+        /* GIZMO has divided these by h already. */
+        {"Header", "UnitLength_In_CGS", "UnitMass_In_CGS", NULL, "UnitVelocity_In_CGS", true},
     };
-    if (hdf5_get_real(file, "Asphodel", "HasUnits", 1) == 0)
+    SetHeader *header = &part->header;
+    if (hdf5_stated(file, "Asphodel", "HasUnits", 1) == 0)
         return;
     for (size_t p = 0; p < COUNT_OF(places) && !header->has_units; p++) {
         const char *group = places[p].group;
-        if (!hdf5_has_attribute(file, group, places[p].length))
+        if (!hdf5_states(file, group, places[p].length) &&
+            !hdf5_states(file, group, places[p].mass))
             continue;
         Units *units = &header->units;
         header->has_units = true;
-        units->length = hdf5_get_real(file, group, places[p].length, NAN);
-        units->mass = hdf5_get_real(file, group, places[p].mass, NAN);
+        units->length = hdf5_stated(file, group, places[p].length, NAN);
+        units->mass = hdf5_stated(file, group, places[p].mass, NAN);
         units->time = places[p].time
-                          ? hdf5_get_real(file, group, places[p].time, NAN)
-                          : units->length / hdf5_get_real(file, group, places[p].velocity, NAN);
+                          ? hdf5_stated(file, group, places[p].time, NAN)
+                          : units->length / hdf5_stated(file, group, places[p].velocity, NAN);
+        part->units_hold_hubble = places[p].holds_hubble;
+        /* SWIFT has no factors of h at all. */
+        if (!places[p].time)
+            part->hubble = hdf5_stated(file, "Header", "HubbleParam",
+                                       hdf5_stated(file, "Parameters", "HubbleParam", 0));
     }
 }
 
-static void read_box(const Hdf5File *file, SetHeader *header)
-{
-    static const char *const halvings[3] = {"LONG_X_BITS", "LONG_Y_BITS", "LONG_Z_BITS"};
-    double *box = header->box_size;
-    if (hdf5_get(file, "Asphodel", "BoxSize", H5T_NATIVE_DOUBLE, 3, box) == 3 ||
-        hdf5_get(file, "Header", "BoxSize", H5T_NATIVE_DOUBLE, 3, box) != 1)
-        return;
-    /* GADGET-4 gives the longest side, and halves the others when it is compiled. */
-    double longest = box[0];
-    for (int axis = 0; axis < 3; axis++) {
-        int bits = 0;
-        hdf5_get(file, "Config", halvings[axis], H5T_NATIVE_INT, 1, &bits);
-        box[axis] = ldexp(longest, -MAX(bits, 0));
-    }
-}
-
-/* 1 or 0, or -1 if the file does not say. */
-static int periodic_flag(const Hdf5File *file)
-{
-    int flag = -1;
-    if (hdf5_get(file, "RuntimePars", "PeriodicBoundariesOn", H5T_NATIVE_INT, 1, &flag) ||
-        hdf5_get(file, "Parameters", "PeriodicBoundariesOn", H5T_NATIVE_INT, 1, &flag))
-        return flag != 0;
-    char *swift = hdf5_get_text(file, "Parameters", "InitialConditions:periodic");
-    if (swift)
-        flag = strtol(swift, NULL, 0) != 0;
-    else if (hdf5_has_attribute(file, "Config", "PERIODIC"))
-        flag = 1;
-    else if (hdf5_has(file, "Config") &&
-             hdf5_has_attribute(file, "Parameters", "SofteningComovingClass0"))
-        flag = 0; /* GADGET-4, compiled without PERIODIC */
-    free(swift);
-    return flag;
-}
-
-static void read_boundaries(const Hdf5File *file, SetHeader *header)
-{
-    int flags[3] = {-1, -1, -1};
-    if (hdf5_has_attribute(file, "Asphodel", "FormatVersion"))
-        hdf5_get(file, "Asphodel", "Periodic", H5T_NATIVE_INT, 3, flags);
-    else
-        flags[0] = flags[1] = flags[2] = periodic_flag(file);
-    header->has_boundaries = flags[0] >= 0;
-    for (int axis = 0; axis < 3; axis++)
-        header->periodic[axis] = flags[axis] > 0;
-    hdf5_get(file, "Asphodel", "Walls", H5T_NATIVE_INT, 3 * WALL_SIDES, header->walls);
-}
-
-static void read_time(const Hdf5File *file, SetHeader *header)
+/* 1 or 0, or -1 if the file has no such flag. */
+static int cosmological_flag(const Hdf5File *file)
 {
     static const char *const flags[][2] = {{"Asphodel", "Cosmological"},
                                            {"Cosmology", "Cosmological run"},
+                                           {"Policy", "cosmological integration"},
                                            {"Parameters", "ComovingIntegrationOn"},
                                            {"Header", "ComovingIntegrationOn"}};
-    double redshift = hdf5_get_real(file, "Header", "Redshift", 0);
-    header->time = hdf5_get_real(file, "Header", "Time", 0);
-    int flag = looks_cosmological(header->time, redshift,
-                                  hdf5_get_real(file, "Header", "Omega0", 0), header->box_size[0]);
+    int64_t flag = 0;
     for (size_t f = 0; f < COUNT_OF(flags); f++)
-        if (hdf5_get(file, flags[f][0], flags[f][1], H5T_NATIVE_INT, 1, &flag))
-            break;
-    header->cosmological = flag != 0;
+        if (hdf5_stated_integers(file, flags[f][0], flags[f][1], 1, &flag))
+            return flag != 0;
+    return -1;
+}
+
+static void read_time(const Hdf5File *file, FilePart *part)
+{
+    SetHeader *header = &part->header;
+    double redshift = hdf5_stated(file, "Header", "Redshift", 0);
+    double scale_factor = hdf5_stated(file, "Header", "Scale-factor", 0);
+    bool has_time = hdf5_stated_numbers(file, "Header", "Time", 1, &header->time) > 0;
+    int flag = cosmological_flag(file);
+    if (flag >= 0)
+        header->cosmological = flag;
+    else
+        header->cosmological =
+            (scale_factor != 0 && scale_factor != 1) || (!has_time && redshift > 0) ||
+            looks_cosmological(header->time, redshift, hdf5_stated(file, "Header", "Omega0", 0),
+                               header->box_size[0]);
+    if (!header->cosmological)
+        return;
+    /* Our Time is the scale factor. The first release wrote Scale-factor = 1 beside it. */
+    if (hdf5_finds(file, "Asphodel")) {
+        part->comoving = scale_factor == header->time ? COMOVING_SWIFT : COMOVING_GADGET_UNSTATED;
+        return;
+    }
     /* SWIFT's Time is the age of the universe. */
-    if (header->cosmological && !hdf5_has(file, "Asphodel"))
-        header->time = hdf5_get_real(file, "Header", "Scale-factor", header->time);
+    if (scale_factor != 0 || part->format == SOURCE_SWIFT)
+        part->comoving = COMOVING_SWIFT;
+    if (scale_factor != 0)
+        header->time = scale_factor;
+    else if (!has_time || (part->format == SOURCE_SWIFT && redshift != 0))
+        header->time = 1 / (1 + redshift);
+}
+
+double read_hdf5_exponent(const Hdf5Dataset *dataset, const FilePart *part, Quantity quantity,
+                          bool is_plural)
+{
+    const Hdf5File *file = dataset->file;
+    double index = part->header.adiabatic_index;
+    double usual = comoving_exponent(part->comoving, quantity, is_plural,
+                                     index > 0 ? index : USUAL_ADIABATIC_INDEX);
+    if (part->comoving == COMOVING_GADGET_UNSTATED)
+        return usual;
+    if (hdf5_stated(file, dataset->name, "Value stored as physical", 0) != 0)
+        return 0;
+    /* The first name is SWIFT's, the second AREPO's and GADGET-4's. */
+    return hdf5_stated(file, dataset->name, "a-scale exponent",
+                       hdf5_stated(file, dataset->name, "a_scaling", usual));
+}
+
+/* SWIFT states 5/3 and 7/5 in single precision. */
+static double unrounded(double value)
+{
+    for (int denominator = 1; value == (float)value && denominator <= LARGEST_DENOMINATOR;
+         denominator++) {
+        double fraction = round(value * denominator) / denominator;
+        if ((float)fraction == value)
+            return fraction;
+    }
+    return value;
+}
+
+static void read_foreign_physics(const Hdf5File *file, SetHeader *header)
+{
+    double index = hdf5_finds(file, "Config") ? USUAL_ADIABATIC_INDEX : 0;
+    index = hdf5_stated(file, "Config", "GAMMA", index);
+    if (hdf5_states(file, "Config", "ISOTHERM_EQS"))
+        index = 1;
+    header->adiabatic_index = unrounded(hdf5_stated(file, "HydroScheme", "Adiabatic index", index));
+    char *law = hdf5_stated_text(file, "HydroScheme", "Equation of state");
+    if (law && strcmp(law, "Ideal gas") != 0)
+        snprintf(header->gas_law, sizeof header->gas_law, "%s", law);
+    free(law);
+
+    /* The misspelling is GIZMO's. */
+    double constant = hdf5_stated(file, "Header", "Gravitational_Constant_In_Code_Inits", 0);
+    header->gravitational_constant =
+        hdf5_stated(file, "Parameters", "GravityConstantInternal", constant);
+    double in_cgs = hdf5_stated(file, "PhysicalConstants/CGS", "newton_G", 0);
+    if (in_cgs > 0 && header->has_units)
+        header->gravitational_constant = gravitational_constant_in(header->units, in_cgs);
+}
+
+static void read_own_physics(const Hdf5File *file, SetHeader *header)
+{
+    header->adiabatic_index =
+        hdf5_stated(file, "Asphodel", "AdiabaticIndex", header->adiabatic_index);
+    char *text = hdf5_stated_text(file, "Asphodel", "Parameters");
+    Params params;
+    Error ignored = {0};
+    params_init(&params);
+    if (text && params_parse(&params, text, strlen(text), file->path, &ignored))
+        header_state_physics(header, &params);
+    params_free(&params);
+    free(text);
 }
 
 static SourceFormat layout_of(const Hdf5File *file)
 {
-    if (hdf5_has(file, "Policy"))
-        return hdf5_has(file, "Asphodel") ? SOURCE_ASPHODEL : SOURCE_SWIFT;
+    if (hdf5_finds(file, "Policy"))
+        return hdf5_finds(file, "Asphodel") ? SOURCE_ASPHODEL : SOURCE_SWIFT;
     return SOURCE_GADGET_HDF5;
 }
 
@@ -115,7 +168,7 @@ bool read_hdf5_header(const Hdf5File *file, FilePart *part)
                          "%s: this is a checkpoint, which only 'asphodel run --restart' continues; "
                          "give a snapshot",
                          file->path);
-    double version = hdf5_get_real(file, "Asphodel", "FormatVersion", 0);
+    double version = hdf5_stated(file, "Asphodel", "FormatVersion", 0);
     if (version > SNAPSHOT_FORMAT_VERSION)
         return error_set(file->error, STATUS_BAD_INPUT,
                          "%s: its format version is %g, and this Asphodel reads up to %d; use a "
@@ -123,15 +176,18 @@ bool read_hdf5_header(const Hdf5File *file, FilePart *part)
                          file->path, version, SNAPSHOT_FORMAT_VERSION);
     SetHeader *header = &part->header;
     part->format = layout_of(file);
-    read_units(file, header);
-    read_box(file, header);
-    read_boundaries(file, header);
-    read_time(file, header);
-    header->energy_is_entropy = hdf5_get_real(file, "Header", "Flag_Entropy_ICs", 0) != 0;
-    hdf5_get(file, "Header", "Dimension", H5T_NATIVE_INT, 1, &header->dimension);
-    hdf5_get(file, "Header", "NumFilesPerSnapshot", H5T_NATIVE_INT64, 1, &part->file_count);
-    hdf5_get(file, "Header", "MassTable", H5T_NATIVE_DOUBLE, PARTICLE_TYPES, part->mass_table);
-    part->kernel_gamma = hdf5_get_real(file, "HydroScheme", "Kernel gamma", 0);
-    part->adiabatic_index = hdf5_get_real(file, "HydroScheme", "Adiabatic index", 0);
-    return true;
+    read_units(file, part);
+    read_hdf5_box(file, header);
+    read_time(file, part);
+    read_foreign_physics(file, header);
+    read_own_physics(file, header);
+    /* GADGET-4's snapshots hold energies even where Config says that its input held entropies. */
+    header->energy_is_entropy = hdf5_stated(file, "Header", "Flag_Entropy_ICs", 0) != 0;
+    /* SWIFT's virtual file counts the files that it joins. */
+    if (hdf5_stated(file, "Header", "Virtual", 0) == 0)
+        part->file_count = hdf5_stated_integer(file, "Header", "NumFilesPerSnapshot", 0);
+    hdf5_stated_numbers(file, "Header", "MassTable", PARTICLE_TYPES, part->mass_table);
+    part->kernel_gamma = hdf5_stated(file, "HydroScheme", "Kernel gamma", 0);
+    part->kelvins_per_unit = hdf5_stated(file, "Units", SWIFT_UNIT_TEMPERATURE, 1);
+    return file->error->status == STATUS_OK;
 }

@@ -42,7 +42,9 @@ static void add_column(Writer *writer, int type, int quantity, const char *name,
     char *path = memory_format("PartType%d/%s", type, name);
     Column column = {hdf5_dataset_create(&writer->file, path, shape), type, quantity, divisor};
     if (column.dataset.id >= 0 && !writer->layout->plain_gadget)
-        snapshot_header_write_unit(&writer->file, path, row);
+        snapshot_header_write_unit(&writer->file, path, row,
+                                   quantity == COLUMN_ID ? 0
+                                                         : writer->layout->exponents.of[quantity]);
     LIST_APPEND(&writer->columns, column);
     free(path);
 }

@@ -2,6 +2,7 @@
 #ifndef ASPHODEL_IO_SNAPSHOT_FILE_H
 #define ASPHODEL_IO_SNAPSHOT_FILE_H
 
+#include "io/comoving.h"
 #include "io/hdf5_file.h"
 #include "io/survey.h"
 
@@ -17,9 +18,11 @@ typedef struct {
     bool lossless;          /* or if it would round them */
     bool plain_gadget;      /* scalar header values, singular names, no cells, no side file */
     int compression;
-    double kernel_gamma, adiabatic_index;
-    const char *parameters;  /* YAML, or NULL */
-    const char *name_in_run; /* written with the parameters; NULL outside a run's directory */
+    double kernel_gamma;
+    double adiabatic_index;   /* 0 if unknown */
+    ScaleExponents exponents; /* 0 unless the header is cosmological */
+    const char *parameters;   /* YAML, or NULL */
+    const char *name_in_run;  /* written with the parameters; NULL outside a run's directory */
 } SnapshotLayout;
 
 /* Collective. Reads the stream twice. A failure leaves nothing behind. */

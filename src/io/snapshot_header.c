@@ -53,7 +53,7 @@ static void write_swift_units(Hdf5File *file, const char *group, Units units)
     set_real(file, group, SWIFT_UNIT_MASS, 1, units.mass);
     set_real(file, group, SWIFT_UNIT_TIME, 1, units.time);
     set_real(file, group, "Unit current in cgs (U_I)", 1, 1);
-    set_real(file, group, "Unit temperature in cgs (U_T)", 1, 1);
+    set_real(file, group, SWIFT_UNIT_TEMPERATURE, 1, 1);
 }
 
 static void write_units(Hdf5File *file, const SnapshotLayout *layout)
@@ -81,15 +81,17 @@ static void write_swift_groups(Hdf5File *file, const SnapshotLayout *layout, con
     const SetHeader *header = &layout->header;
     const int entropy_flags[PARTICLE_TYPES] = {header->energy_is_entropy};
     hdf5_set(file, "Header", "BoxSize", H5T_NATIVE_DOUBLE, 3, box);
-    set_real(file, "Header", "Redshift", 1, 0);
-    set_real(file, "Header", "Scale-factor", 1, 1);
+    set_real(file, "Header", "Redshift", 1, snapshot_header_redshift(header));
+    set_real(file, "Header", "Scale-factor", 1, header->cosmological ? header->time : 1);
     hdf5_set(file, "Header", "Flag_Entropy_ICs", H5T_NATIVE_INT, PARTICLE_TYPES, entropy_flags);
     hdf5_set_text(file, "Header", "Code", "Asphodel");
+    /* With these set, readers would ask for the cosmological parameters. */
     set_integer(file, "Policy", "cosmological integration", 1, 0);
     set_integer(file, "Cosmology", "Cosmological run", 1, 0);
     set_integer(file, "RuntimePars", "PeriodicBoundariesOn", 1,
                 header->has_boundaries ? header->periodic[0] : header->box_size[0] > 0);
-    set_real(file, "HydroScheme", "Adiabatic index", 1, layout->adiabatic_index);
+    set_real(file, "HydroScheme", "Adiabatic index", 1,
+             layout->adiabatic_index > 0 ? layout->adiabatic_index : USUAL_ADIABATIC_INDEX);
     set_real(file, "HydroScheme", "Kernel gamma", 1, layout->kernel_gamma);
 }
 
@@ -107,6 +109,7 @@ static void write_own_group(Hdf5File *file, const SnapshotLayout *layout)
         hdf5_set(file, "Asphodel", "Walls", H5T_NATIVE_INT, 3 * WALL_SIDES, header->walls);
     set_integer(file, "Asphodel", "HasUnits", HDF5_SCALAR, header->has_units);
     set_integer(file, "Asphodel", "Cosmological", HDF5_SCALAR, header->cosmological);
+    set_real(file, "Asphodel", "AdiabaticIndex", HDF5_SCALAR, layout->adiabatic_index);
     if (layout->parameters)
         hdf5_set_text(file, "Asphodel", "Parameters", layout->parameters);
     if (layout->parameters)
@@ -133,13 +136,14 @@ void snapshot_header_write(Hdf5File *file, const SnapshotLayout *layout, const S
     write_own_group(file, layout);
 }
 
-void snapshot_header_write_unit(Hdf5File *file, const char *dataset, const QuantityRow *row)
+void snapshot_header_write_unit(Hdf5File *file, const char *dataset, const QuantityRow *row,
+                                double scale_exponent)
 {
     set_real(file, dataset, "U_L exponent", 1, row->length);
     set_real(file, dataset, "U_M exponent", 1, row->mass);
     set_real(file, dataset, "U_t exponent", 1, row->time);
     set_real(file, dataset, "U_I exponent", 1, 0);
     set_real(file, dataset, "U_T exponent", 1, row->temperature);
-    set_real(file, dataset, "a-scale exponent", 1, 0);
+    set_real(file, dataset, "a-scale exponent", 1, scale_exponent);
     set_real(file, dataset, "h-scale exponent", 1, 0);
 }

@@ -9,6 +9,11 @@ enum { BATCH_CAPACITY = 65536 };
 /* Stands for the IDs where a Quantity is expected. */
 enum { COLUMN_ID = QUANTITY_COUNT };
 
+static inline int column_components(int column)
+{
+    return column == COLUMN_ID ? 1 : quantity_table[column].components;
+}
+
 /* Consecutive particles. Quantities of gas mean nothing for the other types. */
 typedef struct {
     size_t count;

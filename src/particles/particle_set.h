@@ -9,6 +9,18 @@ typedef struct {
     double length, mass, time;
 } Units;
 
+/* `constant` is G in the units that `units` are given in. */
+static inline double gravitational_constant_in(Units units, double constant)
+{
+    double speed = units.length / units.time;
+    return constant * units.mass / units.length / (speed * speed);
+}
+
+/* Of a monatomic gas, which every code assumes unless it is told otherwise. */
+#define USUAL_ADIABATIC_INDEX (5.0 / 3)
+
+enum { GAS_LAW_SIZE = 32 };
+
 /* What is known about all particles together; the same on every rank. */
 typedef struct {
     double time;
@@ -22,8 +34,18 @@ typedef struct {
     bool cosmological;      /* `time` is a scale factor */
     bool energy_is_entropy; /* `internal_energy` holds P / rho^gamma */
     bool energy_is_temperature;
-    double adiabatic_index; /* that a file states for its gas; 0 if it states none */
+    /* What a file may state beyond that; 0 where it does not. */
+    bool has_dimension;            /* else `dimension` follows from the data */
+    bool is_radial;                /* the one coordinate is the radius of spherical shells */
+    bool has_inflow[3];            /* gas enters and leaves through both ends of the axis */
+    bool is_open_for_gravity_only; /* the gas was periodic along the open axes */
+    double adiabatic_index;
+    char gas_law[GAS_LAW_SIZE]; /* the name of its equation of state, unless that is ideal */
+    double gravitational_constant;
 } SetHeader;
+
+/* Sets the adiabatic index, the gas law and G to those of a run. */
+void header_state_physics(SetHeader *header, const Params *params);
 
 static inline Boundary header_boundary(const SetHeader *header, int axis)
 {

@@ -8,6 +8,7 @@
 #include "params/text.h"
 #include "run/check_settings.h"
 #include "run/relax.h"
+#include "run/setup_stated.h"
 #include "run/setup_units.h"
 #include "sph/eos.h"
 #include "sph/liquid.h"
@@ -19,8 +20,10 @@ static bool describe_source(MPI_Comm comm, Params *params, Setup *setup, Error *
 {
     if (params->initial_conditions.file)
         return relax_check(comm, NULL, params, error) &&
-               initial_conditions_describe(comm, params->initial_conditions.file, &setup->source,
-                                           setup->counts, error);
+               initial_conditions_describe(comm, params->initial_conditions.file,
+                                           params->eos.type == EOS_IDEAL, &setup->source,
+                                           setup->counts, error) &&
+               setup_check_stated(comm, params, &setup->source, error);
     if (!params->initial_conditions.problem)
         return params_refuse(params, "initial_conditions.file", error,
                              "initial_conditions needs a file or a problem");
@@ -41,11 +44,10 @@ static bool check_source(const Params *params, const Setup *setup, Error *error)
     if (!has_particles)
         return params_refuse(params, key, error, "%s holds no particles", name);
     if (setup->source.cosmological && !params->initial_conditions.take_as_static)
-        return params_refuse(
-            params, key, error,
-            "%s is cosmological (its Time, %.4g, is a scale factor), and a run has "
-            "no expansion; initial_conditions.take_as_static runs it as it stands",
-            name, setup->source.time);
+        return params_refuse(params, key, error,
+                             "%s is cosmological (its scale factor is %.4g), and a run has "
+                             "no expansion; initial_conditions.take_as_static runs it as it stands",
+                             name, setup->source.time);
     return true;
 }
 
@@ -79,8 +81,12 @@ static void suggest_boundaries(Params *params, const SetHeader *source)
 {
     const char *names[3];
     for (int axis = 0; axis < 3; axis++) {
-        bool periodic = axis < params->kernel.dim && !isnan(params->box.size[axis]) &&
-                        (source->periodic[axis] || !source->has_boundaries);
+        /* A periodic axis that is stated without a size is refused later, not opened. */
+        bool has_size = !isnan(params->box.size[axis]);
+        bool periodic = axis < params->kernel.dim &&
+                        (source->has_boundaries
+                             ? source->periodic[axis] && (has_size || axis < source->dimension)
+                             : has_size);
         names[axis] =
             boundary_name(periodic ? BOUNDARY_PERIODIC : boundary_with_walls(source->walls[axis]));
     }
@@ -129,6 +135,7 @@ void setup_suggest_kernel(Params *params)
 
 static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
 {
+    setup_suggest_gamma(params, &setup->source);
     if (!check_source(params, setup, error) ||
         !setup_resolve_units(comm, params, &setup->source, error) ||
         !resolve_start(params, &setup->source, error) ||
@@ -148,7 +155,11 @@ static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
 bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
 {
     *setup = (Setup){0};
-    return describe_source(comm, params, setup, error) && complete(comm, params, setup, error);
+    if (!describe_source(comm, params, setup, error) || !complete(comm, params, setup, error))
+        return false;
+    if (!setup->problem)
+        setup_report_differences(comm, params, &setup->source);
+    return true;
 }
 
 bool setup_resolve_again(MPI_Comm comm, Params *params, Setup *setup, Error *error)
@@ -172,5 +183,6 @@ SetHeader setup_header(const Params *params)
         for (int side = 0; side < WALL_SIDES && axis < header.dimension; side++)
             header.walls[axis][side] = boundary_wall(params->box.boundaries[axis], side);
     }
+    header_state_physics(&header, params);
     return header;
 }

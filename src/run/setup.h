@@ -14,7 +14,7 @@ typedef struct {
 /* Collective. Reads no particles. Checks the settings against each other and against the initial
  * conditions, and suggests to `params` what follows from them: units.length, units.mass,
  * units.time or units.velocity, box.boundaries, box.size, kernel.dim, time.start, hydro.beta,
- * gravity.constant and output.statistics_interval. */
+ * eos.gamma, gravity.constant and output.statistics_interval. */
 bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error);
 
 /* Collective. The same for a run that has begun: the caller has set `source` and `counts`, and the

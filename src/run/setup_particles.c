@@ -127,20 +127,47 @@ static void forget_energies(ParticleSet *set)
         set->internal_energy[i] = 0;
 }
 
-static void flatten_axis(MPI_Comm comm, ParticleSet *set, int axis)
+static bool extends_along(MPI_Comm comm, const ParticleSet *set, int axis)
 {
     double lowest = INFINITY;
     double highest = -INFINITY;
-    bool moves = false;
     for (size_t i = 0; i < set->count; i++) {
         lowest = fmin(lowest, set->position[i][axis]);
         highest = fmax(highest, set->position[i][axis]);
+    }
+    lowest = comm_min(comm, lowest);
+    return comm_max(comm, highest) > lowest;
+}
+
+/* GADGET-4 lets a line or a plane lie along any axes. */
+static bool check_orientation(MPI_Comm comm, const Params *params, const SetHeader *source,
+                              const ParticleSet *set, Error *error)
+{
+    int dimension = (int)params->kernel.dim, unused = -1;
+    if (!source->has_dimension || source->dimension != dimension || dimension == 3)
+        return true;
+    for (int axis = 0; axis < 3; axis++) {
+        bool extends = extends_along(comm, set, axis);
+        if (axis < dimension && !extends)
+            unused = axis;
+        else if (axis >= dimension && extends && unused >= 0)
+            return params_refuse(params, "initial_conditions.file", error,
+                                 "the particles extend along %c and not along %c, but a run in %dD "
+                                 "uses the first axes; swap the two in the file",
+                                 "xyz"[axis], "xyz"[unused], dimension);
+    }
+    return true;
+}
+
+static void flatten_axis(MPI_Comm comm, ParticleSet *set, int axis)
+{
+    bool extends = extends_along(comm, set, axis);
+    bool moves = false;
+    for (size_t i = 0; i < set->count; i++) {
         moves = moves || set->velocity[i][axis] != 0;
         set->position[i][axis] = set->velocity[i][axis] = 0;
     }
-    lowest = comm_min(comm, lowest);
-    highest = comm_max(comm, highest);
-    if (comm_any(comm, moves) || highest > lowest)
+    if (comm_any(comm, moves) || extends)
         log_warning(comm,
                     "the run has %d dimensions, so positions and velocities along %c are lost",
                     set->header.dimension, "xyz"[axis]);
@@ -175,11 +202,13 @@ bool setup_particles(MPI_Comm comm, const Params *params, const Setup *setup, Pa
         problem_generate(comm, setup->problem, params, set);
         if (!relax_problem(comm, setup->problem, params, set, error))
             return false;
-    } else if (!initial_conditions_read(comm, params->initial_conditions.file, set, error)) {
+    } else if (!initial_conditions_read(comm, params->initial_conditions.file,
+                                        params->eos.type == EOS_IDEAL, set, error)) {
         return false;
     }
     SetHeader source = set->header;
-    if (!convert_units(comm, params, &source, set, error) ||
+    if (!check_orientation(comm, params, &source, set, error) ||
+        !convert_units(comm, params, &source, set, error) ||
         !convert_densities(comm, params, &source, set, error)) {
         particle_set_free(set);
         return false;

@@ -80,9 +80,7 @@ bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source,
         params_suggest(params, "units.velocity", "%.17g", given.length / given.time);
 
     Units units = setup_units(params);
-    double speed = units.length / units.time;
-    double constant =
-        CGS_GRAVITATIONAL_CONSTANT * units.mass / units.length / (speed * speed);
+    double constant = gravitational_constant_in(units, CGS_GRAVITATIONAL_CONSTANT);
     if (!are_usable(units) || !are_usable(setup_conversion(params, source)) ||
         !is_positive(constant))
         return params_refuse(params, "units.length", error,

@@ -67,7 +67,7 @@ static void assert_reads_back(const char *path)
 {
     ParticleSet set;
     Error error = {0};
-    assert_true(initial_conditions_read(MPI_COMM_SELF, path, &set, &error));
+    assert_true(initial_conditions_read(MPI_COMM_SELF, path, true, &set, &error));
     assert_int_equal(set.count, TOTAL);
     size_t i = 0;
     for (int type = 0; type < PARTICLE_TYPES; type++)
