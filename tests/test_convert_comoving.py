@@ -1,0 +1,76 @@
+"""A cosmological file keeps its scale factor and its physical values in every format."""
+
+import h5py
+import numpy as np
+import pytest
+import swiftsimio
+
+from harness import asphodel
+from particle_files import converted, gadget_bytes, info, read_hdf5, refusal, sample, write_hdf5
+
+A = 0.25
+GAMMA = 1.5
+GAS = sample()[0]
+
+
+def swift_snapshot(path, **exponents):
+    """Its energies are comoving, with a^(-3 (gamma - 1)) = 8."""
+    particles = sample()
+    particles[0]["InternalEnergies"] = particles[0].pop("InternalEnergy")
+    groups = {
+        "Policy": {},
+        "Cosmology": {"Cosmological run": [1]},
+        "HydroScheme": {"Adiabatic index": [GAMMA]},
+    }
+    write_hdf5(path, particles, groups, Time=[0.002], BoxSize=[2.0] * 3, **{"Scale-factor": [A]})
+    with h5py.File(path, "a") as file:
+        for name, exponent in exponents.items():
+            for kind in particles:
+                if name in particles[kind]:
+                    file[f"PartType{kind}/{name}"].attrs["a-scale exponent"] = [exponent]
+    return path
+
+
+@pytest.mark.parametrize("step", ["direct.hdf5", "direct.gadget", "direct.csv"])
+def test_swifts_values_arrive_in_gadgets_convention(tmp_path, step):
+    asphodel("convert", swift_snapshot(tmp_path / "swift.hdf5"), tmp_path / step)
+    assert info(tmp_path / step)["time"].startswith("0.25 (a scale factor")
+    found = converted(tmp_path / step, ranks=2)
+    for name, factor in {"Coordinates": 1, "Velocities": 2, "InternalEnergy": 8}.items():
+        np.testing.assert_allclose(found[0][name], factor * GAS[name], rtol=1e-14, err_msg=name)
+    np.testing.assert_allclose(found[2]["Velocities"], 2 * sample()[2]["Velocities"], rtol=1e-14)
+
+
+def test_stated_exponents_come_before_the_convention(tmp_path):
+    path = swift_snapshot(tmp_path / "swift.hdf5", Coordinates=0, Velocities=1, InternalEnergies=0)
+    gas = converted(path)[0]
+    for name, factor in {"Coordinates": 4, "Velocities": 0.5, "InternalEnergy": 1}.items():
+        np.testing.assert_allclose(gas[name], factor * GAS[name], rtol=1e-14, err_msg=name)
+    assert info(tmp_path / "converted.hdf5")["box size"] == "8, 8, 8"
+    with h5py.File(path, "a") as file:
+        file["PartType2/Velocities"].attrs["a-scale exponent"] = [0]
+    assert "do not agree" in asphodel("convert", path, tmp_path / "no.hdf5", status=2).stderr
+
+
+def test_swiftsimio_finds_the_physical_values_of_a_gadget_file(tmp_path):
+    (tmp_path / "ic").write_bytes(gadget_bytes(sample(), time=A, redshift=3, box=2))
+    asphodel("convert", tmp_path / "ic", tmp_path / "ours.hdf5")
+    data = swiftsimio.load(tmp_path / "ours.hdf5")
+    assert (data.metadata.a, data.metadata.z) == (A, 3)
+    for field, name, factor in [
+        (data.gas.coordinates, "Coordinates", A),
+        (data.gas.velocities, "Velocities", A**0.5),
+        (data.gas.internal_energies, "InternalEnergy", 1),
+        (data.gas.densities, "Density", A**-3),
+    ]:
+        np.testing.assert_allclose(field.to_physical().value, factor * GAS[name], rtol=1e-6)
+    # SWIFT itself reads no exponent.
+    stored = read_hdf5(tmp_path / "ours.hdf5")[0]["Velocities"]
+    np.testing.assert_allclose(stored, A**0.5 * GAS["Velocities"], rtol=1e-14)
+    assert "cosmological" in refusal(tmp_path / "ours.hdf5")
+
+
+def test_entropy_for_gadget_4_comes_with_a_warning(tmp_path):
+    path = write_hdf5(tmp_path / "ic.hdf5", sample(), Flag_Entropy_ICs=1)
+    result = asphodel("convert", path, tmp_path / "out.hdf5", "--format", "gadget_hdf5")
+    assert "INITIAL_CONDITIONS_CONTAIN_ENTROPY" in result.stderr
