@@ -58,12 +58,13 @@ def test_gadget_binary_is_as_narrow_as_the_values_allow(tmp_path, mass, real, id
 
 def test_nothing_is_overwritten_unasked(tmp_path, source):
     (tmp_path / "out.xmf").write_text("mine")
-    for target in source, tmp_path / "out.hdf5":
+    (tmp_path / "old.hdf5").write_text("mine")
+    for target in tmp_path / "old.hdf5", tmp_path / "out.hdf5":
         assert "--overwrite" in asphodel("convert", source, target, status=2).stderr
     assert (tmp_path / "out.xmf").read_text() == "mine"
-    asphodel("convert", source, source, "--overwrite")
-    assert info(source)["format"] == "Asphodel snapshot"
-    assert_same_particles(converted(source), sample())
+    asphodel("convert", source, tmp_path / "old.hdf5", "--overwrite")
+    assert info(tmp_path / "old.hdf5")["format"] == "Asphodel snapshot"
+    assert_same_particles(converted(tmp_path / "old.hdf5"), sample())
 
 
 def test_an_unclear_or_impossible_target_is_refused(tmp_path, source):

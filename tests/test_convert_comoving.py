@@ -56,7 +56,7 @@ def test_swiftsimio_finds_the_physical_values_of_a_gadget_file(tmp_path):
     (tmp_path / "ic").write_bytes(gadget_bytes(sample(), time=A, redshift=3, box=2))
     asphodel("convert", tmp_path / "ic", tmp_path / "ours.hdf5")
     data = swiftsimio.load(tmp_path / "ours.hdf5")
-    assert (data.metadata.a, data.metadata.z) == (A, 3)
+    assert (data.metadata.scale_factor, data.metadata.z) == (A, 3)
     for field, name, factor in [
         (data.gas.coordinates, "Coordinates", A),
         (data.gas.velocities, "Velocities", A**0.5),

@@ -10,6 +10,12 @@ FORMS = [{}, {"labels": True, "order": ">", "real": "f8"}, {"new": True, "real":
 
 @pytest.mark.parametrize("runs", [10000, pytest.param(500000, marks=pytest.mark.slow)])
 def test_any_bytes_are_refused_or_read_whole(tmp_path, runs):
-    sources = ["io/read_gadget.c", "io/file_part.c", "io/stream.c", "particles/quantity.c"]
+    sources = [
+        "io/read_gadget.c",
+        "io/binary_number.c",
+        "io/file_part.c",
+        "io/stream.c",
+        "particles/quantity.c",
+    ]
     seeds = [gadget_bytes(sample((2, 0, 1, 0, 0, 0)), **form) for form in FORMS]
     fuzz(build_fuzzer(tmp_path, "gadget", sources), tmp_path, seeds, runs, "-max_len=1024")

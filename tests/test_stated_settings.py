@@ -64,7 +64,7 @@ def test_arepos_own_gas_stays_at_rest_between_its_walls(tmp_path, shared):
     source = shared / "data" / "arepo_2d_long_reflective.hdf5"
     last = run(tmp_path, {"initial_conditions.file": source, "time.end": 0.1}).snapshot()
     assert last["Density"] == pytest.approx(1, rel=0.01)
-    assert np.abs(last["Velocities"]).max() < 1e-4
+    assert np.abs(last["Velocities"]).max() < 0.01  # the file's own noise is 0.002
 
 
 @pytest.mark.parametrize(

@@ -142,8 +142,7 @@ static void read_foreign_physics(const Hdf5File *file, SetHeader *header)
 
 static void read_own_physics(const Hdf5File *file, SetHeader *header)
 {
-    header->adiabatic_index =
-        hdf5_stated(file, "Asphodel", "AdiabaticIndex", header->adiabatic_index);
+    double in_scheme = header->adiabatic_index;
     char *text = hdf5_stated_text(file, "Asphodel", "Parameters");
     Params params;
     Error ignored = {0};
@@ -152,6 +151,9 @@ static void read_own_physics(const Hdf5File *file, SetHeader *header)
         header_state_physics(header, &params);
     params_free(&params);
     free(text);
+    /* The plain layout has no HydroScheme, and the other fills it even if the index is unknown. */
+    double own = hdf5_stated(file, "Asphodel", "AdiabaticIndex", header->adiabatic_index);
+    header->adiabatic_index = own != 0 && in_scheme != 0 ? in_scheme : own;
 }
 
 static SourceFormat layout_of(const Hdf5File *file)
