@@ -52,6 +52,16 @@ def test_stated_exponents_come_before_the_convention(tmp_path):
     assert "do not agree" in asphodel("convert", path, tmp_path / "no.hdf5", status=2).stderr
 
 
+def test_initial_conditions_for_swift_mean_what_swift_takes_them_for(tmp_path):
+    path = write_hdf5(tmp_path / "ic.hdf5", sample(), **{"Scale-factor": [A]})
+    with h5py.File(path, "a") as file:
+        for dataset in file["PartType0"].values():
+            dataset.attrs["a-scale exponent"] = [1]
+    gas = converted(path)[0]
+    for name, factor in {"Masses": 1, "Velocities": 2, "InternalEnergy": 1}.items():
+        np.testing.assert_allclose(gas[name], factor * GAS[name], rtol=1e-14, err_msg=name)
+
+
 def test_swiftsimio_finds_the_physical_values_of_a_gadget_file(tmp_path):
     (tmp_path / "ic").write_bytes(gadget_bytes(sample(), time=A, redshift=3, box=2))
     asphodel("convert", tmp_path / "ic", tmp_path / "ours.hdf5")

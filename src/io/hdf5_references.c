@@ -145,8 +145,8 @@ static void add_mapping(Paths *paths, hid_t dataset, hid_t creation, size_t mapp
     char *previous = NULL;
     for (unsigned block = 0;; block++) {
         VirtualSource source = virtual_source_find(dataset, creation, mapping, block);
-        bool goes_on = source.path && source.is_series &&
-                       !(previous && strcmp(previous, source.path) == 0);
+        bool goes_on =
+            source.path && source.is_series && !(previous && strcmp(previous, source.path) == 0);
         free(previous);
         previous = goes_on ? memory_format("%s", source.path) : NULL;
         add_path(paths, source.path);

@@ -98,7 +98,9 @@ double read_hdf5_exponent(const Hdf5Dataset *dataset, const FilePart *part, Quan
     double index = part->header.adiabatic_index;
     double usual = comoving_exponent(part->comoving, quantity, is_plural,
                                      index > 0 ? index : USUAL_ADIABATIC_INDEX);
-    if (part->comoving == COMOVING_GADGET_UNSTATED)
+    /* SWIFT reads no exponent from initial conditions, whose makers put any into them. */
+    bool is_for_swift = part->comoving == COMOVING_SWIFT && part->format == SOURCE_GADGET_HDF5;
+    if (part->comoving == COMOVING_GADGET_UNSTATED || is_for_swift)
         return usual;
     if (hdf5_stated(file, dataset->name, "Value stored as physical", 0) != 0)
         return 0;
