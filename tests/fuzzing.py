@@ -8,7 +8,8 @@ from harness import REPOSITORY
 def build_fuzzer(directory, target, patterns, *options):
     """`patterns` name the files in src that the target needs beside the base layer."""
     binary = directory / f"fuzz_{target}"
-    patterns = [*patterns, "base/comm.c", "base/error.c", "base/log.c", "base/memory.c"]
+    base = ["anchor", "comm", "error", "log", "memory"]
+    patterns = [*patterns, *(f"base/{name}.c" for name in base)]
     sources = [path for pattern in patterns for path in sorted(REPOSITORY.glob(f"src/{pattern}"))]
     sources.append(REPOSITORY / f"tests/fuzz/fuzz_{target}.c")
     mpi = subprocess.check_output(["mpicc", "--showme"], text=True).split()[1:]
