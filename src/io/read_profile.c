@@ -1,184 +1,84 @@
 #include "io/read_profile.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-#include "base/log.h"
-#include "io/table_syntax.h"
+#include "io/profile_columns.h"
+#include "io/table_row.h"
 
 enum { MOST_LINES = 2000000 };
-enum { RADIUS, DENSITY, HEAT, VALUES };
 
 typedef struct {
-    const char *path;
-    ProfileTable *table;
-    int columns[VALUES]; /* -1 for one that is absent */
-    int column_count;    /* 0 until there are names */
-    char separator;
-    bool has_unit_labels;
-    unsigned marks;
-    int direction; /* of the radii so far: 1, -1, or 0 while all are equal */
+    TableHeader header;
+    ProfileColumns columns;
     LineReader lines;
-    char copy[LONGEST_LINE + 1];
-    Cells cells;
+    SeenMarks marks;
+    ProfileTable *table;
+    int direction;   /* of the radii so far: 1, -1, or 0 while all are equal */
+    Error disorder;  /* it may only be the symptom of a misread decimal mark */
 } Reader;
 
-static bool split_line(Reader *reader, const char *line, char separator)
+static bool parse_value(Reader *reader, const Cells *cells, int index, double *value, Error *flaw)
 {
-    snprintf(reader->copy, sizeof reader->copy, "%s", line);
-    split_cells(reader->copy, separator, &reader->cells);
-    return reader->cells.count <= MOST_TABLE_COLUMNS;
+    if (index < 0)
+        return true;
+    const Column *column = &reader->header.names.columns[index];
+    const char *cell = cells->cells[index];
+    return (row_real(column, cell, reader->lines.number, &reader->marks, value) &&
+            isfinite(*value) && *value >= 0) ||
+           error_set(flaw, STATUS_BAD_INPUT, "the %s is '%.60s'; it must be a finite number%s",
+                     column->known->names[0], cell, column->is_log ? "" : ", and not negative");
 }
 
-static HeatKind heat_named(const char *name)
+static void add_row(Reader *reader, Error *flaw)
 {
-    int content = same_name(name, "p") ? QUANTITY_PRESSURE : column_named(name).content;
-    return content == QUANTITY_INTERNAL_ENERGY ? HEAT_ENERGY
-           : content == QUANTITY_PRESSURE      ? HEAT_PRESSURE
-           : content == QUANTITY_TEMPERATURE   ? HEAT_TEMPERATURE
-                                               : HEAT_NONE;
-}
-
-static bool try_names(Reader *reader, const char *line, char separator)
-{
-    if (!split_line(reader, line, separator))
-        return false;
-    bool has_unit_labels = drop_false_cells(&reader->cells, separator);
-    int columns[VALUES] = {-1, -1, -1};
-    HeatKind best = HEAT_NONE;
-    for (int c = reader->cells.count - 1; c >= 0; c--) {
-        const char *name = reader->cells.cells[c];
-        HeatKind heat = heat_named(name);
-        if (same_name(name, "r") || same_name(name, "radius"))
-            columns[RADIUS] = c;
-        if (column_named(name).content == QUANTITY_DENSITY)
-            columns[DENSITY] = c;
-        if (heat != HEAT_NONE && (best == HEAT_NONE || heat <= best)) {
-            best = heat;
-            columns[HEAT] = c;
-        }
-    }
-    if (columns[RADIUS] < 0 || columns[DENSITY] < 0)
-        return false;
-    memcpy(reader->columns, columns, sizeof columns);
-    reader->column_count = reader->cells.count;
-    reader->has_unit_labels = has_unit_labels;
-    reader->table->heat = best;
-    return true;
-}
-
-static bool split_row(Reader *reader, const char *line, char separator)
-{
-    bool fits = split_line(reader, line, separator);
-    if (separator == '\t' && reader->cells.count > reader->column_count)
-        drop_empty_cells(&reader->cells);
-    return fits;
-}
-
-static int count_numbers(const Cells *cells)
-{
-    int numbers = 0;
-    for (int c = 0; c < cells->count; c++) {
-        double value;
-        unsigned marks = 0;
-        numbers += parse_real(cells->cells[c], &value, &marks);
-    }
-    return numbers;
-}
-
-/* The first row shows the separator, which may differ from that of the names. */
-static bool is_first_row(Reader *reader, const char *line)
-{
-    int most = 0;
-    for (int s = 0; s < SEPARATORS; s++) {
-        if (!split_row(reader, line, table_separators[s]))
-            continue;
-        int numbers = count_numbers(&reader->cells), cells = reader->cells.count;
-        bool fits = numbers >= 2 && cells == (reader->column_count ? reader->column_count : 2);
-        /* Below the names, a flawed row is still the first, so that its flaw gets named. */
-        bool is_row = reader->column_count ? 2 * numbers >= cells : numbers == cells && cells >= 2;
-        if (fits || (is_row && numbers > most)) {
-            most = numbers;
-            reader->separator = table_separators[s];
-        }
-        if (fits)
-            break;
-    }
-    return most > 0;
-}
-
-static bool parse_row(Reader *reader, const char *line, ProfileRow *row, Error *flaw)
-{
-    static const char *const heats[] = {"", "internal energy", "pressure", "temperature"};
-    const char *names[VALUES] = {"radius", "density", heats[reader->table->heat]};
-    const Cells *cells = &reader->cells;
-    int expected = reader->column_count ? reader->column_count : 2;
-    if (!split_row(reader, line, reader->separator) || cells->count > expected ||
-        (cells->count < expected && reader->separator == BLANKS))
-        return error_set(flaw, STATUS_BAD_INPUT, "there are %d values for %d columns%s",
-                         cells->count, expected,
-                         reader->column_count ? ""
-                                              : "; name the columns in a line above the "
-                                                "numbers, with radius and density among them");
-    double values[VALUES] = {0};
-    for (int v = 0; v < VALUES && reader->columns[v] >= 0; v++) {
-        const char *cell =
-            reader->columns[v] < cells->count ? cells->cells[reader->columns[v]] : "";
-        if (!parse_real(cell, &values[v], &reader->marks) || !isfinite(values[v]) || values[v] < 0)
-            return error_set(flaw, STATUS_BAD_INPUT,
-                             "the %s is '%.60s'; it must be a finite number, and not negative",
-                             names[v], cell);
-    }
-    *row = (ProfileRow){values[RADIUS], values[DENSITY], values[HEAT]};
-    return true;
-}
-
-static void add_row(Reader *reader, const char *line, Error *flaw)
-{
+    const ProfileColumns *columns = &reader->columns;
     ProfileTable *table = reader->table;
     ProfileRow row = {0};
-    if (!parse_row(reader, line, &row, flaw))
+    Cells cells;
+    if (!row_split(&reader->header, &reader->lines, &cells, flaw) ||
+        !parse_value(reader, &cells, columns->radius, &row.radius, flaw) ||
+        !parse_value(reader, &cells, columns->density, &row.density, flaw) ||
+        !parse_value(reader, &cells, columns->heat, &row.heat, flaw) ||
+        !parse_value(reader, &cells, columns->mass, &row.mass, flaw))
         return;
     double last = table->rows.count ? table->rows.items[table->rows.count - 1].radius : row.radius;
     int direction = (row.radius > last) - (row.radius < last);
     if (direction * reader->direction < 0)
-        error_set(flaw, STATUS_BAD_INPUT, "the radius %g follows %g; sort the rows by radius",
-                  row.radius, last);
+        table_refuse(&reader->header, reader->lines.number, &reader->disorder,
+                     "the radius %g follows %g; sort the rows by radius", row.radius, last);
     reader->direction = direction ? direction : reader->direction;
     LIST_APPEND(&table->rows, row);
 }
 
-static void take_line(Reader *reader, Error *flaw)
-{
-    char *line = line_text(&reader->lines), *comment = comment_text(line);
-    bool has_rows = reader->table->rows.count > 0;
-    for (int s = 0; s < SEPARATORS && !has_rows; s++)
-        if (try_names(reader, comment ? comment : line, table_separators[s]))
-            return;
-    if (!line_is_void(line) && (has_rows || is_first_row(reader, line)))
-        add_row(reader, line, flaw);
-}
-
-static bool read_lines(Reader *reader, Error *error)
+static bool read_rows(Reader *reader, Error *error)
 {
     LineReader *lines = &reader->lines;
     Error flaw = {0};
     while (flaw.status == STATUS_OK && line_next(lines)) {
-        if (!lines->is_text)
-            error_set(&flaw, STATUS_BAD_INPUT,
-                      "this is no ASCII or UTF-8 text with lines below %d bytes", LONGEST_LINE);
-        else if (lines->number > MOST_LINES)
+        if (lines->number > MOST_LINES)
             error_set(&flaw, STATUS_BAD_INPUT, "a profile has at most %d lines", MOST_LINES);
-        else
-            take_line(reader, &flaw);
+        else if (row_is_present(lines))
+            add_row(reader, &flaw);
     }
     if (ferror(lines->stream))
-        return error_set(error, STATUS_BAD_INPUT, "%s: cannot read: %s", reader->path,
-                         strerror(errno));
-    return flaw.status == STATUS_OK || error_set(error, STATUS_BAD_INPUT, "%s:%" PRId64 ": %s",
-                                                 reader->path, lines->number, flaw.message);
+        error_set(&flaw, STATUS_BAD_INPUT, "cannot read: %s", strerror(errno));
+    if (flaw.status != STATUS_OK)
+        return table_refuse(&reader->header, lines->number, error, "%s", flaw.message);
+    return marks_check(&reader->header, &reader->marks, error) &&
+           (reader->disorder.status == STATUS_OK ||
+            error_set(error, STATUS_BAD_INPUT, "%s", reader->disorder.message));
+}
+
+static bool check_zones(const Reader *reader, Error *error)
+{
+    double zones = reader->columns.zones, rows = (double)reader->table->rows.count;
+    return zones == 0 || zones == rows ||
+           table_refuse(&reader->header, reader->lines.number, error,
+                        "the table ends after %.0f rows, and its num_zones is %.0f; if the file is "
+                        "not cut short, correct that number",
+                        rows, zones);
 }
 
 /* Puts the center first, and drops the vacuum beyond the surface. */
@@ -198,47 +98,44 @@ static bool tidy_rows(const Reader *reader, Error *error)
         return error_set(error, STATUS_BAD_INPUT,
                          "%s: a profile needs rows of radius and density for at least two radii, "
                          "and some mass",
-                         reader->path);
+                         reader->header.path);
     for (size_t k = 0; k + 1 < count; k++)
         if (rows[k].density == 0)
             return error_set(error, STATUS_BAD_INPUT,
                              "%s: the density is 0 at the radius %g, and there is gas beyond; a "
                              "sphere cannot be hollow",
-                             reader->path, rows[k].radius);
+                             reader->header.path, rows[k].radius);
     return true;
 }
 
-static void read_file(MPI_Comm comm, const char *path, bool warn, ProfileTable *table, Error *error)
+static void read_file(MPI_Comm comm, const char *path, Units units, bool warn, ProfileTable *table,
+                      Error *error)
 {
-    Reader reader = {.path = path, .table = table, .columns = {0, 1, -1}};
-    reader.lines.stream = fopen(path, "rb");
-    if (!reader.lines.stream) {
-        error_set(error, STATUS_BAD_INPUT, "%s: cannot read: %s", path, strerror(errno));
-        return;
-    }
-    if (read_lines(&reader, error) && check_decimal_marks(path, reader.marks, error) &&
-        tidy_rows(&reader, error) && reader.has_unit_labels && warn)
-        log_warning(comm,
-                    "%s: units in column names are not applied; the table is in the run's "
-                    "units",
-                    path);
-    fclose(reader.lines.stream);
+    Reader *reader = NEW_ZEROED(Reader, 1);
+    reader->table = table;
+    TableHeader *header = &reader->header;
+    if (table_header_open(path, &profile_vocabulary, &reader->lines, header, error) &&
+        profile_columns_read(header, units, &reader->columns, &table->traits, error) &&
+        read_rows(reader, error) && check_zones(reader, error) && tidy_rows(reader, error) && warn)
+        table_header_warn(comm, header);
+    table_header_close(header, &reader->lines);
+    free(reader);
 }
 
-bool profile_table_read(MPI_Comm comm, const char *path, bool warn, ProfileTable *table,
-                        Error *error)
+bool profile_table_read(MPI_Comm comm, const char *path, Units units, bool warn,
+                        ProfileTable *table, Error *error)
 {
     *table = (ProfileTable){0};
     if (comm_rank(comm) == 0)
-        read_file(comm, path, warn, table, error);
+        read_file(comm, path, units, warn, table, error);
     if (!error_agree(comm, error)) {
         LIST_FREE(&table->rows);
         return false;
     }
-    int shape[] = {(int)table->heat, (int)table->rows.count};
-    MPI_Bcast(shape, COUNT_OF(shape), MPI_INT, 0, comm);
-    table->heat = (HeatKind)shape[0];
-    LIST_RESIZE(&table->rows, (size_t)shape[1]);
-    MPI_Bcast(table->rows.items, shape[1] * (int)sizeof(ProfileRow), MPI_BYTE, 0, comm);
+    int count = (int)table->rows.count;
+    MPI_Bcast(&count, 1, MPI_INT, 0, comm);
+    MPI_Bcast(&table->traits, sizeof table->traits, MPI_BYTE, 0, comm);
+    LIST_RESIZE(&table->rows, (size_t)count);
+    MPI_Bcast(table->rows.items, count * (int)sizeof(ProfileRow), MPI_BYTE, 0, comm);
     return true;
 }

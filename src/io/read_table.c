@@ -1,104 +1,90 @@
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 
-#include "base/log.h"
-#include "base/memory.h"
+#include "io/table_columns.h"
 #include "io/table_format.h"
-#include "io/table_header.h"
+#include "io/table_meaning.h"
+#include "io/table_row.h"
 
-/* The particles in one rank's share of the bytes. */
+/* The rows in one rank's share of the bytes. */
 typedef struct {
     int64_t offset, lines, particles;
+    SeenMarks marks; /* with lines that count from its start */
 } Stretch;
 
 struct Table {
-    const char *path;
     TableHeader header;
-    bool energy_is_entropy;
+    Dialect dialect;
+    int type; /* of particles without a column for it */
     LineReader reader;
     Stretch *stretches;
-    int64_t next;   /* the particle that the reader stands before; -1 if unknown */
-    unsigned marks; /* of DecimalMark */
+    int64_t next; /* the particle that the reader stands before; -1 if unknown */
 };
 
 typedef struct {
-    uint64_t id, type;
+    uint64_t id;
+    int type;
     double values[QUANTITY_COUNT][3];
 } Row;
 
-static bool parse_cell(Table *table, ColumnKind kind, const char *cell, Row *row)
+static bool holds_type(const KnownColumn *known)
 {
-    if (kind.content == COLUMN_ID)
-        return parse_whole(cell, &row->id);
-    if (kind.content == COLUMN_TYPE)
-        return parse_whole(cell, &row->type) && row->type < PARTICLE_TYPES;
-    if (kind.content == COLUMN_ENTROPY && table->energy_is_entropy)
-        kind.content = QUANTITY_INTERNAL_ENERGY;
-    return kind.content >= QUANTITY_COUNT ||
-           parse_real(cell, &row->values[kind.content][kind.component], &table->marks);
+    return known->content == COLUMN_TYPE || known->content == COLUMN_SPLASH_TYPE;
 }
 
-static const char *expected_in(ColumnKind kind)
+static int content_of(const KnownColumn *known)
 {
-    if (kind.content == COLUMN_TYPE)
-        return "a particle type from 0 to 5";
-    return kind.content == COLUMN_ID ? "a whole number from 0" : "a number";
+    return known->content == COLUMN_ENTROPY ? QUANTITY_INTERNAL_ENERGY : known->content;
+}
+
+static bool parse_cell(const Table *table, const Column *column, const char *cell, SeenMarks *marks,
+                       Row *row)
+{
+    const KnownColumn *known = column->known;
+    if (known->content == COLUMN_ID)
+        return row_whole(cell, table->reader.number, marks, &row->id);
+    if (holds_type(known))
+        return dialect_type(&table->dialect, known, cell, &row->type);
+    return row_real(column, cell, table->reader.number, marks,
+                    &row->values[content_of(known)][known->component]);
+}
+
+static const char *expected_in(const Table *table, const KnownColumn *known)
+{
+    if (holds_type(known))
+        return dialect_expected_type(&table->dialect, known);
+    return known->content == COLUMN_ID ? "a whole number from 0" : "a number";
 }
 
 /* A collisionless particle may leave the quantities of gas empty. */
-static bool may_be_empty(ColumnKind kind, const Row *row)
+static bool may_be_empty(const KnownColumn *known, const Row *row)
 {
-    return row->type != TYPE_GAS &&
-           (kind.content == COLUMN_ENTROPY ||
-            (kind.content < QUANTITY_COUNT && quantity_table[kind.content].gas_only));
+    return row->type != TYPE_GAS && content_of(known) < QUANTITY_COUNT &&
+           quantity_table[content_of(known)].gas_only;
 }
 
-/* The message has no place yet, because a rank learns its line numbers only after its scan. */
-static bool parse_row(Table *table, Row *row, Error *flaw)
+static bool parse_row(Table *table, SeenMarks *marks, Row *row, Error *flaw)
 {
-    const TableHeader *header = &table->header;
+    const Column *columns = table->header.names.columns;
     Cells cells;
-    *row = (Row){0};
-    if (!table->reader.is_text)
-        return error_set(flaw, STATUS_BAD_INPUT, "the line is no text, or has %d bytes or more",
-                         LONGEST_LINE);
-    split_cells(table->reader.text, header->separator, &cells);
-    if (cells.count > header->column_count && header->separator == '\t')
-        drop_empty_cells(&cells);
-    /* Between blanks, nothing shows which value is the missing one. */
-    if (cells.count > header->column_count ||
-        (cells.count < header->column_count && header->separator == BLANKS))
-        return error_set(flaw, STATUS_BAD_INPUT, "there are %d values for %d named columns",
-                         cells.count, header->column_count);
+    *row = (Row){.type = table->type};
+    if (!row_split(&table->header, &table->reader, &cells, flaw))
+        return false;
     for (int c = 0; c < cells.count; c++)
-        if (*cells.cells[c] && !parse_cell(table, header->columns[c], cells.cells[c], row))
+        if (columns[c].known && *cells.cells[c] &&
+            !parse_cell(table, &columns[c], cells.cells[c], marks, row))
             return error_set(flaw, STATUS_BAD_INPUT, "column %s has '%.60s', which is not %s",
-                             column_name(header->columns[c]), cells.cells[c],
-                             expected_in(header->columns[c]));
-    for (int c = 0; c < header->column_count; c++) {
-        ColumnKind kind = header->columns[c];
-        if ((c >= cells.count || !*cells.cells[c]) && kind.content != COLUMN_UNKNOWN &&
-            !may_be_empty(kind, row))
-            return error_set(flaw, STATUS_BAD_INPUT, "column %s has no value", column_name(kind));
-    }
+                             columns[c].known->names[0], cells.cells[c],
+                             expected_in(table, columns[c].known));
+    for (int c = 0; c < cells.count; c++)
+        if (columns[c].known && !*cells.cells[c] && !may_be_empty(columns[c].known, row))
+            return error_set(flaw, STATUS_BAD_INPUT, "column %s has no value",
+                             columns[c].known->names[0]);
     return true;
 }
 
-static bool place_flaw(const Table *table, int64_t line, const Error *flaw, Error *error)
-{
-    return error_set(error, STATUS_BAD_INPUT, "%s:%" PRId64 ": %s", table->path, line,
-                     flaw->message);
-}
-
-static bool holds_particle(LineReader *reader)
-{
-    return !reader->is_text || !line_is_void(reader->text);
-}
-
 /* A rank takes the lines that start in its share of the bytes. */
-static Stretch scan_stretch(MPI_Comm comm, Table *table, int64_t counts[PARTICLE_TYPES],
-                            Error *flaw)
+static Stretch scan_stretch(MPI_Comm comm, Table *table, int64_t counts[ROW_TYPES], Error *flaw)
 {
     LineReader *reader = &table->reader;
     fseeko(reader->stream, 0, SEEK_END);
@@ -110,44 +96,51 @@ static Stretch scan_stretch(MPI_Comm comm, Table *table, int64_t counts[PARTICLE
     Row row;
     while (reader->offset < bytes.first + bytes.count && line_next(reader)) {
         stretch.lines++;
-        if (!holds_particle(reader))
+        if (!row_is_present(reader))
             continue;
-        if (!parse_row(table, &row, flaw))
+        if (!parse_row(table, &stretch.marks, &row, flaw))
             break;
         counts[row.type]++;
-        stretch.particles++;
+        stretch.particles += row.type != TYPE_LEFT_OUT;
     }
     if (ferror(reader->stream))
         error_set(flaw, STATUS_BAD_INPUT, "cannot read: %s", strerror(errno));
     return stretch;
 }
 
+static bool check_marks(const Table *table, int ranks, Error *error)
+{
+    SeenMarks marks = {0};
+    int64_t lines = table->header.lines_before;
+    for (int rank = 0; rank < ranks; rank++) {
+        marks_add(&marks, &table->stretches[rank].marks, lines);
+        lines += table->stretches[rank].lines;
+    }
+    return marks_check(&table->header, &marks, error);
+}
+
 static void scan_rows(MPI_Comm comm, Table *table, FilePart *part, Error *error)
 {
     Error flaw = {0};
-    Stretch own = scan_stretch(comm, table, part->counts, &flaw);
+    int64_t counts[ROW_TYPES] = {0};
+    Stretch own = scan_stretch(comm, table, counts, &flaw);
     int64_t line = table->header.lines_before + comm_sum_before(comm, own.lines) + own.lines;
     if (flaw.status != STATUS_OK)
-        place_flaw(table, line, &flaw, error);
+        table_refuse(&table->header, line, error, "%s", flaw.message);
     table->stretches = NEW_ARRAY(Stretch, (size_t)comm_size(comm));
     MPI_Allgather(&own, sizeof own, MPI_BYTE, table->stretches, sizeof own, MPI_BYTE, comm);
-    MPI_Allreduce(MPI_IN_PLACE, part->counts, PARTICLE_TYPES, MPI_INT64_T, MPI_SUM, comm);
-    MPI_Allreduce(MPI_IN_PLACE, &table->marks, 1, MPI_UNSIGNED, MPI_BOR, comm);
-    if (error_agree(comm, error))
-        check_decimal_marks(table->path, table->marks, error);
+    MPI_Allreduce(MPI_IN_PLACE, counts, ROW_TYPES, MPI_INT64_T, MPI_SUM, comm);
+    if (error_agree(comm, error) && check_marks(table, comm_size(comm), error) &&
+        dialect_settle_counts(&table->header, &table->dialect, counts, error))
+        memcpy(part->counts, counts, sizeof part->counts);
 }
 
 Table *table_open(MPI_Comm comm, const char *path, FilePart *part, Error *error)
 {
     Table *table = NEW_ZEROED(Table, 1);
-    table->path = path;
     table->next = -1;
-    table->reader.stream = fopen(path, "rb");
-    if (!table->reader.stream)
-        error_set(error, STATUS_BAD_INPUT, "%s: cannot read: %s", path, strerror(errno));
-    else
-        table_header_read(&table->reader, path, &table->header, part, error);
-    table->energy_is_entropy = part->header.energy_is_entropy;
+    if (table_header_open(path, &particle_vocabulary, &table->reader, &table->header, error))
+        table_meaning_read(&table->header, &table->dialect, &table->type, part, error);
     if (error_agree(comm, error))
         scan_rows(comm, table, part, error);
     return table;
@@ -157,38 +150,38 @@ void table_close(Table *table)
 {
     if (!table)
         return;
-    if (table->reader.stream)
-        fclose(table->reader.stream);
+    table_header_close(&table->header, &table->reader);
     free(table->stretches);
     free(table);
 }
 
 void table_warn(MPI_Comm comm, const Table *table)
 {
-    if (*table->header.ignored)
-        log_warning(comm, "%s: ignoring unknown columns: %s", table->path, table->header.ignored);
-    if (table->header.unread_setting_line > 0)
-        log_warning(comm,
-                    "%s:%" PRId64 ": this comment sets nothing; write one number or one for each "
-                    "axis, as in '# periodic = 1 1 0'",
-                    table->path, table->header.unread_setting_line);
-    if (table->header.has_unit_labels)
-        log_warning(comm,
-                    "%s: units in column names are not applied; the numbers are taken as they are",
-                    table->path);
+    table_header_warn(comm, &table->header);
 }
 
-static bool next_particle_line(Table *table)
+static bool next_particle(Table *table, Row *row, Error *error)
 {
-    while (line_next(&table->reader))
-        if (holds_particle(&table->reader)) {
-            table->next++;
-            return true;
-        }
-    return false;
+    SeenMarks marks = {0};
+    Error flaw;
+    flaw.status = STATUS_OK;
+    while (line_next(&table->reader)) {
+        if (!row_is_present(&table->reader))
+            continue;
+        if (!parse_row(table, &marks, row, &flaw))
+            return table_refuse(&table->header, table->reader.number, error, "%s", flaw.message);
+        if (row->type == TYPE_LEFT_OUT)
+            continue;
+        if (table->dialect.types_by_order)
+            row->type = dialect_type_by_order(&table->dialect, table->next);
+        table->next++;
+        return true;
+    }
+    return error_set(error, STATUS_BAD_INPUT, "%s: the file changed while it was read",
+                     table->header.path);
 }
 
-static void seek_particle(Table *table, int64_t particle)
+static bool seek_particle(Table *table, int64_t particle, Error *error)
 {
     const Stretch *stretch = table->stretches;
     int64_t lines = table->header.lines_before;
@@ -197,8 +190,11 @@ static void seek_particle(Table *table, int64_t particle)
         lines += stretch->lines;
     }
     line_seek(&table->reader, stretch->offset, lines);
-    while (table->next < particle && next_particle_line(table))
-        continue;
+    Row row;
+    while (table->next < particle)
+        if (!next_particle(table, &row, error))
+            return false;
+    return true;
 }
 
 static void store_row(const Row *row, const ParticleBatch *batch, size_t i)
@@ -214,16 +210,12 @@ static void store_row(const Row *row, const ParticleBatch *batch, size_t i)
 
 bool table_read(Table *table, int64_t first, const ParticleBatch *batch, Error *error)
 {
-    if (table->next != first)
-        seek_particle(table, first);
-    Error flaw = {0};
-    Row row;
+    if (table->next != first && !seek_particle(table, first, error))
+        return false;
+    Row row = {0};
     for (size_t i = 0; i < batch->count; i++) {
-        if (!next_particle_line(table))
-            return error_set(error, STATUS_BAD_INPUT, "%s: the file changed while it was read",
-                             table->path);
-        if (!parse_row(table, &row, &flaw))
-            return place_flaw(table, table->reader.number, &flaw, error);
+        if (!next_particle(table, &row, error))
+            return false;
         store_row(&row, batch, i);
     }
     return true;

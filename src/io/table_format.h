@@ -11,7 +11,7 @@ typedef struct Table Table;
 Table *table_open(MPI_Comm comm, const char *path, FilePart *part, Error *error);
 void table_close(Table *table);
 
-/* Collective. Warns of columns and unit labels that are ignored. */
+/* Collective. Names what is left unread, and what had to be assumed. */
 void table_warn(MPI_Comm comm, const Table *table);
 
 /* Fills the batch from particle `first`. Quantities that the table lacks are left as they are. */

@@ -1,8 +1,9 @@
 #include <inttypes.h>
 
 #include "io/staged_file.h"
+#include "io/table_columns.h"
 #include "io/table_format.h"
-#include "io/table_header.h"
+#include "io/table_settings.h"
 
 static void print_names(FILE *out, char separator, const SetHeader *header, QuantitySet available)
 {
@@ -12,7 +13,7 @@ static void print_names(FILE *out, char separator, const SetHeader *header, Quan
         bool entropy = q == QUANTITY_INTERNAL_ENERGY && header->energy_is_entropy;
         for (int c = 0; (available & QUANTITY_BIT(q)) && c < quantity_table[q].components; c++)
             fprintf(out, "%c%s", separator,
-                    column_name((ColumnKind){entropy ? COLUMN_ENTROPY : (int)q, c}));
+                    particle_column(entropy ? COLUMN_ENTROPY : (int)q, c)->names[0]);
     }
     fputc('\n', out);
 }
@@ -34,7 +35,7 @@ bool write_table(const char *path, char separator, const SetHeader *header, Quan
     StagedFile file;
     if (!staged_open(&file, path, error))
         return false;
-    table_header_print(file.stream, header);
+    table_settings_print(file.stream, header);
     print_names(file.stream, separator, header, available);
     StreamCursor cursor = stream_start(stream, available);
     while (!ferror(file.stream) && stream_next(&cursor, error))

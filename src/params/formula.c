@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "params/number.h"
 
 enum { DEEPEST = 32 };
 
@@ -52,10 +53,8 @@ static double read_atom(Parser *parser)
         parser->failed = !take(parser, "(");
         return exp(read_bracket(parser));
     }
-    char *end;
-    double value = strtod(parser->at, &end);
-    parser->failed = parser->failed || end == parser->at;
-    parser->at = end;
+    double value = 0;
+    parser->failed = parser->failed || !number_scan(&parser->at, &value);
     return value;
 }
 

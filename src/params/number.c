@@ -1,63 +1,154 @@
 #include "params/number.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
 
-enum { LONGEST_NUMBER = 128, DECIMAL = 10 };
+enum { LONGEST_NUMBER = 400, DECIMAL = 10, GROUP = 3 };
 
-static const char minus_sign[] = "\xe2\x88\x92";
+/* A number in C's spelling. */
+typedef struct {
+    char text[LONGEST_NUMBER + 1];
+    size_t length; /* above LONGEST_NUMBER if it does not fit */
+    bool is_integer;
+    DecimalMark mark;
+} Plain;
 
 static const char *skip_spaces(const char *text)
 {
     return text + strspn(text, " \t\n");
 }
 
-static bool is_digit(char c)
+static size_t count_digits(const char *text)
 {
-    return isdigit((unsigned char)c) != 0;
+    size_t count = 0;
+    while (text[count] >= '0' && text[count] <= '9')
+        count++;
+    return count;
 }
 
-static bool starts_exponent(const char *text)
+static size_t match(const char *text, const char *start)
 {
-    return strchr("eEdD", text[0]) && (is_digit(text[1]) || text[1] == '+' || text[1] == '-' ||
-                                       strncmp(text + 1, minus_sign, strlen(minus_sign)) == 0);
+    return strncmp(text, start, strlen(start)) == 0 ? strlen(start) : 0;
 }
 
-/* Copies what belongs to a number, in C's spelling. Returns the rest of the text. */
-static const char *respell(const char *text, char number[LONGEST_NUMBER + 1])
+static void put(Plain *plain, char c)
 {
-    size_t length = 0;
-    for (text = skip_spaces(text); *text && length < LONGEST_NUMBER; text++) {
-        if (strchr("0123456789.+-", *text)) {
-            number[length++] = *text;
-        } else if (starts_exponent(text)) {
-            number[length++] = 'e';
-        } else if (strncmp(text, minus_sign, strlen(minus_sign)) == 0) {
-            number[length++] = '-';
-            text += strlen(minus_sign) - 1;
-        } else if (*text != '_' || length == 0 || !is_digit(text[1])) {
-            break;
-        }
+    if (plain->length < LONGEST_NUMBER)
+        plain->text[plain->length] = c;
+    plain->length++;
+}
+
+static size_t sign_length(const char *text)
+{
+    return *text == '+' || *text == '-' ? 1 : match(text, "−");
+}
+
+/* Like the next four, returns the rest of the text. */
+static const char *take_sign(const char *text, Plain *plain)
+{
+    size_t length = sign_length(text);
+    if (length > 0 && *text != '+')
+        put(plain, '-');
+    return text + length;
+}
+
+static const char *take_digits(const char *text, Plain *plain)
+{
+    while (count_digits(text) > 0) {
+        for (size_t left = count_digits(text); left > 0; left--)
+            put(plain, *text++);
+        text += *text == '_' && count_digits(text + 1) > 0;
     }
-    number[length] = '\0';
+    return text;
+}
+
+static size_t group_mark_length(const char *text)
+{
+    static const char *const marks[] = {",", ".", "'", " ", "’", "\u00a0", "\u2009", "\u202f"};
+    for (size_t m = 0; m < COUNT_OF(marks); m++)
+        if (match(text, marks[m]))
+            return strlen(marks[m]);
+    return 0;
+}
+
+/* The thousands that follow the first digits. A lone point or comma is left as the decimal mark. */
+static const char *take_groups(const char *text, Plain *plain)
+{
+    size_t width = group_mark_length(text), step = width + GROUP;
+    const char *end = text;
+    while (width > 0 && strncmp(end, text, width) == 0 && count_digits(end + width) == GROUP)
+        end += step;
+    if (end == text)
+        return text;
+    if (*text == ',' || *text == '.') {
+        if (end == text + step && *end != (*text == ',' ? '.' : ',')) {
+            plain->mark = *text == ',' && !*end ? MARK_COMMA_OR_THOUSANDS : MARK_NONE;
+            return text;
+        }
+        if (*end == *text)
+            return text;
+        plain->mark = *text == ',' ? MARK_POINT : MARK_COMMA;
+    }
+    for (; text < end; text += step)
+        take_digits(text + width, plain);
+    return end;
+}
+
+static const char *take_exponent(const char *text, bool in_table, Plain *plain)
+{
+    bool has_letter = *text && strchr("eEdD", *text);
+    const char *sign = text + has_letter;
+    size_t digits = count_digits(sign + sign_length(sign));
+    /* Fortran drops the letter to make room for a third digit: 1.5-100. */
+    bool lost_letter = in_table && !plain->is_integer && sign_length(sign) && digits == GROUP;
+    if (digits == 0 || !(has_letter || lost_letter))
+        return text;
+    plain->is_integer = false;
+    put(plain, 'e');
+    return take_digits(take_sign(sign, plain), plain);
+}
+
+/* NULL if the text starts with no number. */
+static const char *take_number(const char *text, bool in_table, Plain *plain)
+{
+    plain->length = 0;
+    plain->is_integer = true;
+    plain->mark = MARK_NONE;
+    const char *first = take_sign(skip_spaces(text), plain);
+    text = take_digits(first, plain);
+    bool has_digits = text > first;
+    if (in_table && has_digits && text - first <= GROUP && *first != '0')
+        text = take_groups(text, plain);
+    if (*text == '.' || (in_table && *text == ',' && count_digits(text + 1) > 0)) {
+        if (plain->mark == MARK_NONE)
+            plain->mark = *text == '.' ? MARK_POINT : MARK_COMMA;
+        plain->is_integer = false;
+        put(plain, '.');
+        has_digits |= count_digits(text + 1) > 0;
+        text = take_digits(text + 1, plain);
+    }
+    text = take_exponent(text, in_table, plain);
+    if (!has_digits || plain->length > LONGEST_NUMBER)
+        return NULL;
+    plain->text[plain->length] = '\0';
     return skip_spaces(text);
 }
 
 bool number_scan(const char **text, double *value)
 {
-    char number[LONGEST_NUMBER + 1];
-    const char *rest = respell(*text, number);
-    char *end;
+    Plain plain;
+    const char *rest = take_number(*text, false, &plain);
+    if (!rest)
+        return false;
     errno = 0;
-    double parsed = strtod(number, &end);
-    bool underflowed = errno == ERANGE && parsed == 0;
-    if (end == number || *end || !isfinite(parsed) || underflowed)
+    double parsed = strtod(plain.text, NULL);
+    if (!isfinite(parsed) || (errno == ERANGE && parsed == 0))
         return false;
     *value = parsed;
     *text = rest;
@@ -78,20 +169,62 @@ bool number_parse_real(const char *text, double *value)
     return !*text && isfinite(*value);
 }
 
+static bool is_exactly_whole(double value)
+{
+    return value == floor(value) && fabs(value) < ldexp(1, DBL_MANT_DIG);
+}
+
 bool number_parse_integer(const char *text, int64_t *value)
 {
-    char number[LONGEST_NUMBER + 1];
-    const char *rest = respell(text, number);
-    char *end;
-    errno = 0;
-    *value = strtoll(number, &end, DECIMAL);
-    if (end != number && !*end && !*rest)
+    Plain plain;
+    const char *rest = take_number(text, false, &plain);
+    if (rest && !*rest && plain.is_integer) {
+        errno = 0;
+        *value = strtoll(plain.text, NULL, DECIMAL);
         return errno == 0;
+    }
     double real;
-    if (!number_parse_real(text, &real) || real != floor(real) ||
-        fabs(real) > ldexp(1, DBL_MANT_DIG))
+    if (!number_parse_real(text, &real) || !is_exactly_whole(real))
         return false;
     *value = (int64_t)real;
+    return true;
+}
+
+static bool parse_not_finite(const char *text, double *value)
+{
+    const char *word = text + sign_length(text);
+    bool is_infinite = strcasecmp(word, "inf") == 0 || strcasecmp(word, "infinity") == 0;
+    *value = is_infinite ? (word > text && *text != '+' ? -INFINITY : INFINITY) : NAN;
+    return is_infinite || strcasecmp(word, "nan") == 0;
+}
+
+bool number_parse_cell(const char *text, double *value, DecimalMark *mark)
+{
+    Plain plain;
+    const char *rest = take_number(text, true, &plain);
+    *mark = plain.mark;
+    if (!rest)
+        return parse_not_finite(text, value);
+    *value = strtod(plain.text, NULL);
+    return !*rest;
+}
+
+bool number_parse_whole_cell(const char *text, uint64_t *value, DecimalMark *mark)
+{
+    Plain plain;
+    const char *rest = take_number(text, true, &plain);
+    *mark = plain.mark;
+    if (!rest || *rest)
+        return false;
+    if (plain.is_integer && plain.text[0] != '-') {
+        errno = 0;
+        *value = strtoull(plain.text, NULL, DECIMAL);
+        return errno == 0;
+    }
+    double real = strtod(plain.text, NULL);
+    if (real < 0 || !is_exactly_whole(real))
+        return false;
+    *value = (uint64_t)real;
     return true;
 }
 

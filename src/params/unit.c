@@ -1,5 +1,6 @@
 #include "params/unit.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -9,71 +10,209 @@
 #include "params/number.h"
 #include "params/text.h"
 
+enum { LONGEST_NAME = 24, DECIMAL = 10, LARGEST_EXPONENT = 99, MOST_FACTORS = 16 };
+
 typedef struct {
     const char *name;
-    double cgs;
-    UnitKind kind;
+    Unit unit;
     bool case_matters; /* where m and M would be different prefixes */
 } NamedUnit;
 
+#define LENGTH(size) {size, {.length = 1}}
+#define MASS(size) {size, {.mass = 1}}
+#define TIME(size) {size, {.time = 1}}
+#define PRESSURE(size) {size, {.length = -1, .mass = 1, .time = -2}}
+
 static const NamedUnit units[] = {
-    {"mm", 0.1, UNIT_LENGTH, true},
-    {"cm", 1, UNIT_LENGTH, false},
-    {"m", 1e2, UNIT_LENGTH, false},
-    {"km", 1e5, UNIT_LENGTH, false},
-    {"au", CGS_ASTRONOMICAL_UNIT, UNIT_LENGTH, false},
-    {"ly", CGS_LIGHT_YEAR, UNIT_LENGTH, false},
-    {"pc", CGS_PARSEC, UNIT_LENGTH, false},
-    {"kpc", 1e3 * CGS_PARSEC, UNIT_LENGTH, false},
-    {"Mpc", 1e6 * CGS_PARSEC, UNIT_LENGTH, true},
-    {"g", 1, UNIT_MASS, false},
-    {"kg", 1e3, UNIT_MASS, false},
-    {"Msun", CGS_SOLAR_MASS, UNIT_MASS, false},
-    {"M_sun", CGS_SOLAR_MASS, UNIT_MASS, false},
-    {"Msol", CGS_SOLAR_MASS, UNIT_MASS, false},
-    {"ms", 1e-3, UNIT_TIME, true},
-    {"s", 1, UNIT_TIME, false},
-    {"hour", CGS_HOUR, UNIT_TIME, false},
-    {"day", CGS_DAY, UNIT_TIME, false},
-    {"yr", CGS_YEAR, UNIT_TIME, false},
-    {"kyr", 1e3 * CGS_YEAR, UNIT_TIME, false},
-    {"Myr", 1e6 * CGS_YEAR, UNIT_TIME, false},
-    {"Gyr", 1e9 * CGS_YEAR, UNIT_TIME, false},
+    {"mm", LENGTH(0.1), true},
+    {"cm", LENGTH(1), false},
+    {"m", LENGTH(1e2), false},
+    {"km", LENGTH(1e5), false},
+    {"Rsun", LENGTH(CGS_SOLAR_RADIUS), false},
+    {"au", LENGTH(CGS_ASTRONOMICAL_UNIT), false},
+    {"ly", LENGTH(CGS_LIGHT_YEAR), false},
+    {"pc", LENGTH(CGS_PARSEC), false},
+    {"kpc", LENGTH(1e3 * CGS_PARSEC), false},
+    {"Mpc", LENGTH(1e6 * CGS_PARSEC), true},
+    {"g", MASS(1), false},
+    {"kg", MASS(1e3), false},
+    {"Msun", MASS(CGS_SOLAR_MASS), false},
+    {"ms", TIME(1e-3), true},
+    {"s", TIME(1), false},
+    {"hour", TIME(CGS_HOUR), false},
+    {"day", TIME(CGS_DAY), false},
+    {"yr", TIME(CGS_YEAR), false},
+    {"kyr", TIME(1e3 * CGS_YEAR), false},
+    {"Myr", TIME(1e6 * CGS_YEAR), false},
+    {"Gyr", TIME(1e9 * CGS_YEAR), false},
+    {"K", {1, {.temperature = 1}}, false},
+    {"cc", {1, {.length = 3}}, false},
+    {"kms", {1e5, {.length = 1, .time = -1}}, false},
+    {"dyn", {1, {.length = 1, .mass = 1, .time = -2}}, false},
+    {"N", {1e5, {.length = 1, .mass = 1, .time = -2}}, false},
+    {"erg", {1, {.length = 2, .mass = 1, .time = -2}}, false},
+    {"J", {1e7, {.length = 2, .mass = 1, .time = -2}}, false},
+    {"kJ", {1e10, {.length = 2, .mass = 1, .time = -2}}, false},
+    {"Ba", PRESSURE(1), false},
+    {"Pa", PRESSURE(10), false},
+    {"kPa", PRESSURE(1e4), false},
+    {"MPa", PRESSURE(1e7), true},
+    {"GPa", PRESSURE(1e10), false},
+    {"bar", PRESSURE(1e6), false},
 };
 
-/* Moves past a name and the spaces around it. NAN if it is unknown. */
-static double scan_name(const char **text, UnitKind kind)
+/* As they are left without underscores, braces and backslashes. */
+static const struct {
+    const char *other, *name;
+} spellings[] = {
+    {"Msol", "Msun"},  {"Modot", "Msun"}, {"M☉", "Msun"},   {"M⊙", "Msun"},  {"solMass", "Msun"},
+    {"Rsol", "Rsun"},  {"Rodot", "Rsun"}, {"R☉", "Rsun"},   {"R⊙", "Rsun"},  {"solRad", "Rsun"},
+    {"meter", "m"},    {"meters", "m"},   {"metre", "m"},   {"metres", "m"}, {"parsec", "pc"},
+    {"gram", "g"},     {"grams", "g"},    {"sec", "s"},     {"second", "s"}, {"seconds", "s"},
+    {"hr", "hour"},    {"hrs", "hour"},   {"hours", "hour"}, {"days", "day"}, {"yrs", "yr"},
+    {"year", "yr"},    {"years", "yr"},   {"kelvin", "K"},  {"dyne", "dyn"}, {"dynes", "dyn"},
+    {"ergs", "erg"},   {"Msolar", "Msun"}, {"Rsolar", "Rsun"},
+};
+
+Dimension dimension_of_kind(UnitKind kind)
 {
-    const char *name = *text + strspn(*text, " ");
-    size_t length = strcspn(name, " /");
-    *text = name + length + strspn(name + length, " ");
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        const NamedUnit *unit = &units[i];
-        if (unit->kind == kind && strlen(unit->name) == length &&
-            (unit->case_matters ? strncmp : strncasecmp)(name, unit->name, length) == 0)
-            return unit->cgs;
-    }
-    return NAN;
+    return (Dimension){.length = kind == UNIT_LENGTH || kind == UNIT_VELOCITY,
+                       .mass = kind == UNIT_MASS,
+                       .time = (kind == UNIT_TIME) - (kind == UNIT_VELOCITY)};
 }
 
-static double scan_speed(const char **text)
+bool dimension_equal(Dimension a, Dimension b)
 {
-    double length = scan_name(text, UNIT_LENGTH);
-    if (**text != '/')
-        return NAN;
-    ++*text;
-    return length / scan_name(text, UNIT_TIME);
+    return a.length == b.length && a.mass == b.mass && a.time == b.time &&
+           a.temperature == b.temperature;
+}
+
+double unit_power(double size, int exponent)
+{
+    double power = 1;
+    for (int k = 0; k < abs(exponent); k++)
+        power *= size;
+    return exponent < 0 ? 1 / power : power;
+}
+
+static void multiply(Unit *product, Unit factor, int exponent)
+{
+    double power = unit_power(factor.cgs, abs(exponent));
+    product->cgs = exponent < 0 ? product->cgs / power : product->cgs * power;
+    product->dimension.length += exponent * factor.dimension.length;
+    product->dimension.mass += exponent * factor.dimension.mass;
+    product->dimension.time += exponent * factor.dimension.time;
+    product->dimension.temperature += exponent * factor.dimension.temperature;
+}
+
+static bool take(const char **text, const char *token)
+{
+    bool found = strncmp(*text, token, strlen(token)) == 0;
+    *text += found ? strlen(token) : 0;
+    return found;
+}
+
+/* LaTeX's signs count as spaces. */
+static void skip_spaces(const char **text)
+{
+    *text += strspn(*text, " \t${}\\");
+}
+
+static bool take_name(const char **text, Unit *unit)
+{
+    char word[LONGEST_NAME + 1] = "";
+    for (size_t length = 0; length + strlen("☉") < LONGEST_NAME;) {
+        const char *start = *text += strspn(*text, "_{}\\$");
+        if (isalpha((unsigned char)*start))
+            ++*text;
+        else if (!take(text, "☉") && !take(text, "⊙"))
+            break;
+        while (start < *text)
+            word[length++] = *start++;
+    }
+    const char *name = word;
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (strcasecmp(word, spellings[i].other) == 0)
+            name = spellings[i].name;
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if ((units[i].case_matters ? strcmp : strcasecmp)(name, units[i].name) == 0) {
+            *unit = units[i].unit;
+            return true;
+        }
+    return false;
+}
+
+/* 1 if the text starts with none, and 0 if it is flawed. */
+static int take_exponent(const char **text)
+{
+    /* The last two are how Windows-1252 has them. */
+    static const struct {
+        const char *text;
+        int value;
+    } superscripts[] = {{"¹", 1}, {"²", 2}, {"³", 3}, {"\xb2", 2}, {"\xb3", 3}};
+    bool is_marked = take(text, "^") || take(text, "**");
+    bool is_bracketed = is_marked && take(text, "(");
+    if (is_marked)
+        skip_spaces(text);
+    int sign = take(text, "-") || take(text, "−") || take(text, "⁻") ? -1 : 1;
+    for (size_t i = 0; i < COUNT_OF(superscripts); i++)
+        if (take(text, superscripts[i].text))
+            return sign * superscripts[i].value;
+    if (!isdigit((unsigned char)**text))
+        return is_marked || sign < 0 ? 0 : 1;
+    int value = 0;
+    for (; isdigit((unsigned char)**text) && value <= LARGEST_EXPONENT; ++*text)
+        value = DECIMAL * value + (**text - '0');
+    return value > LARGEST_EXPONENT || (is_bracketed && !take(text, ")")) ? 0 : sign * value;
+}
+
+/* Up to the end or a closing bracket. Brackets do not nest. */
+static bool take_product(const char **text, bool is_inner, Unit *product)
+{
+    *product = (Unit){.cgs = 1};
+    for (int factors = 0; factors < MOST_FACTORS; factors++) {
+        skip_spaces(text);
+        if (!**text || **text == ')')
+            return factors > 0;
+        int sign = take(text, "/") ? -1 : 1;
+        if (sign > 0 && !take(text, "*") && !take(text, "·") && factors > 0)
+            take(text, ".");
+        skip_spaces(text);
+        Unit factor;
+        bool found = !is_inner && take(text, "(")
+                         ? take_product(text, true, &factor) && take(text, ")")
+                         : take_name(text, &factor);
+        int exponent = found ? take_exponent(text) : 0;
+        if (exponent == 0)
+            return false;
+        multiply(product, factor, sign * exponent);
+    }
+    return false;
+}
+
+bool unit_read(const char *text, Unit *unit)
+{
+    double number = 1;
+    skip_spaces(&text);
+    if (number_scan(&text, &number) && (*text == '^' || strncmp(text, "**", 2) == 0)) {
+        int exponent = take_exponent(&text);
+        number = exponent ? unit_power(number, exponent) : NAN;
+    }
+    if (!take_product(&text, false, unit))
+        return false;
+    unit->cgs *= number;
+    return !*text && isnormal(unit->cgs) && unit->cgs > 0;
 }
 
 bool unit_parse(const char *text, UnitKind kind, double *cgs)
 {
     if (number_parse_real(text, cgs))
         return true;
-    double factor = 1;
-    if (number_scan(&text, &factor) && *text == '*')
-        text++;
-    *cgs = factor * (kind == UNIT_VELOCITY ? scan_speed(&text) : scan_name(&text, kind));
-    return !*text && isfinite(*cgs);
+    Unit unit;
+    if (!unit_read(text, &unit))
+        return false;
+    *cgs = unit.cgs;
+    return dimension_equal(unit.dimension, dimension_of_kind(kind));
 }
 
 char *unit_names(UnitKind kind)
@@ -82,7 +221,7 @@ char *unit_names(UnitKind kind)
         return memory_format("a length over a time, such as km/s or pc/Myr");
     Text names = {0};
     for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (units[i].kind == kind)
+        if (dimension_equal(units[i].unit.dimension, dimension_of_kind(kind)))
             text_append(&names, "%s%s", names.count ? ", " : "", units[i].name);
     return text_finish(&names);
 }

@@ -4,7 +4,27 @@
 
 #include "params/table.h"
 
-/* Reads a number in cgs, a name, or both ("1e10 Msun"). A speed is a length over a time. */
+/* The exponents of a unit. */
+typedef struct {
+    int length, mass, time, temperature;
+} Dimension;
+
+typedef struct {
+    double cgs;
+    Dimension dimension;
+} Unit;
+
+Dimension dimension_of_kind(UnitKind kind);
+bool dimension_equal(Dimension a, Dimension b);
+
+/* By multiplication, so that the bits are the same on any processor. */
+double unit_power(double size, int exponent);
+
+/* The whole text is a product of named units and their powers, perhaps after a number:
+ * "1e10 M_{Sun}", "g/cm^3", "km s-1", "(km/s)²". */
+bool unit_read(const char *text, Unit *unit);
+
+/* The same for a unit of one kind, which may also be a bare number in cgs. */
 bool unit_parse(const char *text, UnitKind kind, double *cgs);
 
 /* The names of a kind, for messages. The caller frees the text. */

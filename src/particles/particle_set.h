@@ -9,6 +9,11 @@ typedef struct {
     double length, mass, time;
 } Units;
 
+/* In cgs, and 0 where there is none. The unit of time counts only without that of speed. */
+typedef struct {
+    double length, mass, speed, time;
+} PartialUnits;
+
 /* What is known about all particles together; the same on every rank. */
 typedef struct {
     double time;
@@ -17,11 +22,13 @@ typedef struct {
     bool has_boundaries;
     bool periodic[3];
     WallKind walls[3][WALL_SIDES];
+    PartialUnits partial_units; /* of a file that states too few to be converted */
     bool has_units;
     Units units;
     bool cosmological;      /* `time` is a scale factor */
     bool energy_is_entropy; /* `internal_energy` holds P / rho^gamma */
     bool energy_is_temperature;
+    double adiabatic_index; /* that a file states for its gas; 0 if it states none */
 } SetHeader;
 
 static inline Boundary header_boundary(const SetHeader *header, int axis)

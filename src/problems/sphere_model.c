@@ -5,25 +5,40 @@
 #include "base/comm.h"
 #include "base/log.h"
 #include "base/portable_math.h"
+#include "params/read.h"
 #include "problems/geometry.h"
 
 enum { LEAST_ROWS = 4000 };
 /* Relative to its radius: the width given to a jump, which a table shows as a repeated radius. */
 static const double JUMP_WIDTH = 1e-9;
+/* Shares of the whole mass. Thinner shells than the first would show how a mass column is rounded.
+ * Beyond the second, that column cannot mean the mass within the radius. */
+static const double LEAST_SHELL = 0.05, GROSS_MISFIT = 0.25, NOTABLE_MISFIT = 0.05;
+/* Files give 5/3 with few digits. */
+static const double SAME_GAMMA = 1e-2;
 
 /* The table's rows with strictly rising radii, scaled to the surface and the highest density. */
 typedef struct {
     size_t count;
-    double *radius, *density, *heat;
+    double *radius, *density, *heat, *mass;
     double peak_density;
 } Knots;
+
+/* Where a mass column is farthest from what the density gives. */
+typedef struct {
+    double misfit; /* as a share of the whole mass */
+    double radius, stated, found;
+} MassFit;
 
 static Knots knots_of(const ProfileTable *table)
 {
     size_t most = table->rows.count + 1;
     const ProfileRow *rows = table->rows.items;
-    Knots knots = {1, NEW_ZEROED(double, most), NEW_ARRAY(double, most), NEW_ARRAY(double, most),
-                   0};
+    Knots knots = {.count = 1,
+                   .radius = NEW_ZEROED(double, most),
+                   .density = NEW_ARRAY(double, most),
+                   .heat = NEW_ARRAY(double, most),
+                   .mass = NEW_ZEROED(double, most)};
     for (size_t k = 0; k < table->rows.count; k++)
         knots.peak_density = fmax(knots.peak_density, rows[k].density);
     knots.density[0] = rows[0].density / knots.peak_density;
@@ -34,6 +49,7 @@ static Knots knots_of(const ProfileTable *table)
             continue;
         knots.radius[knots.count] = fmax(radius, knots.radius[knots.count - 1] * (1 + JUMP_WIDTH));
         knots.density[knots.count] = rows[k].density / knots.peak_density;
+        knots.mass[knots.count] = rows[k].mass;
         knots.heat[knots.count++] = rows[k].heat;
     }
     return knots;
@@ -60,6 +76,69 @@ static double shell_mass(const SphereModel *model, size_t k)
     double volume =
         4 * M_PI / 3 * (outer - inner) * (outer * outer + outer * inner + inner * inner);
     return volume * (density[k - 1] + density[k]) / 2;
+}
+
+/* The mass that the density gives within each knot, times `unit`. The caller frees it. */
+static double *masses_within(const Knots *knots, const SphereModel *model, double unit)
+{
+    size_t parts = (model->rows - 1) / (knots->count - 1);
+    double *masses = NEW_ZEROED(double, knots->count), mass = 0;
+    for (size_t k = 1; k < model->rows; k++) {
+        mass += shell_mass(model, k);
+        masses[(k + parts - 1) / parts] = mass * unit;
+    }
+    return masses;
+}
+
+/* Stellar codes give the mean density of a zone beside the radius of its outer edge, so that a
+ * curve through these points is too heavy. Each shell is scaled to the mass that the table gives it.
+ */
+static void scale_shells(const Knots *knots, const double *found, SphereModel *model)
+{
+    size_t last = knots->count - 1, parts = (model->rows - 1) / last;
+    const double *stated = knots->mass;
+    double least = LEAST_SHELL * stated[last];
+    for (size_t inner = 0, outer = 1, row = 0; outer <= last; outer++) {
+        double below = fmin(stated[outer] - stated[inner], found[outer] - found[inner]);
+        double above = fmin(stated[last] - stated[outer], found[last] - found[outer]);
+        if (outer < last && (below < least || above < least))
+            continue;
+        double factor = (stated[outer] - stated[inner]) / (found[outer] - found[inner]);
+        for (; row <= outer * parts; row++)
+            model->column[SPHERE_DENSITY][row] *= factor;
+        inner = outer;
+    }
+}
+
+/* `unit` is the mass that 1 stands for in the model. */
+static MassFit follow_mass_column(const Knots *knots, double unit, SphereModel *model)
+{
+    double *found = masses_within(knots, model, unit);
+    size_t worst = knots->count - 1;
+    double total = found[worst];
+    for (size_t k = worst; k > 0; k--)
+        if (fabs(knots->mass[k] - found[k]) > fabs(knots->mass[worst] - found[worst]))
+            worst = k;
+    MassFit fit = {.misfit = fabs(knots->mass[worst] - found[worst]) / total,
+                   .radius = knots->radius[worst] * model->radius,
+                   .stated = knots->mass[worst],
+                   .found = found[worst]};
+    if (fit.misfit <= GROSS_MISFIT)
+        scale_shells(knots, found, model);
+    free(found);
+    return fit;
+}
+
+static void warn_of_misfit(MPI_Comm comm, const char *path, MassFit fit)
+{
+    if (fit.misfit > NOTABLE_MISFIT)
+        log_warning(comm,
+                    "%s: the mass column %s the density: within the radius %.4g it has %.4g, and "
+                    "the density gives %.4g; %s",
+                    path, fit.misfit > GROSS_MISFIT ? "contradicts" : "differs from", fit.radius,
+                    fit.stated, fit.found,
+                    fit.misfit > GROSS_MISFIT ? "ignoring the mass column, but check the units"
+                                              : "the density is scaled to fit it");
 }
 
 /* Returns the mass that the model had. */
@@ -92,12 +171,12 @@ static void integrate_inward(SphereModel *model)
     }
 }
 
-static SphereModel model_of(const ProfileTable *table)
+static SphereModel model_of(const ProfileTable *table, MassFit *fit)
 {
     Knots knots = knots_of(table);
     size_t parts = LEAST_ROWS / knots.count + 1;
     SphereModel model = {.radius = table->rows.items[table->rows.count - 1].radius,
-                         .heat = table->heat,
+                         .heat = table->traits.heat,
                          .rows = (knots.count - 1) * parts + 1};
     for (int c = 0; c < SPHERE_COLUMNS; c++)
         model.column[c] = NEW_ZEROED(double, model.rows);
@@ -108,13 +187,42 @@ static SphereModel model_of(const ProfileTable *table)
     }
     refine(&knots, knots.density, &model, model.column[SPHERE_DENSITY]);
     refine(&knots, knots.heat, &model, model.column[SPHERE_HEAT]);
+    if (table->traits.has_mass)
+        *fit = follow_mass_column(
+            &knots, knots.peak_density * model.radius * model.radius * model.radius, &model);
     model.mass =
         normalize_mass(&model) * knots.peak_density * model.radius * model.radius * model.radius;
     integrate_inward(&model);
     free(knots.radius);
     free(knots.density);
     free(knots.heat);
+    free(knots.mass);
     return model;
+}
+
+/* The profile is first read before the run's units are resolved, which are then cgs if not given. */
+static Units units_of(const Params *params)
+{
+    double length = isnan(params->units.length) ? 1 : params->units.length;
+    double speed = isnan(params->units.velocity) ? 1 : params->units.velocity;
+    return (Units){length, isnan(params->units.mass) ? 1 : params->units.mass,
+                   isnan(params->units.time) ? length / speed : params->units.time};
+}
+
+static bool check_gamma(MPI_Comm comm, const Params *params, double stated, bool warn, Error *error)
+{
+    const char *path = params->initial_conditions.profile;
+    if (stated == 0 || fabs(stated - params->eos.gamma) <= SAME_GAMMA)
+        return true;
+    if (!params_has(params, "eos.gamma"))
+        return params_refuse(params, "initial_conditions.profile", error,
+                             "%s states gamma = %.4g, and eos.gamma is %.4g by default; set "
+                             "eos.gamma to the one that is meant",
+                             path, stated, params->eos.gamma);
+    if (warn)
+        log_warning(comm, "%s states gamma = %.4g, but eos.gamma = %.4g is used", path, stated,
+                    params->eos.gamma);
+    return true;
 }
 
 bool sphere_model_load(MPI_Comm comm, const Params *params, bool warn, SphereModel *model,
@@ -122,15 +230,18 @@ bool sphere_model_load(MPI_Comm comm, const Params *params, bool warn, SphereMod
 {
     const char *path = params->initial_conditions.profile;
     ProfileTable table;
-    if (!profile_table_read(comm, path, warn, &table, error))
+    if (!profile_table_read(comm, path, units_of(params), warn, &table, error))
         return false;
-    *model = model_of(&table);
+    MassFit fit = {0};
+    *model = model_of(&table, &fit);
     LIST_FREE(&table.rows);
-    if (isnormal(model->mass) && isfinite(model->column[SPHERE_PRESSURE][0]))
-        return true;
-    sphere_model_free(model);
-    return error_set(error, STATUS_BAD_INPUT, "%s: the sphere's mass is beyond double precision",
-                     path);
+    if (!isnormal(model->mass) || !isfinite(model->column[SPHERE_PRESSURE][0]))
+        error_set(error, STATUS_BAD_INPUT, "%s: the sphere's mass is beyond double precision", path);
+    else if (check_gamma(comm, params, table.traits.adiabatic_index, warn, error) && warn)
+        warn_of_misfit(comm, path, fit);
+    if (error->status != STATUS_OK)
+        sphere_model_free(model);
+    return error->status == STATUS_OK;
 }
 
 void sphere_model_free(SphereModel *model)

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "gravity/external.h"
 #include "params/read.h"
+#include "run/partial_units.h"
 #include "run/setup.h"
 
 Units setup_units(const Params *params)
@@ -71,6 +72,7 @@ bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source,
                              "the initial conditions state impossible units: %g cm, %g g, %g s",
                              given.length, given.mass, given.time);
     warn_of_assumed_units(comm, params, source);
+    partial_units_suggest(params, &source->partial_units);
     params_suggest(params, "units.length", "%.17g", given.length);
     params_suggest(params, "units.mass", "%.17g", given.mass);
     /* Both keep the source's unit of speed; the first also keeps its unit of time to the bit. */
@@ -90,5 +92,5 @@ bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source,
                              units.length, units.mass, units.time);
     params_suggest(params, "gravity.constant", "%.17g", constant);
     report_conversion(comm, setup_conversion(params, source));
-    return true;
+    return partial_units_check(params, &source->partial_units, units, error);
 }
