@@ -10,8 +10,38 @@ static void prefer(TableHeader *header, int content, int other)
         header->names.columns[loser].known = NULL;
 }
 
-static bool describe_columns(const TableHeader *header, SetHeader *set, FilePart *part, Error *error)
+/* The first axis below `axes` for which a vector has no column; `axes` if there is none. */
+static int missing_axis(const TableHeader *header, Quantity vector, int axes)
 {
+    int axis = 0;
+    while (axis < axes && table_has_column(header, (int)vector, axis))
+        axis++;
+    return axis;
+}
+
+/* A lone "az" is no acceleration. */
+static void drop_partial_acceleration(TableHeader *header, int axes)
+{
+    if (missing_axis(header, QUANTITY_ACCELERATION, axes) == axes)
+        return;
+    for (int c = 0; c < header->names.count; c++) {
+        Column *column = &header->names.columns[c];
+        if (column->known && column->known->content == QUANTITY_ACCELERATION) {
+            column->known = NULL;
+            column->has_known_name = false;
+        }
+    }
+}
+
+static bool describe_columns(TableHeader *header, SetHeader *set, FilePart *part, Error *error)
+{
+    int axes = table_has_column(header, QUANTITY_POSITION, 2)
+                   ? 3
+                   : 1 + table_has_column(header, QUANTITY_POSITION, 1);
+    if (set->dimension == 0)
+        set->dimension = axes;
+    axes = MAX(axes, set->dimension);
+    drop_partial_acceleration(header, axes);
     for (int c = 0; c < header->names.count; c++) {
         const KnownColumn *known = header->names.columns[c].known;
         if (known && known->content < QUANTITY_COUNT)
@@ -20,19 +50,13 @@ static bool describe_columns(const TableHeader *header, SetHeader *set, FilePart
     part->has_ids = table_has_column(header, COLUMN_ID, 0);
     set->energy_is_entropy = table_has_column(header, COLUMN_ENTROPY, 0);
     part->present |= set->energy_is_entropy ? QUANTITY_BIT(QUANTITY_INTERNAL_ENERGY) : 0;
-    int axes = table_has_column(header, QUANTITY_POSITION, 2)
-                   ? 3
-                   : 1 + table_has_column(header, QUANTITY_POSITION, 1);
-    if (set->dimension == 0)
-        set->dimension = axes;
-    if (set->dimension <= 3)
-        axes = MAX(axes, set->dimension);
     /* A vector that lacks a component is more likely a misspelled name than meant. */
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        for (int axis = 0; axis < MIN(axes, quantity_table[q].components); axis++)
-            if ((part->present & QUANTITY_BIT(q)) && !table_has_column(header, (int)q, axis))
-                return table_refuse(header, header->names_line, error, "there is no column %s",
-                                    particle_column((int)q, axis)->names[0]);
+    for (Quantity q = QUANTITY_POSITION; q <= QUANTITY_VELOCITY; q++) {
+        int axis = missing_axis(header, q, axes);
+        if ((part->present & QUANTITY_BIT(q)) && axis < axes)
+            return table_refuse(header, header->names_line, error, "there is no column %s",
+                                particle_column((int)q, axis)->names[0]);
+    }
     return true;
 }
 

@@ -178,7 +178,7 @@ static bool may_join(const Column *first, const Column *second)
 static Column joined(const Vocabulary *vocabulary, const Column *first, const Column *second)
 {
     char name[2 * NAME_SIZE];
-    snprintf(name, sizeof name, "%s %s", first->name, second->name);
+    snprintf(name, sizeof name, "%.*s %.*s", NAME_SIZE - 1, first->name, NAME_SIZE - 1, second->name);
     return column_of(vocabulary, name, first->place);
 }
 

@@ -3,6 +3,7 @@
 #ifndef ASPHODEL_RUN_PARTIAL_UNITS_H
 #define ASPHODEL_RUN_PARTIAL_UNITS_H
 
+#include "base/error.h"
 #include "params/params.h"
 #include "particles/particle_set.h"
 

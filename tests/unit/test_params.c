@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "params/document.h"
+#include "params/formula.h"
 #include "params/number.h"
 #include "params/read.h"
 #include "params/row.h"
@@ -303,6 +304,69 @@ TEST(only_whole_finite_numbers_are_read)
     assert_false(number_parse_integer("1e19", &whole));
 }
 
+TEST(cells_show_their_decimal_mark)
+{
+    static const struct {
+        const char *text;
+        double value;
+        DecimalMark mark;
+    } cells[] = {
+        {"12", 12, MARK_NONE},           {"1.234", 1.234, MARK_POINT},
+        {"0,123", 0.123, MARK_COMMA},    {"1,234", 1.234, MARK_COMMA_OR_THOUSANDS},
+        {"1,234e3", 1234, MARK_COMMA},   {"-9,000.5", -9000.5, MARK_POINT},
+        {"9.000,5", 9000.5, MARK_COMMA}, {"1,234,567", 1234567, MARK_POINT},
+        {"12 345", 12345, MARK_NONE},    {"1.5-100", 1.5e-100, MARK_POINT},
+        {"−2D+01", -20, MARK_NONE},      {"-Infinity", -INFINITY, MARK_NONE},
+    };
+    static const char *const bad[] = {"",      "-",       "1,",       "1,23,456", "1.2.3", "12 34",
+                                      "1.5-1", "2020-100", "1,234,5", "0x10",     "5%",    "info"};
+    double value;
+    DecimalMark mark;
+    for (size_t i = 0; i < COUNT_OF(cells); i++) {
+        assert_true(number_parse_cell(cells[i].text, &value, &mark));
+        assert_true(value == cells[i].value);
+        assert_int_equal(mark, cells[i].mark);
+    }
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_false(number_parse_cell(bad[i], &value, &mark));
+}
+
+TEST(formulas_take_the_numbers_of_parameters)
+{
+    double value;
+    assert_true(formula_evaluate("1_000 - 2.5d1q + 2exp(0) - 1e1", 2, &value) && value == 942);
+    assert_false(formula_evaluate("inf", 2, &value));
+}
+
+TEST(units_are_products_of_powers)
+{
+    static const struct {
+        const char *text;
+        Unit unit;
+    } units[] = {
+        {"kg/m^3", {1e-3, {.length = -3, .mass = 1}}},
+        {"g cm-3", {1, {.length = -3, .mass = 1}}},
+        {"g/cc", {1, {.length = -3, .mass = 1}}},
+        {"kg·m⁻³", {1e-3, {.length = -3, .mass = 1}}},
+        {"(km/s)**2", {1e10, {.length = 2, .time = -2}}},
+        {"J/kg", {1e4, {.length = 2, .time = -2}}},
+        {"km s^{-1}", {1e5, {.length = 1, .time = -1}}},
+        {"g / (cm s^2)", {1, {.length = -1, .mass = 1, .time = -2}}},
+        {"GPa", {1e10, {.length = -1, .mass = 1, .time = -2}}},
+        {"10^{10} M_\\odot", {1.98841e43, {.mass = 1}}},
+        {"R☉", {6.957e10, {.length = 1}}},
+    };
+    static const char *const bad[] = {"", "3", "cm^", "cm^1.5", "(cm", "cm)", "g/", "0 cm", "°C"};
+    Unit unit;
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        assert_true(unit_read(units[i].text, &unit));
+        assert_true(fabs(unit.cgs / units[i].unit.cgs - 1) < 1e-6);
+        assert_true(dimension_equal(unit.dimension, units[i].unit.dimension));
+    }
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_false(unit_read(bad[i], &unit));
+}
+
 TEST(unit_names_have_their_textbook_values)
 {
     static const struct {
@@ -364,6 +428,9 @@ int main(void)
         cmocka_unit_test(written_paths_are_absolute),
         cmocka_unit_test(any_double_survives_being_written),
         cmocka_unit_test(only_whole_finite_numbers_are_read),
+        cmocka_unit_test(cells_show_their_decimal_mark),
+        cmocka_unit_test(formulas_take_the_numbers_of_parameters),
+        cmocka_unit_test(units_are_products_of_powers),
         cmocka_unit_test(unit_names_have_their_textbook_values),
         cmocka_unit_test(the_table_is_well_formed),
     };
