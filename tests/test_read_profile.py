@@ -119,7 +119,12 @@ def test_stated_units_are_converted_to_the_runs(tmp_path, text):
 
 @pytest.mark.parametrize(
     ("names", "energy", "unread"),
-    [("press t", 4.5, "'t'"), ("P u", 7, "'P'"), ("P E_int", 4.5, "'E_int'"), ("T e_int", 7, "'T'")],
+    [
+        ("press t", 4.5, "'t'"),
+        ("P u", 7, "'P'"),
+        ("P E_int", 4.5, "'E_int'"),
+        ("T e_int", 7, "'T'"),
+    ],
 )
 def test_one_column_sets_the_heat_and_the_other_is_named(tmp_path, names, energy, unread):
     gas, warnings = sphere(tmp_path, f"r rho {names}\n0 2 6 7\n3 2 6 7\n")

@@ -15,8 +15,8 @@ typedef struct {
     LineReader lines;
     SeenMarks marks;
     ProfileTable *table;
-    int direction;   /* of the radii so far: 1, -1, or 0 while all are equal */
-    Error disorder;  /* it may only be the symptom of a misread decimal mark */
+    int direction;  /* of the radii so far: 1, -1, or 0 while all are equal */
+    Error disorder; /* it may only be the symptom of a misread decimal mark */
 } Reader;
 
 static bool parse_value(Reader *reader, const Cells *cells, int index, double *value, Error *flaw)

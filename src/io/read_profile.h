@@ -26,7 +26,7 @@ typedef struct {
 } ProfileTable;
 
 /* Collective. Converts what has a unit to `units`. On success, the caller frees the rows. */
-bool profile_table_read(MPI_Comm comm, const char *path, Units units, bool warn, ProfileTable *table,
-                        Error *error);
+bool profile_table_read(MPI_Comm comm, const char *path, Units units, bool warn,
+                        ProfileTable *table, Error *error);
 
 #endif

@@ -113,8 +113,8 @@ static bool read_splash_time(TableHeader *header, bool is_scaled, TableSettings 
     label += strspn(label, " [");
     label[strcspn(label, "])")] = '\0';
     Unit *unit = &settings->time_unit;
-    if (!label_is_void(label) && !(unit_read(label, unit) &&
-                                   dimension_equal(unit->dimension, dimension_of_kind(UNIT_TIME))))
+    if (!label_is_void(label) &&
+        !(unit_read(label, unit) && dimension_equal(unit->dimension, dimension_of_kind(UNIT_TIME))))
         return table_refuse(header, line->number, error, "the time has the unknown unit '%s'",
                             label);
     unit->cgs *= is_scaled ? 1 : fabs(values[1]);
@@ -202,12 +202,12 @@ static void warn_of_types(TableHeader *header, const Dialect *dialect,
 {
     if (counts[TYPE_LEFT_OUT] > 0)
         table_keep_warning(
-            header, memory_format("%s: leaving out %" PRId64 " %s", header->path,
-                                  counts[TYPE_LEFT_OUT],
-                                  dialect->name == DIALECT_SPLASH
-                                      ? "dead particles"
-                                      : "particles of walls and floating bodies (Type 0 to 2); "
-                                        "only the fluid is read, and box.boundaries makes walls"));
+            header,
+            memory_format("%s: leaving out %" PRId64 " %s", header->path, counts[TYPE_LEFT_OUT],
+                          dialect->name == DIALECT_SPLASH
+                              ? "dead particles"
+                              : "particles of walls and floating bodies (Type 0 to 2); "
+                                "only the fluid is read, and box.boundaries makes walls"));
     if (dialect->name == DIALECT_SPLASH && counts[TYPE_SINK] > 0)
         table_keep_warning(header, memory_format("%s: %" PRId64 " sinks are read as collisionless "
                                                  "particles of type %d, which accrete nothing",

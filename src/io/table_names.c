@@ -38,8 +38,8 @@ bool column_read_unit(const KnownColumn *known, const char *label, Unit *unit)
 
 bool label_is_void(const char *label)
 {
-    static const char *const words[] = {"",          "1",         "code",     "codeunit",
-                                        "codeunits", "arbitrary", "none",     "dimensionless",
+    static const char *const words[] = {"",          "1",         "code",          "codeunit",
+                                        "codeunits", "arbitrary", "none",          "dimensionless",
                                         "internal",  "unitless",  "internalunits", NULL};
     return !strpbrk(label, "[(") && (unsigned char)*label <= '~' && is_among(label, words);
 }
@@ -178,7 +178,8 @@ static bool may_join(const Column *first, const Column *second)
 static Column joined(const Vocabulary *vocabulary, const Column *first, const Column *second)
 {
     char name[2 * NAME_SIZE];
-    snprintf(name, sizeof name, "%.*s %.*s", NAME_SIZE - 1, first->name, NAME_SIZE - 1, second->name);
+    snprintf(name, sizeof name, "%.*s %.*s", NAME_SIZE - 1, first->name, NAME_SIZE - 1,
+             second->name);
     return column_of(vocabulary, name, first->place);
 }
 

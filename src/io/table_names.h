@@ -22,9 +22,9 @@ typedef struct {
     const KnownColumn *columns;
     size_t count;
     const KnownColumn *required[2];
-    bool may_be_unnamed; /* a table of just the required columns needs no names */
-    bool may_repeat;     /* of two columns that hold the same, the first counts */
-    const char *no_text; /* the refusal of a binary file */
+    bool may_be_unnamed;  /* a table of just the required columns needs no names */
+    bool may_repeat;      /* of two columns that hold the same, the first counts */
+    const char *no_text;  /* the refusal of a binary file */
     const char *no_names; /* the refusal of a file without names */
 } Vocabulary;
 

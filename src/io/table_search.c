@@ -244,7 +244,8 @@ static bool find_unnamed_rows(Search *search, LineReader *reader)
         if (reader->number == MOST_HEADER_LINES || !line_next(reader))
             return false;
     } while (line_is_void(reader->text) || !try_unnamed_row(search, reader->text));
-    bool is_pair = count_numbers(search, reader->text, header->separator) <= 2;
+    if (search->near_line > 0 && count_numbers(search, reader->text, header->separator) > 2)
+        return false;
     while (header->lines.count > 0 &&
            header->lines.items[header->lines.count - 1].number >= reader->number)
         free(header->lines.items[--header->lines.count].text);
@@ -252,7 +253,7 @@ static bool find_unnamed_rows(Search *search, LineReader *reader)
     if (search->near_line > 0 && header->lines.count > 0) {
         const HeaderLine *above = &header->lines.items[header->lines.count - 1];
         names_split(above->text, header->separator, header->vocabulary, 2, &search->names);
-        if (!is_pair || (search->names.count == 2 && names_count_known(&search->names) > 0))
+        if (search->names.count == 2 && names_count_known(&search->names) > 0)
             return false;
     }
     header->names.count = 2;

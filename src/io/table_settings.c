@@ -98,7 +98,9 @@ static const char *parse_axes(char *text, bool commas_separate, double values[3]
     }
     for (int axis = count; axis < 3 && count > 0; axis++)
         values[axis] = count == 1 ? values[0] : 0;
-    return count == 0 ? NULL : count == cells->count ? "" : text + (cells->cells[count] - copy.text);
+    return count == 0              ? NULL
+           : count == cells->count ? ""
+                                   : text + (cells->cells[count] - copy.text);
 }
 
 static bool set_walls(SetHeader *header, int side, const double values[3])
@@ -225,9 +227,9 @@ static void read_line(TableHeader *table, const HeaderLine *line, bool only_gamm
         Setting setting = setting_named(name);
         if (setting != SETTING_NONE && (!only_gamma || setting == SETTING_GAMMA) &&
             !apply(table, setting, name, sign + 1, settings))
-            table_keep_warning(table, memory_format("%s:%" PRId64
-                                                    ": this comment sets nothing; write %s",
-                                                    table->path, line->number, advice_on(setting)));
+            table_keep_warning(table,
+                               memory_format("%s:%" PRId64 ": this comment sets nothing; write %s",
+                                             table->path, line->number, advice_on(setting)));
     }
     free(copy);
 }

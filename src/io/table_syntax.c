@@ -75,8 +75,8 @@ static bool is_rule(const char *line)
 bool line_is_void(char *line)
 {
     const char end_of_file_sign[] = "\x1a";
-    return comment_text(line) || line[strspn(line, " \t,;|\"")] == '\0' ||
-           is_rule(line) || strcmp(line, end_of_file_sign) == 0;
+    return comment_text(line) || line[strspn(line, " \t,;|\"")] == '\0' || is_rule(line) ||
+           strcmp(line, end_of_file_sign) == 0;
 }
 
 /* The length of the blank at `text`; a no-break space is one too. */

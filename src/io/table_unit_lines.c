@@ -104,8 +104,8 @@ static bool try_phrase(Reader *reader, char *text)
     *end = '\0';
     text = trimmed(text);
     char *word = strrchr(text, ' ') ? strrchr(text, ' ') + 1 : text;
-    static const char *const wholes[] = {"",    "all",  "values", "quantities", "units",
-                                         "are", "data", NULL};
+    static const char *const wholes[] = {"",      "all", "values", "quantities",
+                                         "units", "are", "data",   NULL};
     if (is_among(word, wholes) && try_system(reader, label))
         return true;
     if (same_name(word, "are") || same_name(word, "is")) {
@@ -158,7 +158,8 @@ static void read_list(Reader *reader, char *text)
         part_words(text);
     int understood = 0;
     const char *flawed = NULL;
-    for (char *rest, *item = strtok_r(text, ",;", &rest); item; item = strtok_r(NULL, ",;", &rest)) {
+    for (char *rest, *item = strtok_r(text, ",;", &rest); item;
+         item = strtok_r(NULL, ",;", &rest)) {
         char *copy = memory_format("%s", item);
         if (try_item(reader, copy))
             understood++;

@@ -30,9 +30,10 @@ void system_adopt(PartialUnits *system, Unit unit)
 static double system_size(const PartialUnits *system, Dimension of)
 {
     bool by_speed = system->speed > 0;
-    double size = unit_power(system->mass, of.mass) *
-                  unit_power(system->length, of.length + (by_speed ? of.time : 0)) *
-                  (by_speed ? unit_power(system->speed, -of.time) : unit_power(system->time, of.time));
+    double size =
+        unit_power(system->mass, of.mass) *
+        unit_power(system->length, of.length + (by_speed ? of.time : 0)) *
+        (by_speed ? unit_power(system->speed, -of.time) : unit_power(system->time, of.time));
     return isnormal(size) ? size : 0;
 }
 

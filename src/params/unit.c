@@ -18,10 +18,34 @@ typedef struct {
     bool case_matters; /* where m and M would be different prefixes */
 } NamedUnit;
 
-#define LENGTH(size) {size, {.length = 1}}
-#define MASS(size) {size, {.mass = 1}}
-#define TIME(size) {size, {.time = 1}}
-#define PRESSURE(size) {size, {.length = -1, .mass = 1, .time = -2}}
+#define LENGTH(size)                                                                               \
+    {                                                                                              \
+        size,                                                                                      \
+        {                                                                                          \
+            .length = 1                                                                            \
+        }                                                                                          \
+    }
+#define MASS(size)                                                                                 \
+    {                                                                                              \
+        size,                                                                                      \
+        {                                                                                          \
+            .mass = 1                                                                              \
+        }                                                                                          \
+    }
+#define TIME(size)                                                                                 \
+    {                                                                                              \
+        size,                                                                                      \
+        {                                                                                          \
+            .time = 1                                                                              \
+        }                                                                                          \
+    }
+#define PRESSURE(size)                                                                             \
+    {                                                                                              \
+        size,                                                                                      \
+        {                                                                                          \
+            .length = -1, .mass = 1, .time = -2                                                    \
+        }                                                                                          \
+    }
 
 static const NamedUnit units[] = {
     {"mm", LENGTH(0.1), true},
@@ -65,13 +89,13 @@ static const NamedUnit units[] = {
 static const struct {
     const char *other, *name;
 } spellings[] = {
-    {"Msol", "Msun"},  {"Modot", "Msun"}, {"M☉", "Msun"},   {"M⊙", "Msun"},  {"solMass", "Msun"},
-    {"Rsol", "Rsun"},  {"Rodot", "Rsun"}, {"R☉", "Rsun"},   {"R⊙", "Rsun"},  {"solRad", "Rsun"},
-    {"meter", "m"},    {"meters", "m"},   {"metre", "m"},   {"metres", "m"}, {"parsec", "pc"},
-    {"gram", "g"},     {"grams", "g"},    {"sec", "s"},     {"second", "s"}, {"seconds", "s"},
-    {"hr", "hour"},    {"hrs", "hour"},   {"hours", "hour"}, {"days", "day"}, {"yrs", "yr"},
-    {"year", "yr"},    {"years", "yr"},   {"kelvin", "K"},  {"dyne", "dyn"}, {"dynes", "dyn"},
-    {"ergs", "erg"},   {"Msolar", "Msun"}, {"Rsolar", "Rsun"},
+    {"Msol", "Msun"}, {"Modot", "Msun"},  {"M☉", "Msun"},     {"M⊙", "Msun"},  {"solMass", "Msun"},
+    {"Rsol", "Rsun"}, {"Rodot", "Rsun"},  {"R☉", "Rsun"},     {"R⊙", "Rsun"},  {"solRad", "Rsun"},
+    {"meter", "m"},   {"meters", "m"},    {"metre", "m"},     {"metres", "m"}, {"parsec", "pc"},
+    {"gram", "g"},    {"grams", "g"},     {"sec", "s"},       {"second", "s"}, {"seconds", "s"},
+    {"hr", "hour"},   {"hrs", "hour"},    {"hours", "hour"},  {"days", "day"}, {"yrs", "yr"},
+    {"year", "yr"},   {"years", "yr"},    {"kelvin", "K"},    {"dyne", "dyn"}, {"dynes", "dyn"},
+    {"ergs", "erg"},  {"Msolar", "Msun"}, {"Rsolar", "Rsun"},
 };
 
 Dimension dimension_of_kind(UnitKind kind)

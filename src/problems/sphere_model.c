@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     double misfit; /* as a share of the whole mass */
     double radius, stated, found;
+    bool is_followed;
 } MassFit;
 
 static Knots knots_of(const ProfileTable *table)
@@ -91,7 +92,8 @@ static double *masses_within(const Knots *knots, const SphereModel *model, doubl
 }
 
 /* Stellar codes give the mean density of a zone beside the radius of its outer edge, so that a
- * curve through these points is too heavy. Each shell is scaled to the mass that the table gives it.
+ * curve through these points is too heavy. Each shell is scaled to the mass that the table gives
+ * it.
  */
 static void scale_shells(const Knots *knots, const double *found, SphereModel *model)
 {
@@ -123,7 +125,8 @@ static MassFit follow_mass_column(const Knots *knots, double unit, SphereModel *
                    .radius = knots->radius[worst] * model->radius,
                    .stated = knots->mass[worst],
                    .found = found[worst]};
-    if (fit.misfit <= GROSS_MISFIT)
+    fit.is_followed = fit.misfit <= GROSS_MISFIT;
+    if (fit.is_followed)
         scale_shells(knots, found, model);
     free(found);
     return fit;
@@ -135,10 +138,10 @@ static void warn_of_misfit(MPI_Comm comm, const char *path, MassFit fit)
         log_warning(comm,
                     "%s: the mass column %s the density: within the radius %.4g it has %.4g, and "
                     "the density gives %.4g; %s",
-                    path, fit.misfit > GROSS_MISFIT ? "contradicts" : "differs from", fit.radius,
-                    fit.stated, fit.found,
-                    fit.misfit > GROSS_MISFIT ? "ignoring the mass column, but check the units"
-                                              : "the density is scaled to fit it");
+                    path, !fit.is_followed ? "contradicts" : "differs from", fit.radius, fit.stated,
+                    fit.found,
+                    !fit.is_followed ? "ignoring the mass column, but check the units"
+                                     : "the density is scaled to fit it");
 }
 
 /* Returns the mass that the model had. */
@@ -192,6 +195,8 @@ static SphereModel model_of(const ProfileTable *table, MassFit *fit)
             &knots, knots.peak_density * model.radius * model.radius * model.radius, &model);
     model.mass =
         normalize_mass(&model) * knots.peak_density * model.radius * model.radius * model.radius;
+    if (fit->is_followed)
+        model.mass = knots.mass[knots.count - 1];
     integrate_inward(&model);
     free(knots.radius);
     free(knots.density);
@@ -200,7 +205,8 @@ static SphereModel model_of(const ProfileTable *table, MassFit *fit)
     return model;
 }
 
-/* The profile is first read before the run's units are resolved, which are then cgs if not given. */
+/* The profile is first read before the run's units are resolved, which are then cgs if not given.
+ */
 static Units units_of(const Params *params)
 {
     double length = isnan(params->units.length) ? 1 : params->units.length;
@@ -236,7 +242,8 @@ bool sphere_model_load(MPI_Comm comm, const Params *params, bool warn, SphereMod
     *model = model_of(&table, &fit);
     LIST_FREE(&table.rows);
     if (!isnormal(model->mass) || !isfinite(model->column[SPHERE_PRESSURE][0]))
-        error_set(error, STATUS_BAD_INPUT, "%s: the sphere's mass is beyond double precision", path);
+        error_set(error, STATUS_BAD_INPUT, "%s: the sphere's mass is beyond double precision",
+                  path);
     else if (check_gamma(comm, params, table.traits.adiabatic_index, warn, error) && warn)
         warn_of_misfit(comm, path, fit);
     if (error->status != STATUS_OK)

@@ -318,7 +318,7 @@ TEST(cells_show_their_decimal_mark)
         {"12 345", 12345, MARK_NONE},    {"1.5-100", 1.5e-100, MARK_POINT},
         {"−2D+01", -20, MARK_NONE},      {"-Infinity", -INFINITY, MARK_NONE},
     };
-    static const char *const bad[] = {"",      "-",       "1,",       "1,23,456", "1.2.3", "12 34",
+    static const char *const bad[] = {"",      "-",        "1,",      "1,23,456", "1.2.3", "12 34",
                                       "1.5-1", "2020-100", "1,234,5", "0x10",     "5%",    "info"};
     double value;
     DecimalMark mark;
