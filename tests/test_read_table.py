@@ -37,6 +37,7 @@ FORMS = {
     + "".join(f" [{k:02} {name:>6}]" for k, name in enumerate(NAMES.split(","), 1))
     + f"\n{ROWS.replace(',', ' ')}",
     "markdown": "|" + f"{NAMES}\n{'---,' * 8}---\n{ROWS}".replace(",", "|").replace("\n", "|\n|"),
+    "fenced": f"```csv\n{CLEAN}```\n",
     "units below the names": f"{NAMES}\n,pc,pc,pc,,,,g,\n{ROWS}",
     "notes": CLEAN.replace(",", " ").replace("5\n", "5  # a note\n"),
 }
@@ -153,6 +154,8 @@ def test_a_setting_without_numbers_gets_a_warning(tmp_path):
         (CLEAN.replace("vz", "wz"), ":1: there is no column vz"),
         (CLEAN.replace(",u", ",m"), "two columns hold mass"),
         (f"{NAMES}\nthe first cloud\n{ROWS}", ":2: expected numbers"),
+        ("model_number num_zones\n1 1\nzone mass x y z\n1 1 1 0 0\n", ":3: this is a profile"),
+        ("# dimension = 4\nx,y,z,m\n1,1,1,1\n", "its dimension is 4"),
         (CLEAN.replace("mass", "weight"), ":1: there is no column mass"),
         ("# dimension = 3\nx,y,m\n1,1,1\n", ":2: there is no column z"),
         ("x,m," + "a," * 300 + "\n1,1\n", ":1: a table has at most 256 columns"),

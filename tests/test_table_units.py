@@ -41,6 +41,7 @@ HEADS = [
     f"# Units = pc 1e0 Msun km/s\n{NAMES}",
     f"# units: length = pc; mass = Msun; velocity = km/s\n{NAMES}",
     f"Positions are in pc, velocities in km/s, masses in Msun.\n{NAMES}",
+    f"# x [pc]  vx [km/s]  mass [Msun]\n{NAMES}",
     f"# UnitLength_in_cm = {PARSEC}\n# mass_unit: Msun\n# velocity unit = km/s\n{NAMES}",
     f"# units_cm_g_s = {PARSEC} {SUN} {PARSEC / 1e5}\n{NAMES}",
     "# units: cgs\nx [pc],y [pc],z [pc],vx [km/s],vy,vz,mass [Msun],u [km2/s2]",

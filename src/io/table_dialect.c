@@ -142,8 +142,13 @@ bool dialect_read(TableHeader *header, Dialect *dialect, TableSettings *settings
 {
     *dialect = (Dialect){.name = DIALECT_PLAIN};
     const Names *names = &header->names;
-    double fluid;
-    if (table_header_value(header, "nfluid", &fluid) ||
+    double count;
+    /* Its x, y and z are abundances. */
+    if (table_header_value(header, "num_zones", &count))
+        return table_refuse(header, header->names_line, error,
+                            "this is a profile of MESA, not a table of particles; give it as "
+                            "initial_conditions.profile to the problem sphere");
+    if (table_header_value(header, "nfluid", &count) ||
         (names_include(names, "pos.x") &&
          (names_include(names, "idp") || names_include(names, "rhop")))) {
         read_dualsphysics(header, dialect, settings);

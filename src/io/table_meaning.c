@@ -40,7 +40,7 @@ static bool describe_columns(TableHeader *header, SetHeader *set, FilePart *part
                    : 1 + table_has_column(header, QUANTITY_POSITION, 1);
     if (set->dimension == 0)
         set->dimension = axes;
-    axes = MAX(axes, set->dimension);
+    axes = MIN(MAX(axes, set->dimension), 3);
     drop_partial_acceleration(header, axes);
     for (int c = 0; c < header->names.count; c++) {
         const KnownColumn *known = header->names.columns[c].known;
@@ -130,6 +130,10 @@ static bool settle_units(TableHeader *header, TableSettings *settings, const Sta
         set->units = (Units){system.length, system.mass, system.time};
     else
         set->partial_units = system;
+    if (!set->has_units && system.length + system.mass + system.speed + system.time > 0)
+        table_keep_warning(header, memory_format("%s: it states too few units to be converted, so "
+                                                 "its numbers stay in those that it states",
+                                                 header->path));
     return true;
 }
 

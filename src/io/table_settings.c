@@ -1,6 +1,7 @@
 #include "io/table_settings.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -129,7 +130,7 @@ static bool apply_numbers(SetHeader *header, Setting setting, const double value
         header->time = values[0];
         return true;
     case SETTING_DIMENSION:
-        header->dimension = values[0] >= 1 && values[0] <= 3 ? (int)values[0] : -1;
+        header->dimension = values[0] >= 1 && values[0] <= INT_MAX ? (int)values[0] : -1;
         return true;
     case SETTING_BOX_SIZE:
         memcpy(header->box_size, values, sizeof header->box_size);
@@ -207,6 +208,9 @@ static const char *advice_on(Setting setting)
     switch (setting) {
     case SETTING_TIME:
         return "a number and perhaps a unit, as in '# time = 0.5 Myr'";
+    case SETTING_BOX_SIZE:
+        return "one number or one for each axis, and perhaps a known unit, as in '# box_size = 2 1 "
+               "1 pc'";
     case SETTING_GAMMA:
         return "a number from 1, as in '# gamma = 5/3'";
     case SETTING_TYPE:

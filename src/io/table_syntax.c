@@ -67,8 +67,11 @@ char *comment_text(char *line)
     return signs > 0 ? line + signs : NULL;
 }
 
+/* Also Markdown's fence. */
 static bool is_rule(const char *line)
 {
+    if (strncmp(line, "```", strlen("```")) == 0)
+        return true;
     return line[strspn(line, "-=+|: \t")] == '\0' && (strstr(line, "--") || strstr(line, "=="));
 }
 

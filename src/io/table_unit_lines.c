@@ -1,5 +1,6 @@
 #include "io/table_unit_lines.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -221,6 +222,16 @@ static bool try_setting(Reader *reader, char *name, char *text)
     return false;
 }
 
+/* Also "x [pc] mass [g]" and "x in pc and mass in g" are two phrases. */
+static void part_phrases(char *text)
+{
+    for (char *c = text; (c = strpbrk(c, "])")); c++)
+        if (c[1] == ' ' && isalpha((unsigned char)c[1 + strspn(c + 1, " ")]))
+            c[1] = ',';
+    for (char *c = text; (c = strstr(c, " and "));)
+        *c = ',';
+}
+
 static void read_line(Reader *reader, const HeaderLine *line)
 {
     char *copy = memory_format("%s", line->text), *sign = strpbrk(copy, "=:");
@@ -228,6 +239,7 @@ static void read_line(Reader *reader, const HeaderLine *line)
         *sign = '\0';
     if (!sign || !try_setting(reader, copy, trimmed(sign + 1))) {
         memcpy(copy, line->text, strlen(line->text) + 1);
+        part_phrases(copy);
         for (char *rest, *item = strtok_r(copy, ",;", &rest); item;
              item = strtok_r(NULL, ",;", &rest))
             try_phrase(reader, item);

@@ -139,7 +139,9 @@ static bool take(const char **text, const char *token)
 /* LaTeX's signs count as spaces. */
 static void skip_spaces(const char **text)
 {
-    *text += strspn(*text, " \t${}\\");
+    do
+        *text += strspn(*text, " \t${}\\");
+    while (take(text, "\u00a0"));
 }
 
 static bool take_name(const char **text, Unit *unit)
