@@ -130,6 +130,12 @@ def test_a_stated_time_and_gamma_are_kept(tmp_path, line):
     assert (float(stated["time"]), float(stated["gamma"])) == (2, 1.4)
 
 
+def test_a_stated_gas_law_and_constant_of_gravity_are_kept(tmp_path):
+    path = saved(tmp_path, "# eos: tait\n# G = 2\n# g = 9.81\nx,m\n1,1\n")
+    asphodel("convert", path, tmp_path / "out.csv")
+    assert "# eos = tait\n# G = 2\n" in (tmp_path / "out.csv").read_text()
+
+
 def test_a_stated_redshift_makes_the_table_cosmological(tmp_path):
     assert "is cosmological" in refusal(saved(tmp_path, "# redshift = 9\nx,m\n1,1\n"))
 

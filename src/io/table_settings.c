@@ -19,6 +19,8 @@ typedef enum {
     SETTING_REDSHIFT,
     SETTING_SCALE_FACTOR,
     SETTING_GAMMA,
+    SETTING_GAS_LAW,
+    SETTING_GRAVITY,
     SETTING_TYPE,
     SETTING_NONE
 } Setting;
@@ -34,6 +36,8 @@ static const char *const setting_names[SETTING_NONE][MOST_SPELLINGS] = {
     [SETTING_REDSHIFT] = {"redshift"},
     [SETTING_SCALE_FACTOR] = {"scale_factor"},
     [SETTING_GAMMA] = {"gamma", "adiabatic_index", "eos.gamma"},
+    [SETTING_GAS_LAW] = {"eos", "eos.type", "equation_of_state"},
+    [SETTING_GRAVITY] = {"G", "gravitational_constant", "gravity.constant"},
     [SETTING_TYPE] = {"type", "particle_type", "part_type"}};
 
 void table_settings_print(FILE *stream, const SetHeader *header)
@@ -53,6 +57,10 @@ void table_settings_print(FILE *stream, const SetHeader *header)
                 header->units.mass, header->units.time);
     if (header->adiabatic_index > 0)
         fprintf(stream, "# gamma = %.17g\n", header->adiabatic_index);
+    if (header->gas_law[0])
+        fprintf(stream, "# eos = %s\n", header->gas_law);
+    if (header->gravitational_constant > 0)
+        fprintf(stream, "# G = %.17g\n", header->gravitational_constant);
     if (header->cosmological)
         fputs("# cosmological = 1\n", stream);
 }
@@ -130,6 +138,7 @@ static bool apply_numbers(SetHeader *header, Setting setting, const double value
         header->time = values[0];
         return true;
     case SETTING_DIMENSION:
+        header->has_dimension = true;
         header->dimension = values[0] >= 1 && values[0] <= INT_MAX ? (int)values[0] : -1;
         return true;
     case SETTING_BOX_SIZE:
@@ -150,6 +159,9 @@ static bool apply_numbers(SetHeader *header, Setting setting, const double value
     case SETTING_GAMMA:
         header->adiabatic_index = values[0] >= 1 && isfinite(values[0]) ? values[0] : 0;
         return header->adiabatic_index > 0;
+    case SETTING_GRAVITY:
+        header->gravitational_constant = values[0];
+        return values[0] > 0 && isfinite(values[0]);
     default:
         return set_walls(header, setting == SETTING_LOW_WALLS ? WALL_LOW : WALL_HIGH, values);
     }
@@ -175,7 +187,11 @@ static bool apply(const TableHeader *table, Setting setting, char *name, char *t
     char *label = name + strcspn(name, "[(");
     blank_brackets(label);
     double values[3];
-    if (setting == SETTING_TYPE) {
+    if (setting == SETTING_GAS_LAW) {
+        static const char *const ideal[] = {"ideal", "ideal gas", "adiabatic", NULL};
+        snprintf(changed.header.gas_law, sizeof changed.header.gas_law, "%s",
+                 is_among(text, ideal) ? "" : text + strspn(text, " \t"));
+    } else if (setting == SETTING_TYPE) {
         if (!particle_type_parse(text, &changed.type))
             return false;
     } else {
@@ -213,6 +229,8 @@ static const char *advice_on(Setting setting)
                "1 pc'";
     case SETTING_GAMMA:
         return "a number from 1, as in '# gamma = 5/3'";
+    case SETTING_GRAVITY:
+        return "a number in the table's units, as in '# G = 1'";
     case SETTING_TYPE:
         return "a type from 0 to 5, as in '# type = 1'";
     default:

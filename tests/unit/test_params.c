@@ -378,8 +378,7 @@ TEST(unit_names_have_their_textbook_values)
         {"3e16", UNIT_LENGTH, 3e16},          {"1e10 Msun", UNIT_MASS, 1.98841e43},
         {"2 * kg", UNIT_MASS, 2e3},           {"km/s", UNIT_VELOCITY, 1e5},
         {"pc / Myr", UNIT_VELOCITY, 9.778e4}, {"2day", UNIT_TIME, 172800},
-        {"1.5\u00a0km", UNIT_LENGTH, 1.5e5},
-        {"gyr", UNIT_TIME, 3.1558e16},
+        {"1.5\u00a0km", UNIT_LENGTH, 1.5e5},  {"gyr", UNIT_TIME, 3.1558e16},
     };
     double cgs;
     for (size_t i = 0; i < COUNT_OF(units); i++) {
