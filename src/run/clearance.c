@@ -1,6 +1,7 @@
 #include "run/clearance.h"
 
 #include <fnmatch.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/log.h"
@@ -10,6 +11,7 @@
 #include "params/compare.h"
 #include "params/read.h"
 #include "params/write.h"
+#include "time/timeline.h"
 
 #define FOR_EACH_ENTRY(entry, inventory)                                                           \
     for (const Entry *(entry) = (inventory)->entries.items;                                        \
@@ -17,7 +19,7 @@
 
 static bool continues(const Clearance *clearance)
 {
-    return clearance->entrance >= ENTER_RESUMING;
+    return clearance->entrance == ENTER_RESUMING;
 }
 
 static bool is_input(const Clearance *clearance, const Entry *entry)
@@ -80,26 +82,32 @@ bool clearance_check(Clearance *clearance, Error *error)
     return error->status == STATUS_OK;
 }
 
-static bool shapes_outputs(const ParamRow *row)
+static bool shapes_snapshots(const ParamRow *row)
 {
-    return fnmatch("@(checkpoint.*|parallel.*|output.directory)", row->key, FNM_EXTMATCH) != 0;
+    static const char others[] =
+        "@(checkpoint.*|parallel.*|output.directory|output.statistics_interval|time.end)";
+    return fnmatch(others, row->key, FNM_EXTMATCH) != 0;
 }
 
-/* Whether the job will write the same snapshots as the last one did. */
-static bool repeats(const Clearance *clearance)
+/* NAN if the run ends before it. */
+static double time_of_snapshot(const Clearance *clearance, const Params *params, int64_t number)
 {
-    const Inventory *inventory = &clearance->inventory;
-    if (!inventory->has_record || clearance->entrance == ENTER_REWINDING)
-        return false;
-    /* Through the text, in which paths are absolute. */
-    char *text = params_to_yaml(clearance->params);
-    Params now;
-    params_init(&now);
-    Error ignored = {0};
-    bool same = params_parse(&now, text, strlen(text), "record", &ignored) &&
-                params_agree(&now, &inventory->recorded, shapes_outputs);
-    params_free(&now);
-    free(text);
+    double time = clearance->last_snapshot_time;
+    for (int64_t k = MAX(clearance->snapshots.first, 1); k <= number && !isnan(time); k++)
+        time = time < params->time.end ? next_output_time(params, time) : NAN;
+    return time;
+}
+
+/* Whether the job will write the snapshot just so again. */
+static bool repeats(const Clearance *clearance, const Entry *snapshot)
+{
+    Params then;
+    params_init(&then);
+    bool same = inventory_read_snapshot(clearance->directory, snapshot->name, &then) &&
+                params_agree(clearance->params, &then, shapes_snapshots) &&
+                time_of_snapshot(clearance, clearance->params, snapshot->number) ==
+                    time_of_snapshot(clearance, &then, snapshot->number);
+    params_free(&then);
     return same;
 }
 
@@ -109,10 +117,9 @@ static bool has_results_to_keep(const Clearance *clearance)
 {
     if (clearance->entrance == ENTER_OVERWRITING)
         return false;
-    bool is_repeated = repeats(clearance);
     FOR_EACH_ENTRY (entry, &clearance->inventory)
         if (entry->is_ours && entry->role == ROLE_SNAPSHOT &&
-            (!is_repeated || (!continues(clearance) && entry->number > 0)))
+            ((!continues(clearance) && entry->number > 0) || !repeats(clearance, entry)))
             return true;
     return false;
 }
@@ -132,7 +139,7 @@ static bool is_changed_input(const Clearance *clearance, const Entry *entry)
 static Fate fate_of(const Clearance *clearance, const Entry *entry, bool keeps_results)
 {
     if (!entry->is_ours)
-        return is_bookkeeping(clearance, entry) ? PUT_ASIDE : LEAVE;
+        return is_bookkeeping(clearance, entry) && entry->role != ROLE_TABLE ? PUT_ASIDE : LEAVE;
     Fate of_result = keeps_results ? PUT_ASIDE : REMOVE;
     switch (entry->role) {
     case ROLE_STATUS:

@@ -10,16 +10,16 @@
 typedef enum {
     ENTER_EMPTY,
     ENTER_OVERWRITING,
-    ENTER_AGAIN,    /* --restart without a checkpoint */
-    ENTER_RESUMING, /* from the newest checkpoint that was written */
-    ENTER_REWINDING /* from an older one */
+    ENTER_AGAIN, /* --restart without a checkpoint */
+    ENTER_RESUMING
 } Entrance;
 
 typedef struct {
     Directory *directory;
     const Params *params; /* complete */
     Entrance entrance;
-    Span snapshots; /* the numbers that the job is to write */
+    Span snapshots;            /* the numbers that the job is to write */
+    double last_snapshot_time; /* of the one before those; the start if there is none */
     Inventory inventory;
 } Clearance;
 

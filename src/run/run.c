@@ -173,7 +173,7 @@ static bool start(Job *job, Error *error)
     Error starting = {0};
     if (!simulation_start(job->sim, &set, &starting) &&
         (starting.status == STATUS_BAD_INPUT ||
-         comm_any(job->comm, job->clearance.inventory.holds_run)))
+         comm_any(job->comm, job->clearance.inventory.holds_results)))
         return error_set(error, STATUS_BAD_INPUT, "%s", starting.message);
     job->outputs.next_snapshot_time = job->params->time.start;
     if (!take_over_directory(job, error))
@@ -206,26 +206,23 @@ static bool carry_out(Job *job, Error *error)
 
 static Entrance entrance_of(const Job *job)
 {
-    Slot slot = job->restart.slot;
     if (!job->options->restart)
         return job->options->overwrite ? ENTER_OVERWRITING : ENTER_EMPTY;
-    return slot == SLOT_NONE       ? ENTER_AGAIN
-           : slot == SLOT_PREVIOUS ? ENTER_REWINDING
-                                   : ENTER_RESUMING;
+    return job->restart.slot == SLOT_NONE ? ENTER_AGAIN : ENTER_RESUMING;
 }
 
 static bool check_directory(Job *job, Error *error)
 {
     const Params *params = job->params;
     const OutputCounts *written = &job->restart.checkpoint.outputs;
-    Span snapshots =
-        job->restart.slot == SLOT_NONE
-            ? (Span){0, 1 + outputs_snapshots_after(params, params->time.start)}
-            : (Span){written->snapshots, outputs_snapshots_after(params, written->snapshot_time)};
+    bool is_new = job->restart.slot == SLOT_NONE;
+    double last_time = is_new ? params->time.start : written->snapshot_time;
+    Span snapshots = {written->snapshots, is_new + outputs_snapshots_after(params, last_time)};
     job->clearance = (Clearance){.directory = &job->claim.directory,
                                  .params = params,
                                  .entrance = entrance_of(job),
-                                 .snapshots = snapshots};
+                                 .snapshots = snapshots,
+                                 .last_snapshot_time = last_time};
     if (comm_rank(job->comm) == 0)
         clearance_check(&job->clearance, error);
     return error_agree(job->comm, error);
