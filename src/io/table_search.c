@@ -179,7 +179,7 @@ static bool refuse_binary(const LineReader *reader, const TableHeader *header, E
 static bool read_lines(Search *search, LineReader *reader, Error *error)
 {
     TableHeader *header = search->header;
-    line_rewind(reader);
+    line_seek(reader, 0, 0);
     for (;;) {
         header->offset = reader->offset;
         header->lines_before = reader->number;
@@ -237,7 +237,7 @@ static bool try_unnamed_row(Search *search, const char *line)
 static bool find_unnamed_rows(Search *search, LineReader *reader)
 {
     TableHeader *header = search->header;
-    line_rewind(reader);
+    line_seek(reader, 0, 0);
     do {
         header->offset = reader->offset;
         header->lines_before = reader->number;

@@ -14,13 +14,11 @@ void line_seek(LineReader *reader, int64_t offset, int64_t lines_before)
     reader->number = lines_before;
 }
 
-void line_rewind(LineReader *reader)
+static void drop_byte_order_mark(char *text)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    char start[sizeof byte_order_mark] = "";
-    line_seek(reader, 0, 0);
-    size_t length = fread(start, 1, sizeof start - 1, reader->stream);
-    line_seek(reader, strcmp(start, byte_order_mark) == 0 ? (int64_t)length : 0, 0);
+    static const char mark[] = "\xef\xbb\xbf";
+    if (strncmp(text, mark, strlen(mark)) == 0)
+        memmove(text, text + strlen(mark), strlen(text + strlen(mark)) + 1);
 }
 
 bool line_next(LineReader *reader)
@@ -34,6 +32,8 @@ bool line_next(LineReader *reader)
     if (c == EOF && length == 0)
         return false;
     reader->is_text = length < LONGEST_LINE && strlen(reader->text) == length;
+    if (reader->offset == 0)
+        drop_byte_order_mark(reader->text);
     reader->offset += (int64_t)length + (c != EOF);
     reader->number++;
     if (c == '\r') {

@@ -32,11 +32,9 @@ typedef struct {
     char text[LONGEST_LINE + 1];
 } CopiedCells;
 
-/* Makes the first line the next one, without the byte order mark that may start a file. */
-void line_rewind(LineReader *reader);
 /* Makes the line at `offset` the next one, with the number `lines_before` + 1. */
 void line_seek(LineReader *reader, int64_t offset, int64_t lines_before);
-/* Reads up to LF, CRLF or CR. False at the end of the file. */
+/* Reads up to LF, CRLF or CR, without a byte order mark. False at the end of the file. */
 bool line_next(LineReader *reader);
 
 /* The line without its comment sign if it is a comment, otherwise NULL. */

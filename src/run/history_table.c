@@ -39,7 +39,7 @@ static int match_columns(OldTable *old, const Cells *ours, const char *line)
 static bool next_line(OldTable *old)
 {
     while (line_next(&old->reader))
-        if (!line_is_void(line_text(&old->reader)))
+        if (!line_is_void(old->reader.text))
             return true;
     return false;
 }
@@ -54,7 +54,7 @@ static void read_header(OldTable *old, const char *header)
     while (matched < 2 && next_line(old)) {
         for (int k = 0; k < SEPARATORS && matched < 2; k++) {
             old->separator = table_separators[k];
-            matched = match_columns(old, &ours, line_text(&old->reader));
+            matched = match_columns(old, &ours, old->reader.text);
         }
         old->loses_text |= matched < old->old_columns;
     }
@@ -64,7 +64,7 @@ static void read_header(OldTable *old, const char *header)
 static bool copy_row(OldTable *old, FILE *stream)
 {
     Cells cells;
-    split_cells(line_text(&old->reader), old->separator, &cells);
+    split_cells(old->reader.text, old->separator, &cells);
     if (cells.count != old->old_columns)
         old->loses_text = true;
     for (int column = 0; column < old->columns; column++)
