@@ -9,6 +9,11 @@ typedef struct {
     double length, mass, time;
 } Units;
 
+/* In cgs, and 0 where there is none. The unit of time counts only without that of speed. */
+typedef struct {
+    double length, mass, speed, time;
+} PartialUnits;
+
 /* `constant` is G in the units that `units` are given in. */
 static inline double gravitational_constant_in(Units units, double constant)
 {
@@ -29,6 +34,7 @@ typedef struct {
     bool has_boundaries;
     bool periodic[3];
     WallKind walls[3][WALL_SIDES];
+    PartialUnits partial_units; /* of a file that states too few to be converted */
     bool has_units;
     Units units;
     bool cosmological;      /* `time` is a scale factor */
