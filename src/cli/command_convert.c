@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "cli/command.h"
+#include "cli/info.h"
 #include "cli/output_guard.h"
 #include "io/gadget_format.h"
 #include "io/hdf5_attribute.h"
@@ -14,6 +15,7 @@
 #include "io/snapshot_file.h"
 #include "io/table_format.h"
 #include "io/xdmf.h"
+#include "run/checkpoint_export.h"
 #include "sph/kernel.h"
 
 typedef enum { TO_ASPHODEL, TO_GADGET_HDF5, TO_GADGET, TO_TEXT, TO_CSV, TARGET_COUNT } Target;
@@ -239,13 +241,48 @@ static bool write_target(MPI_Comm comm, const char *path, const ParticleFile *so
     return write_gadget(path, &translation.header, source->available, &stream, error);
 }
 
-static void convert(MPI_Comm comm, const char *from, const char *to, Target target, Error *error)
+static void convert_particles(MPI_Comm comm, const char *from, const char *to, Target target,
+                              Error *error)
 {
     ParticleFile source;
     if (particle_file_open(comm, from, &source, error) &&
         particle_file_check_energy(&source, error))
         write_target(comm, to, &source, target, error);
     particle_file_close(&source);
+}
+
+/* By way of a snapshot, in a directory of its own beside the target. */
+static void convert_checkpoint(MPI_Comm comm, const char *from, const char *to, Target target,
+                               Error *error)
+{
+    bool is_first = comm_rank(comm) == 0;
+    char *scratch = memory_format("%s.XXXXXX", to);
+    if (is_first && !mkdtemp(scratch))
+        write_failed(to, error);
+    scratch = comm_share_text(comm, scratch);
+    char *snapshot = memory_format("%s/snapshot.hdf5", scratch), *side = xdmf_path(snapshot);
+    bool has_scratch = error_agree(comm, error);
+    if (has_scratch && checkpoint_export(comm, from, snapshot, error))
+        convert_particles(comm, snapshot, to, target, error);
+    error_agree(comm, error);
+    if (has_scratch && is_first) {
+        unlink(snapshot);
+        unlink(side);
+        rmdir(scratch);
+    }
+    free(side);
+    free(snapshot);
+    free(scratch);
+}
+
+static void convert(MPI_Comm comm, const char *from, const char *to, Target target, Error *error)
+{
+    if (!info_is_checkpoint(comm, from))
+        convert_particles(comm, from, to, target, error);
+    else if (target == TO_ASPHODEL)
+        checkpoint_export(comm, from, to, error);
+    else
+        convert_checkpoint(comm, from, to, target, error);
 }
 
 bool name_implies_other_format(const char *path)

@@ -169,8 +169,8 @@ bool read_hdf5_header(const Hdf5File *file, FilePart *part)
 {
     if (hdf5_has_attribute(file, "/", CHECKPOINT_ATTRIBUTE))
         return error_set(file->error, STATUS_BAD_INPUT,
-                         "%s: this is a checkpoint, which only 'asphodel run --restart' continues; "
-                         "give a snapshot",
+                         "%s: this is a checkpoint, which 'asphodel run --restart' continues; "
+                         "'asphodel convert' makes a snapshot of it",
                          file->path);
     double version = hdf5_stated(file, "Asphodel", "FormatVersion", 0);
     if (version > SNAPSHOT_FORMAT_VERSION)
