@@ -21,7 +21,7 @@ def test_named_units_and_g_are_the_same_everywhere(tmp_path, length):
     write_initial_conditions(
         tmp_path / "ic.hdf5",
         lattice(5) * unyt.Unit(length),
-        masses=2 * unyt.Msun,
+        masses=2 * unyt.Unit("Msun"),
         temperature=10,
         units=(length, "Msun", "Myr"),
     )

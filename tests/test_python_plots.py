@@ -41,7 +41,7 @@ def test_a_barotropic_gas_needs_no_temperature_and_its_plot_says_why_energy_chan
     eos = {"type": "barotropic", "sound_speed": 1, "break_densities": [50], "exponents": [1.4]}
     figure = draw("conservation", run(tmp_path, {**PARAMETERS, "eos": eos}).output)
     assert "eos.type barotropic" in figure.axes[1].get_title()
-    assert "InternalEnergy" in run(tmp_path, PARAMETERS, "--overwrite", status=2).stderr
+    assert "starts cold" in run(tmp_path, PARAMETERS, "--overwrite").stderr
 
 
 def test_a_checkpoint_is_read_and_plotted(tmp_path, monkeypatch):

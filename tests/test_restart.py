@@ -14,6 +14,8 @@ from harness import (
     asphodel,
     assert_same_snapshot,
     finish,
+    lattice,
+    load_snapshot,
     run,
     start,
     stop,
@@ -161,9 +163,36 @@ def test_info_describes_a_checkpoint(after_one_step):
         assert expected in text
 
 
-def test_a_checkpoint_is_not_taken_for_a_snapshot(after_one_step, tmp_path):
-    path = after_one_step.output / "checkpoint.hdf5"
-    assert "is a checkpoint" in asphodel("convert", path, tmp_path / "out.csv", status=2).stderr
+@pytest.mark.sanitize
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_the_last_checkpoint_converts_to_the_last_snapshot(whole, tmp_path, ranks):
+    for name, source in (("ours", "checkpoint.hdf5"), ("theirs", whole.snapshots[-1].name)):
+        for suffix in ("hdf5", "csv"):
+            asphodel("convert", whole.output / source, tmp_path / f"{name}.{suffix}", ranks=ranks)
+    assert_same_snapshot(tmp_path / "ours.hdf5", whole.snapshots[-1])
+    assert (tmp_path / "ours.csv").read_text() == (tmp_path / "theirs.csv").read_text()
+    assert {path.suffix for path in tmp_path.iterdir()} == {".hdf5", ".xmf", ".csv"}
+
+
+def test_a_checkpoint_in_the_middle_of_steps_converts_to_that_moment(tmp_path):
+    start_at = lattice(3)
+    velocities = np.outer(np.geomspace(1, 100, 27), [1, 2, 3])
+    stars = {"Coordinates": start_at, "Velocities": velocities}
+    write_ic(tmp_path / "ic.hdf5", np.zeros((0, 3)), others={1: stars})
+    out = run(tmp_path, {"initial_conditions.file": "ic.hdf5", "time.end": 1, **ONE_STEP}).output
+    assert Run(out).table("timings")["active"][0] < 27
+    asphodel("convert", out / "checkpoint.hdf5", tmp_path / "now.hdf5")
+    now = load_snapshot(tmp_path / "now.hdf5", 1)
+    assert now["Time"] == saved_time(out / "checkpoint.hdf5") > 0
+    assert now["Coordinates"] == pytest.approx(start_at + velocities * now["Time"], abs=1e-12)
+
+
+def test_a_checkpoint_is_not_taken_for_initial_conditions(after_one_step, tmp_path):
+    parameters = {
+        "initial_conditions.file": after_one_step.output / "checkpoint.hdf5",
+        "time.end": 1,
+    }
+    assert "is a checkpoint" in run(tmp_path, parameters, status=2).stderr
 
 
 @pytest.fixture
