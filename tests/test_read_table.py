@@ -121,7 +121,7 @@ def test_a_stated_type_is_used(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    "line", ["# time = 2, gamma = 7/5", "t = 2; γ = 1.4", "# Time: 2\n# adiabatic index: 1.4"]
+    "line", ["# time = 2, gamma = 7/5", "t = 2; \u03b3 = 1.4", "# Time: 2\n# adiabatic index: 1.4"]
 )
 def test_a_stated_time_and_gamma_are_kept(tmp_path, line):
     asphodel("convert", saved(tmp_path, f"{line}\nx,m\n1,1\n"), tmp_path / "out.csv")
@@ -170,6 +170,7 @@ def test_a_setting_without_numbers_gets_a_warning(tmp_path):
         (CLEAN.replace("2.5e-3", "nan"), "particle 9 has Masses = nan"),
         ("x;y;z;m\n1,234;1;1;1\n", ":2: in '1,234' the comma may mark decimals or thousands"),
         ("x;m\n1.234;1\n1,5;1\n", ":3: '1,5' has a decimal comma, and '1.234' on line 2"),
+        ("x" * 20000, ":1: a table has lines below 16384 bytes"),
         (CLEAN.encode("utf-16"), "UTF-16"),
         (CLEAN + "1" * 20000, ":4: the line is no text, or has 16384 bytes"),
     ],

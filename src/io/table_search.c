@@ -171,8 +171,10 @@ static bool refuse_binary(const LineReader *reader, const TableHeader *header, E
     if (strncmp(reader->text, "\xff\xfe", 2) == 0 || strncmp(reader->text, "\xfe\xff", 2) == 0)
         return error_set(error, STATUS_BAD_INPUT, "%s: the text is in UTF-16; save it as UTF-8",
                          header->path);
-    return error_set(error, STATUS_BAD_INPUT, "%s: %s with lines below %d bytes", header->path,
-                     header->vocabulary->no_text, LONGEST_LINE);
+    if (strlen(reader->text) == LONGEST_LINE)
+        return table_refuse(header, reader->number, error, "a table has lines below %d bytes",
+                            LONGEST_LINE);
+    return error_set(error, STATUS_BAD_INPUT, "%s: %s", header->path, header->vocabulary->no_text);
 }
 
 /* Stops at the first row below the names. */
