@@ -149,8 +149,10 @@ bool table_meaning_read(TableHeader *header, Dialect *dialect, int *type, FilePa
     *type = settings.type;
     /* "type: star" may also be meant of a ball of gas. */
     if (*type != TYPE_GAS && !table_has_column(header, COLUMN_TYPE, 0))
-        table_keep_warning(header, memory_format("%s: its header makes the particles collisionless, "
-                                                 "of type %d", header->path, *type));
+        table_keep_warning(header,
+                           memory_format("%s: its header makes the particles collisionless, "
+                                         "of type %d",
+                                         header->path, *type));
     StatedUnits stated;
     bool understood = describe_columns(header, &settings.header, part, error) &&
                       table_units_read(header, settings.header.dimension, &stated, error) &&
