@@ -68,9 +68,9 @@ static void describe_escaper(const Simulation *sim, size_t i, double remoteness,
     view.read(view.holder, QUANTITY_VELOCITY, i, 1, velocity);
     char *place = place_text(&sim->state, i, time);
     error_set(note, STATUS_FAILED,
-              "at time %.4g, particle %" PRIu64 " is escaping: it is at %s, %.2g times as far out "
-              "as the median particle, with a speed of %.4g; from about 1e7 times on, that slows "
-              "the whole run",
+              "at time %.4g, particle %" PRIu64
+              " is escaping: it is at %s, %.2g times as far out as the median particle, with a "
+              "speed of %.4g; beyond about 1e8 times the others' h, it slows the whole run",
               time, view.id[i], place, remoteness,
               hypot(hypot(velocity[0], velocity[1]), velocity[2]));
     free(place);
