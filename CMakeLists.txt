@@ -40,6 +40,8 @@ endif()
 # The two -fno flags change no result, and let loops vectorize.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math
                     -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+# Clang warns of each loop that it leaves scalar, which depends on the instruction set.
+add_compile_options($<$<C_COMPILER_ID:Clang,IntelLLVM>:-Wno-pass-failed>)
 if(ASPHODEL_WERROR)
   add_compile_options(-Werror)
 endif()
