@@ -4,7 +4,6 @@ import shutil
 import signal
 
 import h5py
-import numpy as np
 import pytest
 
 from harness import Run, asphodel, finish, lattice, run, write_ic
@@ -148,7 +147,7 @@ def test_a_file_that_takes_a_snapshots_name_during_the_run_is_kept(tmp_path):
     out = tmp_path / "out"
     wait_until((out / "snapshot_0000.hdf5").exists, "the first snapshot")
     (out / "snapshot_0003.hdf5").write_text("mine")
-    assert "did not write" in finish(process).stderr
+    assert "does not open" in finish(process).stderr
     assert (out / "earlier_1/snapshot_0003.hdf5").read_text() == "mine"
     assert Run(out).snapshot()["Time"] == BLAST["time.end"]
 
@@ -197,17 +196,58 @@ def test_tables_that_a_spreadsheet_has_saved_are_continued(whole, tmp_path, save
     assert_same_run(result, whole)
 
 
-def test_a_column_that_the_user_added_is_kept_aside(whole, tmp_path):
+@pytest.mark.parametrize("addition", [",mine\n", "\n# mine\n"])
+def test_what_the_user_added_to_a_table_is_kept_aside(whole, tmp_path, addition):
     path = run(tmp_path, {**BLAST, "time.end": 0.02}).output / "statistics.csv"
-    text = path.read_text().replace("\n", ",mine\n")
+    text = path.read_text().replace("\n", addition)
     path.write_text(text)
     assert_same_run(run(tmp_path, BLAST, "--restart"), whole)
     assert (tmp_path / "out/earlier_1/statistics.csv").read_text() == text
 
 
-def test_a_snapshot_of_format_1_without_its_name_is_still_replaced(out, tmp_path):
+def test_snapshots_that_state_no_name_and_run_are_replaced_but_not_their_copies(out, tmp_path):
+    (out / "checkpoint.hdf5").unlink()
     for path in Run(out).snapshots:
         with h5py.File(path, "r+") as file:
-            del file["Asphodel"].attrs["NameInRun"]
+            del file["Asphodel"].attrs["NameInRun"], file["Asphodel"].attrs["Run"]
+    shutil.copy(out / "snapshot_0003.hdf5", out / "snapshot_0100.hdf5")
     result = run(tmp_path, SHORT, "--overwrite")
-    assert np.array_equal([result.snapshot(k)["Time"] for k in (0, -1)], [0, 0.001])
+    assert [path.stem[-4:] for path in result.snapshots] == ["0000", "0001", "0100"]
+
+
+@pytest.mark.parametrize("has_checkpoint", [True, False])
+def test_a_snapshot_of_an_earlier_run_under_the_same_path_stays(tmp_path, has_checkpoint):
+    parameters = {"initial_conditions.file": "ic.hdf5", "output.snapshot_interval": 0.01}
+    write_ic(tmp_path / "ic.hdf5", lattice(5), box=1.0)
+    old = run(tmp_path, {**parameters, "time.end": 0.03}).output.rename(tmp_path / "old")
+    write_ic(tmp_path / "ic.hdf5", lattice(5), box=1.0, InternalEnergy=2.0)
+    out = run(tmp_path, {**parameters, "time.end": 0.01}).output
+    if not has_checkpoint:
+        (out / "checkpoint.hdf5").unlink()
+    stranger = (old / "snapshot_0003.hdf5").rename(out / "snapshot_0003.hdf5")
+    run(tmp_path, {**parameters, "time.end": 0.01}, "--overwrite")
+    assert stranger.exists()
+
+
+def test_a_moved_and_forced_run_is_still_one_run(out, tmp_path):
+    run(tmp_path, {**BLAST, "hydro.alpha": 2, "time.end": 0.07}, "--restart", "--force")
+    assert len(run(tmp_path, SHORT, "--overwrite").snapshots) == 2
+
+
+def test_a_damaged_snapshot_does_not_hold_up_a_restart(whole, rewound, tmp_path):
+    (rewound / "snapshot_0002.hdf5").write_bytes(b"")
+    result = run(tmp_path, BLAST, "--restart")
+    assert "snapshot_0002.hdf5 does not open" in result.stderr
+    assert_same_run(result, whole)
+
+
+@pytest.mark.parametrize("has_checkpoint", [True, False])
+def test_statistics_are_kept_where_the_snapshots_were_archived(rewound, tmp_path, has_checkpoint):
+    for path in rewound.glob("snapshot*"):
+        path.unlink()
+    if not has_checkpoint:
+        (rewound / "checkpoint.hdf5").unlink()
+    (rewound / "status").write_text("failed\n")
+    before = contents(rewound)
+    run(tmp_path, {**BLAST, **ONE_STEP, "hydro.alpha": 2}, "--restart", "--force")
+    assert_kept(before, rewound / "earlier_1", "statistics")

@@ -67,7 +67,7 @@ def kill_at_random(process, ranks, output, began, rng):
         for victim in victims[: rng.choice([1, ranks])]:
             os.kill(victim, signal.SIGKILL)
     result = finish(process, status=None)
-    assert not complaints(result.stderr)
+    assert all("so it starts again" in line for line in complaints(result.stderr))
     assert result.returncode in (0, -signal.SIGKILL, 128 + signal.SIGKILL), result.stderr
 
 

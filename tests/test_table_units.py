@@ -210,3 +210,22 @@ def test_of_dualsphysics_only_the_fluid_is_read(tmp_path, separator, ranks):
 )
 def test_dualsphysics_is_refused_with_the_cause(tmp_path, old, new, cause):
     assert cause in refusal(saved(tmp_path, [line.replace(old, new) for line in dualsphysics()]))
+
+
+def test_a_conversion_says_that_it_drops_an_incomplete_set_of_units(tmp_path):
+    path = cloud(tmp_path, "x [pc],y [pc],z [pc],vx,vy,vz,mass,u")
+    assert "are not kept" in asphodel("convert", path, tmp_path / "out.hdf5").stderr
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_stated_redshift_wins_over_a_time(tmp_path, order):
+    path = cloud(tmp_path, "\n".join([*["# redshift = 49", "# time = 5 Myr"][::order], NAMES]))
+    asphodel("convert", path, tmp_path / "out.hdf5")
+    assert load_snapshot(tmp_path / "out.hdf5")["Time"] == 0.02
+
+
+@pytest.mark.parametrize("line", ["# dimensions: 2 2 2", "# dimensions = 1, 1, 1", "# dim: 2 x 2"])
+def test_the_sides_of_a_box_are_no_dimension(tmp_path, line):
+    particles, _, warnings = started(cloud(tmp_path, f"{line}\n{NAMES}"))
+    assert np.array_equal(particles["Coordinates"], POINTS)
+    assert "sets nothing" in warnings

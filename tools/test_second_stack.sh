@@ -20,8 +20,8 @@ echo "== The second stack"
 [[ -x $stack/bin/mpirun ]] ||
     "$conda" create --quiet --yes --prefix "$stack" --override-channels --channel conda-forge \
         'hdf5>=2=mpi_mpich*' mpich clang llvm-openmp gsl yaml cmocka cmake make
-export PATH=$stack/bin:$PATH MPICH_CC=clang OMP_WAIT_POLICY=passive
-cmake -S . -B build/second_stack -DCMAKE_C_COMPILER=clang -DCMAKE_PREFIX_PATH="$stack" \
+export PATH=$stack/bin:$PATH CC=clang MPICH_CC=clang OMP_WAIT_POLICY=passive
+cmake -S . -B build/second_stack -DCMAKE_PREFIX_PATH="$stack" \
     -DASPHODEL_TESTS=ON -DASPHODEL_WERROR=ON
 cmake --build build/second_stack --parallel "$(nproc)"
 ctest --test-dir build/second_stack --timeout 300 --output-on-failure --no-tests=error

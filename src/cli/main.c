@@ -30,6 +30,9 @@ static bool print(const Request *request, Error *error)
            error_set(error, STATUS_FAILED, "cannot write the output: %s", strerror(errno));
 }
 
+__attribute__((section(".preinit_array"),
+               used)) static void (*before_the_libraries)(void) = signals_note_inherited;
+
 /* The first file to be opened would take the place of a closed stream, and receive the log. */
 static void fill_closed_streams(void)
 {

@@ -108,7 +108,7 @@ bool snapshot_write(MPI_Comm comm, const char *path, const SnapshotInfo *info,
         .kernel_gamma = info->kernel_gamma,
         .adiabatic_index = params->eos.gamma,
         .parameters = parameters,
-        .name_in_run = info->name_in_run,
+        .place = info->place,
     };
     Stream stream = stream_of_view(view);
     bool written = snapshot_file_write(comm, path, &layout, &stream, error);

@@ -5,11 +5,17 @@
 #include "base/error.h"
 #include "particles/quantity.h"
 
+/* Tells a run's own snapshot from a copy, and from another run's. {0} for any other file. */
+typedef struct {
+    const char *name;
+    uint64_t run;
+} PlaceInRun;
+
 typedef struct {
     SetHeader header;
-    const Params *params;    /* recorded in the file; also selects fields, precision, compression */
-    double kernel_gamma;     /* the support radius in units of SWIFT's h */
-    const char *name_in_run; /* NULL unless it is one of a run's outputs */
+    const Params *params; /* recorded in the file; also selects fields, precision, compression */
+    double kernel_gamma;  /* the support radius in units of SWIFT's h */
+    PlaceInRun place;
 } SnapshotInfo;
 
 /* Collective. Refuses, with `advice`, a path at which a snapshot would replace a file. */

@@ -4,12 +4,13 @@
 
 #include "io/comoving.h"
 #include "io/hdf5_file.h"
+#include "io/snapshot.h"
 #include "io/survey.h"
 
 enum { SNAPSHOT_FORMAT_VERSION = 1 };
 
-/* Tells the file that a run wrote from a copy of it. */
 #define NAME_IN_RUN_ATTRIBUTE "NameInRun"
+#define RUN_ATTRIBUTE "Run"
 
 typedef struct {
     SetHeader header;
@@ -22,7 +23,7 @@ typedef struct {
     double adiabatic_index;   /* 0 if unknown */
     ScaleExponents exponents; /* 0 unless the header is cosmological */
     const char *parameters;   /* YAML, or NULL */
-    const char *name_in_run;  /* written with the parameters; NULL outside a run's directory */
+    PlaceInRun place;         /* written with the parameters */
 } SnapshotLayout;
 
 /* Collective. Reads the stream twice. A failure leaves nothing behind. */

@@ -110,11 +110,12 @@ static void write_own_group(Hdf5File *file, const SnapshotLayout *layout)
     set_integer(file, "Asphodel", "HasUnits", HDF5_SCALAR, header->has_units);
     set_integer(file, "Asphodel", "Cosmological", HDF5_SCALAR, header->cosmological);
     set_real(file, "Asphodel", "AdiabaticIndex", HDF5_SCALAR, layout->adiabatic_index);
-    if (layout->parameters)
-        hdf5_set_text(file, "Asphodel", "Parameters", layout->parameters);
-    if (layout->parameters)
-        hdf5_set_text(file, "Asphodel", NAME_IN_RUN_ATTRIBUTE,
-                      layout->name_in_run ? layout->name_in_run : "none");
+    if (!layout->parameters)
+        return;
+    const PlaceInRun *place = &layout->place;
+    hdf5_set_text(file, "Asphodel", "Parameters", layout->parameters);
+    hdf5_set_text(file, "Asphodel", NAME_IN_RUN_ATTRIBUTE, place->name ? place->name : "none");
+    hdf5_set(file, "Asphodel", RUN_ATTRIBUTE, H5T_NATIVE_UINT64, HDF5_SCALAR, &place->run);
 }
 
 void snapshot_header_write(Hdf5File *file, const SnapshotLayout *layout, const Survey *survey)

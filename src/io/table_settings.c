@@ -122,17 +122,16 @@ static bool set_walls(SetHeader *header, int side, const double values[3])
     return true;
 }
 
-static bool set_scale_factor(SetHeader *header, double scale_factor)
+static bool set_scale_factor(TableSettings *settings, double scale_factor)
 {
-    if (scale_factor > 0 && scale_factor < 1) {
-        header->cosmological = true;
-        header->time = scale_factor;
-    }
+    if (scale_factor > 0 && scale_factor < 1)
+        settings->scale_factor = scale_factor;
     return scale_factor > 0 && scale_factor <= 1;
 }
 
-static bool apply_numbers(SetHeader *header, Setting setting, const double values[3])
+static bool apply_numbers(TableSettings *settings, Setting setting, const double values[3])
 {
+    SetHeader *header = &settings->header;
     switch (setting) {
     case SETTING_TIME:
         header->time = values[0];
@@ -153,9 +152,9 @@ static bool apply_numbers(SetHeader *header, Setting setting, const double value
         header->cosmological = values[0] != 0;
         return true;
     case SETTING_REDSHIFT:
-        return set_scale_factor(header, 1 / (1 + values[0]));
+        return set_scale_factor(settings, 1 / (1 + values[0]));
     case SETTING_SCALE_FACTOR:
-        return set_scale_factor(header, values[0]);
+        return set_scale_factor(settings, values[0]);
     case SETTING_GAMMA:
         header->adiabatic_index = values[0] >= 1 && isfinite(values[0]) ? values[0] : 0;
         return header->adiabatic_index > 0;
@@ -180,6 +179,12 @@ static bool apply_label(TableSettings *settings, Setting setting, const char *la
     return true;
 }
 
+static bool has_several_numbers(const char *text)
+{
+    text += strspn(text, " \t[(");
+    return strpbrk(text + strspn(text, "0123456789."), "0123456789") != NULL;
+}
+
 static bool apply(const TableHeader *table, Setting setting, char *name, char *text,
                   TableSettings *settings)
 {
@@ -194,11 +199,12 @@ static bool apply(const TableHeader *table, Setting setting, char *name, char *t
     } else if (setting == SETTING_TYPE) {
         if (!particle_type_parse(text, &changed.type))
             return false;
+    } else if (setting == SETTING_DIMENSION && has_several_numbers(text)) {
+        return false; /* these are the sides of something */
     } else {
         const char *rest = parse_axes(text, table->separator == ',', values);
         if (!rest || !apply_label(&changed, setting, label) ||
-            !apply_label(&changed, setting, rest) ||
-            !apply_numbers(&changed.header, setting, values))
+            !apply_label(&changed, setting, rest) || !apply_numbers(&changed, setting, values))
             return false;
     }
     *settings = changed;
@@ -227,6 +233,8 @@ static const char *advice_on(Setting setting)
     case SETTING_BOX_SIZE:
         return "one number or one for each axis, and perhaps a known unit, as in '# box_size = 2 1 "
                "1 pc'";
+    case SETTING_DIMENSION:
+        return "one number, as in '# dimension = 2', or the sides as in '# box_size = 2 1'";
     case SETTING_GAMMA:
         return "a number from 1, as in '# gamma = 5/3'";
     case SETTING_GRAVITY:
@@ -260,6 +268,11 @@ void table_settings_read(TableHeader *table, TableSettings *settings)
 {
     for (size_t k = 0; k < table->lines.count; k++)
         read_line(table, &table->lines.items[k], false, settings);
+    if (settings->scale_factor > 0) {
+        settings->header.cosmological = true;
+        settings->header.time = settings->scale_factor;
+        settings->time_unit = (Unit){0};
+    }
 }
 
 double table_settings_gamma(TableHeader *table)

@@ -7,6 +7,7 @@
 typedef struct {
     SetHeader header;         /* without units */
     Unit time_unit, box_unit; /* of size 0 unless they stand beside the values */
+    double scale_factor;      /* if stated and below 1; it takes the place of the time */
     int type;                 /* of particles without a column for it */
 } TableSettings;
 

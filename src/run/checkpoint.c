@@ -41,6 +41,7 @@ static const SavedRow saved_rows[] = {
     {SAVED(history.updates_at_last_sort, I64)},
     {SAVED(history.first_momenta, DOUBLE)},
 
+    {SAVED(outputs.identity, U64)},
     {SAVED(outputs.snapshots, I64)},
     {SAVED(outputs.snapshot_time, DOUBLE)},
     {SAVED(outputs.statistics_rows, I64)},
@@ -152,6 +153,19 @@ static void read_state(const Hdf5File *file, Checkpoint *checkpoint)
     checkpoint->given_keys = hdf5_get_text(file, state_group, "given_keys");
     if (!checkpoint->version || !checkpoint->parameters || !checkpoint->given_keys)
         error_set(file->error, STATUS_BAD_INPUT, "%s: cannot read its parameters", file->path);
+}
+
+bool checkpoint_read_identity(const char *path, uint64_t *identity)
+{
+    Error damage = {0};
+    Checkpoint checkpoint = {0};
+    Hdf5File file;
+    if (hdf5_open(path, &file, &damage))
+        read_state(&file, &checkpoint);
+    hdf5_close(&file);
+    *identity = checkpoint.outputs.identity;
+    checkpoint_free(&checkpoint);
+    return damage.status == STATUS_OK;
 }
 
 bool checkpoint_read(MPI_Comm comm, const char *path, Checkpoint *checkpoint, Error *error)

@@ -31,6 +31,9 @@ double checkpoint_bytes(const Simulation *sim);
 
 bool checkpoint_recognizes(const char *path);
 
+/* That of its run. False if the header is damaged. */
+bool checkpoint_read_identity(const char *path, uint64_t *identity);
+
 /* Collective. Reads all but the particles, and verifies the whole file. checkpoint_free follows
  * either outcome. A `format` above CHECKPOINT_FORMAT tells a later release's file from damage. */
 bool checkpoint_read(MPI_Comm comm, const char *path, Checkpoint *checkpoint, Error *error);

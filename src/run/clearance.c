@@ -13,10 +13,6 @@
 #include "params/write.h"
 #include "time/timeline.h"
 
-#define FOR_EACH_ENTRY(entry, inventory)                                                           \
-    for (const Entry *(entry) = (inventory)->entries.items;                                        \
-         (entry) && (entry) < (inventory)->entries.items + (inventory)->entries.count; (entry)++)
-
 static bool continues(const Clearance *clearance)
 {
     return clearance->entrance == ENTER_RESUMING;
@@ -59,7 +55,7 @@ static void check_entry(const Clearance *clearance, const Entry *entry, Error *e
                       "%s/%s is an input of this run, and would be overwritten; choose another "
                       "output.directory",
                       directory, entry->name);
-    else if (!entry->is_ours)
+    else if (!entry->is_ours && !entry->is_damaged)
         params_refuse(params, "output.directory", error,
                       "%s/%s was not written by a run in that directory, and this run needs its "
                       "name; move it away, or choose another output.directory",
@@ -76,9 +72,11 @@ bool clearance_check(Clearance *clearance, Error *error)
                              "%s already holds a run; give --restart to continue it or --overwrite "
                              "to replace it, or choose another output.directory",
                              clearance->directory->name);
-    FOR_EACH_ENTRY (entry, inventory)
-        if (error->status == STATUS_OK)
-            check_entry(clearance, entry, error);
+    /* A snapshot is named sooner than its side file. */
+    for (int side_files = 0; side_files <= 1; side_files++)
+        FOR_EACH_ENTRY (entry, inventory)
+            if (error->status == STATUS_OK && (entry->role == ROLE_SIDE_FILE) == side_files)
+                check_entry(clearance, entry, error);
     return error->status == STATUS_OK;
 }
 
@@ -90,10 +88,11 @@ static bool shapes_snapshots(const ParamRow *row)
 }
 
 /* NAN if the run ends before it. */
-static double time_of_snapshot(const Clearance *clearance, const Params *params, int64_t number)
+static double time_of_snapshot(const Clearance *clearance, int64_t number)
 {
+    const Params *params = clearance->params;
     double time = clearance->last_snapshot_time;
-    for (int64_t k = MAX(clearance->snapshots.first, 1); k <= number && !isnan(time); k++)
+    for (int64_t k = clearance->snapshots.first; k <= number && !isnan(time); k++)
         time = time < params->time.end ? next_output_time(params, time) : NAN;
     return time;
 }
@@ -101,27 +100,38 @@ static double time_of_snapshot(const Clearance *clearance, const Params *params,
 /* Whether the job will write the snapshot just so again. */
 static bool repeats(const Clearance *clearance, const Entry *snapshot)
 {
-    Params then;
-    params_init(&then);
-    bool same = inventory_read_snapshot(clearance->directory, snapshot->name, &then) &&
-                params_agree(clearance->params, &then, shapes_snapshots) &&
-                time_of_snapshot(clearance, clearance->params, snapshot->number) ==
-                    time_of_snapshot(clearance, &then, snapshot->number);
-    params_free(&then);
+    Provenance then = provenance_read(clearance->directory, snapshot->name);
+    bool same = params_agree(clearance->params, &then.params, shapes_snapshots) &&
+                (snapshot->number == UNNUMBERED ||
+                 time_of_snapshot(clearance, snapshot->number) == then.time);
+    provenance_free(&then);
     return same;
 }
 
+static bool has_later_statistics(const Clearance *clearance)
+{
+    char *text = directory_read(clearance->directory, "statistics.csv");
+    int64_t lines = 0;
+    for (const char *end = strchr(text, '\n'); end; end = strchr(end + 1, '\n'))
+        lines++;
+    free(text);
+    return lines > 1 + clearance->statistics_rows;
+}
+
 /* Whether the directory holds results that the job neither continues nor may discard. A run that
- * starts again may take long to come as far, so only its first snapshot counts as repeated. */
+ * starts again may have other initial conditions, and may never come as far. */
 static bool has_results_to_keep(const Clearance *clearance)
 {
-    if (clearance->entrance == ENTER_OVERWRITING)
-        return false;
-    FOR_EACH_ENTRY (entry, &clearance->inventory)
-        if (entry->is_ours && entry->role == ROLE_SNAPSHOT &&
-            ((!continues(clearance) && entry->number > 0) || !repeats(clearance, entry)))
+    const Inventory *inventory = &clearance->inventory;
+    if (!continues(clearance))
+        return clearance->entrance == ENTER_AGAIN &&
+               (inventory->holds_results || has_later_statistics(clearance));
+    FOR_EACH_ENTRY (entry, inventory)
+        if (entry->is_ours && entry->role == ROLE_SNAPSHOT && !repeats(clearance, entry))
             return true;
-    return false;
+    return inventory->run.params &&
+           !params_agree(clearance->params, inventory->run.params, shapes_snapshots) &&
+           has_later_statistics(clearance);
 }
 
 typedef enum { LEAVE, REMOVE, PUT_ASIDE, COPY_ASIDE } Fate;
@@ -178,23 +188,26 @@ bool clearance_carry_out(const Clearance *clearance, Error *error)
     if (ok && directory->earlier)
         log_warning(MPI_COMM_SELF, "%s kept in %s/%s",
                     !keeps_results         ? "files that this job replaces are"
-                    : continues(clearance) ? "the snapshots from after the checkpoint are"
+                    : continues(clearance) ? "the results from after the checkpoint are"
                                            : "the run has no checkpoint, so it starts again; what "
                                              "it had written is",
                     directory->name, directory->earlier);
     return ok;
 }
 
-bool clearance_make_way(Directory *directory, const Params *params, const char *name, Error *error)
+bool clearance_make_way(Directory *directory, const RunTraits *run, const char *name, Error *error)
 {
-    if (!directory_has(directory, name) || inventory_owns_snapshot(directory, name, params))
+    if (!directory_has(directory, name))
         return true;
+    Provenance provenance = provenance_read(directory, name);
     char *side_file = xdmf_path(name);
-    bool ok = directory_put_aside(directory, name, error) &&
-              directory_put_aside(directory, side_file, error);
+    if (!provenance_fits(&provenance, directory, run) &&
+        directory_put_aside(directory, name, error) &&
+        directory_put_aside(directory, side_file, error))
+        log_warning(MPI_COMM_SELF, "%s/%s %s, and is kept in %s", directory->name, name,
+                    provenance.opens ? "is not from this run" : "does not open",
+                    directory->earlier);
     free(side_file);
-    if (ok)
-        log_warning(MPI_COMM_SELF, "this run did not write %s/%s, which is kept in %s",
-                    directory->name, name, directory->earlier);
-    return ok;
+    provenance_free(&provenance);
+    return error->status == STATUS_OK;
 }

@@ -20,6 +20,7 @@ typedef struct {
     Entrance entrance;
     Span snapshots;            /* the numbers that the job is to write */
     double last_snapshot_time; /* of the one before those; the start if there is none */
+    int64_t statistics_rows;   /* that the checkpoint counts */
     Inventory inventory;
 } Clearance;
 
@@ -30,7 +31,7 @@ bool clearance_check(Clearance *clearance, Error *error);
 /* If this is cut short, no checkpoint remains without the files that it counts on. */
 bool clearance_carry_out(const Clearance *clearance, Error *error);
 
-/* Before a snapshot is written: puts aside a foreign file that has taken its name meanwhile. */
-bool clearance_make_way(Directory *directory, const Params *params, const char *name, Error *error);
+/* Before a snapshot is written: puts aside a foreign or damaged file that has its name. */
+bool clearance_make_way(Directory *directory, const RunTraits *run, const char *name, Error *error);
 
 #endif

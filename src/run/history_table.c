@@ -38,9 +38,11 @@ static int match_columns(OldTable *old, const Cells *ours, const char *line)
 
 static bool next_line(OldTable *old)
 {
-    while (line_next(&old->reader))
+    while (line_next(&old->reader)) {
         if (!line_is_void(old->reader.text))
             return true;
+        old->loses_text |= comment_text(old->reader.text) != NULL;
+    }
     return false;
 }
 
@@ -111,7 +113,7 @@ FILE *history_table_open(Directory *directory, const char *name, const char *hea
         if (old->loses_text && fflush(fresh.stream) == 0 &&
             directory_put_aside(directory, name, error))
             log_warning(MPI_COMM_SELF,
-                        "%s/%s has other columns than this run; the old file is kept in %s",
+                        "%s/%s has other columns or remarks; the old file is kept in %s",
                         directory->name, name, directory->earlier);
         staged_close(&fresh, error);
     }

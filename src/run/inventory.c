@@ -8,12 +8,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "io/hdf5_attribute.h"
-#include "io/same_file.h"
-#include "io/snapshot_file.h"
-#include "params/compare.h"
+#include "io/hdf5_file.h"
 #include "params/read.h"
-#include "run/checkpoint.h"
+#include "run/checkpoint_files.h"
 
 #define SNAPSHOT_STEM "snapshot_@(failed|[0-9][0-9][0-9][0-9]|[1-9][0-9][0-9][0-9]+([0-9]))"
 
@@ -73,56 +70,6 @@ static bool begins_like(const char *path, const char *pattern)
     return is_text && matches(pattern, text);
 }
 
-/* `params` are initialized by the caller. */
-static bool parse_record(Params *params, const char *text)
-{
-    Error ignored = {0};
-    return text && params_parse(params, text, strlen(text), "record", &ignored) &&
-           params_has(params, "time.end");
-}
-
-static bool is_physics(const ParamRow *row)
-{
-    return !row->may_change;
-}
-
-/* A run may have been moved, or forced to go on with other physics. */
-static bool is_same_run(const Params *written, const Params *run, const Directory *directory)
-{
-    if (is_same_file(written->output.directory, directory->anchor))
-        return true;
-    return run && (strcmp(written->output.directory, run->output.directory) == 0 ||
-                   params_agree(written, run, is_physics));
-}
-
-bool inventory_read_snapshot(const Directory *directory, const char *name, Params *params)
-{
-    char *path = directory_path(directory, name), *text = NULL, *written_as = NULL;
-    Error ignored = {0};
-    Hdf5File file;
-    if (hdf5_open(path, &file, &ignored)) {
-        text = hdf5_get_text(&file, "Asphodel", "Parameters");
-        written_as = hdf5_get_text(&file, "Asphodel", NAME_IN_RUN_ATTRIBUTE);
-    }
-    hdf5_close(&file);
-    /* Not every snapshot of format 1 has the name. */
-    bool ok = (!written_as || strcmp(written_as, name) == 0) && parse_record(params, text);
-    free(written_as);
-    free(text);
-    free(path);
-    return ok;
-}
-
-bool inventory_owns_snapshot(const Directory *directory, const char *name, const Params *run)
-{
-    Params written;
-    params_init(&written);
-    bool owns =
-        inventory_read_snapshot(directory, name, &written) && is_same_run(&written, run, directory);
-    params_free(&written);
-    return owns;
-}
-
 static bool is_damaged(const char *path)
 {
     Error ignored = {0};
@@ -132,18 +79,16 @@ static bool is_damaged(const char *path)
     return !opens;
 }
 
-static bool was_written_by_run(const Directory *directory, const Entry *entry, Inventory *inventory)
+static bool is_own_file(const Directory *directory, const Entry *entry, Inventory *inventory)
 {
     char *path = directory_path(directory, entry->name);
     struct stat status;
     bool is_ours = stat(path, &status) == 0 && S_ISREG(status.st_mode);
     if (is_ours && entry->role == ROLE_PARAMETERS) {
         char *text = directory_read(directory, entry->name);
-        is_ours = inventory->has_record = parse_record(&inventory->recorded, text);
+        is_ours = provenance_parse(&inventory->recorded, text);
+        inventory->run.params = is_ours ? &inventory->recorded : NULL;
         free(text);
-    } else if (is_ours && entry->role == ROLE_SNAPSHOT) {
-        is_ours = inventory_owns_snapshot(directory, entry->name,
-                                          inventory->has_record ? &inventory->recorded : NULL);
     } else if (is_ours && entry->role == ROLE_CHECKPOINT) {
         is_ours = checkpoint_recognizes(path) || (inventory->holds_run && is_damaged(path));
     } else if (is_ours && entry->role == ROLE_PARTIAL) {
@@ -155,38 +100,79 @@ static bool was_written_by_run(const Directory *directory, const Entry *entry, I
     return is_ours;
 }
 
-static bool has_foreign_snapshot(const Inventory *inventory, int64_t number)
+/* Without a checkpoint, the first snapshot tells the identity. Times rise with the numbers, which
+ * gives away the copies that do not state their names. */
+static void judge_snapshots(const Directory *directory, Inventory *inventory)
 {
-    for (size_t k = 0; k < inventory->entries.count; k++) {
-        const Entry *entry = &inventory->entries.items[k];
-        if (entry->role == ROLE_SNAPSHOT && entry->number == number)
-            return !entry->is_ours;
-    }
-    return false;
-}
-
-/* From the last role to the first, because the later ones vouch for the earlier. */
-static void judge(const Directory *directory, Inventory *inventory)
-{
-    bool any_foreign_snapshot = false;
-    for (size_t k = inventory->entries.count; k-- > 0;) {
-        Entry *entry = &inventory->entries.items[k];
-        entry->is_ours = was_written_by_run(directory, entry, inventory);
-        if (entry->role == ROLE_SIDE_FILE && entry->is_ours)
-            entry->is_ours =
-                inventory->holds_run &&
-                !(any_foreign_snapshot && has_foreign_snapshot(inventory, entry->number));
-        any_foreign_snapshot |= entry->role == ROLE_SNAPSHOT && !entry->is_ours;
+    RunTraits *run = &inventory->run;
+    double last_time = -INFINITY;
+    FOR_EACH_ENTRY (entry, inventory) {
+        if (entry->role != ROLE_SNAPSHOT)
+            continue;
+        Provenance provenance = provenance_read(directory, entry->name);
+        entry->is_damaged = inventory->holds_run && !provenance.opens;
+        entry->is_ours = provenance_fits(&provenance, directory, run) &&
+                         (provenance.identity != 0 || entry->number == UNNUMBERED ||
+                          provenance.time > last_time);
+        if (entry->is_ours && entry->number == 0 && !run->has_identity)
+            *run = (RunTraits){run->params, true, provenance.identity};
+        if (entry->is_ours)
+            last_time = provenance.time;
         inventory->holds_run |= entry->is_ours;
-        inventory->holds_results |=
-            entry->is_ours && (entry->role == ROLE_CHECKPOINT || entry->number != UNNUMBERED);
+        provenance_free(&provenance);
     }
 }
 
-static int by_role(const void *first, const void *second)
+static int by_role_and_number(const void *first, const void *second)
 {
     const Entry *a = first, *b = second;
     return a->role != b->role ? (int)a->role - (int)b->role : strverscmp(a->name, b->name);
+}
+
+static bool is_beside_foreign_snapshot(const Inventory *inventory, const Entry *side_file)
+{
+    Entry key = {
+        .role = ROLE_SNAPSHOT,
+        .name = memory_format("%.*s.hdf5", (int)strcspn(side_file->name, "."), side_file->name)};
+    const Entry *snapshot = bsearch(&key, inventory->entries.items, inventory->entries.count,
+                                    sizeof key, by_role_and_number);
+    free(key.name);
+    return snapshot && !snapshot->is_ours && !snapshot->is_damaged;
+}
+
+static void judge_role(const Directory *directory, Role role, Inventory *inventory)
+{
+    FOR_EACH_ENTRY (entry, inventory) {
+        if (entry->role != role)
+            continue;
+        entry->is_ours = is_own_file(directory, entry, inventory) &&
+                         (role != ROLE_SIDE_FILE ||
+                          (inventory->holds_run && !is_beside_foreign_snapshot(inventory, entry)));
+        inventory->holds_run |= entry->is_ours;
+    }
+}
+
+/* Each role needs the verdicts on those before it. */
+static void judge(const Directory *directory, Inventory *inventory)
+{
+    for (Role role = ROLE_STATUS; role > ROLE_SNAPSHOT; role--)
+        judge_role(directory, role, inventory);
+    judge_role(directory, ROLE_CHECKPOINT, inventory);
+    judge_snapshots(directory, inventory);
+    judge_role(directory, ROLE_SIDE_FILE, inventory);
+    judge_role(directory, ROLE_PARTIAL, inventory);
+    FOR_EACH_ENTRY (entry, inventory)
+        inventory->holds_results |=
+            entry->is_ours && (entry->role == ROLE_CHECKPOINT || entry->number != UNNUMBERED);
+}
+
+static void learn_identity(const Directory *directory, RunTraits *run)
+{
+    for (Slot slot = SLOT_INCOMING; slot < SLOT_NONE && !run->has_identity; slot++) {
+        char *path = checkpoints_path(directory, slot);
+        run->has_identity = checkpoint_read_identity(path, &run->identity);
+        free(path);
+    }
 }
 
 bool inventory_take(const Directory *directory, int64_t first, Inventory *inventory, Error *error)
@@ -206,7 +192,9 @@ bool inventory_take(const Directory *directory, int64_t first, Inventory *invent
     }
     closedir(listing);
     if (inventory->entries.count > 0)
-        qsort(inventory->entries.items, inventory->entries.count, sizeof(Entry), by_role);
+        qsort(inventory->entries.items, inventory->entries.count, sizeof(Entry),
+              by_role_and_number);
+    learn_identity(directory, &inventory->run);
     judge(directory, inventory);
     return true;
 }

@@ -3,8 +3,7 @@
 #ifndef ASPHODEL_RUN_INVENTORY_H
 #define ASPHODEL_RUN_INVENTORY_H
 
-#include "base/memory.h"
-#include "run/directory.h"
+#include "run/provenance.h"
 
 /* In the order in which to remove them: a checkpoint counts on all that follows it, and the
  * parameters vouch for the snapshots. */
@@ -28,14 +27,21 @@ typedef struct {
     Role role;
     int64_t number;
     bool is_ours;
+    bool is_damaged; /* of a snapshot that does not open, in a directory that holds a run */
 } Entry;
 
+/* Points into itself. */
 typedef struct {
     LIST_OF(Entry) entries; /* by role */
     Params recorded;        /* used_parameters.yml */
-    bool has_record, holds_run;
+    RunTraits run;
+    bool holds_run;
     bool holds_results; /* a checkpoint or a numbered snapshot */
 } Inventory;
+
+#define FOR_EACH_ENTRY(entry, inventory)                                                           \
+    for (Entry * (entry) = (inventory)->entries.items;                                             \
+         (entry) && (entry) < (inventory)->entries.items + (inventory)->entries.count; (entry)++)
 
 /* The caller frees it. */
 char *snapshot_name(int64_t number);
@@ -43,11 +49,5 @@ char *snapshot_name(int64_t number);
 /* Leaves out the snapshots numbered below `first`. inventory_free follows either outcome. */
 bool inventory_take(const Directory *directory, int64_t first, Inventory *inventory, Error *error);
 void inventory_free(Inventory *inventory);
-
-/* Fills initialized `params` with those of a snapshot, if a run wrote it under this name. */
-bool inventory_read_snapshot(const Directory *directory, const char *name, Params *params);
-
-/* Whether the run with these parameters, which may be NULL, wrote the snapshot under this name. */
-bool inventory_owns_snapshot(const Directory *directory, const char *name, const Params *run);
 
 #endif

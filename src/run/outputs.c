@@ -67,10 +67,9 @@ void outputs_note_step(Outputs *outputs, const Simulation *sim, double seconds)
         write_timings(outputs, sim);
 }
 
-static bool write_snapshot(const Simulation *sim, const char *path, const char *name_in_run,
-                           Error *error)
+static bool write_snapshot(const Simulation *sim, const char *path, PlaceInRun place, Error *error)
 {
-    SnapshotInfo info = {sim->header, sim->params, sim->hydro.kernel.swift_gamma, name_in_run};
+    SnapshotInfo info = {sim->header, sim->params, sim->hydro.kernel.swift_gamma, place};
     info.header.time = simulation_time(sim);
     ParticleView view = simulation_view(sim);
     return snapshot_write(sim->comm, path, &info, &view, error);
@@ -78,16 +77,18 @@ static bool write_snapshot(const Simulation *sim, const char *path, const char *
 
 bool outputs_write_snapshot(const Simulation *sim, const char *path, Error *error)
 {
-    return write_snapshot(sim, path, NULL, error);
+    return write_snapshot(sim, path, (PlaceInRun){0}, error);
 }
 
 bool outputs_add_snapshot(const Outputs *outputs, const Simulation *sim, const char *name,
                           Error *error)
 {
+    RunTraits run = {sim->params, true, outputs->written.identity};
     if (comm_rank(sim->comm) == 0)
-        clearance_make_way(outputs->directory, sim->params, name, error);
+        clearance_make_way(outputs->directory, &run, name, error);
     char *path = directory_path(outputs->directory, name);
-    bool ok = error_agree(sim->comm, error) && write_snapshot(sim, path, name, error);
+    bool ok = error_agree(sim->comm, error) &&
+              write_snapshot(sim, path, (PlaceInRun){name, run.identity}, error);
     free(path);
     return ok;
 }
@@ -141,6 +142,8 @@ bool outputs_write(Outputs *outputs, Simulation *sim, Error *error)
     if (!snapshot && since < sim->params->output.statistics_interval * (1 - 1e-9))
         return true;
     Statistics statistics = statistics_measure(sim);
+    if (outputs->written.snapshots == 0)
+        outputs->written.identity = run_identity(sim->params, &statistics);
     outputs->written.statistics_time = statistics.time;
     outputs->written.statistics_rows++;
     write_statistics(&statistics, outputs, sim);

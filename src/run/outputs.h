@@ -7,6 +7,7 @@
 
 /* How far the files have come. Each member has a row in run/checkpoint.c. */
 typedef struct {
+    uint64_t identity; /* see run_identity */
     int64_t snapshots, statistics_rows, timings_rows;
     double snapshot_time, statistics_time; /* of the last ones */
 } OutputCounts;

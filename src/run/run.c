@@ -222,7 +222,8 @@ static bool check_directory(Job *job, Error *error)
                                  .params = params,
                                  .entrance = entrance_of(job),
                                  .snapshots = snapshots,
-                                 .last_snapshot_time = last_time};
+                                 .last_snapshot_time = last_time,
+                                 .statistics_rows = written->statistics_rows};
     if (comm_rank(job->comm) == 0)
         clearance_check(&job->clearance, error);
     return error_agree(job->comm, error);

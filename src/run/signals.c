@@ -20,6 +20,7 @@ static const struct {
                 {SIGPIPE, "the closing of its output"}};
 
 static volatile sig_atomic_t received;
+static bool is_under_nohup;
 
 /* SIGPIPE may also come from one of MPI's sockets. */
 static bool has_lost_its_reader(void)
@@ -37,10 +38,10 @@ static void note_signal(int number)
         received = number;
 }
 
-static bool is_ignored(int number)
+void signals_note_inherited(void)
 {
     struct sigaction present;
-    return sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_IGN;
+    is_under_nohup = sigaction(SIGHUP, NULL, &present) == 0 && present.sa_handler == SIG_IGN;
 }
 
 void signals_install(void)
@@ -51,9 +52,9 @@ void signals_install(void)
         struct sigaction action = {.sa_handler = note_signal,
                                    .sa_flags = SA_RESTART | (number == SIGINT ? SA_RESETHAND : 0)};
         sigemptyset(&action.sa_mask);
-        /* Under nohup, the run is meant to go on. */
-        if (number != SIGHUP || !is_ignored(SIGHUP))
-            sigaction(number, &action, NULL);
+        if (number == SIGHUP && is_under_nohup)
+            action.sa_handler = SIG_IGN;
+        sigaction(number, &action, NULL);
     }
     /* A write beyond the limit on a file's size then fails like any other. */
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);

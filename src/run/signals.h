@@ -2,6 +2,9 @@
 #ifndef ASPHODEL_RUN_SIGNALS_H
 #define ASPHODEL_RUN_SIGNALS_H
 
+/* Call before any library is initialized: UCX takes SIGHUP as it is loaded, even under nohup. */
+void signals_note_inherited(void);
+
 /* Call before MPI_Init, because Slurm's warning may come during start-up, and again after it,
  * because network libraries take signals for themselves. */
 void signals_install(void);

@@ -167,7 +167,8 @@ static void cells_stay_few_and_exact_beyond_32_bits(void **state)
     (void)state;
     const int64_t counts[PARTICLE_TYPES] = {((int64_t)1 << 33) + 1, 5};
     CellIndex index = cell_index_create(counts);
-    assert_in_range(index.first_cell[PARTICLE_TYPES], 30000, 40000);
+    assert_true(index.first_cell[PARTICLE_TYPES] >= 30000 &&
+                index.first_cell[PARTICLE_TYPES] <= 40000);
     Placement *placement = NEW_ZEROED(Placement, 1);
     placement->rows[TYPE_GAS] = (Span){counts[TYPE_GAS] - 1, 1};
     placement->members[TYPE_GAS] = placement->storage;
