@@ -19,9 +19,9 @@
 
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
 
-static int answer_to_lock(void)
+static int answer_to_lock(const char *mode)
 {
-    if (strcmp(getenv("FAULTY_LOCKS"), "idle") == 0)
+    if (strcmp(mode, "idle") == 0)
         return 0;
     errno = ENOSYS;
     return -1;
@@ -52,15 +52,16 @@ int fcntl(int descriptor, int command, ...)
     void *argument = va_arg(arguments, void *);
     va_end(arguments);
     bool locks = command == F_SETLK || command == F_SETLKW || command == F_OFD_SETLK;
-    return locks && getenv("FAULTY_LOCKS") ? answer_to_lock()
-                                           : REAL(fcntl)(descriptor, command, argument);
+    const char *mode = getenv("FAULTY_LOCKS");
+    return locks && mode ? answer_to_lock(mode) : REAL(fcntl)(descriptor, command, argument);
 }
 
 int fcntl64(int descriptor, int command, ...) __attribute__((alias("fcntl")));
 
 int flock(int descriptor, int operation)
 {
-    return getenv("FAULTY_LOCKS") ? answer_to_lock() : REAL(flock)(descriptor, operation);
+    const char *mode = getenv("FAULTY_LOCKS");
+    return mode ? answer_to_lock(mode) : REAL(flock)(descriptor, operation);
 }
 
 /* Without locks, what has been read may be out of date before it is written back. */
