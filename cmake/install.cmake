@@ -3,10 +3,11 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 # The installed library is one object in which only the public names are global, so that the others
-# cannot clash with a user's.
+# cannot clash with a user's. With -d, the locks of clang's OpenMP get room in it; a common symbol
+# cannot be local.
 add_custom_command(TARGET asphodel POST_BUILD VERBATIM
   COMMAND ${CMAKE_COMMAND} -E make_directory public
-  COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:asphodel_library> -o public/asphodel.o
+  COMMAND ${CMAKE_LINKER} -r -d --whole-archive $<TARGET_FILE:asphodel_library> -o public/asphodel.o
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=asphodel_* public/asphodel.o
   COMMAND ${CMAKE_AR} rcs public/libasphodel.a public/asphodel.o)
 install(FILES ${PROJECT_BINARY_DIR}/public/libasphodel.a TYPE LIB)
