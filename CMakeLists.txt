@@ -33,7 +33,7 @@ find_library(YAML_LIBRARY yaml REQUIRED)
 # The same bits on every instruction set need every operation rounded as written: no contraction
 # into FMA and no fast-math, which Intel's compiler and some sites' CFLAGS turn on.
 if(CMAKE_C_COMPILER_ID MATCHES "Intel" OR CMAKE_C_COMPILER MATCHES "icx$")
-  add_compile_options(-fp-model=precise -no-ftz)
+  add_compile_options(-fp-model=precise -no-ftz -Wno-overriding-option)
 else()
   add_compile_options(-fno-fast-math)
 endif()
