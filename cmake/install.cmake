@@ -32,7 +32,6 @@ install_printed(--completion asphodel.bash ${CMAKE_INSTALL_DATADIR}/bash-complet
 # An HDF5 that CMake built is known by the names of targets, which a user's project does not have.
 foreach(library ${HDF5_LIBRARIES})
   if(TARGET ${library})
-    get_target_property(needs ${library} INTERFACE_LINK_LIBRARIES)
     get_target_property(library ${library} LOCATION)
   endif()
   list(APPEND hdf5_files ${library})

@@ -304,7 +304,7 @@ bool command_convert(MPI_Comm comm, const Arguments *arguments, Error *error)
     const char *from = arguments->operands[0];
     const char *to = arguments->operands[1];
     Target target;
-    CommandInputs inputs = {.particles = from};
+    InputNames inputs = {.particles = from};
     if (choose_target(arguments->format, to, &target, error) &&
         output_guard(comm, to, target == TO_ASPHODEL, &inputs, error) && !arguments->overwrite)
         check_room(to, target, error);

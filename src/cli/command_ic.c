@@ -29,8 +29,8 @@ static bool check_output(MPI_Comm comm, const Arguments *arguments, const Params
                          Error *error)
 {
     const char *output = arguments->operands[1];
-    CommandInputs inputs = {params->initial_conditions.file,
-                            {arguments->operands[0], params->initial_conditions.profile}};
+    InputNames inputs = {params->initial_conditions.file, arguments->operands[0],
+                         params->initial_conditions.profile};
     return output_guard(comm, output, true, &inputs, error) &&
            (arguments->overwrite ||
             snapshot_check_absent(comm, output, "give --overwrite to replace it", error));

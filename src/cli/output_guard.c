@@ -2,19 +2,12 @@
 
 #include "base/comm.h"
 #include "base/memory.h"
-#include "io/particle_file.h"
-#include "io/same_file.h"
 #include "io/staged_file.h"
 #include "io/xdmf.h"
 
-static void check_path(const char *path, const CommandInputs *inputs, Error *error)
+static void check_path(const char *path, const InputFiles *inputs, Error *error)
 {
-    const char *input = NULL;
-    for (size_t i = 0; i < COUNT_OF(inputs->plain); i++)
-        if (inputs->plain[i] && is_same_file(inputs->plain[i], path))
-            input = inputs->plain[i];
-    if (inputs->particles && particle_file_is_input(inputs->particles, path))
-        input = inputs->particles;
+    const char *input = input_files_match(inputs, path);
     if (input)
         error_set(error, STATUS_BAD_INPUT,
                   "%s is the input %s, or a part of it, and is never written over; name another "
@@ -22,7 +15,7 @@ static void check_path(const char *path, const CommandInputs *inputs, Error *err
                   path, input);
 }
 
-static void check_staged(const char *path, const CommandInputs *inputs, Error *error)
+static void check_staged(const char *path, const InputFiles *inputs, Error *error)
 {
     char *temporary = staged_name(path);
     check_path(path, inputs, error);
@@ -30,14 +23,16 @@ static void check_staged(const char *path, const CommandInputs *inputs, Error *e
     free(temporary);
 }
 
-bool output_guard(MPI_Comm comm, const char *output, bool has_side_file,
-                  const CommandInputs *inputs, Error *error)
+bool output_guard(MPI_Comm comm, const char *output, bool has_side_file, const InputNames *names,
+                  Error *error)
 {
     char *side = xdmf_path(output);
     if (comm_rank(comm) == 0) {
-        check_staged(output, inputs, error);
+        InputFiles inputs = input_files_find(names);
+        check_staged(output, &inputs, error);
         if (has_side_file)
-            check_staged(side, inputs, error);
+            check_staged(side, &inputs, error);
+        LIST_FREE(&inputs);
     }
     free(side);
     return error_agree(comm, error);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "io/hdf5_attribute.h"
+#include "io/hdf5_lookup.h"
 
 enum { ROWS_PER_READ = 1 << 19 };
 
@@ -72,34 +73,6 @@ void checksum_write_column(Hdf5File *file, const char *name, Hdf5Shape shape, co
     hdf5_set(file, column_sums, name, H5T_NATIVE_UINT64, HDF5_SCALAR, &sum);
 }
 
-typedef LIST_OF(char *) Names;
-
-static herr_t note_name(hid_t owner, const char *name, const H5A_info_t *info, void *names)
-{
-    (void)owner;
-    (void)info;
-    LIST_APPEND((Names *)names, memory_format("%s", name));
-    return 0;
-}
-
-static Names attribute_names(const Hdf5File *file, const char *group)
-{
-    Names names = {0};
-    /* In any other order, HDF5 1.10 builds a table first, and crashes if the file is damaged. */
-    hdf5_check(file,
-               H5Aiterate_by_name(file->id, group, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, note_name,
-                                  &names, H5P_DEFAULT),
-               group);
-    return names;
-}
-
-static void names_free(Names *names)
-{
-    for (size_t k = 0; k < names->count; k++)
-        free(names->items[k]);
-    LIST_FREE(names);
-}
-
 /* Of its bytes as the file has them, and of its name. */
 static uint64_t sum_of_attribute(const Hdf5File *file, const char *group, const char *name)
 {
@@ -120,11 +93,11 @@ static uint64_t sum_of_attribute(const Hdf5File *file, const char *group, const 
 
 static uint64_t sum_of_attributes(const Hdf5File *file, const char *group)
 {
-    Names names = attribute_names(file, group);
+    NameList names = hdf5_attribute_names(file, group);
     uint64_t sum = 0;
     for (size_t k = 0; k < names.count; k++)
         sum += sum_of_attribute(file, group, names.items[k]);
-    names_free(&names);
+    name_list_free(&names);
     return sum;
 }
 
@@ -175,10 +148,10 @@ static bool verify_column(MPI_Comm comm, const Hdf5File *file, const char *name,
 
 bool checksum_verify_columns(MPI_Comm comm, const Hdf5File *file, int64_t rows)
 {
-    Names names = attribute_names(file, column_sums);
+    NameList names = hdf5_attribute_names(file, column_sums);
     bool ok = error_agree(comm, file->error);
     for (size_t k = 0; ok && k < names.count; k++)
         ok = verify_column(comm, file, names.items[k], rows);
-    names_free(&names);
+    name_list_free(&names);
     return ok;
 }

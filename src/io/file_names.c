@@ -9,7 +9,7 @@
 
 enum { MOST_FILES = 65536 };
 
-static const char *hdf5_suffix(const char *path)
+const char *hdf5_suffix(const char *path)
 {
     const char *dot = strrchr(path, '.');
     return dot && (strcmp(dot, ".hdf5") == 0 || strcmp(dot, ".h5") == 0) ? dot : strchr(path, '\0');

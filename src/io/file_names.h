@@ -11,6 +11,9 @@ typedef struct {
     int64_t count;
 } FileNames;
 
+/* Where .hdf5 or .h5 starts; the end of a path with neither. */
+const char *hdf5_suffix(const char *path);
+
 /* As in GADGET, a set may be named without its number, and a file without .hdf5. The result
  * stands for one file, which need not exist, until file_names_number finds more. */
 FileNames file_names_find(const char *name);

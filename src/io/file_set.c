@@ -2,20 +2,12 @@
 
 #include <math.h>
 
-int64_t total_of(const int64_t counts[PARTICLE_TYPES])
-{
-    int64_t total = 0;
-    for (int type = 0; type < PARTICLE_TYPES; type++)
-        total += counts[type];
-    return total;
-}
-
 /* A part without gas, or without any particle, cannot say all that a header needs. */
 static const FilePart *fullest_part(const ParticleFile *file)
 {
     const FilePart *best = file->set->parts;
     for (const FilePart *part = best; part < file->set->parts + file->file_count; part++)
-        if (total_of(best->counts) == 0 || part->counts[TYPE_GAS] > best->counts[TYPE_GAS])
+        if (total_count(best->counts) == 0 || part->counts[TYPE_GAS] > best->counts[TYPE_GAS])
             best = part;
     return best;
 }
@@ -59,7 +51,7 @@ static bool check_header(const ParticleFile *file, Error *error)
     const SetHeader *header = &file->header;
     const double *box = header->box_size;
     const Units *units = &header->units;
-    if (total_of(file->counts) == 0)
+    if (total_count(file->counts) == 0)
         return error_set(error, STATUS_BAD_INPUT, "%s: the file holds no particles", file->path);
     if (!isfinite(header->time))
         return error_set(error, STATUS_BAD_INPUT, "%s: its time is %g", file->path, header->time);

@@ -19,9 +19,6 @@ struct FileSet {
  * that the header makes sense. */
 bool file_set_merge(ParticleFile *file, Error *error);
 
-/* The particles of all types. */
-int64_t total_of(const int64_t counts[PARTICLE_TYPES]);
-
 static inline bool format_is_gadget_binary(SourceFormat format)
 {
     return format == SOURCE_GADGET_1 || format == SOURCE_GADGET_2;

@@ -39,6 +39,7 @@ NameList hdf5_member_names(const Hdf5File *file, const char *group)
 NameList hdf5_attribute_names(const Hdf5File *file, const char *object)
 {
     NameList names = {0};
+    /* In any other order, HDF5 1.10 builds a table first, and crashes if the file is damaged. */
     hdf5_check(file,
                H5Aiterate_by_name(file->id, object, H5_INDEX_NAME, H5_ITER_NATIVE, NULL,
                                   add_attribute, &names, H5P_DEFAULT),

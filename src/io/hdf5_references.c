@@ -3,9 +3,9 @@
 #include <libgen.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/same_file.h"
 #include "params/text.h"
 
 static char *file_of(hid_t object)
@@ -76,7 +76,6 @@ static char *find_referenced(hid_t owner, const char *name, const char *variable
 static char *expand(const char *pattern, unsigned block, bool *is_series)
 {
     Text name = {0};
-    text_append(&name, "%s", "");
     for (const char *at = pattern; *at; at++) {
         if (at[0] == '%' && at[1] && *++at == 'b') {
             text_append(&name, "%u", block);
@@ -124,23 +123,16 @@ RawSegment raw_segment_find(hid_t dataset, hid_t creation, unsigned index)
     return segment;
 }
 
-typedef LIST_OF(char *) Paths;
-
 /* Takes `path`, which may be NULL. */
-static void add_path(Paths *paths, char *path)
+static void add_path(NameList *paths, char *path)
 {
     char *resolved = path ? realpath(path, NULL) : NULL;
-    bool is_new = resolved != NULL;
-    for (size_t i = 0; is_new && i < paths->count; i++)
-        is_new = strcmp(paths->items[i], resolved) != 0;
-    if (is_new)
-        LIST_APPEND(paths, resolved);
-    else
-        free(resolved);
+    if (resolved)
+        name_list_take(paths, resolved);
     free(path);
 }
 
-static void add_mapping(Paths *paths, hid_t dataset, hid_t creation, size_t mapping)
+static void add_mapping(NameList *paths, hid_t dataset, hid_t creation, size_t mapping)
 {
     char *previous = NULL;
     for (unsigned block = 0;; block++) {
@@ -157,7 +149,7 @@ static void add_mapping(Paths *paths, hid_t dataset, hid_t creation, size_t mapp
     }
 }
 
-static void add_storage(Paths *paths, hid_t dataset)
+static void add_storage(NameList *paths, hid_t dataset)
 {
     hid_t creation = H5Dget_create_plist(dataset);
     size_t mappings = 0;
@@ -188,7 +180,7 @@ static herr_t add_link(hid_t root, const char *name, const H5L_info_t *link, voi
     return 0;
 }
 
-static void add_references(Paths *paths, const char *path)
+static void add_references(NameList *paths, const char *path)
 {
     struct stat status;
     Hdf5File file;
@@ -199,19 +191,14 @@ static void add_references(Paths *paths, const char *path)
     hdf5_close(&file);
 }
 
-bool hdf5_draws_on(const char *start, const char *path)
+void hdf5_add_sources(NameList *all, const char *start)
 {
-    Paths paths = {0};
+    NameList paths = {0};
     /* Under its own name, because the names in it are looked for beside a link to it first. */
     LIST_APPEND(&paths, memory_format("%s", start));
-    bool found = false;
-    for (size_t i = 0; i < paths.count && !found; i++) {
-        found = is_same_file(paths.items[i], path);
-        if (!found)
-            add_references(&paths, paths.items[i]);
+    for (size_t i = 0; i < paths.count; i++) {
+        add_references(&paths, paths.items[i]);
+        LIST_APPEND(all, paths.items[i]);
     }
-    for (size_t i = 0; i < paths.count; i++)
-        free(paths.items[i]);
     LIST_FREE(&paths);
-    return found;
 }

@@ -4,6 +4,8 @@
 
 #include "io/hdf5_file.h"
 
+#include "io/name_list.h"
+
 /* Where one mapping of a virtual dataset takes its values from. */
 typedef struct {
     char *file, *dataset; /* as the mapping names them */
@@ -23,8 +25,8 @@ typedef struct {
 
 RawSegment raw_segment_find(hid_t dataset, hid_t creation, unsigned index);
 
-/* Whether `path` is the file `start`, or one that it leads to in any number of steps, through
- * external links, virtual datasets or external storage. `start` need not be HDF5. */
-bool hdf5_draws_on(const char *start, const char *path);
+/* Adds the file `start`, and those that it leads to in any number of steps, through external
+ * links, virtual datasets or external storage. `start` need not be HDF5. */
+void hdf5_add_sources(NameList *all, const char *start);
 
 #endif

@@ -24,7 +24,6 @@ void name_list_free(NameList *list)
 char *name_list_join(const NameList *list)
 {
     Text text = {0};
-    text_append(&text, "%s", "");
     for (size_t i = 0; i < list->count; i++)
         text_append(&text, "%s%s", i > 0 ? ", " : "", list->items[i]);
     return text_finish(&text);

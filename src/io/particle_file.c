@@ -55,23 +55,22 @@ static void scan_part(const char *path, FilePart *part, Error *error)
     fclose(stream);
 }
 
-bool particle_file_is_input(const char *name, const char *path)
+NameList particle_file_paths(const char *name)
 {
-    if (access(path, F_OK) != 0)
-        return false;
     FileNames names = file_names_find(name);
     FilePart named = {0};
     Error ignored = {0};
     scan_part(names.named, &named, &ignored);
     file_names_number(&names, &named, &ignored);
-    bool found = hdf5_draws_on(names.named, path);
-    for (int64_t p = 0; names.prefix && p < names.count && !found; p++) {
+    NameList paths = {0};
+    hdf5_add_sources(&paths, names.named);
+    for (int64_t p = 0; names.prefix && p < names.count; p++) {
         char *member = file_names_path(&names, p);
-        found = hdf5_draws_on(member, path);
+        hdf5_add_sources(&paths, member);
         free(member);
     }
     file_names_free(&names);
-    return found;
+    return paths;
 }
 
 static bool scan_set(MPI_Comm comm, ParticleFile *file, const FilePart *named, Error *error)
@@ -187,7 +186,7 @@ bool particle_file_open(MPI_Comm comm, const char *path, ParticleFile *file, Err
     file->found_path = file->set->names.named;
     if (!scan_parts(comm, file, error) || !file_set_merge(file, error))
         return false;
-    file->share = comm_share(comm, total_of(file->counts));
+    file->share = comm_share(comm, total_count(file->counts));
     return file->has_ids || file->set->table || find_largest_id(comm, file, error);
 }
 

@@ -4,6 +4,7 @@
 #define ASPHODEL_IO_PARTICLE_FILE_H
 
 #include "io/file_part.h"
+#include "io/name_list.h"
 
 typedef struct FileSet FileSet;
 
@@ -30,10 +31,9 @@ typedef struct {
 bool particle_file_open(MPI_Comm comm, const char *path, ParticleFile *file, Error *error);
 void particle_file_close(ParticleFile *file);
 
-/* Not collective. Whether `path` is, by device and inode, one of the files that make up `name`:
- * the file itself, a member of its set, or a file that one of these draws on through HDF5's
- * external links, virtual datasets or external storage. */
-bool particle_file_is_input(const char *name, const char *path);
+/* Not collective. The files that make up `name`: the file itself, the members of its set, and those
+ * that these draw on through HDF5's external links, virtual datasets or external storage. */
+NameList particle_file_paths(const char *name);
 
 /* Not collective. Refuses gas in GADGET binary that has no energies, as a truncated file. */
 bool particle_file_check_energy(const ParticleFile *file, Error *error);

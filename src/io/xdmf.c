@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "io/file_names.h"
 
 typedef struct {
     FILE *stream;
@@ -14,10 +15,7 @@ typedef struct {
 
 char *xdmf_path(const char *snapshot)
 {
-    const char *dot = strrchr(snapshot, '.');
-    bool known = dot && (strcmp(dot, ".hdf5") == 0 || strcmp(dot, ".h5") == 0);
-    return memory_format("%.*s.xmf", (int)(known ? (size_t)(dot - snapshot) : strlen(snapshot)),
-                         snapshot);
+    return memory_format("%.*s.xmf", (int)(hdf5_suffix(snapshot) - snapshot), snapshot);
 }
 
 static void print_escaped(FILE *stream, const char *text)

@@ -18,34 +18,12 @@ typedef struct {
     bool case_matters; /* where m and M would be different prefixes */
 } NamedUnit;
 
-#define LENGTH(size)                                                                               \
-    {                                                                                              \
-        size,                                                                                      \
-        {                                                                                          \
-            .length = 1                                                                            \
-        }                                                                                          \
-    }
-#define MASS(size)                                                                                 \
-    {                                                                                              \
-        size,                                                                                      \
-        {                                                                                          \
-            .mass = 1                                                                              \
-        }                                                                                          \
-    }
-#define TIME(size)                                                                                 \
-    {                                                                                              \
-        size,                                                                                      \
-        {                                                                                          \
-            .time = 1                                                                              \
-        }                                                                                          \
-    }
-#define PRESSURE(size)                                                                             \
-    {                                                                                              \
-        size,                                                                                      \
-        {                                                                                          \
-            .length = -1, .mass = 1, .time = -2                                                    \
-        }                                                                                          \
-    }
+// clang-format off
+#define LENGTH(size) {size, {.length = 1}}
+#define MASS(size) {size, {.mass = 1}}
+#define TIME(size) {size, {.time = 1}}
+#define PRESSURE(size) {size, {.length = -1, .mass = 1, .time = -2}}
+// clang-format on
 
 static const NamedUnit units[] = {
     {"mm", LENGTH(0.1), true},

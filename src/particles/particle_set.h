@@ -9,6 +9,14 @@ typedef struct {
     double length, mass, time;
 } Units;
 
+static inline int64_t total_count(const int64_t counts[PARTICLE_TYPES])
+{
+    int64_t total = 0;
+    for (int type = 0; type < PARTICLE_TYPES; type++)
+        total += counts[type];
+    return total;
+}
+
 /* In cgs, and 0 where there is none. The unit of time counts only without that of speed. */
 typedef struct {
     double length, mass, speed, time;

@@ -5,8 +5,6 @@
 #include <string.h>
 
 #include "base/log.h"
-#include "io/particle_file.h"
-#include "io/same_file.h"
 #include "io/xdmf.h"
 #include "params/compare.h"
 #include "params/read.h"
@@ -20,12 +18,8 @@ static bool continues(const Clearance *clearance)
 
 static bool is_input(const Clearance *clearance, const Entry *entry)
 {
-    const Params *params = clearance->params;
-    const char *particles = params->initial_conditions.file;
     char *path = directory_path(clearance->directory, entry->name);
-    bool is_one = is_same_file(params_file(params), path) ||
-                  is_same_file(params->initial_conditions.profile, path) ||
-                  (particles && particle_file_is_input(particles, path));
+    bool is_one = input_files_match(&clearance->inputs, path) != NULL;
     free(path);
     return is_one;
 }
@@ -72,12 +66,23 @@ bool clearance_check(Clearance *clearance, Error *error)
                              "%s already holds a run; give --restart to continue it or --overwrite "
                              "to replace it, or choose another output.directory",
                              clearance->directory->name);
+    const Params *params = clearance->params;
+    InputNames names = {params->initial_conditions.file, params_file(params),
+                        params->initial_conditions.profile};
+    if (inventory->entries.count > 0)
+        clearance->inputs = input_files_find(&names);
     /* A snapshot is named sooner than its side file. */
     for (int side_files = 0; side_files <= 1; side_files++)
         FOR_EACH_ENTRY (entry, inventory)
             if (error->status == STATUS_OK && (entry->role == ROLE_SIDE_FILE) == side_files)
                 check_entry(clearance, entry, error);
     return error->status == STATUS_OK;
+}
+
+void clearance_free(Clearance *clearance)
+{
+    inventory_free(&clearance->inventory);
+    LIST_FREE(&clearance->inputs);
 }
 
 static bool shapes_snapshots(const ParamRow *row)

@@ -5,6 +5,7 @@
 #define ASPHODEL_RUN_CLEARANCE_H
 
 #include "base/comm.h"
+#include "io/input_files.h"
 #include "run/inventory.h"
 
 typedef enum {
@@ -22,11 +23,14 @@ typedef struct {
     double last_snapshot_time; /* of the one before those; the start if there is none */
     int64_t statistics_rows;   /* that the checkpoint counts */
     Inventory inventory;
+    InputFiles inputs;
 } Clearance;
 
 /* Takes the inventory. Refuses a run that may not be replaced, an input that would be, and another
  * program's file under a name that the job needs. Changes nothing. */
 bool clearance_check(Clearance *clearance, Error *error);
+/* Also of one that is still {0}. */
+void clearance_free(Clearance *clearance);
 
 /* If this is cut short, no checkpoint remains without the files that it counts on. */
 bool clearance_carry_out(const Clearance *clearance, Error *error);

@@ -20,19 +20,18 @@ typedef struct {
 
 static int match_columns(OldTable *old, const Cells *ours, const char *line)
 {
-    char *copy = memory_format("%s", line);
-    Cells theirs;
-    split_cells(copy, old->separator, &theirs);
+    CopiedCells copy;
+    split_copy(line, old->separator, &copy);
+    const Cells *theirs = &copy.cells;
     int matched = 0;
-    old->old_columns = MIN(theirs.count, MOST_TABLE_COLUMNS);
+    old->old_columns = MIN(theirs->count, MOST_TABLE_COLUMNS);
     for (int column = 0; column < ours->count; column++) {
         old->source[column] = ABSENT;
         for (int k = 0; k < old->old_columns; k++)
-            if (strcasecmp(theirs.cells[k], ours->cells[column]) == 0)
+            if (strcasecmp(theirs->cells[k], ours->cells[column]) == 0)
                 old->source[column] = k;
         matched += old->source[column] != ABSENT;
     }
-    free(copy);
     return matched;
 }
 
@@ -48,19 +47,17 @@ static bool next_line(OldTable *old)
 
 static void read_header(OldTable *old, const char *header)
 {
-    char *names = memory_format("%s", header);
-    Cells ours;
-    split_cells(names, ',', &ours);
-    old->columns = ours.count;
+    CopiedCells ours;
+    split_copy(header, ',', &ours);
+    old->columns = ours.cells.count;
     int matched = 0;
     while (matched < 2 && next_line(old)) {
         for (int k = 0; k < SEPARATORS && matched < 2; k++) {
             old->separator = table_separators[k];
-            matched = match_columns(old, &ours, old->reader.text);
+            matched = match_columns(old, &ours.cells, old->reader.text);
         }
         old->loses_text |= matched < old->old_columns;
     }
-    free(names);
 }
 
 static bool copy_row(OldTable *old, FILE *stream)

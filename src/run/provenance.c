@@ -1,9 +1,9 @@
 #include "run/provenance.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "io/hdf5_attribute.h"
-#include "io/same_file.h"
 #include "io/snapshot_file.h"
 #include "params/compare.h"
 #include "params/read.h"
@@ -69,6 +69,13 @@ Provenance provenance_read(const Directory *directory, const char *name)
 void provenance_free(Provenance *provenance)
 {
     params_free(&provenance->params);
+}
+
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat one, other;
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
 }
 
 bool provenance_fits(const Provenance *provenance, const Directory *directory, const RunTraits *run)

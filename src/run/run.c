@@ -278,7 +278,7 @@ bool run_job(MPI_Comm comm, Params *params, const RunOptions *options, Error *er
         simulation_free(job.sim);
     }
     checkpoint_free(&job.restart.checkpoint);
-    inventory_free(&job.clearance.inventory);
+    clearance_free(&job.clearance);
     claim_release(&job.claim);
     free(job.given_keys);
     return ok && error->status == STATUS_OK;

@@ -83,14 +83,6 @@ static inline bool simulation_is_at_output(const Simulation *sim)
     return sim->state.clock.now == sim->history.epoch.stop;
 }
 
-static inline int64_t total_count(const int64_t counts[PARTICLE_TYPES])
-{
-    int64_t total = 0;
-    for (int type = 0; type < PARTICLE_TYPES; type++)
-        total += counts[type];
-    return total;
-}
-
 static inline bool simulation_has_gas(const Simulation *sim)
 {
     return sim->counts[TYPE_GAS] > 0;

@@ -27,15 +27,11 @@ def parse_units(units: Sequence[str]) -> Units:
     """From three names, each with an optional factor: "kpc", "1e10 Msun", "Myr"."""
     if isinstance(units, str) or len(units) != len(CGS_NAMES):
         raise ValueError('units must be length, mass and time, such as ("pc", "Msun", "Myr")')
+    registry = make_registry()
+    products = ("*".join(text.replace("*", " ").split()) for text in units)
+    sizes = (unyt.unyt_quantity(1.0, product, registry=registry) for product in products)
     return Units(
-        *(
-            float(
-                unyt.unyt_quantity(
-                    1.0, "*".join(text.replace("*", " ").split()), registry=make_registry()
-                ).to(cgs)
-            )
-            for text, cgs in zip(units, CGS_NAMES.values(), strict=True)
-        )
+        *(float(size.to(cgs)) for size, cgs in zip(sizes, CGS_NAMES.values(), strict=True))
     )
 
 
