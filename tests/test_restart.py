@@ -5,6 +5,7 @@ import shutil
 import signal
 import time
 
+import h5py
 import numpy as np
 import pytest
 
@@ -140,6 +141,18 @@ def test_a_forced_change_takes_effect(whole, stopped, tmp_path):
     assert "warning: eos.gamma changes" in result.stderr
     assert_same_snapshot(stopped.snapshots[0], whole.snapshots[0])
     assert result.snapshot()["Density"].max() > 1.05 * whole.snapshot()["Density"].max()
+
+
+def test_a_deleted_gamma_is_a_change_and_that_of_the_file_is_kept(tmp_path):
+    path = write_ic(tmp_path / "ic.hdf5", lattice(5), box=1.0)
+    with h5py.File(path, "r+") as file:
+        file.create_group("HydroScheme").attrs["Adiabatic index"] = 1.4
+    parameters = {"initial_conditions.file": path, "time.end": 1, **ONE_STEP}
+    run(tmp_path / "given", {**parameters, "eos.gamma": 1.2})
+    assert "checkpoint has 1.2" in run(tmp_path / "given", parameters, "--restart", status=2).stderr
+    run(tmp_path, parameters)
+    forced = run(tmp_path, {**parameters, "hydro.alpha": 2}, "--restart", "--force")
+    assert "gamma: 1.4\n" in (forced.output / "used_parameters.yml").read_text()
 
 
 def test_a_gas_without_internal_energies_is_not_forced_to_be_ideal(tmp_path):

@@ -9,7 +9,6 @@
 #include "params/row.h"
 #include "params/text.h"
 #include "params/write.h"
-#include "sph/eos.h"
 
 char *restart_given_keys(const Params *params)
 {
@@ -91,16 +90,17 @@ static void suggest_founding_values(const Comparison *comparison)
     }
 }
 
-/* Not even a forced change of another key may alter these two, which came from the constants of
- * that release and from the initial conditions. */
-static void suggest_saved_constants(const Comparison *comparison)
+/* G came from the constants of that release and gamma from the initial conditions, unless the user
+ * gave them. Not even a forced change of another key may alter them; a deleted line does. */
+static SetHeader saved_source(const Comparison *comparison)
 {
-    const Params *saved = &comparison->saved;
+    SetHeader source = setup_header(&comparison->saved);
     if (!is_among(comparison->given_then, row_named("gravity.constant")))
-        params_suggest(comparison->params, "gravity.constant", "%.17g", saved->gravity.constant);
-    if (!is_among(comparison->given_then, row_named("eos.gamma")) &&
-        !eos_is_liquid(saved->eos.type))
-        params_suggest(comparison->params, "eos.gamma", "%.17g", saved->eos.gamma);
+        params_suggest(comparison->params, "gravity.constant", "%.17g",
+                       source.gravitational_constant);
+    if (is_among(comparison->given_then, row_named("eos.gamma")))
+        source.adiabatic_index = 0;
+    return source;
 }
 
 static void adopt_saved_value(const Comparison *comparison, const ParamRow *row)
@@ -192,8 +192,7 @@ bool restart_resolve(MPI_Comm comm, Params *params, const Checkpoint *checkpoint
         warn_of_other_file(&comparison);
         keep_saved_units(&comparison);
         suggest_founding_values(&comparison);
-        suggest_saved_constants(&comparison);
-        *setup = (Setup){.source = setup_header(&comparison.saved)};
+        *setup = (Setup){.source = saved_source(&comparison)};
         memcpy(setup->counts, checkpoint->counts, sizeof setup->counts);
         ok = setup_resolve_again(comm, params, setup, error) && compare(&comparison);
     }
