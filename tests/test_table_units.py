@@ -212,9 +212,34 @@ def test_dualsphysics_is_refused_with_the_cause(tmp_path, old, new, cause):
     assert cause in refusal(saved(tmp_path, [line.replace(old, new) for line in dualsphysics()]))
 
 
-def test_a_conversion_says_that_it_drops_an_incomplete_set_of_units(tmp_path):
+def test_a_conversion_to_gadget_binary_says_that_it_drops_the_units(tmp_path):
     path = cloud(tmp_path, "x [pc],y [pc],z [pc],vx,vy,vz,mass,u")
-    assert "are not kept" in asphodel("convert", path, tmp_path / "out.hdf5").stderr
+    assert "are not kept" in asphodel("convert", path, tmp_path / "out.gadget").stderr
+
+
+@pytest.mark.parametrize("suffix", ["hdf5", "csv"])
+@pytest.mark.parametrize(
+    "head",
+    [
+        "x [pc],y [pc],z [pc],vx,vy,vz,mass,u",
+        "x [pc],y [pc],z [pc],vx,vy,vz,mass [Msun],u",
+        f"# time = 2\n# units: pc, km/s\n{NAMES}",
+        f"# time = 2 Myr\n{NAMES}",
+    ],
+)
+def test_a_conversion_keeps_an_incomplete_set_of_units(tmp_path, head, suffix):
+    path, copy = cloud(tmp_path, head), tmp_path / f"copy.{suffix}"
+    asphodel("convert", path, copy)
+    found = []
+    for source in (path, copy):
+        particles, time, _ = started(source)
+        with h5py.File(tmp_path / "set_up.hdf5") as file:
+            units = {name: value.item() for name, value in file["Units"].attrs.items()}
+        found.append(
+            (units, time, {name: np.asarray(v).tobytes() for name, v in particles.items()})
+        )
+    assert found[0] == found[1]
+    assert max(found[0][0].values()) > 1e13
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -151,11 +151,10 @@ static bool translate(MPI_Comm comm, const char *path, const ParticleFile *sourc
 static void warn_of_losses(MPI_Comm comm, const char *path, const SetHeader *header, Target target)
 {
     double gamma = header->adiabatic_index;
-    const PartialUnits *some = &header->partial_units;
-    if (some->length + some->mass + some->speed + some->time > 0)
+    if (target == TO_GADGET && partial_units_exist(&header->partial_units))
         log_warning(comm,
-                    "%s: the units that the table states are not kept, so give them to the run; "
-                    "'asphodel ic' writes a file with all units",
+                    "%s: the units that the table states are not kept, because GADGET binary has "
+                    "no place for them",
                     path);
     if (header->has_inflow[0] || header->has_inflow[1] || header->has_inflow[2])
         log_warning(comm, "%s: inflow and outflow boundaries are written as open ones", path);

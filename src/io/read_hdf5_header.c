@@ -24,8 +24,12 @@ static void read_units(const Hdf5File *file, FilePart *part)
         {"Header", "UnitLength_In_CGS", "UnitMass_In_CGS", NULL, "UnitVelocity_In_CGS", true},
     };
     SetHeader *header = &part->header;
-    if (hdf5_stated(file, "Asphodel", "HasUnits", 1) == 0)
+    if (hdf5_stated(file, "Asphodel", "HasUnits", 1) == 0) {
+        double sizes[4] = {0};
+        hdf5_stated_numbers(file, "Asphodel", "PartialUnits", COUNT_OF(sizes), sizes);
+        header->partial_units = (PartialUnits){sizes[0], sizes[1], sizes[2], sizes[3]};
         return;
+    }
     for (size_t p = 0; p < COUNT_OF(places) && !header->has_units; p++) {
         const char *group = places[p].group;
         if (!hdf5_states(file, group, places[p].length) &&

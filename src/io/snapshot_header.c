@@ -99,6 +99,7 @@ static void write_swift_groups(Hdf5File *file, const SnapshotLayout *layout, con
 static void write_own_group(Hdf5File *file, const SnapshotLayout *layout)
 {
     const SetHeader *header = &layout->header;
+    const PartialUnits *some = &header->partial_units;
     const int periodic[3] = {header->periodic[0], header->periodic[1], header->periodic[2]};
     set_integer(file, "Asphodel", "FormatVersion", HDF5_SCALAR, SNAPSHOT_FORMAT_VERSION);
     hdf5_set_text(file, "Asphodel", "Version", ASPHODEL_VERSION);
@@ -108,6 +109,9 @@ static void write_own_group(Hdf5File *file, const SnapshotLayout *layout)
     if (header_has_walls(header))
         hdf5_set(file, "Asphodel", "Walls", H5T_NATIVE_INT, 3 * WALL_SIDES, header->walls);
     set_integer(file, "Asphodel", "HasUnits", HDF5_SCALAR, header->has_units);
+    if (partial_units_exist(some))
+        hdf5_set(file, "Asphodel", "PartialUnits", H5T_NATIVE_DOUBLE, 4,
+                 (double[]){some->length, some->mass, some->speed, some->time});
     set_integer(file, "Asphodel", "Cosmological", HDF5_SCALAR, header->cosmological);
     set_real(file, "Asphodel", "AdiabaticIndex", HDF5_SCALAR, layout->adiabatic_index);
     if (!layout->parameters)

@@ -130,7 +130,7 @@ static bool settle_units(TableHeader *header, TableSettings *settings, const Sta
         set->units = (Units){system.length, system.mass, system.time};
     else
         set->partial_units = system;
-    if (!set->has_units && system.length + system.mass + system.speed + system.time > 0)
+    if (partial_units_exist(&set->partial_units))
         table_keep_warning(header, memory_format("%s: it states too few units to be converted, so "
                                                  "its numbers stay in those that it states",
                                                  header->path));

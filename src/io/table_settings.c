@@ -40,6 +40,12 @@ static const char *const setting_names[SETTING_NONE][MOST_SPELLINGS] = {
     [SETTING_GRAVITY] = {"G", "gravitational_constant", "gravity.constant"},
     [SETTING_TYPE] = {"type", "particle_type", "part_type"}};
 
+static void print_unit(FILE *stream, const char *kind, double size)
+{
+    if (size > 0)
+        fprintf(stream, "# %s_unit = %.17g\n", kind, size);
+}
+
 void table_settings_print(FILE *stream, const SetHeader *header)
 {
     const double *box = header->box_size;
@@ -55,6 +61,10 @@ void table_settings_print(FILE *stream, const SetHeader *header)
     if (header->has_units)
         fprintf(stream, "# units_cm_g_s = %.17g %.17g %.17g\n", header->units.length,
                 header->units.mass, header->units.time);
+    print_unit(stream, "length", header->partial_units.length);
+    print_unit(stream, "mass", header->partial_units.mass);
+    print_unit(stream, "velocity", header->partial_units.speed);
+    print_unit(stream, "time", header->partial_units.time);
     if (header->adiabatic_index > 0)
         fprintf(stream, "# gamma = %.17g\n", header->adiabatic_index);
     if (header->gas_law[0])

@@ -22,6 +22,11 @@ typedef struct {
     double length, mass, speed, time;
 } PartialUnits;
 
+static inline bool partial_units_exist(const PartialUnits *units)
+{
+    return units->length + units->mass + units->speed + units->time > 0;
+}
+
 /* `constant` is G in the units that `units` are given in. */
 static inline double gravitational_constant_in(Units units, double constant)
 {

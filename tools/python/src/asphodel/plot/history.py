@@ -27,7 +27,7 @@ def draw_conservation(run: Run) -> Figure:
     if first.equation_of_state != "ideal":
         drift.set_title(
             f"With eos.type {first.equation_of_state}, pressure follows from density alone.\n"
-            "The change is heat given off or taken in, and no error.",
+            "The change includes the heat given off or taken in.",
             fontsize="medium",
         )
 
