@@ -7,6 +7,7 @@
 #include "run/kernel_checks.h"
 #include "run/kernel_statistics.h"
 #include "run/setup.h"
+#include "sph/gas_params.h"
 #include "sph/kernel_properties.h"
 
 /* Leaves out a value that is not known. */
@@ -126,6 +127,7 @@ static bool report_on_particles(MPI_Comm comm, Params *params, int *warnings, Er
 static bool report_on_settings(MPI_Comm comm, Params *params, int *warnings, Error *error)
 {
     params_suggest(params, "kernel.dim", "3");
+    gas_choose_scheme(params);
     setup_suggest_kernel(params);
     if (!hydro_check_params(params, error))
         return false;

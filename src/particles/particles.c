@@ -51,6 +51,7 @@ static const FieldRow fields[] = {
 
     {FIELD(shock_switch, FLOAT, MODERN)},
     {FIELD(matrices, I32, MODERN)},
+    {FIELD(strain_growth, FLOAT, MODERN)},
 
     {FIELD(xsph_shift, FLOAT, LIQUID), .scratch = true},
     {FIELD(surface_normal, FLOAT, COLOR)},

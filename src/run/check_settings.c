@@ -5,7 +5,6 @@
 #include "base/log.h"
 #include "params/read.h"
 #include "sph/liquid.h"
-#include "sph/modern.h"
 #include "time/kick.h"
 
 enum { MOST_SNAPSHOTS = 1000000 };
@@ -47,8 +46,6 @@ static void warn_of_idle_step_settings(MPI_Comm comm, const Params *params)
 {
     Params defaults;
     params_init(&defaults);
-    if (params->hydro.scheme == SCHEME_MODERN)
-        modern_suggest_defaults(&defaults);
     if (params->hydro.scheme == SCHEME_LIQUID)
         liquid_suggest_defaults(&defaults);
     bool fixed = !isnan(params->time.fixed_step);

@@ -137,11 +137,14 @@ static void keep_saved_units(const Comparison *comparison)
 }
 
 /* A default that differs follows a key that the user has changed, or else comes from another
- * release, and then the run keeps its own. A key that the checkpoint lacks has nothing to keep. */
+ * release, and then the run keeps its own. A key that the checkpoint lacks has nothing to keep,
+ * but no kernel.neighbors means the kernel's usual number. */
 static void settle_default(const Comparison *comparison, const ParamRow *row, bool user_changed)
 {
     if (user_changed)
         report_change(comparison, row);
+    else if (row == row_named("kernel.neighbors") && isnan(comparison->saved.kernel.neighbors))
+        params_override(comparison->params, "kernel.neighbors=null", comparison->error);
     else
         adopt_saved_value(comparison, row);
 }

@@ -11,8 +11,8 @@
 #include "run/setup_stated.h"
 #include "run/setup_units.h"
 #include "sph/eos.h"
+#include "sph/gas_params.h"
 #include "sph/liquid.h"
-#include "sph/modern.h"
 
 enum { STATISTICS_ROWS = 50 };
 
@@ -127,7 +127,7 @@ static bool resolve_box(Params *params, const SetHeader *source, Error *error)
 
 void setup_suggest_kernel(Params *params)
 {
-    modern_suggest_kernel(params);
+    gas_suggest_neighbors(params);
     /* Müller et al. (2003): under poly6's own gradient, particles pair. */
     if (params->kernel.family == KERNEL_POLY6)
         params_suggest(params, "kernel.gradient_family", "spiky");
@@ -135,17 +135,17 @@ void setup_suggest_kernel(Params *params)
 
 static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
 {
+    gas_choose_scheme(params);
     setup_suggest_gamma(params, &setup->source);
     if (!check_source(params, setup, error) ||
         !setup_resolve_units(comm, params, &setup->source, error) ||
         !resolve_start(params, &setup->source, error) ||
         !resolve_box(params, &setup->source, error) || !liquid_resolve_params(params, error) ||
-        !modern_resolve_params(params, error) || !eos_resolve_params(params, error) ||
+        !gas_resolve_params(params, error) || !eos_resolve_params(params, error) ||
         !check_settings(comm, params, setup->counts, error) ||
         !snapshot_check_params(params, error))
         return false;
     setup_suggest_kernel(params);
-    params_suggest(params, "hydro.beta", "%.17g", 2 * params->hydro.alpha);
     params_suggest(params, "output.statistics_interval", "%.17g",
                    (params->time.end - params->time.start) / STATISTICS_ROWS);
     setup->header = setup_header(params);

@@ -69,6 +69,7 @@ INLINE void add_forces_of_form(const Kernel kernel, const Hydro *hydro, const Gr
     const float half_alpha = (float)hydro->params->hydro.alpha / 2;
     const float beta = (float)hydro->params->hydro.beta;
     const float half_h_per_support = (float)(0.5 / kernel.kappa);
+    const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
     for (int round = 0; round < group->rounds; round++) {
         const Pair pair = pair_of(&targets, round);
@@ -78,7 +79,7 @@ INLINE void add_forces_of_form(const Kernel kernel, const Hydro *hydro, const Gr
             vector_dot(vector_difference(own.velocity, other.velocity), pair.separation) *
             per_distance;
         Lanes approach = lanes_positive_part(-recession);
-        note_signal(&forces, are_neighbors(&targets, &pair), &own, &other, approach);
+        note_signal(&forces, &signal, are_neighbors(&targets, &pair), &own, &other, recession);
 
         const ViscosityTerm theirs = viscosity_term(&other, form);
         Lanes speed = approach;

@@ -19,45 +19,72 @@ INLINE Lanes ratio_or_zero(Lanes numerator, Lanes denominator)
     return lanes_or_zero(lanes_less(lanes_all(0), denominator), numerator / denominator);
 }
 
+INLINE Lanes median(Lanes a, Lanes b, Lanes c)
+{
+    return lanes_max(lanes_min(a, b), lanes_min(lanes_max(a, b), c));
+}
+
+/* P / rho^2 where the pressure follows the density, as in a star, and P / (rho rho') where it does
+ * not, as at a contact. The first keeps the force the gradient of an energy, and the second takes
+ * away the contact's surface tension. */
+INLINE Lanes pair_pressure(const Flow *own, const Flow *other)
+{
+    return median(own->own[WORK] * own->own[VOLUME], own->own[WORK] * other->own[VOLUME],
+                  other->own[WORK] * own->own[VOLUME]);
+}
+
 /* The sums of a weighted least-squares fit of the velocity, without the kernel's scale. */
 typedef struct {
     Symmetric moments;
     Vector velocity[3];
+    Vector offset;           /* of the particle from the middle of its neighbors */
+    Lanes motion, heat;      /* of v_ij^2 and of c_j^2 */
     Lanes spread, recession; /* weighted by mass, as the density is */
 } Fit;
 
+/* The weights are those of the pressure force, which then exerts no torque (Bonet & Lok 1999). */
 INLINE Fit fit_velocity(const Kernel kernel, const Targets *targets, const Solution *solution)
 {
     const Group *group = targets->group;
     const KeptPair *kept = group->scratch;
-    const Vector velocity = gather_velocity(targets->records, group->own_offset);
+    const Flow own = gather_flow(targets->records, group->own_offset);
+    const Lanes volume_per_work = ratio_or_zero(own.own[VOLUME], own.own[WORK]);
     Fit fit = {.spread = {0}};
     for (int round = 0; round < group->rounds; round++) {
         const KeptPair *pair = &kept[round];
-        Lanes flow[4];
-        lanes_gather4(targets->records + RECORD_VELOCITY, candidates_of(group, round), flow);
-        Vector relative = vector_difference(velocity, (Vector){flow[0], flow[1], flow[2]});
-        Lanes density = flow[RECORD_DENSITY - RECORD_VELOCITY];
+        const Flow other = gather_flow(targets->records, candidates_of(group, round));
+        Vector relative = vector_difference(own.velocity, other.velocity);
         Lanes fall =
             pair->mass * kernel_shape(&kernel, pair->distance * solution->inverse_support).fall;
-        Lanes weight = ratio_or_zero(fall, pair->distance * density);
+        Lanes slope = fall * inverse_distance(pair->distance);
+        Lanes weight =
+            slope * median(own.own[VOLUME], other.own[VOLUME], other.own[WORK] * volume_per_work);
         Vector lever = vector_scaled(pair->separation, weight);
         fit.moments = symmetric_add_outer(fit.moments, lever, pair->separation);
         fit.velocity[0] = vector_add_scaled(fit.velocity[0], relative.x, lever);
         fit.velocity[1] = vector_add_scaled(fit.velocity[1], relative.y, lever);
         fit.velocity[2] = vector_add_scaled(fit.velocity[2], relative.z, lever);
+        fit.offset = vector_sum(fit.offset, lever);
+        fit.motion += weight * vector_dot(relative, relative);
+        fit.heat += weight * (other.sound_speed * other.sound_speed);
         fit.spread += fall * pair->distance;
-        fit.recession += density * vector_dot(relative, lever);
+        fit.recession += slope * vector_dot(relative, pair->separation);
     }
     return fit;
+}
+
+INLINE Lanes mean_moment(Symmetric moments, int dimension)
+{
+    const float least = 0.25F;
+    return lanes_max(symmetric_trace(moments) / (float)dimension, lanes_all(least));
 }
 
 /* The moments are near the identity. Where the neighbors are few or lie in a plane, the diagonal is
  * raised, gradually, which keeps every element of the inverse below 100. */
 INLINE Symmetric invert_moments(Symmetric moments, int dimension)
 {
-    const float least_size = 0.25F, sound_determinant = 0.1F, most_lift = 0.3F;
-    Lanes size = lanes_max(symmetric_trace(moments) / (float)dimension, lanes_all(least_size));
+    const float sound_determinant = 0.1F, most_lift = 0.3F;
+    Lanes size = mean_moment(moments, dimension);
     Symmetric shape = symmetric_scaled(moments, 1 / size);
     if (dimension < 3)
         shape.zz = lanes_all(1);
@@ -68,42 +95,43 @@ INLINE Symmetric invert_moments(Symmetric moments, int dimension)
     return symmetric_scaled(symmetric_inverse(symmetric_shifted(shape, lift)), 1 / size);
 }
 
-/* Cullen & Dehnen (2010): rises at once where the compression steepens, unless the flow mostly
- * turns, and fades over a few sound crossings. */
-INLINE void update_switch(const Hydro *hydro, const Targets *targets, const Solution *solution,
-                          Lanes expansion, Vector curl)
+/* Where the neighbors lie to one side, as at a surface or in a steep atmosphere, forces across the
+ * line between two particles would stir the gas. There the matrix fades to a number, which is the
+ * correction of Springel & Hernquist (2002). `offset` is in units of 1 / H. */
+INLINE Symmetric gradient_correction(Symmetric inverse, Lanes mean, Lanes offset)
 {
-    const float fading = 0.2F;
-    const Group *group = targets->group;
-    Particles *particles = &hydro->state->particles;
-    float times[LANES] = {0};
-    unsigned solved = 0;
-    for (int l = 0; l < group->count; l++) {
-        times[l] = (float)time_since_update(hydro->state, group->target[l]);
-        solved |= (unsigned)(hydro->outcomes.items[group->place + l] != SUPPORT_OUTGROWN) << l;
-    }
-    Lanes elapsed = lanes_load(times);
-    Lanes old_expansion = load_field(particles->expansion, group);
-    /* At the start of a run, an earlier pass has seen neighbors without a density. */
-    Lanes old_switch = lanes_or_zero(lanes_less(lanes_all(0), elapsed),
-                                     load_field(particles->shock_switch, group));
-    Lanes sound_speed = gather_flow(targets->records, group->own_offset).sound_speed;
+    const float fading = 0.5F;
+    Lanes central = lanes_min(fading * offset * offset, lanes_all(1));
+    return symmetric_shifted(symmetric_scaled(inverse, 1 - central), central / mean - 1);
+}
 
-    Lanes support = 1 / solution->inverse_support;
-    Lanes closing = support * lanes_positive_part(-expansion),
-          turning = support * vector_length(curl);
-    Lanes steepening =
-        support * ratio_or_zero(support * lanes_positive_part(old_expansion - expansion), elapsed);
-    Lanes drive = (steepening + closing * closing) *
-                  ratio_or_zero(closing * closing, closing * closing + turning * turning);
-    Lanes wanted = ratio_or_zero(drive, drive + sound_speed * sound_speed);
-    Lanes rate = fading * sound_speed * solution->inverse_support;
-    Lanes shock = wanted + lanes_positive_part(old_switch - wanted) / (1 + rate * elapsed);
+/* However steep a smooth flow is, a line fits it. In a shock, what the line misses is as fast as
+ * sound. `gradient` has the rows of grad v. */
+INLINE Lanes trust_in_fit(const Fit *fit, const Vector gradient[3])
+{
+    Lanes missed = fit->motion;
+    for (int axis = 0; axis < 3; axis++)
+        missed -= vector_dot(gradient[axis], fit->velocity[axis]);
+    return ratio_or_zero(lanes_positive_part(fit->heat - lanes_positive_part(missed)), fit->heat);
+}
 
-    /* The others come back in another sweep. */
-    Mask done = mask_from_bits(solved);
-    store_field(particles->shock_switch, group, lanes_select(done, shock, old_switch));
-    store_field(particles->expansion, group, lanes_select(done, expansion, old_expansion));
+/* Balsara (1995), for compression alone: 1 in a shock, and 0 in shear and in gas near rest. */
+INLINE Lanes shock_switch(Lanes expansion, Lanes curl, Lanes crossing_rate)
+{
+    const float rest = 0.01F;
+    Lanes compression = lanes_positive_part(-expansion);
+    return ratio_or_zero(compression, compression + curl + rest * crossing_rate);
+}
+
+/* Since the last update, relative to the strain now, and along it. */
+INLINE Lanes strain_growth(const State *state, const Group *group, Symmetric strain)
+{
+    float elapsed[LANES];
+    for (int l = 0; l < LANES; l++)
+        elapsed[l] = (float)time_since_update(state, group->target[l]);
+    Lanes now = symmetric_dot(strain, strain);
+    Lanes before = symmetric_dot(load_strain(&state->particles, group), strain);
+    return ratio_or_zero(now - before, now * lanes_load(elapsed));
 }
 
 static void find_density(const void *context, const Group *group)
@@ -114,30 +142,41 @@ static void find_density(const void *context, const Group *group)
     const Solution solution = solve_support(hydro, &targets);
     const Fit fit = WITH_KERNEL(*kernel, fit_velocity, &targets, &solution);
 
-    Lanes scale = kernel_value_scale(kernel, solution.inverse_support) * solution.inverse_support;
-    Symmetric inverse = invert_moments(symmetric_scaled(fit.moments, scale), kernel->dimension);
-    Vector x = symmetric_times(inverse, vector_scaled(fit.velocity[0], scale)),
-           y = symmetric_times(inverse, vector_scaled(fit.velocity[1], scale)),
-           z = symmetric_times(inverse, vector_scaled(fit.velocity[2], scale));
-    Matrices matrices = {symmetric_shifted(inverse, lanes_all(-1)),
-                         {x.x, y.y, z.z, (x.y + y.x) / 2, (x.z + z.x) / 2, (y.z + z.y) / 2}};
-    store_matrices(&hydro->state->particles, group, &matrices);
+    Lanes value_scale = kernel_value_scale(kernel, solution.inverse_support);
+    Lanes scale = value_scale * solution.inverse_support;
+    Symmetric moments = symmetric_scaled(fit.moments, scale);
+    Symmetric inverse = invert_moments(moments, kernel->dimension);
+    Vector rows[3];
+    for (int axis = 0; axis < 3; axis++)
+        rows[axis] = symmetric_times(inverse, vector_scaled(fit.velocity[axis], scale));
+    const Vector x = rows[0], y = rows[1], z = rows[2];
+    Symmetric strain = {x.x, y.y, z.z, (x.y + y.x) / 2, (x.z + z.x) / 2, (y.z + z.y) / 2};
+    Matrices matrices = {gradient_correction(inverse, mean_moment(moments, kernel->dimension),
+                                             vector_length(vector_scaled(fit.offset, value_scale))),
+                         symmetric_scaled(strain, trust_in_fit(&fit, rows))};
+    Particles *particles = &hydro->state->particles;
+    store_field(particles->strain_growth, group,
+                strain_growth(hydro->state, group, matrices.strain));
+    store_matrices(particles, group, &matrices);
 
     /* The rate at which the summed density changes, so that it is predicted well. */
     Lanes expansion = (float)kernel->dimension * ratio_or_zero(fit.recession, fit.spread);
-    update_switch(hydro, &targets, &solution, expansion, (Vector){z.y - y.z, x.z - z.x, y.x - x.y});
+    store_field(particles->expansion, group, expansion);
+    Lanes sound_speed = gather_flow(targets.records, group->own_offset).sound_speed;
+    store_field(particles->shock_switch, group,
+                shock_switch(expansion, vector_length((Vector){z.y - y.z, x.z - z.x, y.x - x.y}),
+                             sound_speed * solution.inverse_support));
 }
 
 /* The part of the recession that a smooth flow explains: van Leer's mean of what the two strain
- * rates predict (Frontiere, Raskin & Owen 2017). It is not trusted in a shock. */
+ * rates predict (Frontiere, Raskin & Owen 2017). */
 INLINE Lanes smooth_recession(const Slopes *ours, const Slopes *theirs, Vector direction,
-                              Lanes distance, Lanes shock)
+                              Lanes distance)
 {
     Symmetric probe = symmetric_probe(direction);
     Lanes a = symmetric_along(ours->matrices.strain, probe) * distance,
           b = symmetric_along(theirs->matrices.strain, probe) * distance;
-    Lanes mean = lanes_or_zero(lanes_less(lanes_all(0), a * b), 2 * (a * b) / (a + b));
-    return mean * lanes_positive_part(1 - 2 * shock);
+    return lanes_or_zero(lanes_less(lanes_all(0), a * b), 2 * (a * b) / (a + b));
 }
 
 /* The moments' inverse times `direction`, times `factor`. */
@@ -147,16 +186,24 @@ INLINE Vector corrected(const Slopes *slopes, Vector direction, Lanes factor)
     return vector_scaled(vector_sum(direction, change), factor);
 }
 
+/* Wadsley et al. (2008): driven by velocities, so gas at rest conducts nothing. A jump far below
+ * the sound speed is noise, and counts for a fifth. */
+INLINE Lanes mixing_speed(Lanes jump, Lanes sound_speed, Lanes approach)
+{
+    const float least_share = 0.2F;
+    Lanes share = lanes_min(least_share + ratio_or_zero(2 * jump, sound_speed), lanes_all(1));
+    return share * lanes_min(jump, sound_speed + approach);
+}
+
 INLINE void add_forces_with(const Kernel kernel, const Hydro *hydro, const Group *group)
 {
-    /* The share of the conduction that acts outside shocks. */
-    const float least_conduction = 0.2F;
     const Targets targets = targets_of(hydro->neighborhood, group);
     const Flow own = gather_flow(targets.records, group->own_offset);
     const Slopes ours = gather_slopes(targets.records, group->own_offset);
     const float alpha = (float)hydro->params->hydro.alpha, beta = (float)hydro->params->hydro.beta;
     const float damping = (float)hydro->params->hydro.damping;
     const float conduction = (float)hydro->params->hydro.conduction;
+    const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
     for (int round = 0; round < group->rounds; round++) {
         const Pair pair = pair_of(&targets, round);
@@ -166,25 +213,21 @@ INLINE void add_forces_with(const Kernel kernel, const Hydro *hydro, const Group
         Vector relative = vector_difference(own.velocity, other.velocity);
         Lanes recession = vector_dot(relative, direction);
         Lanes approach = lanes_positive_part(-recession);
-        note_signal(&forces, are_neighbors(&targets, &pair), &own, &other, approach);
+        note_signal(&forces, &signal, are_neighbors(&targets, &pair), &own, &other, recession);
 
         Lanes own_fall = kernel_fall(&kernel, pair.distance, targets.place.inverse_support);
         Lanes other_fall = kernel_fall(&kernel, pair.distance, pair.inverse_support);
-        Vector own_push =
-            corrected(&ours, direction, ours.pressure_term * (other.own[VOLUME] * own_fall));
-        Vector other_push =
-            corrected(&theirs, direction, theirs.pressure_term * (own.own[VOLUME] * other_fall));
+        Vector own_push = corrected(&ours, direction, pair_pressure(&own, &other) * own_fall);
+        Vector other_push = corrected(&theirs, direction, pair_pressure(&other, &own) * other_fall);
 
-        Lanes shock = (own.own[SHOCK] + other.own[SHOCK]) / 2;
+        Lanes shock = (ours.shock + theirs.shock) / 2;
         Lanes sound_speed = (own.sound_speed + other.sound_speed) / 2;
-        Lanes jump = recession - smooth_recession(&ours, &theirs, direction, pair.distance, shock);
+        Lanes jump = recession - smooth_recession(&ours, &theirs, direction, pair.distance);
         Lanes impact = lanes_min(lanes_positive_part(-jump), approach);
         Lanes coupling = (own_fall + other_fall) / (own.density + other.density);
         Lanes viscous_push = coupling * ((alpha * shock * sound_speed + beta * impact) * impact -
                                          damping * sound_speed * jump);
-        /* Wadsley et al. (2008): driven by velocities, so gas at rest conducts nothing. */
-        Lanes mixing = conduction * (least_conduction + (1 - least_conduction) * shock) *
-                       lanes_min(lanes_abs(jump), sound_speed + approach);
+        Lanes mixing = conduction * mixing_speed(lanes_abs(jump), sound_speed, approach);
 
         Vector push = vector_add_scaled(vector_sum(own_push, other_push), viscous_push, direction);
         forces.acceleration = vector_add_scaled(forces.acceleration, pair.mass, push);

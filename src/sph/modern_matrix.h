@@ -64,6 +64,12 @@ INLINE Lanes symmetric_along(Symmetric m, Symmetric probe)
            (m.xy * probe.xy + m.xz * probe.xz + m.yz * probe.yz);
 }
 
+/* The sum of the products of all nine elements. */
+INLINE Lanes symmetric_dot(Symmetric a, Symmetric b)
+{
+    return symmetric_along(a, (Symmetric){b.xx, b.yy, b.zz, 2 * b.xy, 2 * b.xz, 2 * b.yz});
+}
+
 INLINE Symmetric symmetric_adjugate(Symmetric m)
 {
     return (Symmetric){m.yy * m.zz - m.yz * m.yz, m.xx * m.zz - m.xz * m.xz,

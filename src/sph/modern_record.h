@@ -7,10 +7,10 @@
 #include "sph/record.h"
 
 /* Flow.own */
-enum { VOLUME, SHOCK }; /* 1 / rho, and the switch */
+enum { VOLUME, WORK }; /* 1 / rho and P / rho */
 
 /* The third eight floats of the record. */
-enum { RECORD_MATRICES = 16, RECORD_ENERGY = 22, RECORD_PRESSURE_TERM = 23, MODERN_FLOATS = 24 };
+enum { RECORD_MATRICES = 16, RECORD_ENERGY = 22, RECORD_SHOCK = 23, MODERN_FLOATS = 24 };
 
 /* The same component of two matrices shares a word, which saves 56 bytes per particle. Neither
  * rounding touches the conservation laws, because both partners of a pair see the same values.
@@ -27,13 +27,18 @@ static const uint32_t STRAIN_BITS = 0xffff0000, CORRECTION_SIGN = 0x8000;
 static const float CORRECTION_SCALE = 0x1p104F;
 enum { DROPPED_MANTISSA = 13 };
 
+INLINE IntLanes pack_strain(Lanes strain)
+{
+    return ((IntLanes)strain + (1U << 15)) & STRAIN_BITS;
+}
+
 INLINE Lanes pack_component(Lanes correction, Lanes strain)
 {
     Lanes size = lanes_min(lanes_abs(correction), lanes_all(511));
     size = lanes_or_zero(lanes_at_most(lanes_all(0x1p-22F), size), size) / CORRECTION_SCALE;
     IntLanes lower = ((IntLanes)size + (1U << (DROPPED_MANTISSA - 1))) >> DROPPED_MANTISSA |
                      ((IntLanes)correction >> 16 & CORRECTION_SIGN);
-    return (Lanes)((((IntLanes)strain + (1U << 15)) & STRAIN_BITS) | lower);
+    return (Lanes)(pack_strain(strain) | lower);
 }
 
 INLINE Lanes unpack_correction(Lanes word)
@@ -47,6 +52,19 @@ INLINE Lanes unpack_correction(Lanes word)
 INLINE Lanes unpack_strain(Lanes word)
 {
     return (Lanes)((IntLanes)word & STRAIN_BITS);
+}
+
+INLINE Symmetric load_strain(const Particles *particles, const Group *group)
+{
+    Lanes s[SYMMETRIC_COMPONENTS];
+    for (int k = 0; k < SYMMETRIC_COMPONENTS; k++) {
+        const int32_t *field = particles->matrices[k];
+        int32_t words[LANES];
+        for (int l = 0; l < LANES && !group->consecutive; l++)
+            words[l] = field[group->target[l]];
+        s[k] = unpack_strain(lanes_load(group->consecutive ? field + group->target[0] : words));
+    }
+    return (Symmetric){s[0], s[1], s[2], s[3], s[4], s[5]};
 }
 
 INLINE void store_matrices(Particles *particles, const Group *group, const Matrices *matrices)
@@ -66,8 +84,7 @@ INLINE void store_matrices(Particles *particles, const Group *group, const Matri
 
 typedef struct {
     Matrices matrices;
-    Lanes energy;
-    Lanes pressure_term; /* P / rho */
+    Lanes energy, shock;
 } Slopes;
 
 INLINE Slopes gather_slopes(const float *records, const uint32_t *offsets)
@@ -82,6 +99,25 @@ INLINE Slopes gather_slopes(const float *records, const uint32_t *offsets)
                     f[7]};
 }
 
+/* A strain that lags shows a neighbor on a shorter step another viscosity than the particle itself
+ * feels, and a shock would lose energy. */
+INLINE void predict_matrices(const State *state, size_t first, RecordRow *rows)
+{
+    const Particles *particles = &state->particles;
+    _Alignas(CACHE_LINE) RecordRow growth;
+#pragma omp simd
+    for (size_t k = 0; k < LEAF_SIZE; k++)
+        growth[k] = particles->strain_growth[first + k] * time_since_density(state, first + k);
+    for (size_t k = 0; k < LEAF_SIZE; k += LANES) {
+        Lanes factor = lanes_min(lanes_positive_part(1 + lanes_load(growth + k)), lanes_all(3));
+        for (int component = 0; component < SYMMETRIC_COMPONENTS; component++) {
+            Lanes word = lanes_load(particles->matrices[component] + first + k);
+            lanes_store(rows[component] + k, (Lanes)(pack_strain(unpack_strain(word) * factor) |
+                                                     ((IntLanes)word & ~STRAIN_BITS)));
+        }
+    }
+}
+
 INLINE void describe_modern(const Hydro *hydro, size_t index, Leaf *leaf, float *records)
 {
     const Particles *particles = &hydro->state->particles;
@@ -94,11 +130,10 @@ INLINE void describe_modern(const Hydro *hydro, size_t index, Leaf *leaf, float 
         /* There is no density before the first pass. */
         Lanes volume = lanes_or_zero(lanes_less(lanes_all(0), density), 1 / density);
         lanes_store(&rows[RECORD_COMMON + VOLUME][k], volume);
-        lanes_store(&rows[RECORD_PRESSURE_TERM][k], lanes_load(&prediction.pressure[k]) * volume);
+        lanes_store(&rows[RECORD_COMMON + WORK][k], lanes_load(&prediction.pressure[k]) * volume);
     }
-    memcpy(rows[RECORD_COMMON + SHOCK], particles->shock_switch + first, sizeof(RecordRow));
-    for (int k = 0; k < SYMMETRIC_COMPONENTS; k++)
-        memcpy(rows[RECORD_MATRICES + k], particles->matrices[k] + first, sizeof(RecordRow));
+    memcpy(rows[RECORD_SHOCK], particles->shock_switch + first, sizeof(RecordRow));
+    predict_matrices(hydro->state, first, &rows[RECORD_MATRICES]);
     memcpy(rows[RECORD_ENERGY], prediction.energy, sizeof(RecordRow));
     store_records(rows, MODERN_FLOATS, records);
 }

@@ -237,12 +237,29 @@ typedef struct {
     Lanes ticks_left;   /* likewise */
 } Forces;
 
-/* For each pair of a force pass. `approach` is the speed at which the two close in, or 0. */
-INLINE void note_signal(Forces *forces, Mask neighbors, const Flow *own, const Flow *other,
-                        Lanes approach)
+/* What the speed between two particles adds to the signal speed of Monaghan (1997). */
+typedef struct {
+    float approach, motion;
+} Signal;
+
+static const Signal PLAIN_SIGNAL = {.approach = 3};
+
+/* The quadratic viscosity has to stay stable. And where work turns into heat, the energy is kept
+ * only if the steps are short and even on both sides of a shock, so any brisk motion counts. */
+INLINE Signal gas_signal(const Hydro *hydro)
 {
-    /* Monaghan (1997). */
-    Lanes speed = own->sound_speed + other->sound_speed + 3 * approach;
+    const float brisk = 16;
+    return (Signal){MAX(PLAIN_SIGNAL.approach, 2 * (float)hydro->params->hydro.beta),
+                    hydro->params->eos.type == EOS_IDEAL ? brisk : 0};
+}
+
+/* For each pair of a force pass. `recession` is the speed at which the two move apart. */
+INLINE void note_signal(Forces *forces, const Signal *signal, Mask neighbors, const Flow *own,
+                        const Flow *other, Lanes recession)
+{
+    Lanes sound = own->sound_speed + other->sound_speed;
+    Lanes speed = sound + signal->approach * lanes_positive_part(-recession) +
+                  lanes_min(signal->motion * lanes_abs(recession), sound);
     forces->signal_speed =
         lanes_select(neighbors, lanes_max(speed, forces->signal_speed), forces->signal_speed);
     forces->ticks_left = lanes_select(neighbors, lanes_max(other->ticks_left, forces->ticks_left),
