@@ -149,6 +149,8 @@ static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
     params_suggest(params, "output.statistics_interval", "%.17g",
                    (params->time.end - params->time.start) / STATISTICS_ROWS);
     setup->header = setup_header(params);
+    if (setup->counts[TYPE_GAS] > 0 && !eos_is_liquid(params->eos.type))
+        setup_show_molecular_weight(comm, params);
     return true;
 }
 

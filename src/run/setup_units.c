@@ -33,6 +33,15 @@ double setup_energy_per_kelvin(const Params *params)
     return CGS_BOLTZMANN_CONSTANT / ((params->eos.gamma - 1) * particle_mass) / (speed * speed);
 }
 
+void setup_show_molecular_weight(MPI_Comm comm, const Params *params)
+{
+    log_info(comm, "Temperatures are those of gas with a mean molecular weight of %.6g%s",
+             params->eos.mean_molecular_weight,
+             params_has(params, "eos.mean_molecular_weight")
+                 ? ""
+                 : ", unless eos.mean_molecular_weight is set");
+}
+
 static bool is_positive(double value)
 {
     return isnormal(value) && value > 0;

@@ -14,4 +14,7 @@ Units setup_units(const Params *params);
  * taken to be in the run's. */
 Units setup_conversion(const Params *params, const SetHeader *source);
 
+/* Every command that converts between temperature and energy has said this first. */
+void setup_show_molecular_weight(MPI_Comm comm, const Params *params);
+
 #endif
