@@ -23,6 +23,7 @@ def regions_by_definition(apart, distance, inside, at_wall):
 def test_snapshots_and_statistics_equal_all_pairs(tmp_path):
     settings = {
         "box.boundaries": ["reflecting_low", "periodic", "open"],
+        "box.wall_pressure": False,
         "gravity.external": {"type": "uniform", "acceleration": [0, 0, 1]},
         "time.end": 0.05,
     }

@@ -52,6 +52,22 @@ def test_a_tank_stays_hydrostatic(dimension, resolution, tmp_path):
     assert np.abs(water["Velocities"]).max() < 0.01
 
 
+def test_reflecting_walls_hold_a_liquid_unless_it_is_to_bounce(tmp_path):
+    settings = {"box.boundaries": "reflecting", "time.end": 0.2}
+    assert reported(run_problem(tmp_path / "held", "tank", 8, settings))["mean speed"] < 0.01
+    bouncing = run_problem(tmp_path / "bare", "tank", 8, settings | {"box.restitution": 0.5})
+    assert "wall_pressure: false" in (bouncing.output / "used_parameters.yml").read_text()
+    assert reported(bouncing)["mean speed"] > 0.05
+
+
+@pytest.mark.parametrize(("dimension", "mode"), [(1, "none"), (2, "shepard"), (3, "none")])
+def test_a_tank_with_a_summed_density_stays_quiet(dimension, mode, tmp_path):
+    settings = {"kernel.dim": dimension, "liquid.density": "summation", "normalization.mode": mode}
+    rows = run_problem(tmp_path, "tank", 8, settings | {"time.end": 0.2}).table("statistics")
+    assert rows["total_energy"].max() < 1.02 * rows["potential_energy"][0]
+    assert np.sqrt(2 * rows["kinetic_energy"].max() / rows["mass"][0]) < 0.2
+
+
 @pytest.mark.parametrize(("dimension", "end"), [(2, 0.3), (2, 3), slow(3, 1)])
 def test_poiseuille_flow_follows_its_series(dimension, end, tmp_path):
     result = run_problem(tmp_path, "poiseuille", 20, {"kernel.dim": dimension, "time.end": end})

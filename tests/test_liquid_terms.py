@@ -16,6 +16,7 @@ WATER = {
     "output": {"fields": "all", "precision": "double"},
 }
 WENDLAND = {"kernel": {"family": "wendland_c2", "h": SUPPORT / 2}}
+TENSION = {"eos.clamp_negative_pressure": False}
 MULLER = {
     "kernel": {"family": "poly6", "gradient_family": "spiky", "h": SUPPORT},
     "eos.type": "linear",
@@ -92,7 +93,7 @@ def assert_close(actual, expected, share):
 @pytest.mark.parametrize(("dimension", "per_side"), [(1, 20), (2, 9), (3, 6)])
 def test_mullers_forces_are_the_sums_over_all_pairs(dimension, per_side, tmp_path):
     liquid = blob(dimension, per_side)
-    start = run_blob(tmp_path, liquid, {**MULLER, **one_step(1e-5)}).snapshot(0)
+    start = run_blob(tmp_path, liquid, {**MULLER, **TENSION, **one_step(1e-5)}).snapshot(0)
     pairs = Pairs(liquid)
     density = pairs.kernel(lambda q: (1 - q**2) ** 3) @ pairs.mass
     pressure = SOUND_SPEED**2 * (density - REST_DENSITY)
@@ -160,9 +161,17 @@ def test_shepards_correction_restores_the_density_at_a_free_surface(tmp_path):
     lowest = {}
     for mode in MODES[:2]:
         settings = {"normalization.mode": mode, "liquid.density": "summation", **one_step(1e-5)}
-        end = run_blob(tmp_path / mode, blob(2, 9), WENDLAND | settings).snapshot()
+        end = run_blob(tmp_path / mode, blob(2, 9), WENDLAND | TENSION | settings).snapshot()
         lowest[mode] = end["Pressure"].min()
     assert lowest["none"] < lowest["shepard"] < 0
+
+
+@pytest.mark.parametrize(("side", "has_tension"), [(9, True), (12, False)])
+def test_a_summed_density_has_tension_only_without_a_free_surface(side, has_tension, tmp_path):
+    box = {"box": {"boundaries": "periodic", "size": side * SPACING}}
+    settings = {**WENDLAND, **box, "liquid.density": "summation", **one_step(1e-5)}
+    pressure = run_blob(tmp_path, blob(2, 9), settings, ranks=2).snapshot()["Pressure"]
+    assert (pressure.min() < 0) == has_tension
 
 
 def test_artificial_pressure_keeps_a_stretched_liquid_from_clumping(tmp_path):

@@ -22,7 +22,7 @@ def names(path):
 
 
 @pytest.mark.sanitize
-@pytest.mark.parametrize("name", ["classic", "modern", "liquid"])
+@pytest.mark.parametrize("name", ["classic", "modern", "liquid", "reflecting"])
 def test_a_stored_checkpoint_continues_to_the_stored_snapshot(tmp_path, name):
     checkpoint = STORED / name / "checkpoint.hdf5"
     assert "checkpoint, format 1" in asphodel("info", checkpoint).stdout

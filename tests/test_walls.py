@@ -1,11 +1,13 @@
 """Walls around gas and collisionless particles."""
 
 import itertools
+import shutil
 
 import numpy as np
 import pytest
+import yaml
 
-from harness import asphodel, assert_same_bits, run, write_ic
+from harness import REPOSITORY, asphodel, assert_same_bits, run, write_ic
 
 GAS_SCHEMES = ["classic", "modern"]
 
@@ -58,6 +60,58 @@ def test_free_slip_box_is_a_periodic_box_of_mirrored_copies(scheme, dimension, p
         np.testing.assert_allclose(walled[name], expected, atol=2e-4 * np.abs(expected).max())
 
 
+@pytest.mark.parametrize("scheme", GAS_SCHEMES)
+@pytest.mark.parametrize(
+    ("dimension", "per_side", "suffix"), [(1, 30, "_high"), (2, 12, ""), (3, 6, "_low")]
+)
+def test_reflecting_walls_mirror_gas_as_free_slip_ones_do(
+    scheme, dimension, per_side, suffix, tmp_path
+):
+    def between(kind):
+        box = {"boundaries": kind + suffix, "size": 1, "restitution": 0.5}
+        settings = {"box": box, "time.end": 0.05, "hydro.scheme": scheme}
+        return run_gas(tmp_path / kind, dimension, stirred_gas(dimension, per_side), settings)
+
+    assert_same_bits(between("reflecting"), between("free_slip"))
+
+
+@pytest.mark.parametrize("scheme", GAS_SCHEMES)
+@pytest.mark.parametrize(("dimension", "cells"), [(1, 8), (2, 7), (2, 8), (3, 7)])
+def test_a_lattice_with_sites_on_reflecting_walls_stays_at_rest(scheme, dimension, cells, tmp_path):
+    """Eight sites to a side: with seven cells they lie on both walls, and with eight on one."""
+    positions = np.indices([8] * dimension + [1] * (3 - dimension)).reshape(3, -1).T / cells
+    positions[:, 0] = 1 - positions[:, 0]
+    settings = {"box": {"boundaries": "reflecting", "size": 1}, "time.end": 0.3}
+    settings["hydro.scheme"] = scheme
+    result = run_gas(tmp_path / "one", dimension, (positions, 0, 1), settings)
+    assert "gas starts on a reflecting wall" in result.stderr
+    gas = result.snapshot()
+    assert np.abs(gas["Velocities"]).max() < 0.01
+    np.testing.assert_allclose(gas["Density"], 0.01 * 8**dimension, rtol=0.02)
+    if dimension == 3:
+        assert_same_bits(result, run_gas(tmp_path / "3", 3, (positions, 0, 1), settings, ranks=3))
+
+
+def test_a_stray_particle_on_a_reflecting_wall_hardly_moves_the_others(tmp_path):
+    positions = 0.5 + stirred_gas(3, 6)[0]
+    positions[0, 0] = 0
+    settings = {"box.boundaries": "reflecting_low", "time.end": 1e-3}
+    start = run_gas(tmp_path, 3, (positions, 0, 1), settings).snapshot(0)
+    np.testing.assert_allclose(start["Coordinates"], positions, atol=5e-3)
+
+
+def test_a_checkpoint_without_wall_pressure_keeps_its_bare_walls(tmp_path):
+    """The stored one is from a release that did not have the key."""
+    stored = REPOSITORY / "tests" / "format_1" / "reflecting"
+    (tmp_path / "out").mkdir()
+    shutil.copy(stored / "checkpoint.hdf5", tmp_path / "out")
+    parameters = yaml.safe_load((stored / "params.yml").read_text())
+    result = run(tmp_path, parameters | {"kernel.tolerance": 1e-4}, "--restart", "--force")
+    used = (result.output / "used_parameters.yml").read_text()
+    assert "wall_pressure: false" in used
+    assert "clamp_negative_pressure: false" in used
+
+
 def test_no_slip_walls_brake_and_heat_the_gas_beside_them(tmp_path):
     positions = stirred_gas(2, 16)[0]
     speeds = {}
@@ -96,6 +150,7 @@ def test_bounces_keep_the_restitution_and_one_sided_walls_let_go(tmp_path):
         ({"boundaries": "free_slip", "size": 0.4}, "particle 1 is at x = 0.5, behind the wall"),
         ({"boundaries": "reflecting_high"}, "needs box.size"),
         ({"boundaries": "open", "restitution": 0.5}, "box.restitution is for walls"),
+        ({"boundaries": "no_slip_low", "wall_pressure": False}, "is for reflecting walls"),
     ],
 )
 def test_impossible_walls_are_refused(box, cause, tmp_path):

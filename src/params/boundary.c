@@ -32,3 +32,28 @@ const char *boundary_name(Boundary boundary)
 {
     return row_named("box.boundaries")->choices[boundary];
 }
+
+bool boundary_is_solid(const Params *params, int axis, int side)
+{
+    WallKind kind = boundary_wall(params->box.boundaries[axis], side);
+    return kind == WALL_REFLECTING ? params->box.wall_pressure : kind != WALL_NONE;
+}
+
+bool boundaries_enclose(const Params *params, int axes)
+{
+    for (int axis = 0; axis < axes; axis++)
+        for (int side = 0; side < WALL_SIDES; side++)
+            if (params->box.boundaries[axis] != BOUNDARY_PERIODIC &&
+                !boundary_is_solid(params, axis, side))
+                return false;
+    return true;
+}
+
+bool boundaries_include(const Params *params, WallKind kind)
+{
+    for (int axis = 0; axis < params->kernel.dim; axis++)
+        for (int side = 0; side < WALL_SIDES; side++)
+            if (boundary_wall(params->box.boundaries[axis], side) == kind)
+                return true;
+    return false;
+}

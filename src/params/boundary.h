@@ -15,9 +15,13 @@ Boundary boundary_with_walls(const WallKind walls[WALL_SIDES]);
 
 const char *boundary_name(Boundary boundary);
 
-static inline bool wall_is_solid(WallKind kind)
-{
-    return kind == WALL_FREE_SLIP || kind == WALL_NO_SLIP;
-}
+/* Whether a wall stands there that bears pressure, through mirror images of the fluid. */
+bool boundary_is_solid(const Params *params, int axis, int side);
+
+/* Whether a fluid at rest stays so at both ends of each of the first `axes` axes. */
+bool boundaries_enclose(const Params *params, int axes);
+
+/* Whether any wall of the run is of this kind. */
+bool boundaries_include(const Params *params, WallKind kind);
 
 #endif

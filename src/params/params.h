@@ -111,6 +111,7 @@ typedef struct {
         Boundary boundaries[3];
         double size[3];
         double restitution;
+        bool wall_pressure;
     } box;
     struct {
         double start, end;

@@ -3,12 +3,30 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/log.h"
 #include "params/read.h"
 
 enum { WORTH_THREADS = 2048 };
 
 /* Relative to the box size: a file in single precision may be off by this much. */
 static const double rounding = 1e-6;
+
+/* Mirror images keep a liquid from ever reaching the wall, and so would undo a restitution. */
+bool walls_resolve_params(Params *params, Error *error)
+{
+    bool reflecting = boundaries_include(params, WALL_REFLECTING);
+    bool bounces = params->box.restitution < 1;
+    if (reflecting)
+        params_suggest(params, "box.wall_pressure",
+                       params->hydro.scheme == SCHEME_LIQUID && bounces ? "false" : "true");
+    if (bounces && !reflecting && !boundaries_include(params, WALL_FREE_SLIP) &&
+        !boundaries_include(params, WALL_NO_SLIP))
+        return params_refuse(params, "box.restitution", error,
+                             "box.restitution is for walls, and box.boundaries has none");
+    return reflecting || params->box.wall_pressure || !params_has(params, "box.wall_pressure") ||
+           params_refuse(params, "box.wall_pressure", error,
+                         "box.wall_pressure is for reflecting walls, and box.boundaries has none");
+}
 
 Walls walls_create(const Params *params, const Box *box)
 {
@@ -19,9 +37,10 @@ Walls walls_create(const Params *params, const Box *box)
             if (kind == WALL_NONE)
                 continue;
             double coordinate = side == WALL_LOW ? 0 : params->box.size[axis];
-            walls.items[walls.count++] =
-                (Wall){kind, axis, side == WALL_LOW ? 1 : -1, box_encode(box, axis, coordinate)};
-            walls.solid |= wall_is_solid(kind);
+            bool solid = boundary_is_solid(params, axis, side);
+            walls.items[walls.count++] = (Wall){kind, solid, axis, side == WALL_LOW ? 1 : -1,
+                                                box_encode(box, axis, coordinate)};
+            walls.solid |= solid;
         }
     return walls;
 }
@@ -29,12 +48,9 @@ Walls walls_create(const Params *params, const Box *box)
 double walls_narrowest_gap(const Params *params)
 {
     double gap = INFINITY;
-    for (int axis = 0; axis < params->kernel.dim; axis++) {
-        Boundary boundary = params->box.boundaries[axis];
-        if (wall_is_solid(boundary_wall(boundary, WALL_LOW)) &&
-            wall_is_solid(boundary_wall(boundary, WALL_HIGH)))
+    for (int axis = 0; axis < params->kernel.dim; axis++)
+        if (boundary_is_solid(params, axis, WALL_LOW) && boundary_is_solid(params, axis, WALL_HIGH))
             gap = fmin(gap, params->box.size[axis]);
-    }
     return gap;
 }
 
@@ -88,4 +104,62 @@ bool walls_check_particles(MPI_Comm comm, const Params *params, ParticleSet *set
             }
         }
     return error_agree(comm, error);
+}
+
+/* Collective. The least distance of gas from a wall that is above `beyond`. */
+static double next_layer(MPI_Comm comm, const ParticleSet *set, int axis, int side, double beyond)
+{
+    double wall = side == WALL_LOW ? 0 : set->header.box_size[axis], nearest = INFINITY;
+    for (size_t i = 0; i < set->count; i++) {
+        double distance = fabs(set->position[i][axis] - wall);
+        if (set->type[i] == TYPE_GAS && distance > beyond)
+            nearest = MIN(nearest, distance);
+    }
+    return comm_min(comm, nearest);
+}
+
+typedef struct {
+    double clearance; /* of the first layer; infinite without a wall */
+    double wanted;    /* half the distance between layers if the first is on the wall, or 0 */
+} Room;
+
+/* Collective. The third layer keeps a stray particle on the wall from passing for a lattice. */
+static Room room_at(MPI_Comm comm, const ParticleSet *set, int axis, int side)
+{
+    if (set->header.walls[axis][side] != WALL_REFLECTING)
+        return (Room){INFINITY, 0};
+    double blur = rounding * set->header.box_size[axis];
+    double first = next_layer(comm, set, axis, side, -1);
+    if (first > blur)
+        return (Room){first, 0};
+    double second = next_layer(comm, set, axis, side, blur);
+    double third = next_layer(comm, set, axis, side, second + blur);
+    return (Room){0, isfinite(second) ? fmin(second, third - second) / 2 : 0};
+}
+
+/* The gas is shifted as far as it can be while the far wall keeps as much room, and squeezed for
+ * the rest. So a lattice stays even, whether it has sites on one wall or on both. */
+static double shift_at_far_wall(Room near, Room far)
+{
+    return fmin(fmax(far.clearance - near.wanted, 0), near.wanted);
+}
+
+void walls_make_room(MPI_Comm comm, const Params *params, ParticleSet *set)
+{
+    for (int axis = 0; params->box.wall_pressure && axis < set->header.dimension; axis++) {
+        Room low = room_at(comm, set, axis, WALL_LOW), high = room_at(comm, set, axis, WALL_HIGH);
+        if (low.wanted == 0 && high.wanted == 0)
+            continue;
+        double at_low = low.wanted - shift_at_far_wall(high, low);
+        double at_high = shift_at_far_wall(low, high) - high.wanted;
+        double size = set->header.box_size[axis];
+        double scale = at_high == at_low ? 1 : size / (size + at_low - at_high);
+        for (size_t i = 0; i < set->count; i++)
+            if (set->type[i] == TYPE_GAS)
+                set->position[i][axis] = scale * (set->position[i][axis] + at_low);
+        log_warning(comm,
+                    "gas starts on a reflecting wall, so it is moved along %c by up to %.4g to "
+                    "leave half a spacing there",
+                    "xyz"[axis], fmax(low.wanted, high.wanted));
+    }
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     WallKind kind;
+    bool solid; /* it mirrors the gas */
     int axis;
     int inward; /* 1 at the low end of the axis, -1 at the high end */
     uint64_t position;
@@ -15,9 +16,12 @@ typedef struct {
 typedef struct {
     int count;
     Wall items[3 * WALL_SIDES];
-    bool solid; /* whether any of them mirrors the gas */
+    bool solid; /* whether any of them is */
     double restitution;
 } Walls;
+
+/* Suggests box.wall_pressure, and refuses keys for walls that the run does not have. */
+bool walls_resolve_params(Params *params, Error *error);
 
 /* Again whenever the box changes. */
 Walls walls_create(const Params *params, const Box *box);
@@ -39,5 +43,9 @@ void walls_reflect(const Walls *walls, Particles *particles, const IndexList *ac
 
 /* Collective. Refuses particles behind a wall, but moves onto it those that are within rounding. */
 bool walls_check_particles(MPI_Comm comm, const Params *params, ParticleSet *set, Error *error);
+
+/* Collective. A layer of gas on a solid reflecting wall would coincide with its images, so the gas
+ * is moved to leave half the distance between its layers there. */
+void walls_make_room(MPI_Comm comm, const Params *params, ParticleSet *set);
 
 #endif

@@ -16,6 +16,7 @@ static bool configure(Params *params, Error *error)
         {"time.end", "0.4"},
         {"box.boundaries", "reflecting_low"},
         {"box.restitution", "0.5"},
+        {"eos.clamp_negative_pressure", "false"},
         {"kernel.family", "cubic_spline"},
         {"eos.stiffness", "200"},
         {"hydro.alpha", "0.5"},
@@ -24,6 +25,8 @@ static bool configure(Params *params, Error *error)
     };
     for (size_t k = 0; k < COUNT_OF(settings); k++)
         params_suggest(params, settings[k][0], "%s", settings[k][1]);
+    if (boundaries_include(params, WALL_REFLECTING))
+        params_suggest(params, "box.wall_pressure", "false");
     double coarseness = USUAL_COUNT / (double)particle_count(params);
     problem_suggest(params, "kernel.h", USUAL_H * coarseness);
     problem_suggest(params, "time.fixed_step", USUAL_STEP * coarseness);

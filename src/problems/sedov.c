@@ -33,13 +33,12 @@ static bool configure(Params *params, Error *error)
     return problem_check_gamma(params, LEAST_GAMMA, MOST_GAMMA, error);
 }
 
+/* It runs before box.wall_pressure has its default. */
 static bool has_solid_wall(const Params *params)
 {
-    bool solid = false;
-    for (int axis = 0; axis < params->kernel.dim; axis++)
-        for (int side = 0; side < WALL_SIDES; side++)
-            solid |= wall_is_solid(boundary_wall(params->box.boundaries[axis], side));
-    return solid;
+    bool bears = params->box.wall_pressure || !params_has(params, "box.wall_pressure");
+    return boundaries_include(params, WALL_FREE_SLIP) || boundaries_include(params, WALL_NO_SLIP) ||
+           (bears && boundaries_include(params, WALL_REFLECTING));
 }
 
 /* Shifted so that a site lies at the center. That also puts sites on the faces of the box, where a

@@ -90,14 +90,18 @@ static void suggest_founding_values(const Comparison *comparison)
     }
 }
 
-/* G came from the constants of that release and gamma from the initial conditions, unless the user
- * gave them. Not even a forced change of another key may alter them; a deleted line does. */
+/* G came from the constants of that release, and gamma and the clamp from the initial conditions,
+ * unless the user gave them. Not even a forced change of another key may alter them; a deleted line
+ * does. */
 static SetHeader saved_source(const Comparison *comparison)
 {
     SetHeader source = setup_header(&comparison->saved);
     if (!is_among(comparison->given_then, row_named("gravity.constant")))
         params_suggest(comparison->params, "gravity.constant", "%.17g",
                        source.gravitational_constant);
+    if (!is_among(comparison->given_then, row_named("eos.clamp_negative_pressure")))
+        params_suggest(comparison->params, "eos.clamp_negative_pressure",
+                       comparison->saved.eos.clamp_negative_pressure ? "true" : "false");
     if (is_among(comparison->given_then, row_named("eos.gamma")))
         source.adiabatic_index = 0;
     return source;
@@ -192,6 +196,9 @@ bool restart_resolve(MPI_Comm comm, Params *params, const Checkpoint *checkpoint
     bool ok = params_parse(&comparison.saved, checkpoint->parameters,
                            strlen(checkpoint->parameters), "the checkpoint's parameters", error);
     if (ok) {
+        /* A checkpoint that lacks the key is from a release whose walls bore none. */
+        if (boundaries_include(&comparison.saved, WALL_REFLECTING))
+            params_suggest(&comparison.saved, "box.wall_pressure", "false");
         warn_of_other_file(&comparison);
         keep_saved_units(&comparison);
         suggest_founding_values(&comparison);

@@ -6,6 +6,7 @@
 #include "io/snapshot.h"
 #include "params/read.h"
 #include "params/text.h"
+#include "particles/walls.h"
 #include "run/check_settings.h"
 #include "run/relax.h"
 #include "run/setup_stated.h"
@@ -109,10 +110,8 @@ static bool resolve_box(Params *params, const SetHeader *source, Error *error)
         return false;
     suggest_size(params, source);
     suggest_boundaries(params, source);
-    bool walled = false;
     for (int axis = 0; axis < params->kernel.dim; axis++) {
         Boundary boundary = params->box.boundaries[axis];
-        walled |= boundary != BOUNDARY_PERIODIC && boundary != BOUNDARY_OPEN;
         if ((boundary == BOUNDARY_PERIODIC || boundary_wall(boundary, WALL_HIGH)) &&
             isnan(params->box.size[axis]))
             return params_refuse(params, "box.boundaries", error,
@@ -120,9 +119,7 @@ static bool resolve_box(Params *params, const SetHeader *source, Error *error)
                                  "conditions do not give",
                                  "xyz"[axis]);
     }
-    return walled || params->box.restitution == 1 ||
-           params_refuse(params, "box.restitution", error,
-                         "box.restitution is for walls, and box.boundaries has none");
+    return walls_resolve_params(params, error);
 }
 
 void setup_suggest_kernel(Params *params)
@@ -157,7 +154,12 @@ static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
 bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
 {
     *setup = (Setup){0};
-    if (!describe_source(comm, params, setup, error) || !complete(comm, params, setup, error))
+    if (!describe_source(comm, params, setup, error))
+        return false;
+    setup->box_is_guessed = !setup->source.has_boundaries &&
+                            !params_has(params, "box.boundaries") &&
+                            !params_has(params, "box.size");
+    if (!complete(comm, params, setup, error))
         return false;
     if (!setup->problem)
         setup_report_differences(comm, params, &setup->source);

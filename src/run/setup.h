@@ -9,6 +9,8 @@ typedef struct {
     SetHeader source;       /* as the file or the problem has it */
     SetHeader header;       /* of the run: its units, box, boundaries, dimension and start */
     int64_t counts[PARTICLE_TYPES];
+    bool is_altered;     /* this restart forces a change of the physics */
+    bool box_is_guessed; /* it is periodic only because the file has a box size */
 } Setup;
 
 /* Collective. Reads no particles. Checks the settings against each other and against the initial
@@ -28,8 +30,9 @@ void setup_suggest_kernel(Params *params);
 SetHeader setup_header(const Params *params);
 
 /* Collective. This rank's particles in the run's units, with temperatures turned into internal
- * energies. Entropies stay, flagged in the set's header, because they need the density. */
-bool setup_particles(MPI_Comm comm, const Params *params, const Setup *setup, ParticleSet *set,
+ * energies. Entropies stay, flagged in the set's header, because they need the density. Suggests
+ * the one default that depends on the particles, that of eos.clamp_negative_pressure. */
+bool setup_particles(MPI_Comm comm, Params *params, const Setup *setup, ParticleSet *set,
                      Error *error);
 
 /* The internal energy per unit mass of gas at one kelvin, in the run's units. */

@@ -8,6 +8,7 @@
 #include "particles/walls.h"
 #include "run/relax.h"
 #include "run/setup.h"
+#include "run/setup_filling.h"
 #include "run/setup_units.h"
 #include "sph/liquid.h"
 
@@ -194,7 +195,7 @@ static void report_outsiders(MPI_Comm comm, const ParticleSet *set)
                     outsiders);
 }
 
-bool setup_particles(MPI_Comm comm, const Params *params, const Setup *setup, ParticleSet *set,
+bool setup_particles(MPI_Comm comm, Params *params, const Setup *setup, ParticleSet *set,
                      Error *error)
 {
     *set = (ParticleSet){.header = setup->source};
@@ -221,9 +222,13 @@ bool setup_particles(MPI_Comm comm, const Params *params, const Setup *setup, Pa
         forget_energies(set);
     for (int axis = set->header.dimension; axis < 3; axis++)
         flatten_axis(comm, set, axis);
+    if ((setup->box_is_guessed && !setup_check_filling(comm, params, set, error)) ||
+        !walls_check_particles(comm, params, set, error)) {
+        particle_set_free(set);
+        return false;
+    }
     report_outsiders(comm, set);
-    if (walls_check_particles(comm, params, set, error))
-        return true;
-    particle_set_free(set);
-    return false;
+    walls_make_room(comm, params, set);
+    liquid_suggest_clamp(comm, params, set);
+    return true;
 }

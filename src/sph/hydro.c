@@ -160,7 +160,7 @@ static bool is_on_solid_wall(const Hydro *hydro, size_t i)
     const int64_t one_cell = INT64_C(1) << 32;
     const Walls *walls = &hydro->walls;
     for (const Wall *wall = walls->items; wall < walls->items + walls->count; wall++)
-        if (wall_is_solid(wall->kind) &&
+        if (wall->solid &&
             wall_clearance(wall, hydro->state->particles.position[wall->axis][i]) < one_cell)
             return true;
     return false;

@@ -1,5 +1,6 @@
 #include "sph/liquid.h"
 
+#include "base/exact_sum.h"
 #include "base/portable_math.h"
 #include "params/boundary.h"
 #include "params/read.h"
@@ -78,6 +79,31 @@ bool liquid_resolve_params(Params *params, Error *error)
     return true;
 }
 
+/* Collective. A liquid that falls short of its box by less than it may be stretched counts too. */
+static bool fills_closed_box(MPI_Comm comm, const Params *params, const ParticleSet *set)
+{
+    const double least_share = 0.99;
+    if (!boundaries_enclose(params, set->header.dimension))
+        return false;
+    ExactSum mass = {0};
+    for (size_t i = 0; i < set->count; i++)
+        if (set->type[i] == TYPE_GAS)
+            exact_sum_add(&mass, set->mass[i]);
+    exact_sum_reduce(comm, &mass, 1);
+    double share = exact_sum_value(&mass) / params->eos.rest_density;
+    for (int axis = 0; axis < set->header.dimension; axis++)
+        share /= set->header.box_size[axis];
+    return share >= least_share;
+}
+
+/* A summed density falls at a free surface, and the tension that would follow is energy from
+ * nowhere. Without a surface, tension is real: it is half of every sound wave. */
+void liquid_suggest_clamp(MPI_Comm comm, Params *params, const ParticleSet *set)
+{
+    if (params->liquid.density == DENSITY_SUMMATION && !fills_closed_box(comm, params, set))
+        params_suggest(params, "eos.clamp_negative_pressure", "true");
+}
+
 double liquid_gravity(const Params *params, int axis)
 {
     const ExternalField *fields = params->gravity.external.items;
@@ -93,13 +119,11 @@ Liquid liquid_create(const Params *params, const Box *box)
     int dimension = box->dimension;
     double speed = params->liquid.viscous_sound_speed;
     Liquid liquid = {
+        .no_slip = boundaries_include(params, WALL_NO_SLIP),
         .viscosity = (float)(params->liquid.viscosity / scales_unit(scales, 2 - dimension, 1, -1)),
         .surface_tension =
             (float)(params->liquid.surface_tension / scales_unit(scales, 3 - dimension, 1, -2)),
         .viscous_sound_speed = isnan(speed) ? 0 : (float)(speed / scales->velocity)};
-    for (int axis = 0; axis < dimension; axis++)
-        liquid.no_slip |= boundary_wall(params->box.boundaries[axis], WALL_LOW) == WALL_NO_SLIP ||
-                          boundary_wall(params->box.boundaries[axis], WALL_HIGH) == WALL_NO_SLIP;
     for (int axis = 0; axis < dimension; axis++)
         if (!box->periodic[axis])
             liquid.gravity[axis] =

@@ -14,6 +14,10 @@ typedef struct {
 
 /* Suggests the scheme's own defaults, and refuses settings that it lacks or that are only its. */
 bool liquid_resolve_params(Params *params, Error *error);
+
+/* Collective. Suggests eos.clamp_negative_pressure, which depends on whether the liquid has a free
+ * surface. */
+void liquid_suggest_clamp(MPI_Comm comm, Params *params, const ParticleSet *set);
 void liquid_suggest_defaults(Params *params);
 
 /* The sum of the uniform fields along an axis, in the user's units. */

@@ -11,7 +11,7 @@
 /* How an image differs from its original. */
 typedef struct {
     float sign[3];      /* -1 along each mirrored axis, otherwise 1 */
-    float slip_sign[3]; /* the same, of the free-slip walls alone */
+    float slip_sign[3]; /* the same, without the no-slip walls */
     float shift[3];     /* from the original to the image */
 } Mirror;
 

@@ -38,7 +38,7 @@ INLINE unsigned walls_in_reach(const ImageSweep *sweep, const Targets *targets)
     unsigned bits = 0;
     for (int w = 0; w < sweep->walls->count; w++) {
         const Wall *wall = &sweep->walls->items[w];
-        if (wall_is_solid(wall->kind) &&
+        if (wall->solid &&
             mask_bits(lanes_less(distance_to_wall(targets, &targets->place, wall), reach)))
             bits |= 1U << w;
     }
@@ -126,7 +126,7 @@ INLINE void mirror_in_wall(const Targets *targets, const Wall *wall, const float
     record[RECORD_FRACTION + axis] = fraction_of_cell(image);
     mirror->shift[axis] = (float)(int64_t)(image - position) * 0x1p-32F * targets->cell[axis];
     mirror->sign[axis] = -1;
-    mirror->slip_sign[axis] = wall->kind == WALL_FREE_SLIP ? -1 : 1;
+    mirror->slip_sign[axis] = wall->kind == WALL_NO_SLIP ? 1 : -1;
     for (int k = 0; k < 3; k++)
         if (k == axis || wall->kind == WALL_NO_SLIP)
             record[RECORD_VELOCITY + k] = -record[RECORD_VELOCITY + k];

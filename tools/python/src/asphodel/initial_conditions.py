@@ -148,3 +148,5 @@ def write_header(file: h5py.File, counts: NDArray[np.uint64], dimension: int, bo
             "BoxSize": box,
         }
     )
+    if box.any():
+        file.create_group("RuntimePars").attrs["PeriodicBoundariesOn"] = 1
