@@ -41,6 +41,10 @@ SETUPS = {
     "walls": problem(
         "box", 12, 0.5, kernel=FLAT, box={"boundaries": "no_slip"}, time={"max_step": 1}
     ),
+    "reflecting": problem(
+        "box", 12, 0.5, kernel=FLAT, box={"boundaries": "reflecting"}, time={"max_step": 1}
+    ),
+    "rayleigh_taylor": problem("rayleigh_taylor", 32, 0.1),
     "linked_list": problem("sedov", 16, 0.04, kernel=FLAT, neighbor_search={"type": "linked_list"}),
     "global_steps": problem("gresho", 16, 0.1, time={"stepping": "global"}),
     "liquid": problem("dam_break", 8, 0.02, liquid={"xsph": 0.2, "surface_tension": 0.05}),

@@ -49,9 +49,16 @@ bool box_report(const Report *report, Error *error)
     (void)error;
     double totals[REPORT_TERMS];
     report_sum(report, noise_terms, NULL, totals);
-    report_print(report, "L1 density", totals[DENSITY_ERROR] / totals[PARTICLES]);
+    report_score(report, "L1 density", totals[DENSITY_ERROR] / totals[PARTICLES]);
     report_print(report, "rms speed", sqrt(totals[SPEED_SQUARED] / totals[PARTICLES]));
     return true;
+}
+
+static const char *objection(const Params *params, double age)
+{
+    (void)age;
+    return boundaries_enclose(params, (int)params->kernel.dim) ? NULL
+                                                               : "the box does not hold the gas";
 }
 
 const Problem problem_box = {
@@ -63,4 +70,7 @@ const Problem problem_box = {
     .layout = layout,
     .shape = shape,
     .report = box_report,
+    .follows = "eos.gamma|box.*",
+    .follows_isothermal = true,
+    .objection = objection,
 };

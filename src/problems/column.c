@@ -79,4 +79,5 @@ const Problem problem_column = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "*",
 };

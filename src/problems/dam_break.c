@@ -18,6 +18,11 @@ static double time_unit(void)
     return sqrt(WIDTH / (2 * EARTH_GRAVITY));
 }
 
+static double fall_speed(void)
+{
+    return sqrt(2 * EARTH_GRAVITY * HEIGHT);
+}
+
 static bool configure(Params *params, Error *error)
 {
     double size[3] = {TANK_LENGTH, WIDTH, WIDTH};
@@ -25,7 +30,7 @@ static bool configure(Params *params, Error *error)
     problem_suggest(params, "time.end",
                     (MEASURED[COUNT_OF(MEASURED) - 1].time - GATE_DELAY) * time_unit());
     params_suggest(params, "box.restitution", "0");
-    return liquid_suggest_water(params, sqrt(2 * EARTH_GRAVITY * HEIGHT), error) &&
+    return liquid_suggest_water(params, fall_speed(), error) &&
            liquid_suggest_basin(params, size, error);
 }
 
@@ -54,18 +59,16 @@ static void front_terms(const ProblemParticle *particle, const void *context,
     terms[COUNT] = 1;
 }
 
-/* Prints nothing beyond the measurements. */
-static void print_measured_front(const Report *report)
+/* NAN beyond the measurements. */
+static double measured_front(double age)
 {
-    double time = report->age / time_unit() + GATE_DELAY;
+    double time = age / time_unit() + GATE_DELAY;
     for (size_t k = 1; k < COUNT_OF(MEASURED); k++) {
         double share = (time - MEASURED[k - 1].time) / (MEASURED[k].time - MEASURED[k - 1].time);
-        if (share >= 0 && (float)share <= 1) {
-            report_print(report, "measured front",
-                         WIDTH * ((1 - share) * MEASURED[k - 1].front + share * MEASURED[k].front));
-            return;
-        }
+        if (share >= 0 && (float)share <= 1)
+            return WIDTH * ((1 - share) * MEASURED[k - 1].front + share * MEASURED[k].front);
     }
+    return NAN;
 }
 
 static bool measure(const Report *report, Error *error)
@@ -76,10 +79,25 @@ static bool measure(const Report *report, Error *error)
     report_sum(report, front_terms, params, totals);
     double half_spacing = 0.5 / (double)params->initial_conditions.resolution;
     report_print(report, "front", report_maximum(report, front_terms, params) + half_spacing);
-    print_measured_front(report);
+    report_score(report, "measured front", measured_front(report->age));
     report_print(report, "share within 2% of the rest density",
                  totals[NEAR_REST_DENSITY] / totals[COUNT]);
     return true;
+}
+
+/* The experiment had a Reynolds number near 10^5 and a Bond number near 400. */
+static const char *objection(const Params *params, double age)
+{
+    const double least_reynolds = 1e3, least_bond = 100;
+    double density = params->eos.rest_density;
+    if (least_reynolds * params->liquid.viscosity > density * fall_speed() * WIDTH ||
+        least_bond * params->liquid.surface_tension > density * EARTH_GRAVITY * WIDTH * WIDTH)
+        return "viscosity or surface tension brakes the front, unlike that of the experiment";
+    if (params->box.boundaries[0] == BOUNDARY_PERIODIC)
+        return "the column has no wall behind it";
+    if (isnan(measured_front(age)))
+        return "the front was not measured at this time";
+    return liquid_basin_objection(params, fall_speed());
 }
 
 const Problem problem_dam_break = {
@@ -91,4 +109,6 @@ const Problem problem_dam_break = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "eos.*|box.*|liquid.viscosity|liquid.surface_tension",
+    .objection = objection,
 };

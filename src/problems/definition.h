@@ -36,6 +36,12 @@ struct Problem {
     void (*shape)(const Scene *scene, ProblemParticle *particle);
     /* Optional, and collective. */
     bool (*report)(const Report *report, Error *error);
+    /* A run is scored only if its physics is the problem's own, but for the keys that the solution
+     * follows: patterns such as "eos.gamma|box.*". */
+    const char *follows;
+    bool follows_isothermal; /* and eos.type, if that is isothermal */
+    /* Optional. Why the solution does not hold with those keys or at this age; NULL if it does. */
+    const char *(*objection)(const Params *params, double age);
 };
 
 #define PROBLEMS(ROW)                                                                              \
@@ -48,15 +54,18 @@ struct Problem {
     ROW(gresho)                                                                                    \
     ROW(jeans)                                                                                     \
     ROW(kelvin_helmholtz)                                                                          \
+    ROW(noh)                                                                                       \
     ROW(plummer)                                                                                   \
     ROW(poiseuille)                                                                                \
     ROW(polytrope)                                                                                 \
+    ROW(rayleigh_taylor)                                                                           \
     ROW(regions)                                                                                   \
     ROW(sedov)                                                                                     \
     ROW(sod)                                                                                       \
     ROW(sound_wave)                                                                                \
     ROW(sphere)                                                                                    \
     ROW(square)                                                                                    \
+    ROW(streams)                                                                                   \
     ROW(tank)
 
 #define DECLARE_PROBLEM(name) extern const Problem problem_##name;
@@ -66,8 +75,17 @@ PROBLEMS(DECLARE_PROBLEM)
 void problem_suggest(Params *params, const char *key, double value);
 /* Suggests self-gravity with G = 1. */
 void problem_suggest_gravity(Params *params, double softening);
+/* Suggests a uniform field along one axis. */
+void problem_suggest_field(Params *params, int axis, double acceleration);
+/* Refuses a box.size other than `size`. */
+bool problem_suggest_size(Params *params, const double size[3], Error *error);
 /* For a solution that exists only between two adiabatic indices. */
 bool problem_check_gamma(const Params *params, double least, double most, Error *error);
+
+static inline int up_axis(const Params *params)
+{
+    return (int)params->kernel.dim - 1;
+}
 
 Random scene_random(const Scene *scene, uint64_t id);
 

@@ -81,8 +81,24 @@ static bool measure(const Report *report, Error *error)
     double exact = rayleigh_frequency(params, radius), expected = exact * report->age;
     double phase = atan2(exact * totals[QUADRUPOLE], totals[QUADRUPOLE_RATE]);
     phase = expected + remainder(phase - expected, 2 * M_PI);
-    report_print_pair(report, "period", 2 * M_PI * report->age / phase, 2 * M_PI / exact);
+    if (report->is_scored)
+        report_print_pair(report, "period", 2 * M_PI * report->age / phase, 2 * M_PI / exact);
     return true;
+}
+
+/* The mode decays at the rate 4 nu / R^2 in 2D and 5 nu / R^2 in 3D. At a fifth of its frequency,
+ * that lengthens the period by 2%. */
+static const char *objection(const Params *params, double age)
+{
+    const double most_damping = 0.2, most_periods = 3;
+    double frequency = rayleigh_frequency(params, RADIUS);
+    double damping = (double)(params->kernel.dim + 2) * params->liquid.viscosity /
+                     (params->eos.rest_density * RADIUS * RADIUS);
+    if (damping > most_damping * frequency)
+        return "the drop is too viscous for Rayleigh's period";
+    if (frequency * age > 2 * M_PI * most_periods)
+        return "after three periods, the final phase no longer tells the period";
+    return liquid_softness_objection(params, frequency * RADIUS);
 }
 
 const Problem problem_drop = {
@@ -94,4 +110,6 @@ const Problem problem_drop = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "eos.*|liquid.viscosity|liquid.surface_tension",
+    .objection = objection,
 };

@@ -135,6 +135,8 @@ static GasState state_at(const void *table, double radius)
 
 static bool measure(const Report *report, Error *error)
 {
+    if (!report->is_scored)
+        return true;
     Cloud *cloud = NEW_ZEROED(Cloud, 1);
     cloud->gamma = report->params->eos.gamma;
     cloud->gravity = report->params->gravity.constant;
@@ -163,4 +165,5 @@ const Problem problem_evrard = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "eos.gamma",
 };

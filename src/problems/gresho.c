@@ -53,4 +53,5 @@ const Problem problem_gresho = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "eos.gamma",
 };

@@ -53,7 +53,7 @@ static void shape(const Scene *scene, ProblemParticle *particle)
 static bool measure(const Report *report, Error *error)
 {
     LinearWave wave = linear_wave(report->params, report->age);
-    if (wave.age > 0) {
+    if (wave.age > 0 && report->is_scored) {
         /* One snapshot gives the distance traveled only up to whole wavelengths. */
         double lead = remainder(wave_summarize(report).velocity.shift - wave.speed * wave.age, 1);
         report_print_pair(report, "angular frequency", 2 * M_PI * (wave.speed + lead / wave.age),
@@ -61,6 +61,14 @@ static bool measure(const Report *report, Error *error)
     }
     Profile profile = wave_profile(state_at, &wave);
     return profile_report(report, &profile, error);
+}
+
+/* By then, the overtone of a sound wave has an eighth of its amplitude. */
+static const char *objection(const Params *params, double age)
+{
+    return age > wave_breaking_time(params->eos.gamma) / 4
+               ? "the wave has steepened beyond linear theory"
+               : NULL;
 }
 
 const Problem problem_jeans = {
@@ -71,4 +79,6 @@ const Problem problem_jeans = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "eos.gamma",
+    .objection = objection,
 };

@@ -82,7 +82,7 @@ static bool measure(const Report *report, Error *error)
     (void)error;
     double totals[REPORT_TERMS];
     report_sum(report, mode_terms, NULL, totals);
-    report_print(report, "mode amplitude",
+    report_score(report, "mode amplitude",
                  2 * hypot(totals[SINE], totals[COSINE]) / totals[WEIGHT]);
     return true;
 }
@@ -95,4 +95,5 @@ const Problem problem_kelvin_helmholtz = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "eos.gamma",
 };

@@ -106,6 +106,20 @@ double block_site_mass(const Block *block)
     return mass;
 }
 
+static void site_in_row(const Block *block, Row row, int64_t index, double position[3])
+{
+    double site[3] = {row.start[0] + (double)index, row.start[1], row.start[2]};
+    for (int axis = 0; axis < 3; axis++)
+        position[axis] =
+            axis < block->dimension ? block->corner[axis] + block->spacing * site[axis] : 0;
+}
+
+void block_site(const Block *block, int64_t index, double position[3])
+{
+    site_in_row(block, block_row(block, index / block->cells[0]), index % block->cells[0],
+                position);
+}
+
 Layout layout_periodic(Block block)
 {
     Layout layout = layout_open(block);
@@ -134,10 +148,7 @@ static void place_row(const Block *block, Row row, int64_t first, Span share, Pa
     int64_t end = MIN(first + row.count, share.first + share.count);
     for (int64_t index = MAX(first, share.first); index < end; index++) {
         int64_t i = index - share.first;
-        double site[3] = {row.start[0] + (double)(index - first), row.start[1], row.start[2]};
-        for (int axis = 0; axis < 3; axis++)
-            if (axis < block->dimension)
-                set->position[i][axis] = block->corner[axis] + block->spacing * site[axis];
+        site_in_row(block, row, index - first, set->position[i]);
         set->mass[i] = block_site_mass(block);
         set->type[i] = block->type;
         set->id[i] = (uint64_t)index + 1;

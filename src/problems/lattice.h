@@ -37,6 +37,8 @@ void block_make_slab(Block *block, int first_axis, int64_t cells);
 double block_capacity(const Block *block);
 int64_t block_count(const Block *block);
 double block_site_mass(const Block *block);
+/* Of a block that is no ball: where its site number `index`, counted from 0, lies. */
+void block_site(const Block *block, int64_t index, double position[3]);
 
 /* One block that fills a periodic box. */
 Layout layout_periodic(Block block);

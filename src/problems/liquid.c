@@ -36,30 +36,15 @@ bool liquid_suggest_water(Params *params, double fastest_flow, Error *error)
 
 bool liquid_suggest_gravity(Params *params, int axis, double acceleration, Error *error)
 {
-    double wanted[3] = {0};
-    wanted[axis] = acceleration;
-    params_suggest(params, "gravity.external",
-                   "{type: uniform, acceleration: [%.17g, %.17g, %.17g]}", wanted[0], wanted[1],
-                   wanted[2]);
+    problem_suggest_field(params, axis, acceleration);
     const ExternalField *field = params->gravity.external.items;
     bool same = params->gravity.external.count == 1 && field->type == EXTERNAL_UNIFORM;
     for (int k = 0; same && k < params->kernel.dim; k++)
-        same = field->acceleration[k] == wanted[k];
+        same = field->acceleration[k] == (k == axis ? acceleration : 0);
     return same || params_refuse(params, "gravity.external", error,
                                  "%s brings its own gravity; leave gravity.external out, or build "
                                  "your own scene with the problem 'regions'",
                                  params->initial_conditions.problem);
-}
-
-bool liquid_suggest_size(Params *params, const double size[3], Error *error)
-{
-    params_suggest(params, "box.size", "[%.17g, %.17g, %.17g]", size[0], size[1], size[2]);
-    for (int axis = 0; axis < params->kernel.dim; axis++)
-        if (params->box.size[axis] != size[axis])
-            return params_refuse(params, "box.size", error,
-                                 "%s has a box of its own; leave box.size out",
-                                 params->initial_conditions.problem);
-    return true;
 }
 
 bool liquid_suggest_basin(Params *params, const double size[3], Error *error)
@@ -71,8 +56,26 @@ bool liquid_suggest_basin(Params *params, const double size[3], Error *error)
     if (boundary_wall(params->box.boundaries[up_axis(params)], WALL_LOW) == WALL_NONE)
         return params_refuse(params, "box.boundaries", error, "%s needs a wall at %c = 0",
                              params->initial_conditions.problem, "xyz"[up_axis(params)]);
-    return liquid_suggest_size(params, size, error) &&
+    return problem_suggest_size(params, size, error) &&
            liquid_suggest_gravity(params, up_axis(params), -EARTH_GRAVITY, error);
+}
+
+/* The density varies as the square of the Mach number, which makes 6% here. */
+const char *liquid_softness_objection(const Params *params, double fastest_flow)
+{
+    const double least_sound_per_flow = 4;
+    return eos_typical_sound_speed(params, params->eos.rest_density) <
+                   least_sound_per_flow * fastest_flow
+               ? "the sound speed is too low for the liquid to be incompressible"
+               : NULL;
+}
+
+const char *liquid_basin_objection(const Params *params, double fastest_flow)
+{
+    int up = up_axis(params);
+    if (!boundaries_enclose(params, up) || !boundary_is_solid(params, up, WALL_LOW))
+        return "the floor or the sides do not hold the liquid";
+    return liquid_softness_objection(params, fastest_flow);
 }
 
 Block liquid_block(const Params *params, const double size[3])

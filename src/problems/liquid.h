@@ -8,11 +8,6 @@
 
 static const double WATER_DENSITY = 1000, EARTH_GRAVITY = 9.81;
 
-static inline int up_axis(const Params *params)
-{
-    return (int)params->kernel.dim - 1;
-}
-
 /* Suggests the liquid scheme, with a kernel and a fixed h that suit the resolution. Refuses another
  * scheme. */
 bool liquid_suggest_scheme(Params *params, Error *error);
@@ -27,8 +22,11 @@ bool liquid_suggest_gravity(Params *params, int axis, double acceleration, Error
  * liquid up, and another size. */
 bool liquid_suggest_basin(Params *params, const double size[3], Error *error);
 
-/* Refuses a box.size other than `size`. */
-bool liquid_suggest_size(Params *params, const double size[3], Error *error);
+/* Why a solution for an incompressible liquid does not hold at this speed; NULL if it does. */
+const char *liquid_softness_objection(const Params *params, double fastest_flow);
+
+/* The same, or that the floor or the sides of the basin give way. */
+const char *liquid_basin_objection(const Params *params, double fastest_flow);
 
 /* A simple cubic lattice at rest density that comes nearest to filling a box from the origin. */
 Block liquid_block(const Params *params, const double size[3]);

@@ -73,4 +73,5 @@ const Problem problem_plummer = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "eos.*",
 };

@@ -25,7 +25,7 @@ static bool configure(Params *params, Error *error)
         if (params->box.boundaries[axis] != (axis == 1 ? BOUNDARY_NO_SLIP : BOUNDARY_PERIODIC))
             return params_refuse(params, "box.boundaries", error,
                                  "poiseuille has its own boundaries; leave box.boundaries out");
-    return liquid_suggest_size(params, (double[]){length, 1, length}, error) &&
+    return problem_suggest_size(params, (double[]){length, 1, length}, error) &&
            liquid_suggest_gravity(params, 0, DRIVE, error);
 }
 
@@ -61,8 +61,8 @@ static bool measure(const Report *report, Error *error)
     (void)error;
     double totals[REPORT_TERMS], peak = exact_speed(report, 0.5);
     report_sum(report, error_terms, report, totals);
-    report_print(report, "mean velocity error", totals[SPEED_ERROR] / totals[COUNT] / peak);
-    report_print(report, "largest velocity error",
+    report_score(report, "mean velocity error", totals[SPEED_ERROR] / totals[COUNT] / peak);
+    report_score(report, "largest velocity error",
                  report_maximum(report, error_terms, report) / peak);
     return true;
 }
@@ -75,4 +75,5 @@ const Problem problem_poiseuille = {
     .configure = configure,
     .layout = layout,
     .report = measure,
+    .follows = "eos.*|liquid.*",
 };

@@ -108,4 +108,5 @@ const Problem problem_polytrope = {
     .tabulate = tabulate,
     .shape = shape,
     .report = measure,
+    .follows = "eos.gamma",
 };

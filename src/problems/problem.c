@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "base/log.h"
 #include "base/memory.h"
 #include "problems/definition.h"
+#include "problems/premises.h"
 
 #define PROBLEM_ADDRESS(name) &problem_##name,
 #define PROBLEM_NAME(name) ", " #name
@@ -25,6 +27,26 @@ void problem_suggest_gravity(Params *params, double softening)
     params_suggest(params, "gravity.self", "true");
     params_suggest(params, "gravity.constant", "1");
     problem_suggest(params, "gravity.softening", softening);
+}
+
+void problem_suggest_field(Params *params, int axis, double acceleration)
+{
+    double wanted[3] = {0};
+    wanted[axis] = acceleration;
+    params_suggest(params, "gravity.external",
+                   "{type: uniform, acceleration: [%.17g, %.17g, %.17g]}", wanted[0], wanted[1],
+                   wanted[2]);
+}
+
+bool problem_suggest_size(Params *params, const double size[3], Error *error)
+{
+    params_suggest(params, "box.size", "[%.17g, %.17g, %.17g]", size[0], size[1], size[2]);
+    for (int axis = 0; axis < params->kernel.dim; axis++)
+        if (params->box.size[axis] != size[axis])
+            return params_refuse(params, "box.size", error,
+                                 "%s has a box of its own; leave box.size out",
+                                 params->initial_conditions.problem);
+    return true;
 }
 
 bool problem_check_gamma(const Params *params, double least, double most, Error *error)
@@ -183,9 +205,16 @@ void problem_generate(MPI_Comm comm, const Problem *problem, const Params *param
 }
 
 bool problem_report(MPI_Comm comm, const Problem *problem, const Params *params, double time,
-                    const ParticleView *view, const char *directory, Error *error)
+                    bool was_altered, const ParticleView *view, const char *directory, Error *error)
 {
     double start = isnan(params->time.start) ? 0 : params->time.start;
-    Report report = {comm, problem->name, params, view, time, time - start, directory};
-    return !problem->report || problem->report(&report, error);
+    Report report = {comm, problem->name, params, view, time, time - start, directory, true};
+    if (!problem->report)
+        return true;
+    char *objection = premises_objection(problem, params, report.age, was_altered);
+    if (objection)
+        log_warning(comm, "%s is not scored: %s", problem->name, objection);
+    report.is_scored = !objection;
+    free(objection);
+    return problem->report(&report, error);
 }

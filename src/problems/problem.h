@@ -25,9 +25,14 @@ void problem_describe(MPI_Comm comm, const Problem *problem, const Params *param
 void problem_generate(MPI_Comm comm, const Problem *problem, const Params *params,
                       ParticleSet *set);
 
+/* Whether the key has a say in what the exact solution is, and not only in how well it is met. */
+bool problem_key_is_physical(const char *key);
+
 /* Collective. Prints the errors against the exact solution at `time`, and writes that solution to
- * exact_solution.csv in `directory`. */
+ * exact_solution.csv in `directory`; or says why that solution does not apply. `was_altered`
+ * tells that a restart has changed a key of which problem_key_is_physical. */
 bool problem_report(MPI_Comm comm, const Problem *problem, const Params *params, double time,
-                    const ParticleView *view, const char *directory, Error *error);
+                    bool was_altered, const ParticleView *view, const char *directory,
+                    Error *error);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "base/log.h"
 #include "base/memory.h"
 #include "io/staged_file.h"
 #include "problems/geometry.h"
@@ -32,7 +31,7 @@ double gas_internal_energy(GasState state, double gamma)
     return state.density > 0 ? state.pressure / ((gamma - 1) * state.density) : 0;
 }
 
-enum { SCORED, DENSITY_ERROR, LOG_DENSITY_ERROR, VELOCITY_ERROR, PRESSURE_ERROR };
+enum { SCORED, DENSITY, DENSITY_ERROR, LOG_DENSITY_ERROR, VELOCITY_ERROR, PRESSURE_ERROR };
 
 static void error_terms(const ProblemParticle *particle, const void *context,
                         double terms[REPORT_TERMS])
@@ -44,6 +43,7 @@ static void error_terms(const ProblemParticle *particle, const void *context,
         return;
     GasState exact = profile->at(profile->solution, coordinate);
     terms[SCORED] = 1;
+    terms[DENSITY] = particle->density;
     terms[DENSITY_ERROR] = fabs(particle->density - exact.density);
     if (profile->log_density)
         terms[LOG_DENSITY_ERROR] = fabs(log10(particle->density / exact.density));
@@ -60,6 +60,19 @@ static void print_errors(const Report *report, const Profile *profile)
         report_print(report, "L1 log density", totals[LOG_DENSITY_ERROR] / totals[SCORED]);
     report_print(report, "L1 velocity", totals[VELOCITY_ERROR] / totals[SCORED]);
     report_print(report, "L1 pressure", totals[PRESSURE_ERROR] / totals[SCORED]);
+}
+
+void profile_report_plateau(const Report *report, const Profile *profile, const char *name,
+                            double from, double to)
+{
+    Profile part = *profile;
+    part.scored_from = from;
+    part.scored_to = to;
+    double totals[REPORT_TERMS];
+    report_sum(report, error_terms, &part, totals);
+    if (report->is_scored && totals[SCORED] > 0)
+        report_print_pair(report, name, totals[DENSITY] / totals[SCORED],
+                          profile->at(profile->solution, (from + to) / 2).density);
 }
 
 static void print_table(FILE *file, const Report *report, const Profile *profile)
@@ -94,9 +107,8 @@ static void write_table(const Report *report, const Profile *profile, Error *err
 
 bool profile_report(const Report *report, const Profile *profile, Error *error)
 {
-    if (profile->expired)
-        log_warning(report->comm, "the exact solution of %s no longer holds: %s", report->name,
-                    profile->expired);
+    if (!report->is_scored)
+        return true;
     print_errors(report, profile);
     if (comm_rank(report->comm) == 0)
         write_table(report, profile, error);

@@ -25,7 +25,6 @@ typedef struct {
     double extent;                 /* the file covers the coordinates from 0 to here */
     double scored_from, scored_to; /* the particles that count in the errors */
     bool log_density;              /* also report the density's error in dex */
-    const char *expired;           /* if the solution no longer holds, why */
 } Profile;
 
 /* A position's coordinate, and the unit vector of the flow there (zero at the center). */
@@ -34,7 +33,12 @@ double symmetry_locate(const Symmetry *symmetry, const double position[3], doubl
 /* Of an ideal gas; zero in a vacuum. */
 double gas_internal_energy(GasState state, double gamma);
 
-/* Collective. Prints the L1 errors and writes exact_solution.csv. */
+/* Collective. Prints the mean density of the particles between two coordinates, beside the exact
+ * one halfway between them. */
+void profile_report_plateau(const Report *report, const Profile *profile, const char *name,
+                            double from, double to);
+
+/* Collective. If the run is scored, prints the L1 errors and writes exact_solution.csv. */
 bool profile_report(const Report *report, const Profile *profile, Error *error);
 
 #endif

@@ -67,6 +67,8 @@ const Problem problem_glass = {
     .layout = glass_layout,
     .shape = glass_shape,
     .report = box_report,
+    .follows = "eos.gamma",
+    .follows_isothermal = true,
 };
 
 const Problem problem_sphere = {
@@ -78,4 +80,5 @@ const Problem problem_sphere = {
     .layout = sphere_layout,
     .shape = sphere_shape,
     .report = sphere_report,
+    .follows = "*",
 };

@@ -118,8 +118,15 @@ void report_print(const Report *report, const char *name, double value)
     log_info(report->comm, "%s: %#.4g", name, value);
 }
 
+void report_score(const Report *report, const char *name, double value)
+{
+    if (report->is_scored)
+        report_print(report, name, value);
+}
+
 void report_print_pair(const Report *report, const char *name, double value, double exact)
 {
     report_print(report, name, value);
-    log_info(report->comm, "exact %s: %#.4g", name, exact);
+    if (report->is_scored)
+        log_info(report->comm, "exact %s: %#.4g", name, exact);
 }

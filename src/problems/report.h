@@ -20,6 +20,7 @@ typedef struct {
     const ParticleView *view;
     double time, age;      /* on the run's clock, and since its start */
     const char *directory; /* for files */
+    bool is_scored;        /* the problem's solution applies to the run */
 } Report;
 
 enum { REPORT_TERMS = 8 };
@@ -37,7 +38,9 @@ double report_mass_radius(const Report *report, double fraction);
 
 /* Prints "name: value". */
 void report_print(const Report *report, const char *name, double value);
-/* Also prints "exact name: exact". */
+/* The same for what has a meaning only beside the solution, if the run is scored. */
+void report_score(const Report *report, const char *name, double value);
+/* Prints "name: value", and "exact name: exact" if the run is scored. */
 void report_print_pair(const Report *report, const char *name, double value, double exact);
 
 #endif

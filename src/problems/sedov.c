@@ -96,8 +96,12 @@ static int similarity_slopes(double x, const double *y, double *slopes, void *co
     return GSL_SUCCESS;
 }
 
-static void solve(Blast *blast, double age)
+/* The caller frees it. */
+static Blast *solve(const Params *params, double age)
 {
+    Blast *blast = NEW_ZEROED(Blast, 1);
+    blast->dimension = (int)params->kernel.dim;
+    blast->gamma = params->eos.gamma;
     double(*column)[TABLE_ROWS] = blast->table.column;
     double d = blast->dimension, gamma = blast->gamma;
     int shock = TABLE_ROWS - 1;
@@ -116,6 +120,7 @@ static void solve(Blast *blast, double age)
     double growth = 2 / (d + 2);
     blast->radius = portable_pow(age / (growth * sqrt(energy)), growth);
     blast->speed = growth * blast->radius / age;
+    return blast;
 }
 
 static GasState state_at(const void *solution, double radius)
@@ -135,19 +140,23 @@ static GasState state_at(const void *solution, double radius)
 
 static bool measure(const Report *report, Error *error)
 {
-    Blast *blast = NEW_ZEROED(Blast, 1);
-    blast->dimension = (int)report->params->kernel.dim;
-    blast->gamma = report->params->eos.gamma;
-    solve(blast, report->age);
+    Blast *blast = solve(report->params, report->age);
     Profile profile = {.at = state_at,
                        .solution = blast,
                        .symmetry = symmetry(report->params),
                        .extent = 0.5,
-                       .scored_to = SCORED_RADIUS,
-                       .expired = blast->radius > 0.5 ? "the shock has left the box" : NULL};
+                       .scored_to = SCORED_RADIUS};
     bool written = profile_report(report, &profile, error);
     free(blast);
     return written;
+}
+
+static const char *objection(const Params *params, double age)
+{
+    Blast *blast = solve(params, age);
+    bool has_arrived = blast->radius > 0.5;
+    free(blast);
+    return has_arrived ? "the shock has reached the faces of the box" : NULL;
 }
 
 const Problem problem_sedov = {
@@ -159,4 +168,6 @@ const Problem problem_sedov = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "eos.gamma|box.*",
+    .objection = objection,
 };

@@ -1,8 +1,8 @@
 /* The shock tube of Sod (1978): dense gas for x < 1, thin gas up to x = 2. The box is periodic, so
  * a mirror image of the flow starts at its ends. */
 #include "base/memory.h"
-#include "base/portable_math.h"
 #include "problems/definition.h"
+#include "problems/riemann.h"
 
 static const GasState DENSE = {1, 0, 1}, THIN = {0.125, 0, 0.1};
 static const double END = 0.2;
@@ -44,62 +44,35 @@ static void shape(const Scene *scene, ProblemParticle *particle)
 /* From left to right: dense gas, a rarefaction, expanded gas, the contact, shocked gas, the shock
  * and thin gas. */
 typedef struct {
-    double gamma, age;
-    double sound_speed, shock_speed;
-    GasState expanded, shocked;
+    Medium dense, thin;
+    double age, contact_speed;
 } Tube;
 
-/* The dense gas where its sound speed has fallen to `fraction` of the first. */
-static GasState rarefied(const Tube *tube, double fraction)
+static double pressure_jump_at_contact(double velocity, const void *context)
 {
-    double exponent = 2 / (tube->gamma - 1);
-    double ratio = portable_pow(fraction, exponent);
-    return (GasState){DENSE.density * ratio, exponent * tube->sound_speed * (1 - fraction),
-                      DENSE.pressure * ratio * fraction * fraction};
+    const Tube *tube = context;
+    return riemann_rarefied(&tube->dense, velocity).pressure -
+           riemann_shocked(&tube->thin, velocity).pressure;
 }
 
-/* Rankine-Hugoniot: the speed of a shock that sets the thin gas moving at `velocity`. */
-static double shock_speed(const Tube *tube, double velocity)
+static Tube solve(const Params *params, double age)
 {
-    double push = (tube->gamma + 1) / 4 * velocity;
-    return push + sqrt(push * push + tube->gamma * THIN.pressure / THIN.density);
-}
-
-static GasState shocked(const Tube *tube, double velocity)
-{
-    double speed = shock_speed(tube, velocity);
-    return (GasState){THIN.density * speed / (speed - velocity), velocity,
-                      THIN.pressure + THIN.density * speed * velocity};
-}
-
-static double pressure_jump_at_contact(double fraction, const void *tube)
-{
-    GasState left = rarefied(tube, fraction);
-    return left.pressure - shocked(tube, left.velocity).pressure;
-}
-
-static Tube solve(double gamma, double age)
-{
-    Tube tube = {.gamma = gamma, .age = age};
-    tube.sound_speed = sqrt(gamma * DENSE.pressure / DENSE.density);
-    tube.expanded = rarefied(&tube, find_root(pressure_jump_at_contact, &tube, 0, 0, 1));
-    tube.shocked = shocked(&tube, tube.expanded.velocity);
-    tube.shock_speed = shock_speed(&tube, tube.expanded.velocity);
+    /* In sound speeds of the dense gas; far above that of the contact. */
+    const double fastest = 10;
+    Tube tube = {riemann_medium(params, DENSE), riemann_medium(params, THIN), age, 0};
+    tube.contact_speed =
+        find_root(pressure_jump_at_contact, &tube, 0, 0, fastest * tube.dense.sound_speed);
     return tube;
 }
 
 static GasState state_at_offset(const Tube *tube, double offset)
 {
-    if (offset >= tube->shock_speed * tube->age)
-        return THIN;
-    if (offset >= tube->shocked.velocity * tube->age)
-        return tube->shocked;
-    if (offset <= -tube->sound_speed * tube->age)
-        return DENSE;
-    /* In the fan, offset / age = velocity - sound speed. */
-    double mach = offset / (tube->age * tube->sound_speed);
-    GasState fan = rarefied(tube, (2 - (tube->gamma - 1) * mach) / (tube->gamma + 1));
-    return fan.velocity < tube->expanded.velocity ? fan : tube->expanded;
+    if (offset >= riemann_shock_speed(&tube->thin, tube->contact_speed) * tube->age)
+        return tube->thin.state;
+    if (offset >= tube->contact_speed * tube->age)
+        return riemann_shocked(&tube->thin, tube->contact_speed);
+    double in_fan = riemann_fan_velocity(&tube->dense, offset / tube->age);
+    return riemann_rarefied(&tube->dense, fmin(in_fan, tube->contact_speed));
 }
 
 static GasState state_at(const void *tube, double x)
@@ -113,15 +86,21 @@ static GasState state_at(const void *tube, double x)
 
 static bool measure(const Report *report, Error *error)
 {
-    Tube tube = solve(report->params->eos.gamma, report->age);
-    bool met = fmax(tube.shock_speed, tube.sound_speed) * tube.age > 0.5;
+    Tube tube = solve(report->params, report->age);
     Profile profile = {.at = state_at,
                        .solution = &tube,
                        .symmetry = {.flow = FLOW_X, .axes = 1},
                        .extent = 2,
-                       .scored_to = 2,
-                       .expired = met ? "the waves have met their mirror images" : NULL};
+                       .scored_to = 2};
     return profile_report(report, &profile, error);
+}
+
+static const char *objection(const Params *params, double age)
+{
+    Tube tube = solve(params, age);
+    double fastest =
+        fmax(riemann_shock_speed(&tube.thin, tube.contact_speed), tube.dense.sound_speed);
+    return fastest * age > 0.5 ? "the waves have met their mirror images" : NULL;
 }
 
 const Problem problem_sod = {
@@ -132,4 +111,7 @@ const Problem problem_sod = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "eos.gamma",
+    .follows_isothermal = true,
+    .objection = objection,
 };

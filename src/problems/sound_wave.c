@@ -69,9 +69,13 @@ static bool measure(const Report *report, Error *error)
     report_print(report, "peak pressure", report_maximum(report, pressure_term, NULL));
     report_print(report, "kinetic energy per mass", summary.kinetic_energy);
     Profile profile = wave_profile(state_at, &wave);
-    if (M_PI * (wave.gamma + 1) * WAVE_AMPLITUDE * wave.age > 1)
-        profile.expired = "the wave has steepened into a shock";
     return profile_report(report, &profile, error);
+}
+
+static const char *objection(const Params *params, double age)
+{
+    return age > wave_breaking_time(params->eos.gamma) ? "the wave has steepened into a shock"
+                                                       : NULL;
 }
 
 const Problem problem_sound_wave = {
@@ -82,4 +86,6 @@ const Problem problem_sound_wave = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "eos.gamma",
+    .objection = objection,
 };

@@ -65,7 +65,7 @@ static bool measure(const Report *report, Error *error)
     uint64_t members = (uint64_t)block_count(&box.blocks[0]);
     double strays[REPORT_TERMS];
     report_sum(report, stray_term, &members, strays);
-    report_print(report, "fraction outside", strays[0] / (double)members);
+    report_score(report, "fraction outside", strays[0] / (double)members);
     return true;
 }
 
@@ -77,4 +77,5 @@ const Problem problem_square = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "eos.gamma",
 };

@@ -3,10 +3,15 @@
 
 static const double SIZE[3] = {1, 1, 1}, DEPTH = 1;
 
+static double fall_speed(void)
+{
+    return sqrt(2 * EARTH_GRAVITY * DEPTH);
+}
+
 static bool configure(Params *params, Error *error)
 {
     problem_suggest(params, "time.end", 2);
-    return liquid_suggest_water(params, sqrt(2 * EARTH_GRAVITY * DEPTH), error) &&
+    return liquid_suggest_water(params, fall_speed(), error) &&
            liquid_suggest_basin(params, SIZE, error);
 }
 
@@ -40,11 +45,17 @@ static bool measure(const Report *report, Error *error)
     (void)error;
     double totals[REPORT_TERMS];
     report_sum(report, error_terms, report->params, totals);
-    report_print(report, "mean pressure error", totals[PRESSURE_ERROR] / totals[COUNT]);
-    report_print(report, "largest pressure error",
+    report_score(report, "mean pressure error", totals[PRESSURE_ERROR] / totals[COUNT]);
+    report_score(report, "largest pressure error",
                  report_maximum(report, error_terms, report->params));
     report_print(report, "mean speed", totals[SPEED] / totals[COUNT]);
     return true;
+}
+
+static const char *objection(const Params *params, double age)
+{
+    (void)age;
+    return liquid_basin_objection(params, fall_speed());
 }
 
 const Problem problem_tank = {
@@ -56,4 +67,6 @@ const Problem problem_tank = {
     .layout = layout,
     .shape = shape,
     .report = measure,
+    .follows = "eos.*|box.*|liquid.viscosity|liquid.surface_tension",
+    .objection = objection,
 };

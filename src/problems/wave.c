@@ -63,3 +63,8 @@ Profile wave_profile(GasState (*at)(const void *solution, double x), const void 
                      .extent = 1,
                      .scored_to = 1};
 }
+
+double wave_breaking_time(double gamma)
+{
+    return 1 / (M_PI * (gamma + 1) * WAVE_AMPLITUDE);
+}

@@ -29,4 +29,7 @@ WaveSummary wave_summarize(const Report *report);
 
 Profile wave_profile(GasState (*at)(const void *solution, double x), const void *solution);
 
+/* When a sound wave of this amplitude has steepened into a shock. */
+double wave_breaking_time(double gamma);
+
 #endif

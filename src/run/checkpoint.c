@@ -40,6 +40,7 @@ static const SavedRow saved_rows[] = {
     {SAVED(history.updates, I64)},
     {SAVED(history.updates_at_last_sort, I64)},
     {SAVED(history.first_momenta, DOUBLE)},
+    {SAVED(history.was_altered, U8)},
 
     {SAVED(outputs.identity, U64)},
     {SAVED(outputs.snapshots, I64)},

@@ -40,7 +40,7 @@ typedef struct {
     MPI_Comm comm;
     Params *params, saved;
     const char *given_now, *given_then;
-    bool force;
+    bool force, *is_altered;
     Error *error;
 } Comparison;
 
@@ -66,6 +66,8 @@ static void report_change(const Comparison *comparison, const ParamRow *row)
 {
     char *now = value_of(comparison->params, row), *then = value_of(&comparison->saved, row);
     bool is_fixed = is_founding(row) || lacks_saved_numbers(comparison, row);
+    *comparison->is_altered |=
+        problem_key_is_physical(row->key) || row == row_named("gravity.constant");
     if (comparison->force && !is_fixed)
         log_warning(comparison->comm, "%s changes from %s to %s", row->key, then, now);
     else
@@ -191,6 +193,7 @@ bool restart_resolve(MPI_Comm comm, Params *params, const Checkpoint *checkpoint
                              .given_now = given,
                              .given_then = checkpoint->given_keys,
                              .force = force,
+                             .is_altered = &setup->is_altered,
                              .error = error};
     params_init(&comparison.saved);
     bool ok = params_parse(&comparison.saved, checkpoint->parameters,

@@ -145,8 +145,8 @@ static bool report_errors(const Job *job, Error *error)
     const Simulation *sim = job->sim;
     ParticleView view = simulation_view(sim);
     return !job->setup.problem ||
-           problem_report(sim->comm, job->setup.problem, sim->params, simulation_time(sim), &view,
-                          job->claim.directory.anchor, error);
+           problem_report(sim->comm, job->setup.problem, sim->params, simulation_time(sim),
+                          sim->history.was_altered, &view, job->claim.directory.anchor, error);
 }
 
 /* Collective. From here on, the directory changes. */
@@ -189,8 +189,10 @@ static bool start(Job *job, Error *error)
 
 static bool resume(Job *job, Error *error)
 {
-    return restart_resume(&job->restart, job->sim, &job->outputs, error) &&
-           take_over_directory(job, error);
+    if (!restart_resume(&job->restart, job->sim, &job->outputs, error))
+        return false;
+    job->sim->history.was_altered |= job->setup.is_altered;
+    return take_over_directory(job, error);
 }
 
 static bool carry_out(Job *job, Error *error)

@@ -14,6 +14,7 @@ typedef struct {
     int64_t step;
     int64_t updates, updates_at_last_sort; /* of single particles, since the start */
     double first_momenta[4]; /* the total's components and the sum of m |v|, for the diagnostics */
+    bool was_altered;        /* a restart has forced a change of the physics */
 } History;
 
 /* Points into itself, so it cannot be moved. Between calls, the active particles have finished a

@@ -37,8 +37,8 @@ static bool report_in(const char *directory, Fixture *f, double time, char text[
     int console = dup(STDOUT_FILENO);
     fflush(stdout);
     dup2(fileno(capture), STDOUT_FILENO);
-    bool written =
-        problem_report(MPI_COMM_WORLD, f->problem, &f->params, time, &view, directory, &f->error);
+    bool written = problem_report(MPI_COMM_WORLD, f->problem, &f->params, time, false, &view,
+                                  directory, &f->error);
     dup2(console, STDOUT_FILENO);
     close(console);
     rewind(capture);

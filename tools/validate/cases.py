@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import liquid_pictures
-from pictures import Picture, mass_profile, particle_map, profile
+from pictures import Picture, mass_profile, mode_growth, particle_map, profile
 
 GAS = ("classic", "modern")
 
@@ -48,6 +48,9 @@ PERIODS = ("period", "exact period")
 FRONTS = ("front", "measured front", "share within 2% of the rest density")
 L1 = ("L1 density", "L1 velocity")
 VELOCITY = ("L1 velocity",)
+PLATEAU = ("shocked density", "exact shocked density", *L1)
+COLLISION = (*PLATEAU, "fraction through")
+RATES = ("growth rate", "exact growth rate")
 # The rest of the periodic box holds a mirror image.
 ONE_TUBE = (0.5, 1.5)
 CASES = (
@@ -64,6 +67,28 @@ CASES = (
         L1,
         "The wide kernel of `modern` lowers the peak; the front of `classic` is not round.",
     ),
+    Case("noh", 1, 400, profile("density"), PLATEAU),
+    Case("noh", 2, 64, profile("density"), PLATEAU, "Every scheme overheats the center."),
+    Case("noh", 3, 16, profile("density"), PLATEAU),
+    Case(
+        "streams",
+        1,
+        200,
+        profile("density", within=(0.97, 1.03)),
+        COLLISION,
+        settings={"eos.type": "isothermal", "eos.sound_speed": "0.1"},
+        conserves_energy=False,
+    ),
+    Case("streams", 2, 128, profile("density", within=ONE_TUBE), COLLISION),
+    Case(
+        "streams",
+        3,
+        40,
+        profile("velocity", within=(0.85, 1.15)),
+        COLLISION,
+        settings={"eos.type": "isothermal"},
+        conserves_energy=False,
+    ),
     Case("sound_wave", 3, 64, profile("velocity"), VELOCITY, "The velocity's amplitude is 0.01."),
     Case("gresho", 2, 128, profile("velocity"), VELOCITY),
     Case(
@@ -73,6 +98,15 @@ CASES = (
         particle_map("Density"),
         ("mode amplitude",),
         "A spectral solution has an amplitude of 0.1479.",
+    ),
+    Case(
+        "rayleigh_taylor",
+        2,
+        96,
+        mode_growth,
+        RATES,
+        "The line is linear theory.",
+        settings={"output.snapshot_interval": "0.125"},
     ),
     Case("square", 2, 96, particle_map("Density"), ("fraction outside",)),
     Case(

@@ -8,9 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
+from numpy.typing import NDArray
 from PIL import Image
 
-from asphodel import Run
+from asphodel import Run, Snapshot
 from asphodel.plot.profile import PANELS, exact_solution
 
 Picture = Callable[[Axes, Run], None]
@@ -20,6 +21,8 @@ COLORS = 32
 MOST_DOTS = 20_000
 # Of a map: about how many square points its dots cover together.
 INK = 40_000
+# Of linear theory, as the problem reports it for gamma = 5/3.
+RAYLEIGH_TAYLOR_RATE = 1.270
 
 
 def profile(
@@ -80,6 +83,19 @@ def mass_profile(particle_type: int) -> Picture:
         axes.legend()
 
     return draw
+
+
+def mode_growth(axes: Axes, run: Run) -> None:
+    """How much of its first velocity field the gas has, which linear theory has grow as a cosh."""
+
+    def velocities(snapshot: Snapshot) -> NDArray[np.float64]:
+        order = np.argsort(np.asarray(snapshot["ParticleIDs"]))
+        return np.asarray(snapshot["Velocities"], dtype=float)[order].ravel()
+
+    seed, times = velocities(run[0]), np.array([float(snapshot.time) for snapshot in run])
+    axes.plot(times, np.cosh(RAYLEIGH_TAYLOR_RATE * times), c="C3", lw=1.2)
+    axes.plot(times, [velocities(snapshot) @ seed / (seed @ seed) for snapshot in run], ".", c="0.4")
+    axes.set(xlabel="time", ylabel="growth of the velocity")
 
 
 def save_picture(picture: Picture, runs: Mapping[str, Run], path: Path) -> None:

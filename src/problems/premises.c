@@ -1,0 +1,87 @@
+#include "problems/premises.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+
+#include "base/memory.h"
+#include "params/compare.h"
+#include "params/row.h"
+#include "params/write.h"
+#include "problems/definition.h"
+
+/* The keys that choose the method, the units or the output, and those that every problem either
+ * follows or refuses. Any other is physical, so that a new one cannot spoil a score unnoticed. */
+static const char neutral_keys[] =
+    "initial_conditions.*|units.*|time.*|kernel.*|normalization.*|neighbor_search.*|expected.*|"
+    "hydro.*|output.*|checkpoint.*|parallel.*|box.size|box.restitution|box.wall_pressure|"
+    "gravity.!(self|external)|eos.mean_molecular_weight|eos.clamp_negative_pressure|"
+    "liquid.@(density|viscous_sound_speed|delta|xsph|artificial_pressure)";
+
+static bool is_among(const char *key, const char *patterns)
+{
+    char *any = memory_format("@(%s)", patterns ? patterns : "");
+    bool found = fnmatch(any, key, FNM_EXTMATCH) == 0;
+    free(any);
+    return found;
+}
+
+bool problem_key_is_physical(const char *key)
+{
+    return !is_among(key, neutral_keys);
+}
+
+static bool is_followed(const Problem *problem, const Params *params, const char *key)
+{
+    return is_among(key, problem->follows) ||
+           (problem->follows_isothermal && params->eos.type == EOS_ISOTHERMAL &&
+            is_among(key, "eos.type|eos.sound_speed"));
+}
+
+/* The settings of a user who names the problem, its dimension and its resolution, and no more. */
+static void init_as_designed(Params *designed, const Problem *problem, const Params *params)
+{
+    params_init(designed);
+    params_suggest(designed, "initial_conditions.problem", "%s", problem->name);
+    params_suggest(designed, "initial_conditions.resolution", "%" PRId64,
+                   params->initial_conditions.resolution);
+    params_suggest(designed, "kernel.dim", "%" PRId64, params->kernel.dim);
+    Error error = {0};
+    if (!problem_select(designed, &error))
+        error_abort("%s", error.message);
+    for (int64_t unused = params->kernel.dim; unused < 3; unused++)
+        designed->box.boundaries[unused] = params->box.boundaries[unused];
+}
+
+static char *describe_departure(const Params *params, const Params *designed, const ParamRow *row)
+{
+    char *ours = params_value_text(params, row), *theirs = params_value_text(designed, row);
+    char *text = memory_format("%s is %.200s, and the solution is for %s", row->key,
+                               ours ? ours : "none", theirs ? theirs : "none");
+    free(ours);
+    free(theirs);
+    return text;
+}
+
+static char *first_departure(const Problem *problem, const Params *params)
+{
+    Params designed;
+    init_as_designed(&designed, problem, params);
+    char *text = NULL;
+    FOR_EACH_ROW (row, &parameter_table)
+        if (!text && problem_key_is_physical(row->key) && !is_followed(problem, params, row->key) &&
+            !params_agree_on(params, &designed, row))
+            text = describe_departure(params, &designed, row);
+    params_free(&designed);
+    return text;
+}
+
+char *premises_objection(const Problem *problem, const Params *params, double age, bool was_altered)
+{
+    char *departure = first_departure(problem, params);
+    if (departure)
+        return departure;
+    const char *why = was_altered          ? "a restart has changed its physics on the way"
+                      : problem->objection ? problem->objection(params, age)
+                                           : NULL;
+    return why ? memory_format("%s", why) : NULL;
+}

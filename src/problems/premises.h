@@ -1,0 +1,11 @@
+/* Whether a problem's solution applies to a run. */
+#ifndef ASPHODEL_PROBLEMS_PREMISES_H
+#define ASPHODEL_PROBLEMS_PREMISES_H
+
+#include "problems/problem.h"
+
+/* Why it does not, for the caller to free; NULL if it does. */
+char *premises_objection(const Problem *problem, const Params *params, double age,
+                         bool was_altered);
+
+#endif
