@@ -103,7 +103,7 @@ def test_a_cloud_is_not_made_periodic(name, tmp_path):
 
 @pytest.mark.parametrize("name", FILLINGS)
 def test_particles_that_fill_their_box_are_periodic(name, tmp_path):
-    set_up(write_cloud(tmp_path, FILLINGS[name]))
+    assert "is taken as periodic" in set_up(write_cloud(tmp_path, FILLINGS[name])).stdout
     assert "periodic" in asphodel("info", tmp_path / "out.hdf5").stdout
 
 

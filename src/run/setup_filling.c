@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/comm.h"
+#include "base/log.h"
 #include "base/memory.h"
 #include "base/portable_math.h"
 #include "params/read.h"
@@ -153,8 +154,7 @@ static bool is_round(MPI_Comm comm, const ParticleSet *set, const Census *census
  * slab or a tube is even along some axis, and so is neither. */
 static bool is_cloud(MPI_Comm comm, const ParticleSet *set, const Census *census)
 {
-    /* In the thinnest band, a disk that touches the faces has 14%, and even gas 25% less its noise.
-     */
+    /* In the thinnest band, a disk that touches the faces has 14%, and even gas nearly 25%. */
     const double outskirts = 0.05, tapered = fmin(0.2, 0.25 - 1.5 / sqrt(census->particles));
     bool bare = lacks_background(census), always_ends = true, every[3] = {0}, wide[3] = {0};
     for (int k = 0; k < census->count; k++) {
@@ -178,10 +178,13 @@ bool setup_check_filling(MPI_Comm comm, const Params *params, const ParticleSet 
     if (census.count == 0)
         return true;
     count_particles(comm, set, &census);
-    return !is_cloud(comm, set, &census) ||
-           params_refuse(params, "box.boundaries", error,
-                         "%s has a box size but states no boundaries, and its particles do not "
-                         "fill that box; set box.boundaries to open for an isolated system, or to "
-                         "periodic",
-                         params->initial_conditions.file);
+    const char *file = params->initial_conditions.file;
+    if (is_cloud(comm, set, &census))
+        return params_refuse(params, "box.boundaries", error,
+                             "%s has a box size but states no boundaries, and its particles do not "
+                             "fill that box; set box.boundaries to open for an isolated system, or "
+                             "to periodic",
+                             file);
+    log_info(comm, "The box of %s is taken as periodic, unless box.boundaries is set", file);
+    return true;
 }

@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "particles/particle_set.h"
 
-/* Collective. Refuses particles that form a cloud in their periodic box. It looks at counts
- * and extremes alone, so the answer is the same on any number of ranks. */
+/* Collective. Refuses particles that form a cloud in their periodic box, and else says that it is
+ * periodic. It looks at counts and extremes alone, so the answer is the same on any ranks. */
 bool setup_check_filling(MPI_Comm comm, const Params *params, const ParticleSet *set, Error *error);
 
 #endif
