@@ -55,6 +55,7 @@ def assert_not_scored(result, reason):
         ("tank", 8, {"liquid.pressure_form": "muller"}, "liquid.pressure_form"),
         ("tank", 8, {"eos.sound_speed": 5}, "sound speed is too low"),
         ("tank", 8, {"box.boundaries": "no_slip_low"}, "do not hold the liquid"),
+        ("tank", 8, {"box.boundaries": "free_slip", "liquid.density": "summation"}, "the lid"),
         ("drop", 8, {"liquid.viscosity": 100}, "too viscous"),
         ("drop", 8, FIELD, "gravity.external"),
         ("dam_break", 4, {"liquid.viscosity": 50, "time.end": 0.2}, "brakes the front"),

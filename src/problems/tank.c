@@ -55,6 +55,9 @@ static bool measure(const Report *report, Error *error)
 static const char *objection(const Params *params, double age)
 {
     (void)age;
+    if (params->liquid.density == DENSITY_SUMMATION && !params->eos.clamp_negative_pressure &&
+        boundary_is_solid(params, up_axis(params), WALL_HIGH))
+        return "the liquid hangs from the lid, so it has no free surface";
     return liquid_basin_objection(params, fall_speed());
 }
 

@@ -14,11 +14,11 @@ typedef struct {
 
 /* Suggests the scheme's own defaults, and refuses settings that it lacks or that are only its. */
 bool liquid_resolve_params(Params *params, Error *error);
+void liquid_suggest_defaults(Params *params);
 
 /* Collective. Suggests eos.clamp_negative_pressure, which depends on whether the liquid has a free
  * surface. */
 void liquid_suggest_clamp(MPI_Comm comm, Params *params, const ParticleSet *set);
-void liquid_suggest_defaults(Params *params);
 
 /* The sum of the uniform fields along an axis, in the user's units. */
 double liquid_gravity(const Params *params, int axis);
