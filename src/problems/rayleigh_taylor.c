@@ -172,8 +172,13 @@ static bool measure(const Report *report, Error *error)
     return true;
 }
 
+/* The mode has no flow through the sides, so they may be walls too. */
 static const char *objection(const Params *params, double age)
 {
+    if (!boundaries_enclose(params, (int)params->kernel.dim) ||
+        params->box.boundaries[up_axis(params)] == BOUNDARY_PERIODIC ||
+        boundaries_include(params, WALL_NO_SLIP))
+        return "box.boundaries does not hold the gas between walls that let it slip";
     Table *table = NEW_ZEROED(Table, 1);
     double rate = find_mode(params, table);
     free(table);
@@ -191,6 +196,6 @@ const Problem problem_rayleigh_taylor = {
     .tabulate = tabulate,
     .shape = shape,
     .report = measure,
-    .follows = "eos.gamma",
+    .follows = "eos.gamma|box.*",
     .objection = objection,
 };
