@@ -90,7 +90,8 @@ def test_oddities_are_said_once_and_give_the_same_bits_on_any_rank_count(tmp_pat
     ids = [5, 6, 7, 9, 1, 2, 9, 5]
     write_ic(tmp_path / "ic.hdf5", lattice(2) - 0.5, box=1.0, InternalEnergy=0.0, ParticleIDs=ids)
     for ranks in (1, 3):
-        log = set_up(tmp_path, {"kernel.dim": 2}, name=f"{ranks}.hdf5", ranks=ranks).stderr
+        settings = {"kernel.dim": 2, "box.boundaries": "periodic"}
+        log = set_up(tmp_path, settings, name=f"{ranks}.hdf5", ranks=ranks).stderr
         assert log.count("2 particles have duplicate IDs, such as 5") == 1
         assert log.count("warning: the internal energy is zero everywhere") == 1
         assert log.count("warning: 6 particles lie outside the periodic box") == 1
