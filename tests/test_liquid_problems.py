@@ -60,12 +60,39 @@ def test_reflecting_walls_hold_a_liquid_unless_it_is_to_bounce(tmp_path):
     assert reported(bouncing)["mean speed"] > 0.05
 
 
-@pytest.mark.parametrize(("dimension", "mode"), [(1, "none"), (2, "shepard"), (3, "none")])
-def test_a_tank_with_a_summed_density_stays_quiet(dimension, mode, tmp_path):
-    settings = {"kernel.dim": dimension, "liquid.density": "summation", "normalization.mode": mode}
-    rows = run_problem(tmp_path, "tank", 8, settings | {"time.end": 0.2}).table("statistics")
+def assert_quiet(result, speed):
+    rows = result.table("statistics")
     assert rows["total_energy"].max() < 1.02 * rows["potential_energy"][0]
-    assert np.sqrt(2 * rows["kinetic_energy"].max() / rows["mass"][0]) < 0.2
+    assert np.sqrt(2 * rows["kinetic_energy"].max() / rows["mass"][0]) < speed
+
+
+@pytest.mark.parametrize(
+    ("resolution", "settings", "speed"),
+    [
+        (8, {"kernel.dim": 1}, 0.2),
+        (8, {"kernel.dim": 3}, 0.1),
+        (16, {"eos.sound_speed": 120}, 0.1),
+        (16, {"normalization.mode": "shepard"}, 0.2),
+    ],
+)
+def test_a_tank_with_a_summed_density_stays_quiet(resolution, settings, speed, tmp_path):
+    summed = {"liquid.density": "summation", "time.end": 0.2}
+    assert_quiet(run_problem(tmp_path, "tank", resolution, summed | settings), speed)
+
+
+def test_a_hydrostatic_region_with_a_summed_density_bears_its_weight(tmp_path):
+    settings = {
+        "initial_conditions.regions": [{"shape": "box", "low": 0, "high": 1, "hydrostatic": True}],
+        "kernel.dim": 1,
+        "box": {"boundaries": "free_slip_high", "size": 1},
+        "gravity.external": {"type": "uniform", "acceleration": [10, 0, 0]},
+        "eos": {"rest_density": 1000, "sound_speed": 40},
+        "liquid.density": "summation",
+        "time.end": 1e-3,
+    }
+    water = run_problem(tmp_path, "regions", 40, settings).snapshot(0)
+    depth, pressure = water["Coordinates"][4:, 0], water["Pressure"][4:]
+    np.testing.assert_allclose(pressure, 1e4 * depth, atol=200)
 
 
 @pytest.mark.parametrize(("dimension", "end"), [(2, 0.3), (2, 3), slow(3, 1)])

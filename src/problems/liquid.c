@@ -1,7 +1,7 @@
 #include "problems/liquid.h"
 
 #include "sph/eos.h"
-#include "sph/kernel.h"
+#include "sph/kernel_properties.h"
 
 /* The support radius. In any dimension, the sum of the kernel's gradient over a cubic lattice is
  * then within 0.8% of its integral, and in 2D and 3D that of Müller's Laplacian is within 2.3%. */
@@ -78,6 +78,22 @@ const char *liquid_basin_objection(const Params *params, double fastest_flow)
     return liquid_softness_objection(params, fastest_flow);
 }
 
+/* On a lattice, a summed density is a little off, and a stiff liquid would ring with that. A larger
+ * error comes from a wrong h, which the mass must not hide. Single precision drops the last bits of
+ * the C library's functions. */
+static double summed_over_true(const Params *params, double spacing)
+{
+    const double most_error = 0.02, most_neighbors = 1e4;
+    if (params->liquid.density != DENSITY_SUMMATION)
+        return 1;
+    Kernel kernel = kernel_create(params);
+    double neighbors = isnan(params->kernel.h)
+                           ? kernel_neighbors(&kernel, params)
+                           : kernel_neighbors_at_eta(&kernel, params->kernel.h / spacing);
+    double sum = kernel_lattice_sum(&kernel, fmin(neighbors, most_neighbors));
+    return (float)fmin(fmax(sum, 1 - most_error), 1 + most_error);
+}
+
 Block liquid_block(const Params *params, const double size[3])
 {
     const double most_cells = 1e15;
@@ -85,7 +101,7 @@ Block liquid_block(const Params *params, const double size[3])
     Block block = block_unit((int)params->kernel.dim, resolution, false);
     for (int axis = 0; axis < block.dimension; axis++)
         block.cells[axis] = llround(fmin(fmax(size[axis] * (double)resolution, 1), most_cells));
-    block.density = params->eos.rest_density;
+    block.density = params->eos.rest_density / summed_over_true(params, block.spacing);
     return block;
 }
 
@@ -93,4 +109,13 @@ double liquid_density_at_head(const Params *params, double head)
 {
     Eos eos = eos_create(params, &(Scales){1, 1, 1});
     return eos_liquid_density(&eos, params->eos.rest_density * head);
+}
+
+/* What lies below is squeezed by its mean compression, which is that of its middle. */
+double liquid_sinking(const Params *params, double gravity, double height, double depth)
+{
+    if (params->liquid.density != DENSITY_SUMMATION)
+        return 0;
+    double density = liquid_density_at_head(params, gravity * (depth + height / 2));
+    return height * (1 - params->eos.rest_density / density);
 }

@@ -34,4 +34,8 @@ Block liquid_block(const Params *params, const double size[3]);
 /* Under `head`, which is g times the depth. */
 double liquid_density_at_head(const Params *params, double head);
 
+/* A summed density follows from the places alone. This is how far a site must sink for it to bear
+ * the weight, at `height` above the floor and `depth` under the surface; 0 for another density. */
+double liquid_sinking(const Params *params, double gravity, double height, double depth);
+
 #endif

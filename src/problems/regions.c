@@ -108,16 +108,21 @@ static Layout layout(const Params *params)
     return layout;
 }
 
-/* The uniform fields' potential at the top of a block, over that at `position`. */
-static double head_in_block(const Params *params, const Block *block, const double position[3])
+/* Puts a site under the weight of its block in the uniform fields. */
+static void bear_weight(const Params *params, const Block *block, ProblemParticle *particle)
 {
     double head = 0;
     for (int axis = 0; axis < block->dimension; axis++) {
         double g = liquid_gravity(params, axis);
-        double top = block->corner[axis] + (g < 0) * (double)block->cells[axis] * block->spacing;
-        head += g * (position[axis] - top);
+        double length = (double)block->cells[axis] * block->spacing;
+        double top = block->corner[axis] + (g < 0) * length;
+        double depth = fabs(particle->position[axis] - top);
+        head += fabs(g) * depth;
+        if (g != 0)
+            particle->position[axis] +=
+                copysign(liquid_sinking(params, fabs(g), length - depth, depth), g);
     }
-    return head;
+    particle->density = liquid_density_at_head(params, head);
 }
 
 static void shape(const Scene *scene, ProblemParticle *particle)
@@ -130,8 +135,7 @@ static void shape(const Scene *scene, ProblemParticle *particle)
     for (int axis = 0; axis < 3; axis++)
         particle->velocity[axis] = region->velocity[axis];
     if (region->hydrostatic)
-        particle->density = liquid_density_at_head(
-            params, head_in_block(params, &scene->layout.blocks[b], particle->position));
+        bear_weight(params, &scene->layout.blocks[b], particle);
 }
 
 const Problem problem_regions = {

@@ -22,8 +22,9 @@ static Layout layout(const Params *params)
 
 static void shape(const Scene *scene, ProblemParticle *particle)
 {
-    double depth = DEPTH - particle->position[up_axis(scene->params)];
+    double *height = &particle->position[up_axis(scene->params)], depth = DEPTH - *height;
     particle->density = liquid_density_at_head(scene->params, EARTH_GRAVITY * depth);
+    *height -= liquid_sinking(scene->params, EARTH_GRAVITY, *height, depth);
 }
 
 enum { PRESSURE_ERROR, SPEED, COUNT };

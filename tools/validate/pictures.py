@@ -94,7 +94,9 @@ def mode_growth(axes: Axes, run: Run) -> None:
 
     seed, times = velocities(run[0]), np.array([float(snapshot.time) for snapshot in run])
     axes.plot(times, np.cosh(RAYLEIGH_TAYLOR_RATE * times), c="C3", lw=1.2)
-    axes.plot(times, [velocities(snapshot) @ seed / (seed @ seed) for snapshot in run], ".", c="0.4")
+    axes.plot(
+        times, [velocities(snapshot) @ seed / (seed @ seed) for snapshot in run], ".", c="0.4"
+    )
     axes.set(xlabel="time", ylabel="growth of the velocity")
 
 
