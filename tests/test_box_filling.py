@@ -1,4 +1,4 @@
-"""A file with a box size and no word on boundaries is periodic only if its particles fill that box."""
+"""A file with a box size and no word on boundaries is periodic only if its particles fill it."""
 
 import numpy as np
 import pytest
@@ -69,7 +69,9 @@ FILLINGS = {
     "slab": grid(16, 16, 4) * [1, 1, 0.25],
     "stratified_layer": layer(3000, 3),
     "stratified_layer_in_2d": layer(500, 2),
-    "tube": np.r_[grid(64, 8, 8) * [0.5, 0.1, 0.1], (grid(32, 4, 4) + [1, 0, 0]) * [0.5, 0.1, 0.1]],
+    "tube": np.r_[
+        grid(64, 8, 8) * [0.5, 0.1, 0.1], (grid(32, 4, 4) + np.eye(3)[0]) * [0.5, 0.1, 0.1]
+    ],
     "shock_tube_in_1d": np.r_[grid(800) / 2, 0.5 + grid(8) / 2],
     "blob_in_thin_gas": np.r_[0.5 + 0.2 * ball(3, 30), grid(5, 5, 5)],
     "blob_in_thin_random_gas": np.r_[0.5 + 0.2 * ball(3, 30), uniform(200, 3)],
