@@ -13,8 +13,6 @@ from scipy.optimize import brentq
 from harness import assert_same_bits
 from test_problems import reported, run_problem
 
-MODERN = {"hydro.scheme": "modern"}
-
 
 def test_the_isothermal_tube_has_its_own_solution(tmp_path):
     settings = {"kernel.dim": 1, "eos": {"type": "isothermal", "sound_speed": 0.5}}
@@ -47,7 +45,7 @@ def test_the_solution_of_the_streams_keeps_mass_and_energy(gamma, tmp_path):
 @pytest.mark.parametrize(("dimension", "mach"), [(1, 4), (2, 2)])
 def test_isothermal_streams_stop_at_the_exact_density(dimension, mach, tmp_path):
     gas = {"eos": {"type": "isothermal", "sound_speed": 1 / mach}, "kernel.dim": dimension}
-    report = reported(run_problem(tmp_path, "streams", 48, gas | MODERN))
+    report = reported(run_problem(tmp_path, "streams", 48, gas))
     density = (mach / 2 + np.sqrt(mach**2 / 4 + 1)) ** 2
     assert report["exact shocked density"] == pytest.approx(density, rel=1e-3)
     assert report["shocked density"] == pytest.approx(density, rel=0.1)
@@ -135,7 +133,7 @@ def test_rayleigh_taylor_starts_in_balance_and_knows_its_rate(
 
 
 def test_rayleigh_taylor_grows_near_its_linear_rate(tmp_path):
-    report = reported(run_problem(tmp_path, "rayleigh_taylor", 64, MODERN))
+    report = reported(run_problem(tmp_path, "rayleigh_taylor", 64))
     assert report["growth rate"] == pytest.approx(report["exact growth rate"], rel=0.25)
 
 
