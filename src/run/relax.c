@@ -203,7 +203,8 @@ static bool iterate(const Relaxer *relaxer, double tolerance, Error *error)
     return true;
 }
 
-/* The user's kernel, in ideal gas without viscosity. The result borrows from both arguments. */
+/* The user's kernel, in ideal gas without viscosity, under the scheme whose forces are the gradient
+ * of an energy. The result borrows from both arguments. */
 static Params relaxation_params(const Params *defaults, const Params *user,
                                 const SphereModel *sphere)
 {
@@ -219,6 +220,7 @@ static Params relaxation_params(const Params *defaults, const Params *user,
     params.time.start = 0;
     params.time.end = 1;
     params.time.courant = COURANT;
+    params.hydro.scheme = SCHEME_CLASSIC;
     params.hydro.alpha = params.hydro.beta = 0;
     params.eos.gamma = sphere ? SPHERE_STIFFNESS : GLASS_STIFFNESS;
     return params;
