@@ -124,7 +124,7 @@ static bool resolve_box(Params *params, const SetHeader *source, Error *error)
 
 void setup_suggest_kernel(Params *params)
 {
-    gas_suggest_neighbors(params);
+    gas_suggest_kernel(params);
     /* Müller et al. (2003): under poly6's own gradient, particles pair. */
     if (params->kernel.family == KERNEL_POLY6)
         params_suggest(params, "kernel.gradient_family", "spiky");

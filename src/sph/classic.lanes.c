@@ -79,7 +79,7 @@ INLINE void add_forces_of_form(const Kernel kernel, const Hydro *hydro, const Gr
             vector_dot(vector_difference(own.velocity, other.velocity), pair.separation) *
             per_distance;
         Lanes approach = lanes_positive_part(-recession);
-        note_signal(&forces, &signal, are_neighbors(&targets, &pair), &own, &other, recession);
+        note_signal(&forces, &signal, &targets, &pair, &own, &other, recession);
 
         const ViscosityTerm theirs = viscosity_term(&other, form);
         Lanes speed = approach;

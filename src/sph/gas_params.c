@@ -5,13 +5,20 @@
 #include "base/memory.h"
 #include "params/read.h"
 
+static bool has_any(const Params *params, const char *const *keys, size_t count)
+{
+    for (size_t k = 0; k < count; k++)
+        if (params_has(params, keys[k]))
+            return true;
+    return false;
+}
+
 void gas_choose_scheme(Params *params)
 {
     static const char *const classic_keys[] = {"hydro.viscosity", "hydro.balsara", "hydro.grad_h",
                                                "normalization.mode"};
-    for (size_t k = 0; k < COUNT_OF(classic_keys); k++)
-        if (params_has(params, classic_keys[k]))
-            params_suggest(params, "hydro.scheme", "classic");
+    if (has_any(params, classic_keys, COUNT_OF(classic_keys)))
+        params_suggest(params, "hydro.scheme", "classic");
 }
 
 /* The first key that asks modern for a part of another scheme, or NULL. */
@@ -53,15 +60,25 @@ bool gas_resolve_params(Params *params, Error *error)
                                  key);
 }
 
-void gas_suggest_neighbors(Params *params)
+static bool describes_kernel(const Params *params)
 {
-    if (params->hydro.scheme == SCHEME_LIQUID || params->kernel.family != KERNEL_CUBIC_SPLINE)
+    static const char *const keys[] = {
+        "kernel.family", "kernel.gradient_family", "kernel.neighbors", "kernel.eta",
+        "kernel.h",      "kernel.sigma_d",         "kernel.w_form",    "expected.neighbors_3d"};
+    return has_any(params, keys, COUNT_OF(keys));
+}
+
+void gas_suggest_kernel(Params *params)
+{
+    if (params->hydro.scheme != SCHEME_CLASSIC)
         return;
-    /* Two particles that meet weigh 16/3, and with fewer neighbors their h would go to zero. */
-    if (params->kernel.dim == 1)
+    /* Classic lets particles meet. Two weigh 16/3, and with fewer neighbors their h goes to 0. */
+    if (params->kernel.dim == 1 && params->kernel.family == KERNEL_CUBIC_SPLINE)
         params_suggest(params, "kernel.neighbors", "6");
     /* A strong shock halves H. It must still reach the next row of a lattice, or that row runs
-     * ahead on its own. The matrix of the modern scheme holds such a row back. */
-    if (params->kernel.dim == 2 && params->hydro.scheme == SCHEME_CLASSIC)
-        params_suggest(params, "kernel.neighbors", "30");
+     * ahead on its own; and the cubic spline pairs with so many neighbors. */
+    if (params->kernel.dim == 2 && !describes_kernel(params)) {
+        params_suggest(params, "kernel.family", "wendland_c2");
+        params_suggest(params, "kernel.neighbors", "42");
+    }
 }

@@ -11,7 +11,7 @@ void gas_choose_scheme(Params *params);
 /* Suggests the scheme's dissipation, and refuses the settings that belong to another scheme. */
 bool gas_resolve_params(Params *params, Error *error);
 
-/* Needs the scheme and kernel.dim. Does nothing for a liquid. */
-void gas_suggest_neighbors(Params *params);
+/* Needs the scheme and kernel.dim. */
+void gas_suggest_kernel(Params *params);
 
 #endif

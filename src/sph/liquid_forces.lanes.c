@@ -176,8 +176,8 @@ INLINE void sum_pairs(const Kernel kernel, const Terms *terms, const Targets *ta
             relative = vector_difference(own.flow.velocity, dragged_velocity(&other.flow));
             approach = lanes_positive_part(-vector_dot(relative, pair.separation) * per_distance);
         }
-        note_signal(&sums->forces, &PLAIN_SIGNAL, are_neighbors(targets, &pair), &own.flow,
-                    &other.flow, -approach);
+        note_signal(&sums->forces, &PLAIN_SIGNAL, targets, &pair, &own.flow, &other.flow,
+                    -approach);
 
         Lanes mean_fall = 0.5F * (own.fall + other.fall);
         Lanes viscous_push =

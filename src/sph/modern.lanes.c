@@ -213,7 +213,7 @@ INLINE void add_forces_with(const Kernel kernel, const Hydro *hydro, const Group
         Vector relative = vector_difference(own.velocity, other.velocity);
         Lanes recession = vector_dot(relative, direction);
         Lanes approach = lanes_positive_part(-recession);
-        note_signal(&forces, &signal, are_neighbors(&targets, &pair), &own, &other, recession);
+        note_signal(&forces, &signal, &targets, &pair, &own, &other, recession);
 
         Lanes own_fall = kernel_fall(&kernel, pair.distance, targets.place.inverse_support);
         Lanes other_fall = kernel_fall(&kernel, pair.distance, pair.inverse_support);

@@ -254,12 +254,15 @@ INLINE Signal gas_signal(const Hydro *hydro)
 }
 
 /* For each pair of a force pass. `recession` is the speed at which the two move apart. */
-INLINE void note_signal(Forces *forces, const Signal *signal, Mask neighbors, const Flow *own,
-                        const Flow *other, Lanes recession)
+INLINE void note_signal(Forces *forces, const Signal *signal, const Targets *targets,
+                        const Pair *pair, const Flow *own, const Flow *other, Lanes recession)
 {
+    Mask neighbors = are_neighbors(targets, pair);
     Lanes sound = own->sound_speed + other->sound_speed;
     Lanes speed = sound + signal->approach * lanes_positive_part(-recession) +
                   lanes_min(signal->motion * lanes_abs(recession), sound);
+    /* From beyond the target's support, a signal has farther to go. */
+    speed /= lanes_max(pair->distance * targets->place.inverse_support, lanes_all(1));
     forces->signal_speed =
         lanes_select(neighbors, lanes_max(speed, forces->signal_speed), forces->signal_speed);
     forces->ticks_left = lanes_select(neighbors, lanes_max(other->ticks_left, forces->ticks_left),
