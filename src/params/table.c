@@ -150,7 +150,7 @@ static const ParamRow rows[] = {
      .help = "The strength of the viscosity's quadratic term."},
     {KEY(hydro.damping, REAL), .range = "[0, 1]", .derived = "0.5",
      .help = "For modern: the strength of the viscosity that always acts on particle noise."},
-    {KEY(hydro.conduction, REAL), .range = "[0, 1]", .derived = "0.25",
+    {KEY(hydro.conduction, REAL), .range = "[0, 1]", .derived = "0.15",
      .help = "For modern: the strength of the artificial conduction."},
     {KEY(hydro.balsara, FLAG), .fallback = "true",
      .help = "For classic: turn the viscosity down in shear."},

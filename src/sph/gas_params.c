@@ -51,7 +51,7 @@ bool gas_resolve_params(Params *params, Error *error)
         return !key || params_refuse(params, key, error, "%s needs hydro.scheme: modern", key);
     }
     params_suggest(params, "hydro.damping", "0.5");
-    params_suggest(params, "hydro.conduction", "0.25");
+    params_suggest(params, "hydro.conduction", "0.15");
     params_suggest(params, "hydro.balsara", "false");
     const char *key = foreign_key(params);
     return !key || params_refuse(params, key, error,
