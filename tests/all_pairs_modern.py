@@ -5,11 +5,11 @@ import numpy as np
 from all_pairs import GAMMA, separations
 
 
-def wendland_fall(distance, support, dimension):
-    """-dW/dr of Wendland's C2 function."""
+def spline_fall(distance, support, dimension):
+    """-dW/dr of the cubic spline."""
     q = np.minimum(distance / support, 1)
-    shape = 12 * q * (1 - q) ** 2 if dimension == 1 else 20 * q * (1 - q) ** 3
-    return shape * [5 / 4, 7 / np.pi, 21 / (2 * np.pi)][dimension - 1] / support ** (dimension + 1)
+    shape = np.where(q < 0.5, 6 * q - 9 * q**2, 3 * (1 - q) ** 2)
+    return shape * [8 / 3, 80 / (7 * np.pi), 16 / np.pi][dimension - 1] / support ** (dimension + 1)
 
 
 def mean(values):
@@ -25,29 +25,38 @@ def rates(gas, box, dimension, alpha, beta, damping, conduction):
     direction = apart / np.where(distance > 0, distance, 1)[..., None]
     relative = (gas["Velocities"][:, None] - gas["Velocities"][None])[..., :dimension]
     recession = (relative * direction).sum(2)
-    fall = wendland_fall(distance, support[:, None], dimension)
+    fall = spline_fall(distance, support[:, None], dimension)
 
-    moments = np.einsum("ij,ija,ijb->iab", fall * mass / density, apart, direction)
-    gradient = fall[..., None] * np.einsum("iab,ijb->ija", np.linalg.inv(moments), direction)
-    slopes = np.einsum("j,ija,ijb->iab", mass / density, relative, gradient)
-    curl_squared = ((slopes - slopes.swapaxes(1, 2)) ** 2).sum((1, 2)) / 2
-    expansion = dimension * ((fall * recession) @ mass) / ((fall * distance) @ mass)
-    closing_squared = np.minimum(expansion, 0) ** 2
-    drive = support**2 * closing_squared**2 / (expansion**2 + curl_squared)
-    switch = drive / (drive + sound**2)
+    work, volume = (GAMMA - 1) * energy, 1 / density
+    crossed = np.outer(work, volume)
+    term = np.median(np.broadcast_arrays((work * volume)[:, None], crossed, crossed.T), axis=0)
+    lever = (fall * mass * term / work[:, None])[..., None] * direction
+    moments = np.einsum("ija,ijb->iab", lever, apart)
+    inverse = np.linalg.inv(moments)
+    slopes = np.einsum("ija,ijb,ibc->iac", relative, lever, inverse)
+    weight = np.linalg.norm(lever, axis=2) / np.where(distance > 0, distance, 1)
+    missed = ((relative - np.einsum("iab,ijb->ija", slopes, apart)) ** 2).sum(2)
+    trust = np.maximum(1 - (weight * missed).sum(1) / (weight @ sound**2), 0)
+    central = np.minimum(0.5 * support**2 * (lever.sum(1) ** 2).sum(1), 1)[:, None, None]
+    number = 1 / np.maximum(np.trace(moments, axis1=1, axis2=2) / dimension, 0.25)[:, None, None]
+    correction = (1 - central) * inverse + central * number * np.eye(dimension)
 
-    ours = np.einsum("ija,iab,ijb->ij", direction, slopes, apart)
+    curl = np.sqrt(((slopes - slopes.swapaxes(1, 2)) ** 2).sum((1, 2)) / 2)
+    closing = np.maximum(-dimension * ((fall * recession) @ mass) / ((fall * distance) @ mass), 0)
+    switch = closing / (closing + curl + 0.01 * sound / support)
+
+    ours = np.einsum("i,ija,iab,ijb->ij", trust, direction, slopes, apart)
     agree = ours * ours.T > 0
-    smooth = agree * 2 * ours * ours.T / np.where(agree, ours + ours.T, 1)
-    jump = recession - smooth * np.maximum(1 - 2 * mean(switch), 0)
+    jump = recession - agree * 2 * ours * ours.T / np.where(agree, ours + ours.T, 1)
     approach = np.maximum(-recession, 0)
     impact = np.clip(-jump, 0, approach)
     coupling = mass * (fall + fall.T) / (2 * mean(density))
     stress = (alpha * mean(switch) * mean(sound) + beta * impact) * impact
     viscous = coupling * (stress - damping * mean(sound) * jump)
-    speed = conduction * (0.2 + 0.8 * mean(switch)) * np.minimum(abs(jump), mean(sound) + approach)
+    share = np.minimum(0.2 + 2 * abs(jump) / mean(sound), 1)
+    speed = conduction * share * np.minimum(abs(jump), mean(sound) + approach)
 
-    pressure = np.outer((GAMMA - 1) * energy, 1 / density)[..., None] * gradient
+    pressure = (term * fall)[..., None] * np.einsum("iab,ijb->ija", correction, direction)
     push = mass[:, None] * (pressure - pressure.swapaxes(0, 1)) + viscous[..., None] * direction
     power = [
         -mass * (pressure * relative).sum(2),

@@ -239,7 +239,7 @@ def test_the_square_keeps_its_outline(tmp_path):
     assert reported(result, "fraction outside") < 0.02
 
 
-CUBIC = {"kernel": {"family": "cubic_spline", "neighbors": 48}}
+WENDLAND = {"kernel": {"family": "wendland_c2", "eta": 1.8}}
 OPEN = {"box.boundaries": "open", "gravity": {"self": True, "constant": 1, "softening": 0.003}}
 
 
@@ -247,13 +247,17 @@ OPEN = {"box.boundaries": "open", "gravity": {"self": True, "constant": 1, "soft
 @pytest.mark.parametrize(
     ("problem", "settings", "bounds"),
     [
-        ("gresho", {"time.end": 1}, {"L1_velocity": 0.02}),
-        ("sod", {"time.end": 0.2}, {"energy_error": 2e-4}),
-        ("sedov", {"time.end": 0.05}, {"energy_error": 3e-3}),
-        ("sedov", {"time.end": 0.05, **CUBIC}, {"L1_density": 0.30, "energy_error": 5e-4}),
-        ("evrard", {"time.end": 0.8, **OPEN}, {"energy_error": 3e-3}),
+        ("gresho", {"time.end": 1}, {"L1_velocity": 0.03}),
+        ("gresho", {"time.end": 1, **WENDLAND}, {"L1_velocity": 0.02}),
+        ("sod", {"time.end": 0.2}, {"L1_density": 0.009, "energy_error": 1e-4}),
+        ("sedov", {"time.end": 0.05}, {"L1_density": 0.27, "energy_error": 5e-4}),
+        (
+            "evrard",
+            {"time.end": 0.8, **OPEN},
+            {"L1_log_density": 0.034, "L1_velocity": 0.055, "energy_error": 4e-4},
+        ),
     ],
-    ids=["gresho", "sod", "sedov", "sedov-cubic", "evrard"],
+    ids=["gresho", "gresho-wendland", "sod", "sedov", "evrard"],
 )
 def test_the_independent_problems(shared, tmp_path, problem, settings, bounds):
     def script(name, *arguments):

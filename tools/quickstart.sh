@@ -12,8 +12,7 @@ cmake --build build --parallel "$(nproc)" --target asphodel
 
 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
     mpirun --oversubscribe --bind-to none -np 2 build/asphodel run parameterfiles/sedov.yml \
-    --set initial_conditions.resolution=64 --set hydro.scheme=modern \
-    --set output.directory="$output" --overwrite
+    --set initial_conditions.resolution=64 --set output.directory="$output" --overwrite
 
 python=/usr/bin/python3
 if ! "$python" -c 'import h5py, matplotlib, numpy, unyt' 2>/dev/null; then

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import liquid_pictures
 from pictures import Picture, mass_profile, mode_growth, particle_map, profile
 
-GAS = ("classic", "modern")
+GAS = ("modern", "classic")
 
 
 @dataclass(frozen=True)
@@ -59,14 +59,7 @@ CASES = (
     Case("sod", 3, 64, profile("density", within=ONE_TUBE), L1),
     Case("sedov", 1, 1000, profile("density"), L1),
     Case("sedov", 2, 200, profile("density"), L1),
-    Case(
-        "sedov",
-        3,
-        48,
-        profile("density"),
-        L1,
-        "The wide kernel of `modern` lowers the peak; the front of `classic` is not round.",
-    ),
+    Case("sedov", 3, 48, profile("density"), L1),
     Case("noh", 1, 400, profile("density"), PLATEAU),
     Case("noh", 2, 64, profile("density"), PLATEAU, "Every scheme overheats the center."),
     Case("noh", 3, 16, profile("density"), PLATEAU),
@@ -122,7 +115,6 @@ CASES = (
         16,
         profile("density"),
         ("L1 density", "half-mass radius", "exact half-mass radius"),
-        "With `modern` the star [does not settle](modern.md#limits), and its core contracts.",
     ),
     Case("jeans", 3, 16, profile("velocity"), ("angular frequency", "exact angular frequency")),
     Case(
@@ -132,7 +124,7 @@ CASES = (
         mass_profile(1),
         ("half-mass radius", "exact half-mass radius"),
         "It has no gas, so the scheme plays no part.",
-        schemes=("classic",),
+        schemes=("modern",),
     ),
     liquid(
         "column",

@@ -3,7 +3,7 @@
 
   validate.py                  every row
   validate.py sod square_2d    only these problems or rows; the others keep their results
-  validate.py --page-only      no runs, as after a change to advice.md
+  validate.py --page-only      no runs, as after a change to introduction.md
 
 Needs the Python package of tools/python, installed or on PYTHONPATH.
 Threads come from OMP_NUM_THREADS.
@@ -89,8 +89,8 @@ def section(case: Case, results: Results) -> str:
 
 def write_page(docs: Path, results: dict[str, Results]) -> None:
     sections = [section(case, results[case.name]) for case in CASES if case.name in results]
-    advice = (HERE / "advice.md").read_text().strip()
-    (docs / "validation.md").write_text("\n\n".join([advice, *sections]) + "\n")
+    introduction = (HERE / "introduction.md").read_text().strip()
+    (docs / "validation.md").write_text("\n\n".join([introduction, *sections]) + "\n")
 
 
 def parse_arguments() -> argparse.Namespace:
