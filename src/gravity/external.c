@@ -3,12 +3,14 @@
 #include <math.h>
 
 #include "base/portable_math.h"
+#include "gravity/orbit_step.h"
 #include "params/read.h"
 
 enum { WORTH_THREADS = 256 };
 
-/* A step takes a particle at most this many times gravity.step_accuracy of the way to a center. */
-static const double approach_per_accuracy = 4;
+/* The pull of a cusp turns around at once in the center. Steps resolve that down to this share of
+ * the scale radius. */
+static const double core_of_cusp = 1e-4;
 
 /* NULL if the field uses all that it was given. */
 static const char *surplus_of(const ExternalField *field)
@@ -67,6 +69,11 @@ static Well nfw_well(double x)
 static double scale_radius(const ExternalField *field)
 {
     return field->type == EXTERNAL_POINT_MASS ? 0 : field->radius;
+}
+
+static double core_radius(const ExternalField *field)
+{
+    return scale_radius(field) * (field->type == EXTERNAL_PLUMMER ? 1 : core_of_cusp);
 }
 
 static Well well_of(const ExternalField *field, double r)
@@ -139,13 +146,17 @@ static double attract(const Scene *scene, const ExternalField *field, size_t i,
         speed_squared += velocity * velocity;
     }
     double r = offset_from_center(field, box, position, offset);
-    double pull =
-        r > 0 ? scene->params->gravity.constant * field->mass * well_of(field, r).pull : 0;
+    double mass = scene->params->gravity.constant * field->mass;
+    Well well = r > 0 ? well_of(field, r) : (Well){0, 0};
+    double pull = mass * well.pull;
     for (int axis = 0; axis < box->dimension; axis++)
         acceleration[axis] -= pull * offset[axis];
-    double way = approach_per_accuracy * (r + scale_radius(field));
-    double rate_squared = way > 0 ? MAX(pull, speed_squared / (way * way)) : 0;
-    return scene->params->gravity.step_accuracy / sqrt(rate_squared);
+    const Passage here = {.is_gas = state->particles.type[i] == TYPE_GAS,
+                          .distance = r + core_radius(field),
+                          .speed_squared = speed_squared,
+                          .potential = mass * well.potential,
+                          .frequency_squared = pull};
+    return orbit_step_in_field(&here, scene->params->gravity.step_accuracy);
 }
 
 static void accelerate(const Scene *scene, size_t i)
@@ -153,16 +164,18 @@ static void accelerate(const Scene *scene, size_t i)
     const ExternalField *fields = scene->params->gravity.external.items;
     Particles *particles = &scene->state->particles;
     int dimension = scene->state->box.dimension;
-    double acceleration[3] = {0};
+    double acceleration[3] = {0}, step = INFINITY;
     for (size_t f = 0; f < scene->params->gravity.external.count; f++) {
         if (fields[f].type == EXTERNAL_UNIFORM) {
             for (int axis = 0; axis < dimension; axis++)
                 acceleration[axis] += fields[f].acceleration[axis];
         } else {
-            double step = attract(scene, &fields[f], i, acceleration);
-            limit_step(particles, i, (float)(step / scene->time_unit), CRITERION_GRAVITY);
+            step = fmin(step, attract(scene, &fields[f], i, acceleration));
         }
     }
+    if (particles->groups & FIELDS_EXTERNAL)
+        limit_step_symmetrically(scene->state, i, step / scene->time_unit,
+                                 &particles->external_step[i]);
     for (int axis = 0; axis < dimension; axis++)
         particles->next_acceleration[axis][i] +=
             (float)(acceleration[axis] / scene->acceleration_unit);

@@ -5,6 +5,7 @@
 
 #include "base/threads.h"
 #include "gravity/adaptive.h"
+#include "gravity/orbit_step.h"
 #include "gravity/targets.h"
 #include "params/read.h"
 
@@ -147,7 +148,7 @@ static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float s
     bool adaptive = softening_follows_support(&gravity->tree.softening, particles->type[i]);
     float plummer = softening / (float)SPLINE_PER_PLUMMER;
     float own_well = adaptive ? particles->mass[i] / plummer : 0;
-    particles->potential[i] = (float)(-constant * (own_well + sums[SUM_DEPTH]));
+    particles->potential[i] = (float)(-constant * (own_well + sums[SUM_DEPTH] + sums[SUM_DEPTH_OF_IMAGES]));
     if (purpose != FOR_FORCES)
         return;
     for (int axis = 0; axis < 3; axis++)
@@ -155,9 +156,14 @@ static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float s
     if (adaptive)
         adaptive_set_term(gravity->hydro->state, i,
                           constant * (own_well / softening + sums[SUM_SLOPE]));
-    double step = sqrt(2 * gravity->params->gravity.step_accuracy * plummer /
-                       (constant * particles->gravity_pull[i]));
-    limit_step(particles, i, (float)step, CRITERION_GRAVITY);
+    const Surroundings here = {.mass = constant * particles->mass[i],
+                               .plummer_length = plummer,
+                               .is_gas = particles->type[i] == TYPE_GAS,
+                               .pull = constant * particles->gravity_pull[i],
+                               .depth = constant * sums[SUM_DEPTH],
+                               .tide = constant * sums[SUM_TIDE]};
+    double step = orbit_step_among_particles(&here, gravity->params->gravity.step_accuracy);
+    limit_step_symmetrically(gravity->hydro->state, i, step, &particles->self_gravity_step[i]);
 }
 
 /* Returns the number of interactions. */

@@ -30,6 +30,7 @@ typedef enum {
     FIELDS_COLOR = 1 << 17,
     FIELDS_GRAVITY = 1 << 8,
     FIELDS_SOFTENING = 1 << 9,
+    FIELDS_EXTERNAL = 1 << 10,
 } FieldGroup;
 
 /* Between updates a particle keeps its state at step_begin; particles/motion.h predicts the rest.
@@ -53,6 +54,8 @@ typedef struct {
     float *potential;      /* of self-gravity */
     float *gravity_pull;   /* the length of its last acceleration, per G */
     float *softening_term; /* see gravity/adaptive.h */
+    /* What self-gravity and the external fields allowed at the last update. */
+    float *self_gravity_step, *external_step;
 
     double *energy; /* internal, per unit mass */
     float *heating; /* du/dt */

@@ -75,6 +75,7 @@ void simulation_free(Simulation *sim)
 unsigned simulation_field_groups(const Simulation *sim)
 {
     return FIELDS_MOTION | self_gravity_field_groups(sim->params, simulation_has_gas(sim)) |
+           (external_has_mass(sim->params) ? FIELDS_EXTERNAL : 0) |
            (simulation_has_gas(sim) ? sim->hydro.scheme->field_groups : 0);
 }
 
