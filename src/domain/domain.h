@@ -50,7 +50,8 @@ void domain_adopt(Domain *domain, Particles *particles, Segments segments);
 /* Collective. Moves particle i to places[i] of the global order, and frees `places`. */
 void domain_migrate(Domain *domain, Particles *particles, int64_t *places);
 
-/* Collective. Puts the particles into the order of their present positions. */
-void domain_sort(Domain *domain, State *state);
+/* Collective. Puts the particles into the order of their present positions, along that `turn` of
+ * the Hilbert curve. */
+void domain_sort(Domain *domain, State *state, uint64_t turn);
 
 #endif

@@ -106,10 +106,10 @@ static size_t local_index(const Domain *domain, int64_t place)
     return index + (size_t)(place - span->first);
 }
 
-void domain_sort(Domain *domain, State *state)
+void domain_sort(Domain *domain, State *state, uint64_t turn)
 {
     size_t count = state->particles.count;
-    OrderKey *keys = order_keys(state, domain->spans.items, domain->spans.count);
+    OrderKey *keys = order_keys(state, turn, domain->spans.items, domain->spans.count);
     order_sort(keys, count);
     uint32_t *owners = NEW_ARRAY(uint32_t, count);
 #pragma omp parallel for

@@ -19,18 +19,12 @@ INLINE void add_to(Slot slot, int sum, Lanes values)
     lanes_store(place, lanes_load(place) + values);
 }
 
-INLINE void add_acceleration(Slot slot, Vector acceleration)
+INLINE void add_field(Slot slot, Vector acceleration, Lanes depth)
 {
     add_to(slot, SUM_ACCELERATION, acceleration.x);
     add_to(slot, SUM_ACCELERATION + 1, acceleration.y);
     add_to(slot, SUM_ACCELERATION + 2, acceleration.z);
-}
-
-INLINE void add_field(Slot slot, Vector acceleration, Lanes depth, Lanes tide)
-{
-    add_acceleration(slot, acceleration);
     add_to(slot, SUM_DEPTH, depth);
-    add_to(slot, SUM_TIDE, tide);
 }
 
 INLINE Vector scaled(Lanes factor, Vector a)
@@ -86,9 +80,8 @@ INLINE void attract_by_nodes(Encounter meeting, Slot slot)
         Vector e = scaled(squared, apart), qe = times_symmetric(traceless, e);
         Lanes eqe = vector_dot(qe, e);
         Vector along = scaled(inverse * (nodes->mass + 2.5F * eqe), e);
-        Lanes cubed = inverse * squared;
-        add_field(slot, vector_difference(along, scaled(cubed, qe)),
-                  inverse * (nodes->mass + 0.5F * eqe), cubed * nodes->mass);
+        add_field(slot, vector_difference(along, scaled(inverse * squared, qe)),
+                  inverse * (nodes->mass + 0.5F * eqe));
     }
 }
 
@@ -124,14 +117,14 @@ INLINE void attract_by_softened_nodes(Encounter meeting, Slot slot)
         Lanes depth = nodes->mass * g[0] + half * (uqu * g[2] - nodes->trace * g[1]);
         add_field(slot,
                   vector_add_scaled(scaled(along * squared, u), -g[2] * squared * squared, qu),
-                  depth * pair.inverse, nodes->mass * pair.inverse * g[1] * squared);
+                  depth * pair.inverse);
     }
 }
 
 INLINE void add_monopole(Slot slot, Lanes mass, Vector apart, Lanes inverse, Radial radial)
 {
-    Lanes depth = mass * inverse, tide = depth * radial.g[1] * (inverse * inverse);
-    add_field(slot, scaled(tide, apart), depth * radial.g[0], tide);
+    Lanes depth = mass * inverse;
+    add_field(slot, scaled(depth * radial.g[1] * (inverse * inverse), apart), depth * radial.g[0]);
 }
 
 /* A lane that is not softened gets the same bits on either branch. The sources are numbered from
@@ -231,9 +224,8 @@ static void attract_images(const Ewald *ewald, const TargetGroup *group, const S
             flipped(ewald_series(point.terms, mass, first, second, 1, 0, 0), signs[0]),
             flipped(ewald_series(point.terms, mass, first, second, 0, 1, 0), signs[1]),
             flipped(ewald_series(point.terms, mass, first, second, 0, 0, 1), signs[2])};
-        add_acceleration(slot, scaled(lanes_all(-per_area), gradient));
-        add_to(slot, SUM_DEPTH_OF_IMAGES,
-               per_unit * ewald_series(point.terms, mass, first, second, 0, 0, 0));
+        add_field(slot, scaled(lanes_all(-per_area), gradient),
+                  per_unit * ewald_series(point.terms, mass, first, second, 0, 0, 0));
     }
 }
 

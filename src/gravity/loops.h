@@ -34,9 +34,8 @@ typedef struct {
 } Sources;
 
 /* Per G. The depth is minus the potential, and the slope the potential's derivative by the pairs'
- * softening. The tide is the sum of m / r^3. Depth and tide are those of the nearest images. The
- * target is left out, but not its images. */
-enum { SUM_ACCELERATION = 0, SUM_DEPTH = 3, SUM_TIDE, SUM_SLOPE, SUM_DEPTH_OF_IMAGES, SUM_COUNT };
+ * softening. The target is left out, but not its images. */
+enum { SUM_ACCELERATION = 0, SUM_DEPTH = 3, SUM_SLOPE, SUM_COUNT };
 
 typedef struct {
     /* Appends each candidate to `accepted`, `softened` or `opened`. If their images are `pending`,

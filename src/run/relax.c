@@ -153,7 +153,7 @@ static bool find_forces(const Relaxer *relaxer, bool sort, Error *error)
     Simulation *sim = relaxer->sim;
     if (sort) {
         neighborhood_release(&sim->neighborhood);
-        domain_sort(&sim->domain, &sim->state);
+        domain_sort(&sim->domain, &sim->state, 0);
     }
     neighborhood_rebuild(&sim->neighborhood);
     tree_due_leaves(&sim->neighborhood.tree, sim->state.clock.now, &sim->active.leaves);

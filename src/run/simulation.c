@@ -207,7 +207,7 @@ bool simulation_start(Simulation *sim, ParticleSet *set, Error *error)
     sim->history.epoch = epoch_begin(state, start, next_output_time(params, start));
     sim->history.epoch.stop = 0;
     sim->history.epoch.stop_time = start;
-    domain_sort(&sim->domain, state);
+    domain_sort(&sim->domain, state, 0);
     if (!check_contrasts(sim->comm, state, error))
         return false;
     if (simulation_has_gas(sim))

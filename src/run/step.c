@@ -9,6 +9,10 @@
  * faster than flows do, and gravity's tree suffers more from it. */
 enum { UPDATES_PER_SORT = 16, UPDATES_PER_SORT_WITH_GRAVITY = 2 };
 
+/* The errors of gravity's tree follow the shape of its nodes. Along one curve they add up to a
+ * steady force and torque, which its mirror images take back. */
+enum { UPDATES_PER_TURN = 16 };
+
 /* What a rebalancing costs per particle, in pair interactions. */
 static const double work_of_balancing = 50;
 
@@ -52,6 +56,12 @@ static void make_room_to_migrate(Simulation *sim)
     mass_tree_free(&sim->gravity.tree);
 }
 
+static uint64_t turn_of_curve(const Simulation *sim, int64_t updates)
+{
+    return sim->params->gravity.self ? (uint64_t)(updates / sim->domain.total / UPDATES_PER_TURN)
+                                     : 0;
+}
+
 /* The order of the particles enters every sum, so only integers that all ranks share decide when to
  * sort. Where the order is cut changes no result. */
 static void maintain_domain(Simulation *sim)
@@ -62,7 +72,11 @@ static void maintain_domain(Simulation *sim)
     bool moved = history->updates - history->updates_at_last_sort >= updates * domain->total;
     if (moved) {
         make_room_to_migrate(sim);
-        domain_sort(domain, &sim->state);
+        uint64_t turn = turn_of_curve(sim, history->updates);
+        domain_sort(domain, &sim->state, turn);
+        /* The segments were cut for the work along the last curve. */
+        if (turn != turn_of_curve(sim, history->updates_at_last_sort))
+            sim->lost_work = INFINITY;
         history->updates_at_last_sort = history->updates;
     }
     if (domain->post.size > 1 &&

@@ -13,10 +13,11 @@ static unsigned gray(unsigned number)
     return number ^ number >> 1;
 }
 
-HilbertCurve hilbert_curve(int dimension)
+HilbertCurve hilbert_curve(int dimension, uint64_t turn)
 {
-    HilbertCurve curve = {.dimension = dimension};
     unsigned width = (unsigned)dimension, corners = 1U << width;
+    HilbertCurve curve = {.dimension = dimension,
+                          .orientation = (unsigned)(turn % ((uint64_t)corners * width))};
     for (unsigned orientation = 0; orientation < corners * width; orientation++) {
         unsigned entry = orientation % corners, axis = orientation / corners;
         for (unsigned digit = 0; digit < corners; digit++) {
@@ -34,7 +35,7 @@ HilbertCurve hilbert_curve(int dimension)
 HilbertKey hilbert_key(const HilbertCurve *curve, const uint32_t cell[3])
 {
     unsigned __int128 key = 0;
-    unsigned step = 0;
+    unsigned step = curve->orientation * 8;
     for (int level = 31; level >= 0; level--) {
         unsigned octant =
             (cell[0] >> level & 1) | (cell[1] >> level & 1) << 1 | (cell[2] >> level & 1) << 2;

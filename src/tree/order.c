@@ -5,11 +5,11 @@
 
 #include "tree/hilbert.h"
 
-OrderKey *order_keys(const State *state, const Span *spans, size_t span_count)
+OrderKey *order_keys(const State *state, uint64_t turn, const Span *spans, size_t span_count)
 {
     const Particles *particles = &state->particles;
     const Box *box = &state->box;
-    HilbertCurve curve = hilbert_curve(box->dimension);
+    HilbertCurve curve = hilbert_curve(box->dimension, turn);
     double longest = fmax(box->range[0], fmax(box->range[1], box->range[2]));
 
     OrderKey *keys = NEW_ARRAY(OrderKey, particles->count);

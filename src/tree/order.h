@@ -21,8 +21,9 @@ static inline bool order_less(const OrderKey *a, const OrderKey *b)
     return false;
 }
 
-/* The keys of the local particles now, in a new block. `spans` are their places so far. */
-OrderKey *order_keys(const State *state, const Span *spans, size_t span_count);
+/* The keys of the local particles now, in a new block. `spans` are their places so far. `turn`
+ * is that of the Hilbert curve. */
+OrderKey *order_keys(const State *state, uint64_t turn, const Span *spans, size_t span_count);
 
 /* Quick where the keys are nearly in order. */
 void order_sort(OrderKey *keys, size_t count);

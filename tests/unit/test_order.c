@@ -15,9 +15,9 @@ static int compare_keys(const void *a, const void *b)
 }
 
 /* Walks a block of 16 cells to a side, each of 2^shift of the finest, that starts at `corner`. */
-static void walk_block(int dimension, int shift, uint32_t corner)
+static void walk_block(int dimension, uint64_t turn, int shift, uint32_t corner)
 {
-    HilbertCurve curve = hilbert_curve(dimension);
+    HilbertCurve curve = hilbert_curve(dimension, turn);
     size_t count = (size_t)1 << 4 * dimension;
     OrderKey *keys = NEW_ARRAY(OrderKey, count);
     for (uint32_t k = 0; k < count; k++) {
@@ -41,11 +41,12 @@ static void walk_block(int dimension, int shift, uint32_t corner)
 static void the_curve_steps_from_cell_to_adjacent_cell(void **state)
 {
     (void)state;
-    for (int dimension = 1; dimension <= 3; dimension++) {
-        walk_block(dimension, 28, 0);
-        walk_block(dimension, 12, 0xbeef0000);
-        walk_block(dimension, 0, 0x12345670);
-    }
+    for (int dimension = 1; dimension <= 3; dimension++)
+        for (uint64_t turn = 0; turn <= 24; turn++) {
+            walk_block(dimension, turn, 28, 0);
+            walk_block(dimension, turn, 12, 0xbeef0000);
+            walk_block(dimension, turn, 0, 0x12345670);
+        }
 }
 
 static void sorting_agrees_with_qsort(void **state)
