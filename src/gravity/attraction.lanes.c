@@ -1,5 +1,5 @@
 /* The acceleration and the potential that lists of sources give a group of targets. */
-#include "gravity/source.h"
+#include "gravity/partner.h"
 #include "gravity/spline.h"
 
 /* One target's. */
@@ -89,7 +89,7 @@ INLINE void attract_by_nodes(Encounter meeting, Slot slot)
 typedef struct {
     Mask softened;
     Lanes inverse; /* of the unit of length of `radial` */
-    Lanes u;
+    Lanes distance, u;
     Radial radial;
 } SoftPair;
 
@@ -100,11 +100,21 @@ INLINE SoftPair soft_pair(const Encounter *meeting, int t, Lanes squared)
     Mask softened = lanes_less(squared, softening * softening);
     Lanes per_distance = inverse_root(lanes_max(squared, 1e-8F * softening * softening));
     Lanes inverse = lanes_select(softened, 1 / softening, per_distance);
-    Lanes u = squared * per_distance * inverse;
-    return (SoftPair){softened, inverse, u, spline_radial(softened, u, softening * per_distance)};
+    Lanes distance = squared * per_distance, u = distance * inverse;
+    return (SoftPair){softened, inverse, distance, u,
+                      spline_radial(softened, u, softening * per_distance)};
 }
 
-INLINE void attract_by_softened_nodes(Encounter meeting, Slot slot)
+INLINE void note_partners(const Encounter *meeting, int t, Lanes mass, const SoftPair *pair,
+                          Slot slot)
+{
+    Lanes stiffness = pair->radial.g[1] * pair->inverse * (pair->inverse * pair->inverse);
+    Lanes squared = partner_frequency_squared(meeting->group, t, mass, stiffness, pair->distance);
+    float *place = slot.sums->of[SUM_FREQUENCY] + slot.first;
+    lanes_store(place, lanes_max(lanes_load(place), squared));
+}
+
+INLINE void attract_by_close_nodes(Encounter meeting, Slot slot)
 {
     const Source *nodes = &meeting.source;
     for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
@@ -118,6 +128,7 @@ INLINE void attract_by_softened_nodes(Encounter meeting, Slot slot)
         add_field(slot,
                   vector_add_scaled(scaled(along * squared, u), -g[2] * squared * squared, qu),
                   depth * pair.inverse);
+        note_partners(&meeting, t, nodes->mass, &pair, slot);
     }
 }
 
@@ -127,16 +138,18 @@ INLINE void add_monopole(Slot slot, Lanes mass, Vector apart, Lanes inverse, Rad
     add_field(slot, scaled(depth * radial.g[1] * (inverse * inverse), apart), depth * radial.g[0]);
 }
 
-/* A lane that is not softened gets the same bits on either branch. The sources are numbered from
- * `first`, as the targets are. */
+/* A lane that is neither softened nor a partner gets the same bits on either branch. The sources
+ * are numbered from `first`, as the targets are. */
 INLINE void attract_by_points(Encounter meeting, uint32_t first, Slot slot)
 {
     Lanes reach = pair_softening(meeting.group->most_softening, meeting.source.most_softening,
                                  meeting.adaptive);
+    Lanes close =
+        lanes_max(reach * reach, partner_reach_squared(meeting.group, meeting.source.mass));
     for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
         Vector apart = separation(&meeting, t);
         Lanes squared = vector_dot(apart, apart);
-        if (__builtin_expect(!mask_bits(lanes_less(squared, reach * reach)), true)) {
+        if (__builtin_expect(!mask_bits(lanes_less(squared, close)), true)) {
             add_monopole(slot, meeting.source.mass, apart, inverse_root(squared), newton_radial());
             continue;
         }
@@ -146,6 +159,7 @@ INLINE void attract_by_points(Encounter meeting, uint32_t first, Slot slot)
         Lanes mass =
             lanes_or_zero(lanes_less(lanes_all(0), lanes_abs(from_target)), meeting.source.mass);
         add_monopole(slot, mass, apart, pair.inverse, pair.radial);
+        note_partners(&meeting, t, mass, &pair, slot);
         if (meeting.adaptive)
             add_to(slot, SUM_SLOPE,
                    lanes_or_zero(pair.softened, mass * pair.inverse * pair.inverse *
@@ -236,10 +250,10 @@ INLINE void sum_nearest(const MassTree *tree, const TargetGroup *group, const So
         const Source source = source_of_nodes(tree, sources->nodes.items + k);
         attract_by_nodes(encounter(tree, group, source, compact), (Slot){sums, k % LEAF_SIZE});
     }
-    for (size_t k = 0; k < sources->softened_nodes.count; k += LANES) {
-        const Source source = source_of_nodes(tree, sources->softened_nodes.items + k);
-        attract_by_softened_nodes(encounter(tree, group, source, compact),
-                                  (Slot){sums, k % LEAF_SIZE});
+    for (size_t k = 0; k < sources->close_nodes.count; k += LANES) {
+        const Source source = source_of_nodes(tree, sources->close_nodes.items + k);
+        attract_by_close_nodes(encounter(tree, group, source, compact),
+                               (Slot){sums, k % LEAF_SIZE});
     }
     for (size_t k = 0; k < sources->leaves.count; k++)
         for (int l = 0; l < LEAF_SIZE; l += LANES) {
@@ -274,6 +288,14 @@ INLINE float folded(const float partial[LEAF_SIZE])
     return (quarter[0] + quarter[2]) + (quarter[1] + quarter[3]);
 }
 
+INLINE float largest(const float partial[LEAF_SIZE])
+{
+    Lanes most = lanes_load(partial);
+    for (int l = LANES; l < LEAF_SIZE; l += LANES)
+        most = lanes_max(most, lanes_load(partial + l));
+    return lanes_largest(most);
+}
+
 static void sum(const MassTree *tree, const Ewald *ewald, const TargetGroup *group,
                 const Sources *sources, float sums[LEAF_SIZE][SUM_COUNT])
 {
@@ -286,7 +308,7 @@ static void sum(const MassTree *tree, const Ewald *ewald, const TargetGroup *gro
     sum_images(tree, ewald, group, sources, partial);
     for (int t = 0; t < group->count; t++)
         for (int k = 0; k < SUM_COUNT; k++)
-            sums[t][k] = folded(partial[t].of[k]);
+            sums[t][k] = k == SUM_FREQUENCY ? largest(partial[t].of[k]) : folded(partial[t].of[k]);
 }
 
 const AttractionLoop LANES_NAME(attraction_loop) = {sum};

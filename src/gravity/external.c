@@ -4,13 +4,14 @@
 
 #include "base/portable_math.h"
 #include "gravity/orbit_step.h"
+#include "gravity/self_gravity.h"
 #include "params/read.h"
 
 enum { WORTH_THREADS = 256 };
 
 /* The pull of a cusp turns around at once in the center. Steps resolve that down to this share of
  * the scale radius. */
-static const double core_of_cusp = 1e-4;
+static const double core_of_cusp = 1e-6;
 
 /* NULL if the field uses all that it was given. */
 static const char *surplus_of(const ExternalField *field)
@@ -128,14 +129,34 @@ typedef struct {
     double time, time_unit, acceleration_unit;
 } Scene;
 
-/* Adds a spherical field's acceleration and returns the longest step, both in the user's units. A
- * particle right at the center is pulled in no direction. */
-static double attract(const Scene *scene, const ExternalField *field, size_t i,
-                      double acceleration[3])
+/* Adds what a spherical field does at `position`, in the user's units. A particle right at the
+ * center is pulled in no direction. */
+static void attract(const Scene *scene, const ExternalField *field, const double position[3],
+                    double acceleration[3], Passage *passage)
+{
+    const Box *box = &scene->state->box;
+    double offset[3], r = offset_from_center(field, box, position, offset);
+    double distance = r + core_radius(field);
+    if (distance == 0)
+        return;
+    double mass = scene->params->gravity.constant * field->mass;
+    Well well = well_of(field, r);
+    double pull = r > 0 ? mass * well.pull : 0;
+    for (int axis = 0; axis < box->dimension; axis++)
+        acceleration[axis] -= pull * offset[axis];
+    passage->potential += mass * well.potential;
+    passage->frequency_squared = MAX(passage->frequency_squared, pull);
+    passage->nearness = MAX(passage->nearness, 1 / distance);
+}
+
+/* Returns a passage through no field yet. */
+static Passage locate(const Scene *scene, size_t i, double position[3])
 {
     const State *state = scene->state;
     const Box *box = &state->box;
-    double elapsed = time_since_update(state, i), position[3], offset[3], speed_squared = 0;
+    Passage passage = {.is_gas = state->particles.type[i] == TYPE_GAS,
+                       .potential = self_gravity_potential(state, i)};
+    double elapsed = time_since_update(state, i);
     for (int axis = 0; axis < box->dimension; axis++) {
         uint64_t fixed =
             predict_position(&state->particles, axis, i, elapsed, box_resolution(box, axis));
@@ -143,20 +164,22 @@ static double attract(const Scene *scene, const ExternalField *field, size_t i,
         double velocity =
             predict_velocity(&state->particles, axis, i, elapsed) * box->scales.velocity +
             box->drift[axis];
-        speed_squared += velocity * velocity;
+        passage.speed_squared += velocity * velocity;
     }
-    double r = offset_from_center(field, box, position, offset);
-    double mass = scene->params->gravity.constant * field->mass;
-    Well well = r > 0 ? well_of(field, r) : (Well){0, 0};
-    double pull = mass * well.pull;
-    for (int axis = 0; axis < box->dimension; axis++)
-        acceleration[axis] -= pull * offset[axis];
-    const Passage here = {.is_gas = state->particles.type[i] == TYPE_GAS,
-                          .distance = r + core_radius(field),
-                          .speed_squared = speed_squared,
-                          .potential = mass * well.potential,
-                          .frequency_squared = pull};
-    return orbit_step_in_field(&here, scene->params->gravity.step_accuracy);
+    return passage;
+}
+
+static void attract_by_spheres(const Scene *scene, size_t i, double acceleration[3])
+{
+    const ExternalField *fields = scene->params->gravity.external.items;
+    double position[3];
+    Passage passage = locate(scene, i, position);
+    for (size_t f = 0; f < scene->params->gravity.external.count; f++)
+        if (fields[f].type != EXTERNAL_UNIFORM)
+            attract(scene, &fields[f], position, acceleration, &passage);
+    double step = orbit_step_in_fields(&passage, scene->params->gravity.step_accuracy);
+    limit_step_symmetrically(scene->state, i, step / scene->time_unit,
+                             &scene->state->particles.external_step[i]);
 }
 
 static void accelerate(const Scene *scene, size_t i)
@@ -164,18 +187,12 @@ static void accelerate(const Scene *scene, size_t i)
     const ExternalField *fields = scene->params->gravity.external.items;
     Particles *particles = &scene->state->particles;
     int dimension = scene->state->box.dimension;
-    double acceleration[3] = {0}, step = INFINITY;
-    for (size_t f = 0; f < scene->params->gravity.external.count; f++) {
-        if (fields[f].type == EXTERNAL_UNIFORM) {
-            for (int axis = 0; axis < dimension; axis++)
-                acceleration[axis] += fields[f].acceleration[axis];
-        } else {
-            step = fmin(step, attract(scene, &fields[f], i, acceleration));
-        }
-    }
+    double acceleration[3] = {0};
+    for (size_t f = 0; f < scene->params->gravity.external.count; f++)
+        for (int axis = 0; axis < dimension && fields[f].type == EXTERNAL_UNIFORM; axis++)
+            acceleration[axis] += fields[f].acceleration[axis];
     if (particles->groups & FIELDS_EXTERNAL)
-        limit_step_symmetrically(scene->state, i, step / scene->time_unit,
-                                 &particles->external_step[i]);
+        attract_by_spheres(scene, i, acceleration);
     for (int axis = 0; axis < dimension; axis++)
         particles->next_acceleration[axis][i] +=
             (float)(acceleration[axis] / scene->acceleration_unit);

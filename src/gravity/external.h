@@ -12,7 +12,7 @@ bool external_check_params(const Params *params, Error *error);
 bool external_has_mass(const Params *params);
 
 /* Adds to next_acceleration of the `active` particles, and limits their steps. `time` is the
- * user's. */
+ * user's. Self-gravity comes first, as the steps depend on its potential. */
 void external_accelerate(State *state, const Params *params, const IndexList *active, double time);
 
 /* Of all fields together, in the user's units and coordinates. */

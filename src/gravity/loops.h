@@ -13,7 +13,10 @@ typedef struct {
     int count;
     uint32_t index[LEAF_SIZE];
     float least_softening, most_softening;
-    float allowed_error; /* of one node's acceleration, per G */
+    float allowed_error;      /* of one node's acceleration, per G */
+    float allowed_mass_error; /* the same, times the square of the node's distance */
+    /* 1 / the ambient pull of each target, the largest of those, and the largest mass. */
+    float per_ambient[LEAF_SIZE], most_per_ambient, most_mass;
     /* Whether single precision, counted from the first target, resolves the softening. */
     bool compact;
     float offset[3][LEAF_SIZE]; /* from the first target */
@@ -21,7 +24,7 @@ typedef struct {
 
 /* Lists of nodes. */
 typedef struct {
-    IndexList accepted, softened, opened; /* the second are accepted within a softening */
+    IndexList accepted, close, opened; /* the second are accepted, but softened or partners */
     /* In a periodic box, what the further images of a node add is summed once on the way down. */
     IndexList imaged; /* summed at these nodes */
     IndexList opened_for_images;
@@ -29,16 +32,17 @@ typedef struct {
 
 /* The lists of nodes are padded. */
 typedef struct {
-    IndexList nodes, softened_nodes, leaves; /* the leaves are indices of MassPoints */
-    IndexList imaged_nodes, imaged_leaves;   /* for the Ewald correction */
+    IndexList nodes, close_nodes, leaves;  /* the leaves are indices of MassPoints */
+    IndexList imaged_nodes, imaged_leaves; /* for the Ewald correction */
 } Sources;
 
 /* Per G. The depth is minus the potential, and the slope the potential's derivative by the pairs'
- * softening. The target is left out, but not its images. */
-enum { SUM_ACCELERATION = 0, SUM_DEPTH = 3, SUM_SLOPE, SUM_COUNT };
+ * softening. The target is left out, but not its images. The last is no sum, but the largest
+ * partner_frequency_squared. */
+enum { SUM_ACCELERATION = 0, SUM_DEPTH = 3, SUM_SLOPE, SUM_FREQUENCY, SUM_COUNT };
 
 typedef struct {
-    /* Appends each candidate to `accepted`, `softened` or `opened`. If their images are `pending`,
+    /* Appends each candidate to `accepted`, `close` or `opened`. If their images are `pending`,
      * each also goes to `imaged`, or else to `opened_for_images` in place of `opened`. */
     void (*judge)(const MassTree *tree, const TargetGroup *group, IndexList *candidates,
                   bool pending, Verdicts *verdicts);

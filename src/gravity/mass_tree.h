@@ -71,6 +71,11 @@ static inline void mass_tree_touch(MassTree *tree, uint32_t node)
         mass_tree_refresh(tree, node);
 }
 
+static inline double mass_tree_total_mass(const MassTree *tree)
+{
+    return tree->moments[NODE_ROOT].mass;
+}
+
 /* A resident node. */
 uint32_t mass_tree_find(const MassTree *tree, NodeName name);
 

@@ -1,7 +1,7 @@
 /* Which nodes a group of targets may take as a whole. */
 #include <math.h>
 
-#include "gravity/source.h"
+#include "gravity/partner.h"
 
 /* However small its error seems, a node is opened if its radius is more than this share of its
  * distance: the series converges only outside the radius. */
@@ -12,11 +12,14 @@ static const float error_of_images = 4;
 
 /* The first term left out is the octupole's, of the order of sum(m x^3) / r^5. The sum is at most
  * the trace of the second moments times the radius (Salmon & Warren 1994). */
-INLINE Mask is_accurate(const Source *node, Lanes distance, float allowed_error)
+INLINE Mask is_accurate(const Source *node, Lanes distance, float allowed_error,
+                        float allowed_mass_error)
 {
     Lanes inverse = 1 / distance, squared = inverse * inverse, angle = node->radius * inverse;
+    Lanes mass_error = node->trace * squared * angle;
     return lanes_less(angle, lanes_all(widest_angle)) &
-           lanes_at_most(node->trace * squared * squared * angle, lanes_all(allowed_error));
+           lanes_at_most(mass_error, lanes_all(allowed_mass_error)) &
+           lanes_at_most(mass_error * squared, lanes_all(allowed_error));
 }
 
 /* Where one softening holds for all its pairs with a target, a node can be expanded inside of it
@@ -30,7 +33,8 @@ INLINE Mask is_acceptable(const TargetGroup *group, const Source *node, Lanes di
     Mask uniform =
         lanes_at_most(node->most_softening, least) & mask_from_bits(adaptive ? 0 : ALL_LANES);
     distance = lanes_select(uniform, lanes_max(distance, 0.5F * least), distance);
-    return (uniform | outside) & is_accurate(node, distance, group->allowed_error);
+    return (uniform | outside) &
+           is_accurate(node, distance, group->allowed_error, group->allowed_mass_error);
 }
 
 /* Whether all of a node has the same nearest image for each target, and the others are far enough.
@@ -45,7 +49,7 @@ INLINE Mask images_are_acceptable(const Box *box, const TargetGroup *group, cons
         whole &= lanes_less(farthest[axis] + node->radius, lanes_all(0.499F * side));
         distance = lanes_min(distance, side - farthest[axis]);
     }
-    return whole & is_accurate(node, distance, group->allowed_error / error_of_images);
+    return whole & is_accurate(node, distance, group->allowed_error / error_of_images, INFINITY);
 }
 
 INLINE void append_chosen(IndexList *list, unsigned bits, Lanes nodes)
@@ -74,10 +78,11 @@ INLINE void judge_all(const MassTree *tree, const TargetGroup *group, const Inde
         Lanes distance = lanes_sqrt(nearest), nodes = lanes_load(candidates->items + k);
         unsigned real = (1U << MIN(candidates->count - k, LANES)) - 1;
         unsigned accepted = real & mask_bits(is_acceptable(group, &node, distance, adaptive));
-        unsigned softened = mask_bits(lanes_less(
-            distance, pair_softening(group->most_softening, node.most_softening, adaptive)));
-        append_chosen(&verdicts->accepted, accepted & ~softened, nodes);
-        append_chosen(&verdicts->softened, accepted & softened, nodes);
+        Lanes softening = pair_softening(group->most_softening, node.most_softening, adaptive);
+        unsigned close = mask_bits(lanes_less(distance, softening) |
+                                   lanes_less(nearest, partner_reach_squared(group, node.mass)));
+        append_chosen(&verdicts->accepted, accepted & ~close, nodes);
+        append_chosen(&verdicts->close, accepted & close, nodes);
         unsigned imaged = real;
         if (pending) {
             imaged &= accepted |
@@ -93,7 +98,7 @@ static void judge(const MassTree *tree, const TargetGroup *group, IndexList *can
                   bool pending, Verdicts *verdicts)
 {
     pad_nodes(candidates);
-    IndexList *lists[] = {&verdicts->accepted, &verdicts->softened, &verdicts->opened,
+    IndexList *lists[] = {&verdicts->accepted, &verdicts->close, &verdicts->opened,
                           &verdicts->imaged, &verdicts->opened_for_images};
     for (size_t k = 0; k < COUNT_OF(lists); k++)
         LIST_RESERVE(lists[k], lists[k]->count + candidates->count + LEAF_SIZE);

@@ -2,47 +2,35 @@
 
 #include <math.h>
 
-/* Angles and shares of a distance per step, in units of gravity.step_accuracy. */
+/* Angles and shares of a distance per step, in units of gravity.step_accuracy. Gas forgets its
+ * orbit in a few turns, while the errors of a collisionless pair add up for good. */
 static const double angle_of_gas = 1, angle_of_collisionless = 0.25;
-static const double angle_of_tide = 8;
 static const double approach = 4;
 
 /* A plunge is the excess of the kinetic over the binding energy, in units of the latter: at the
  * pericenter of a Kepler orbit, 2 e / (1 - e). That of a parabola has to be cut off. */
-static const double deepest_plunge = 1000, weight_of_plunge = 4;
+static const double deepest_plunge = 100, weight_of_plunge = 4;
 
 /* A criterion that seems to change by more than this share of the time passed is noise. */
 static const double steepest_trend = 0.5;
 
 double orbit_step_among_particles(const Surroundings *here, double accuracy)
 {
-    if (!(here->tide > 0 && here->depth > 0))
-        return INFINITY;
-    /* With one partner at a distance r, these are 1 / r^2, the particle's share of the square of
-     * the pair's frequency, and 1. The last is less where many sources share the pull, by the
-     * inequality of Cauchy and Schwarz. */
-    double nearness = here->tide / here->depth;
-    double own_tide = here->mass * nearness * sqrt(nearness);
-    double dominance = MIN(here->pull * here->pull / (here->depth * here->tide), 1);
-
     double angle = accuracy * (here->is_gas ? angle_of_gas : angle_of_collisionless);
-    double by_pair = angle / sqrt(dominance * dominance * here->tide + own_tide);
-    double by_tide = accuracy * angle_of_tide / sqrt(here->tide + own_tide);
-    double mutual_pull = here->pull * (1 + own_tide / here->tide);
-    double by_softening = sqrt(2 * accuracy * here->plummer_length / mutual_pull);
-    return MIN(MIN(by_pair, by_tide), by_softening);
+    return fmin(angle / sqrt(here->frequency_squared),
+                sqrt(2 * accuracy * here->plummer_length / here->pull));
 }
 
-double orbit_step_in_field(const Passage *here, double accuracy)
+double orbit_step_in_fields(const Passage *here, double accuracy)
 {
     /* The error of a step grows with the kinetic energy, and counts against the binding energy. Gas
      * does not keep the latter. */
     double kinetic = here->speed_squared / 2, binding = fabs(kinetic + here->potential);
     double plunge = here->is_gas || kinetic <= binding ? 0 : kinetic / binding - 1;
-    double by_angle = here->frequency_squared * (1 + weight_of_plunge * MIN(plunge, deepest_plunge));
-    double way = approach * here->distance;
-    double by_speed = way > 0 ? here->speed_squared / (way * way) : 0;
-    return accuracy / sqrt(MAX(by_angle, by_speed));
+    double by_angle =
+        here->frequency_squared * (1 + weight_of_plunge * MIN(plunge, deepest_plunge));
+    double per_way = here->nearness / approach;
+    return accuracy / sqrt(MAX(by_angle, here->speed_squared * per_way * per_way));
 }
 
 /* A step that is chosen by its start is too long on the way in and too short on the way out, and

@@ -4,27 +4,26 @@
 
 #include "particles/motion.h"
 
-/* A particle and the gravity of all others at its place. Masses are times G. */
+/* A particle in the gravity of all others. */
 typedef struct {
-    double mass, plummer_length;
     bool is_gas;
-    double pull;  /* the length of the acceleration */
-    double depth; /* the sum of m / r */
-    double tide;  /* the sum of m / r^3 */
+    double plummer_length;
+    double pull;              /* the length of the acceleration */
+    double frequency_squared; /* with its fastest partner; see gravity/partner.h */
 } Surroundings;
 
-/* The two partners of a binary get the same step, whatever their masses. */
 double orbit_step_among_particles(const Surroundings *here, double accuracy);
 
-/* A particle in a fixed spherical field. */
+/* A particle in fixed spherical fields. Each rate is that of the field in which it is highest. */
 typedef struct {
     bool is_gas;
-    double distance; /* from the center, or the size of a smooth core if that is more */
-    double speed_squared, potential;
+    double speed_squared;
+    double potential;         /* of all these fields, and of self-gravity */
     double frequency_squared; /* of a circular orbit */
+    double nearness;          /* 1 / the distance from a center or its core */
 } Passage;
 
-double orbit_step_in_field(const Passage *here, double accuracy);
+double orbit_step_in_fields(const Passage *here, double accuracy);
 
 /* Limits the next step of an active particle to what a criterion will allow in the middle of that
  * step. It allows `step` now. `last` holds what it allowed at the last update, or 0, and is

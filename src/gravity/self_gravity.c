@@ -137,18 +137,31 @@ static void update_tree(SelfGravity *gravity, const IndexList *leaves)
 /* What an evaluation is for. */
 typedef enum { FOR_PULL, FOR_FORCES, FOR_POTENTIAL } Purpose;
 
+/* Where forces cancel, as in a lattice or the center of a star, the pull that the whole mass has at
+ * its typical distance takes the place of the particle's own. */
+static float ambient_pull(const MassTree *tree, float pull, double depth)
+{
+    const Box *box = &tree->state->box;
+    double mass = mass_tree_total_mass(tree);
+    double nearness = box->periodic[0] ? 1 / box_extent(box) : depth / mass;
+    return fmaxf(pull, (float)(mass * nearness * nearness));
+}
+
 static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float softening,
                   const float sums[SUM_COUNT])
 {
     Particles *particles = &gravity->hydro->state->particles;
     const double constant = gravity->constant, a[3] = {sums[0], sums[1], sums[2]};
-    if (purpose != FOR_POTENTIAL)
-        particles->gravity_pull[i] = (float)sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2]);
+    if (purpose != FOR_POTENTIAL) {
+        float pull = (float)sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2]);
+        particles->gravity_pull[i] = pull;
+        particles->ambient_pull[i] = ambient_pull(&gravity->tree, pull, sums[SUM_DEPTH]);
+    }
     /* A particle's own well counts only where it changes, as in Price & Monaghan (2007). */
     bool adaptive = softening_follows_support(&gravity->tree.softening, particles->type[i]);
     float plummer = softening / (float)SPLINE_PER_PLUMMER;
     float own_well = adaptive ? particles->mass[i] / plummer : 0;
-    particles->potential[i] = (float)(-constant * (own_well + sums[SUM_DEPTH] + sums[SUM_DEPTH_OF_IMAGES]));
+    particles->potential[i] = (float)(-constant * (own_well + sums[SUM_DEPTH]));
     if (purpose != FOR_FORCES)
         return;
     for (int axis = 0; axis < 3; axis++)
@@ -156,12 +169,10 @@ static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float s
     if (adaptive)
         adaptive_set_term(gravity->hydro->state, i,
                           constant * (own_well / softening + sums[SUM_SLOPE]));
-    const Surroundings here = {.mass = constant * particles->mass[i],
+    const Surroundings here = {.is_gas = particles->type[i] == TYPE_GAS,
                                .plummer_length = plummer,
-                               .is_gas = particles->type[i] == TYPE_GAS,
                                .pull = constant * particles->gravity_pull[i],
-                               .depth = constant * sums[SUM_DEPTH],
-                               .tide = constant * sums[SUM_TIDE]};
+                               .frequency_squared = constant * sums[SUM_FREQUENCY]};
     double step = orbit_step_among_particles(&here, gravity->params->gravity.step_accuracy);
     limit_step_symmetrically(gravity->hydro->state, i, step, &particles->self_gravity_step[i]);
 }
@@ -178,7 +189,7 @@ static size_t attract_group(SelfGravity *gravity, const TargetSet *targets, uint
         ->sum(&gravity->tree, &gravity->ewald, &group, &sources, sums);
 
     size_t points = sources.leaves.count * LEAF_SIZE;
-    size_t nodes = sources.nodes.count + sources.softened_nodes.count;
+    size_t nodes = sources.nodes.count + sources.close_nodes.count;
     size_t images = sources.imaged_nodes.count + sources.imaged_leaves.count * LEAF_SIZE;
     float work = work_of_particle * (float)points + work_of_node * (float)nodes +
                  work_of_images * (float)images;
@@ -213,7 +224,7 @@ void self_gravity_prime(SelfGravity *gravity, const IndexList *leaves)
     enum { PASSES = 2 };
     Particles *particles = &gravity->hydro->state->particles;
     for (size_t i = 0; i < particles->count; i++)
-        particles->gravity_pull[i] = INFINITY;
+        particles->gravity_pull[i] = particles->ambient_pull[i] = INFINITY;
     update_tree(gravity, leaves);
     for (int pass = 0; pass < PASSES; pass++)
         attract_all(gravity, leaves, FOR_PULL);

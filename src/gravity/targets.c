@@ -1,11 +1,17 @@
 #include "gravity/targets.h"
 
+#include <float.h>
 #include <math.h>
 #include <omp.h>
 
 /* Where forces cancel, as in a lattice, errors are weighed against this share of the attraction at
  * the edge of the targets' leaf. Otherwise the walk would end in a direct sum. */
 static const float least_pull_of_leaf = 0.02F;
+
+/* The error of a node counts as that of a mass at its place, and may be this share of the tolerance
+ * times the mass of all. The errors of many light nodes cancel. That of a heavy one is the same for
+ * a whole region, so it works on the orbits of galaxies and on the spin of a cloud. */
+static const float share_of_total_mass = 0.1F;
 
 /* In softening radii. Rounding then moves a particle by less than 1e-4 of them. */
 static const float widest_compact_group = 512;
@@ -24,6 +30,18 @@ static void set_offsets(const Box *box, TargetGroup *group)
         }
     /* In a periodic box, each target has nearest images of its own. */
     group->compact = !box->periodic[0] && widest < widest_compact_group * group->least_softening;
+}
+
+static void load_partner_bounds(const Particles *particles, TargetGroup *group)
+{
+    group->most_mass = group->most_per_ambient = 0;
+    for (int t = 0; t < group->count; t++) {
+        uint32_t i = group->index[t];
+        group->points.mass[t] = particles->mass[i];
+        group->per_ambient[t] = 1 / MAX(particles->ambient_pull[i], FLT_MIN);
+        group->most_mass = MAX(group->most_mass, group->points.mass[t]);
+        group->most_per_ambient = MAX(group->most_per_ambient, group->per_ambient[t]);
+    }
 }
 
 void targets_load(const TargetSet *targets, uint32_t leaf, TargetGroup *group)
@@ -55,6 +73,9 @@ void targets_load(const TargetSet *targets, uint32_t leaf, TargetGroup *group)
     group->least_softening = least;
     group->most_softening = most;
     group->allowed_error = targets->tolerance * pull;
+    group->allowed_mass_error =
+        share_of_total_mass * targets->tolerance * (float)mass_tree_total_mass(tree);
+    load_partner_bounds(particles, group);
     set_offsets(&tree->state->box, group);
 }
 

@@ -5,7 +5,7 @@ void walker_free(Walker *walker)
     LIST_FREE(&walker->candidates);
     LIST_FREE(&walker->pending);
     LIST_FREE(&walker->verdicts.accepted);
-    LIST_FREE(&walker->verdicts.softened);
+    LIST_FREE(&walker->verdicts.close);
     LIST_FREE(&walker->verdicts.opened);
     LIST_FREE(&walker->verdicts.imaged);
     LIST_FREE(&walker->verdicts.opened_for_images);
@@ -63,7 +63,7 @@ void walk_for_imports(Walker *walker, const TargetGroup *group, const uint32_t *
     for (sift_opened(walker->tree, opened, missing); opened->count > 0;
          sift_opened(walker->tree, opened, missing)) {
         open_nodes(walker->tree, opened, &walker->candidates);
-        walker->verdicts.accepted.count = walker->verdicts.softened.count = 0;
+        walker->verdicts.accepted.count = walker->verdicts.close.count = 0;
         walker->opening->judge(walker->tree, group, &walker->candidates, false, &walker->verdicts);
     }
 }
@@ -72,7 +72,7 @@ Sources walk_for_sources(Walker *walker, const TargetGroup *group)
 {
     MassTree *tree = walker->tree;
     Verdicts *verdicts = &walker->verdicts;
-    verdicts->accepted.count = verdicts->softened.count = verdicts->imaged.count = 0;
+    verdicts->accepted.count = verdicts->close.count = verdicts->imaged.count = 0;
     walker->leaves.count = walker->imaged_leaves.count = 0;
     LIST_APPEND(tree->state->box.periodic[0] ? &verdicts->opened_for_images : &verdicts->opened,
                 NODE_ROOT);
@@ -89,8 +89,8 @@ Sources walk_for_sources(Walker *walker, const TargetGroup *group)
     for (size_t k = 0; k < walker->imaged_leaves.count; k++)
         LIST_APPEND(&walker->leaves, walker->imaged_leaves.items[k]);
     pad_nodes(&verdicts->accepted);
-    pad_nodes(&verdicts->softened);
+    pad_nodes(&verdicts->close);
     pad_nodes(&verdicts->imaged);
-    return (Sources){verdicts->accepted, verdicts->softened, walker->leaves, verdicts->imaged,
+    return (Sources){verdicts->accepted, verdicts->close, walker->leaves, verdicts->imaged,
                      walker->imaged_leaves};
 }

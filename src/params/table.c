@@ -204,7 +204,7 @@ static const ParamRow rows[] = {
     {KEY(gravity.tolerance, REAL), .range = "[1e-9, 0.1]", .fallback = "1e-3",
      .help = "A tree node's largest estimated error, relative to the acceleration."},
     {KEY(gravity.step_accuracy, REAL), .range = "(0, 1]", .fallback = "0.025",
-     .help = "eta in dt = sqrt(2 eta softening / |a|)."},
+     .help = "eta in dt = sqrt(2 eta softening / |a|); it also scales the steps of orbits."},
     {KEY(gravity.external, RECORD), .count = PARAM_ANY_COUNT, .record = &external_table,
      .derived = "none", .help = "Fixed fields that act on all particles: one mapping or a list."},
 

@@ -1,0 +1,35 @@
+/* The sources that a target orbits, or that orbit it; for *.lanes.c files.
+ *
+ * A source is a partner as far as the pair's mutual pull, (m + m') / r^2, makes up the pull that
+ * the target feels anyway. A planet is thus a partner of its star however light it is, and the
+ * chance neighbors in a galaxy are none. */
+#ifndef ASPHODEL_GRAVITY_PARTNER_H
+#define ASPHODEL_GRAVITY_PARTNER_H
+
+#include "gravity/source.h"
+
+/* Between these shares of the ambient pull, a source counts more and more. A moon in the inner
+ * half of a planet's Hill sphere has about the second. */
+static const float least_share_of_partner = 0.125F, full_share_of_partner = 0.5F;
+
+/* The square of the distance beyond which a source is no partner of any target, with room for
+ * rounding. */
+INLINE Lanes partner_reach_squared(const TargetGroup *group, Lanes mass)
+{
+    return (group->most_mass + mass) * (1.01F / least_share_of_partner * group->most_per_ambient);
+}
+
+/* The square of the weighted frequency of a circular orbit, per G. `stiffness` is the pull of a
+ * unit mass over the distance. */
+INLINE Lanes partner_frequency_squared(const TargetGroup *group, int t, Lanes mass, Lanes stiffness,
+                                       Lanes distance)
+{
+    Lanes squared = (group->points.mass[t] + mass) * stiffness;
+    Lanes excess = squared * distance * group->per_ambient[t] - least_share_of_partner;
+    Lanes weight =
+        lanes_min(excess * (1 / (full_share_of_partner - least_share_of_partner)), lanes_all(1));
+    return lanes_or_zero(lanes_less(lanes_all(0), lanes_min(mass, weight)),
+                         weight * weight * squared);
+}
+
+#endif
