@@ -108,6 +108,9 @@ INLINE SoftPair soft_pair(const Encounter *meeting, int t, Lanes squared)
 INLINE void note_partners(const Encounter *meeting, int t, Lanes mass, const SoftPair *pair,
                           Slot slot)
 {
+    Lanes reach = partner_reach_squared(meeting->group, meeting->source.mass);
+    if (__builtin_expect(!mask_bits(lanes_less(pair->distance * pair->distance, reach)), true))
+        return;
     Lanes stiffness = pair->radial.g[1] * pair->inverse * (pair->inverse * pair->inverse);
     Lanes squared = partner_frequency_squared(meeting->group, t, mass, stiffness, pair->distance);
     float *place = slot.sums->of[SUM_FREQUENCY] + slot.first;
@@ -128,7 +131,7 @@ INLINE void attract_by_close_nodes(Encounter meeting, Slot slot)
         add_field(slot,
                   vector_add_scaled(scaled(along * squared, u), -g[2] * squared * squared, qu),
                   depth * pair.inverse);
-        note_partners(&meeting, t, nodes->mass, &pair, slot);
+        note_partners(&meeting, t, partner_mass_of_node(nodes, pair.distance), &pair, slot);
     }
 }
 

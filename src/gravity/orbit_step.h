@@ -8,6 +8,7 @@
 typedef struct {
     bool is_gas;
     double plummer_length;
+    double finest_length;     /* the least Plummer length of the numerous types */
     double pull;              /* the length of the acceleration */
     double frequency_squared; /* with its fastest partner; see gravity/partner.h */
 } Surroundings;

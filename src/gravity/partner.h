@@ -12,6 +12,15 @@
  * half of a planet's Hill sphere has about the second. */
 static const float least_share_of_partner = 0.125F, full_share_of_partner = 0.5F;
 
+/* A node stands for one body if its rms radius is less than this share of its distance. */
+static const float widest_partner = 0.125F;
+
+INLINE Lanes partner_mass_of_node(const Source *node, Lanes distance)
+{
+    Lanes widest = widest_partner * distance;
+    return lanes_or_zero(lanes_less(node->trace, node->mass * widest * widest), node->mass);
+}
+
 /* The square of the distance beyond which a source is no partner of any target, with room for
  * rounding. */
 INLINE Lanes partner_reach_squared(const TargetGroup *group, Lanes mass)

@@ -54,11 +54,25 @@ unsigned self_gravity_field_groups(const Params *params, bool has_gas)
     return FIELDS_GRAVITY | (has_gas && params->gravity.adaptive_softening ? FIELDS_SOFTENING : 0);
 }
 
-SelfGravity self_gravity_create(const Params *params, Isa isa, Hydro *hydro)
+/* A few black holes form no structure for the rest to cross. */
+static double finest_softening(const Params *params, const int64_t counts[PARTICLE_TYPES])
+{
+    const double least_share = 0.1;
+    double finest = INFINITY;
+    for (int type = 0; type < PARTICLE_TYPES; type++)
+        if ((double)counts[type] >= least_share * (double)total_count(counts) &&
+            !(type == TYPE_GAS && params->gravity.adaptive_softening))
+            finest = fmin(finest, params->gravity.softening[type]);
+    return finest;
+}
+
+SelfGravity self_gravity_create(const Params *params, const int64_t counts[PARTICLE_TYPES], Isa isa,
+                                Hydro *hydro)
 {
     return (SelfGravity){.params = params,
                          .hydro = hydro,
                          .isa = isa,
+                         .finest_softening = finest_softening(params, counts),
                          .tree = {.domain = hydro->neighborhood->domain,
                                   .state = hydro->state,
                                   .place = ISA_PICK(isa, opening)->place}};
@@ -171,6 +185,8 @@ static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float s
                           constant * (own_well / softening + sums[SUM_SLOPE]));
     const Surroundings here = {.is_gas = particles->type[i] == TYPE_GAS,
                                .plummer_length = plummer,
+                               .finest_length = gravity->finest_softening /
+                                                gravity->tree.state->box.scales.length,
                                .pull = constant * particles->gravity_pull[i],
                                .frequency_squared = constant * sums[SUM_FREQUENCY]};
     double step = orbit_step_among_particles(&here, gravity->params->gravity.step_accuracy);
