@@ -7,10 +7,6 @@
 static const double angle_of_gas = 1, angle_of_collisionless = 0.25;
 static const double approach = 4;
 
-/* The particles of a halo cross a disk that is as thin as its own, finer softening allows. So
- * they step by that one, down to this share of theirs, which halves the step. */
-static const double finest_share_of_softening = 0.25;
-
 /* A plunge is the excess of the kinetic over the binding energy, in units of the latter: at the
  * pericenter of a Kepler orbit, 2 e / (1 - e). That of a parabola has to be cut off. */
 static const double deepest_plunge = 100, weight_of_plunge = 4;
@@ -21,9 +17,23 @@ static const double steepest_trend = 0.5;
 double orbit_step_among_particles(const Surroundings *here, double accuracy)
 {
     double angle = accuracy * (here->is_gas ? angle_of_gas : angle_of_collisionless);
-    double length = MIN(here->plummer_length,
-                        MAX(here->finest_length, finest_share_of_softening * here->plummer_length));
-    return fmin(angle / sqrt(here->frequency_squared), sqrt(2 * accuracy * length / here->pull));
+    return fmin(angle / sqrt(here->frequency_squared),
+                sqrt(2 * accuracy * here->plummer_length / here->pull));
+}
+
+/* The pull dips in the plane of a disk and flickers with every neighbor. Steps that follow it
+ * change just where their error is unusual, and that heats a galaxy. Around a point mass or in a
+ * Hernquist sphere, pull / depth^2 is the same everywhere. Its mean spans orbits, because one that
+ * lags within an orbit is not symmetric in time. */
+double orbit_smooth_pull(double pull, double depth, float *steepness)
+{
+    const double updates_in_mean = 128, least_share = 0.5, largest_outlier = 4;
+    if (!(depth > 0))
+        return pull;
+    double now = pull / (depth * depth), mean = *steepness > 0 ? *steepness : now;
+    mean += (MIN(now, largest_outlier * mean) - mean) / updates_in_mean;
+    *steepness = (float)mean;
+    return MAX(mean * depth * depth, least_share * pull);
 }
 
 double orbit_step_in_fields(const Passage *here, double accuracy)

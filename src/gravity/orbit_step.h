@@ -8,12 +8,16 @@
 typedef struct {
     bool is_gas;
     double plummer_length;
-    double finest_length;     /* the least Plummer length of the numerous types */
-    double pull;              /* the length of the acceleration */
+    double pull;              /* the length of the acceleration, or orbit_smooth_pull */
     double frequency_squared; /* with its fastest partner; see gravity/partner.h */
 } Surroundings;
 
 double orbit_step_among_particles(const Surroundings *here, double accuracy);
+
+/* A stand-in for the `pull` that changes as smoothly as the `depth` of the potential does.
+ * `steepness` is the particle's mean of pull / depth^2, or 0 at first, and is brought up to date.
+ */
+double orbit_smooth_pull(double pull, double depth, float *steepness);
 
 /* A particle in fixed spherical fields. Each rate is that of the field in which it is highest. */
 typedef struct {

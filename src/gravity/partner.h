@@ -35,9 +35,10 @@ INLINE Lanes partner_frequency_squared(const TargetGroup *group, int t, Lanes ma
 {
     Lanes squared = (group->points.mass[t] + mass) * stiffness;
     Lanes excess = squared * distance * group->per_ambient[t] - least_share_of_partner;
-    Lanes weight =
+    Lanes ramp =
         lanes_min(excess * (1 / (full_share_of_partner - least_share_of_partner)), lanes_all(1));
-    return lanes_or_zero(lanes_less(lanes_all(0), lanes_min(mass, weight)),
+    Lanes weight = ramp * ramp;
+    return lanes_or_zero(lanes_less(lanes_all(0), lanes_min(mass, ramp)),
                          weight * weight * squared);
 }
 

@@ -54,25 +54,11 @@ unsigned self_gravity_field_groups(const Params *params, bool has_gas)
     return FIELDS_GRAVITY | (has_gas && params->gravity.adaptive_softening ? FIELDS_SOFTENING : 0);
 }
 
-/* A few black holes form no structure for the rest to cross. */
-static double finest_softening(const Params *params, const int64_t counts[PARTICLE_TYPES])
-{
-    const double least_share = 0.1;
-    double finest = INFINITY;
-    for (int type = 0; type < PARTICLE_TYPES; type++)
-        if ((double)counts[type] >= least_share * (double)total_count(counts) &&
-            !(type == TYPE_GAS && params->gravity.adaptive_softening))
-            finest = fmin(finest, params->gravity.softening[type]);
-    return finest;
-}
-
-SelfGravity self_gravity_create(const Params *params, const int64_t counts[PARTICLE_TYPES], Isa isa,
-                                Hydro *hydro)
+SelfGravity self_gravity_create(const Params *params, Isa isa, Hydro *hydro)
 {
     return (SelfGravity){.params = params,
                          .hydro = hydro,
                          .isa = isa,
-                         .finest_softening = finest_softening(params, counts),
                          .tree = {.domain = hydro->neighborhood->domain,
                                   .state = hydro->state,
                                   .place = ISA_PICK(isa, opening)->place}};
@@ -161,6 +147,24 @@ static float ambient_pull(const MassTree *tree, float pull, double depth)
     return fmaxf(pull, (float)(mass * nearness * nearness));
 }
 
+static void limit_own_step(const SelfGravity *gravity, size_t i, float plummer,
+                           const float sums[SUM_COUNT])
+{
+    State *state = gravity->hydro->state;
+    Particles *particles = &state->particles;
+    bool is_gas = particles->type[i] == TYPE_GAS;
+    double pull = particles->gravity_pull[i];
+    /* A periodic potential has no zero to count its depth from. */
+    if (!is_gas && !state->box.periodic[0])
+        pull = orbit_smooth_pull(pull, sums[SUM_DEPTH], &particles->steepness[i]);
+    const Surroundings here = {.is_gas = is_gas,
+                               .plummer_length = plummer,
+                               .pull = gravity->constant * pull,
+                               .frequency_squared = gravity->constant * sums[SUM_FREQUENCY]};
+    double step = orbit_step_among_particles(&here, gravity->params->gravity.step_accuracy);
+    limit_step_symmetrically(state, i, step, &particles->self_gravity_step[i]);
+}
+
 static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float softening,
                   const float sums[SUM_COUNT])
 {
@@ -183,14 +187,7 @@ static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float s
     if (adaptive)
         adaptive_set_term(gravity->hydro->state, i,
                           constant * (own_well / softening + sums[SUM_SLOPE]));
-    const Surroundings here = {.is_gas = particles->type[i] == TYPE_GAS,
-                               .plummer_length = plummer,
-                               .finest_length = gravity->finest_softening /
-                                                gravity->tree.state->box.scales.length,
-                               .pull = constant * particles->gravity_pull[i],
-                               .frequency_squared = constant * sums[SUM_FREQUENCY]};
-    double step = orbit_step_among_particles(&here, gravity->params->gravity.step_accuracy);
-    limit_step_symmetrically(gravity->hydro->state, i, step, &particles->self_gravity_step[i]);
+    limit_own_step(gravity, i, plummer, sums);
 }
 
 /* Returns the number of interactions. */

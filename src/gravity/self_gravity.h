@@ -15,10 +15,9 @@ typedef struct {
     Isa isa;
     MassTree tree;
     Ewald ewald;
-    double constant;         /* G, in internal units */
-    double finest_softening; /* of the numerous types, in the user's units; or infinite */
-    int64_t rebuilds;        /* the neighborhood's, when the tree was laid out */
-    IndexList kicked;        /* the leaves that were active in the last step */
+    double constant;  /* G, in internal units */
+    int64_t rebuilds; /* the neighborhood's, when the tree was laid out */
+    IndexList kicked; /* the leaves that were active in the last step */
     LIST_OF(Walker) walkers;
     int64_t interactions; /* a running total */
 } SelfGravity;
@@ -30,8 +29,7 @@ bool self_gravity_check_params(const Params *params, Error *error);
 unsigned self_gravity_field_groups(const Params *params, bool has_gas);
 
 /* Needs no particles yet. Takes the State and the Domain from `hydro`. */
-SelfGravity self_gravity_create(const Params *params, const int64_t counts[PARTICLE_TYPES], Isa isa,
-                                Hydro *hydro);
+SelfGravity self_gravity_create(const Params *params, Isa isa, Hydro *hydro);
 void self_gravity_free(SelfGravity *gravity);
 
 /* Collective, once before the first step, with all particles active. Estimates the accelerations,

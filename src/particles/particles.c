@@ -33,6 +33,7 @@ static const FieldRow fields[] = {
     {FIELD(potential, FLOAT, GRAVITY)},
     {FIELD(gravity_pull, FLOAT, GRAVITY)},
     {FIELD(ambient_pull, FLOAT, GRAVITY)},
+    {FIELD(steepness, FLOAT, GRAVITY)},
     {FIELD(softening_term, FLOAT, SOFTENING)},
     {FIELD(self_gravity_step, FLOAT, GRAVITY)},
     {FIELD(external_step, FLOAT, EXTERNAL)},

@@ -54,6 +54,7 @@ typedef struct {
     float *potential;      /* of self-gravity */
     float *gravity_pull;   /* the length of its last acceleration, per G */
     float *ambient_pull;   /* see gravity/partner.h; per G */
+    float *steepness;      /* see gravity/orbit_step.h */
     float *softening_term; /* see gravity/adaptive.h */
     /* What self-gravity and the external fields allowed at the last update. */
     float *self_gravity_step, *external_step;

@@ -51,7 +51,7 @@ Simulation *simulation_create(MPI_Comm comm, const Params *params,
     sim->neighborhood = neighborhood_create(&sim->domain, &sim->state, sim->isa,
                                             simulation_has_gas(sim) ? scheme->record_floats : 0,
                                             scheme->describe, &sim->hydro);
-    sim->gravity = self_gravity_create(params, counts, sim->isa, &sim->hydro);
+    sim->gravity = self_gravity_create(params, sim->isa, &sim->hydro);
     /* Balance as soon as the first steps are known. */
     sim->lost_work = INFINITY;
     sim->expected_imbalance = 1;

@@ -11,7 +11,7 @@ enum { UPDATES_PER_SORT = 16, UPDATES_PER_SORT_WITH_GRAVITY = 2 };
 
 /* The errors of gravity's tree follow the shape of its nodes. Along one curve they add up to a
  * steady force and torque, which its mirror images take back. */
-enum { UPDATES_PER_TURN = 16 };
+enum { UPDATES_PER_TURN = 8 };
 
 /* What a rebalancing costs per particle, in pair interactions. */
 static const double work_of_balancing = 50;
