@@ -37,8 +37,9 @@ def test_the_gas_sphere_is_the_same_in_both_byte_orders(tmp_path, shared):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "softening"), [("galaxy_littleendian", [None, 1.0, 0.4]), ("merger_lowres", 2.0)]
+    ("name", "softening", "bound"),
+    [("galaxy_littleendian", [None, 1.0, 0.4], 1e-3), ("merger_lowres", 2.0, 5e-3)],
 )
-def test_galaxies_keep_their_energy(tmp_path, shared, name, softening):
+def test_galaxies_keep_their_energy(tmp_path, shared, name, softening, bound):
     result = run_file(tmp_path, shared / "data" / f"{name}.dat", softening, {"units": GALACTIC})
-    assert energy_drift(result) < 5e-3
+    assert energy_drift(result) < bound

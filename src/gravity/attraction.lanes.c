@@ -111,8 +111,8 @@ INLINE void note_partners(const Encounter *meeting, int t, Lanes mass, const Sof
     Lanes reach = partner_reach_squared(meeting->group, meeting->source.mass);
     if (__builtin_expect(!mask_bits(lanes_less(pair->distance * pair->distance, reach)), true))
         return;
-    Lanes stiffness = pair->radial.g[1] * pair->inverse * (pair->inverse * pair->inverse);
-    Lanes squared = partner_frequency_squared(meeting->group, t, mass, stiffness, pair->distance);
+    Lanes pull = pair->radial.g[1] * pair->u * (pair->inverse * pair->inverse);
+    Lanes squared = partner_frequency_squared(meeting->group, t, mass, pull, pair->inverse);
     float *place = slot.sums->of[SUM_FREQUENCY] + slot.first;
     lanes_store(place, lanes_max(lanes_load(place), squared));
 }

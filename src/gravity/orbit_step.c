@@ -4,7 +4,7 @@
 
 /* Angles and shares of a distance per step, in units of gravity.step_accuracy. Gas forgets its
  * orbit in a few turns, while the errors of a collisionless pair add up for good. */
-static const double angle_of_gas = 1, angle_of_collisionless = 0.25;
+static const double angle_of_gas = 2, angle_of_collisionless = 0.5;
 static const double approach = 4;
 
 /* A plunge is the excess of the kinetic over the binding energy, in units of the latter: at the

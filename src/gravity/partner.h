@@ -1,8 +1,8 @@
 /* The sources that a target orbits, or that orbit it; for *.lanes.c files.
  *
  * A source is a partner as far as the pair's mutual pull, (m + m') / r^2, makes up the pull that
- * the target feels anyway. A planet is thus a partner of its star however light it is, and the
- * chance neighbors in a galaxy are none. */
+ * the target feels anyway, its ambient pull. The two stars of a binary are thus full partners
+ * whatever their masses, and the chance neighbors in a galaxy are none. */
 #ifndef ASPHODEL_GRAVITY_PARTNER_H
 #define ASPHODEL_GRAVITY_PARTNER_H
 
@@ -28,18 +28,27 @@ INLINE Lanes partner_reach_squared(const TargetGroup *group, Lanes mass)
     return (group->most_mass + mass) * (1.01F / least_share_of_partner * group->most_per_ambient);
 }
 
-/* The square of the weighted frequency of a circular orbit, per G. `stiffness` is the pull of a
- * unit mass over the distance. */
-INLINE Lanes partner_frequency_squared(const TargetGroup *group, int t, Lanes mass, Lanes stiffness,
-                                       Lanes distance)
+INLINE Lanes partner_weight(Lanes share)
 {
-    Lanes squared = (group->points.mass[t] + mass) * stiffness;
-    Lanes excess = squared * distance * group->per_ambient[t] - least_share_of_partner;
+    const float slope = 1 / (full_share_of_partner - least_share_of_partner);
     Lanes ramp =
-        lanes_min(excess * (1 / (full_share_of_partner - least_share_of_partner)), lanes_all(1));
-    Lanes weight = ramp * ramp;
-    return lanes_or_zero(lanes_less(lanes_all(0), lanes_min(mass, ramp)),
-                         weight * weight * squared);
+        lanes_min(lanes_positive_part((share - least_share_of_partner) * slope), lanes_all(1));
+    return ramp * ramp;
+}
+
+/* The square of the weighted frequency of a circular orbit, per G. `pull` is that of a unit mass,
+ * and `inverse` is 1 / the distance or the softening, whichever is larger. */
+INLINE Lanes partner_frequency_squared(const TargetGroup *group, int t, Lanes mass, Lanes pull,
+                                       Lanes inverse)
+{
+    Lanes both = group->points.mass[t] + mass, share = pull * group->per_ambient[t];
+    /* A satellite that hardly moves its host suffers from the host's long steps only in proportion
+     * to its mass. Otherwise a star would take the steps of the innermost gas of its disk. */
+    Lanes lightness = lanes_sqrt(lanes_sqrt(mass / both));
+    Lanes weight =
+        lanes_max(partner_weight(mass * share), lightness * partner_weight(both * share));
+    return lanes_or_zero(lanes_less(lanes_all(0), mass),
+                         weight * weight * (both * inverse * (inverse * inverse)));
 }
 
 #endif
