@@ -17,6 +17,7 @@ typedef struct {
     float allowed_mass_error; /* the same, times the square of the node's distance */
     /* 1 / the ambient pull of each target, the largest of those, and the largest mass. */
     float per_ambient[LEAF_SIZE], most_per_ambient, most_mass;
+    float partner_above[LEAF_SIZE]; /* no source up to this mass is a partner of the target */
     /* Whether single precision, counted from the first target, resolves the softening. */
     bool compact;
     float offset[3][LEAF_SIZE]; /* from the first target */

@@ -47,7 +47,7 @@ INLINE Lanes partner_frequency_squared(const TargetGroup *group, int t, Lanes ma
     Lanes lightness = lanes_sqrt(lanes_sqrt(mass / both));
     Lanes weight =
         lanes_max(partner_weight(mass * share), lightness * partner_weight(both * share));
-    return lanes_or_zero(lanes_less(lanes_all(0), mass),
+    return lanes_or_zero(lanes_less(lanes_all(group->partner_above[t]), mass),
                          weight * weight * (both * inverse * (inverse * inverse)));
 }
 

@@ -13,6 +13,9 @@ static const float least_pull_of_leaf = 0.02F;
  * a whole region, so it works on the orbits of galaxies and on the spin of a cloud. */
 static const float share_of_total_mass = 0.1F;
 
+/* Gas flows with its like, and orbits only what has more than this many times its mass. */
+static const float least_host_of_gas = 8;
+
 /* In softening radii. Rounding then moves a particle by less than 1e-4 of them. */
 static const float widest_compact_group = 512;
 
@@ -38,7 +41,11 @@ static void load_partner_bounds(const Particles *particles, TargetGroup *group)
     for (int t = 0; t < group->count; t++) {
         uint32_t i = group->index[t];
         group->points.mass[t] = particles->mass[i];
-        group->per_ambient[t] = 1 / MAX(particles->ambient_pull[i], FLT_MIN);
+        group->partner_above[t] =
+            particles->type[i] == TYPE_GAS ? least_host_of_gas * particles->mass[i] : 0;
+        /* It is zero for a lone particle, and after a checkpoint that lacks it. */
+        float ambient = particles->ambient_pull[i];
+        group->per_ambient[t] = ambient >= FLT_MIN ? 1 / ambient : 0;
         group->most_mass = MAX(group->most_mass, group->points.mass[t]);
         group->most_per_ambient = MAX(group->most_per_ambient, group->per_ambient[t]);
     }
