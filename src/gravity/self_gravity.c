@@ -162,6 +162,9 @@ static void limit_own_step(const SelfGravity *gravity, size_t i, float plummer,
                                .pull = gravity->constant * pull,
                                .frequency_squared = gravity->constant * sums[SUM_FREQUENCY]};
     double step = orbit_step_among_particles(&here, gravity->params->gravity.step_accuracy);
+    /* Gas without a partner is on no orbit, and has no trend to follow. */
+    if (is_gas && here.frequency_squared == 0)
+        particles->self_gravity_step[i] = 0;
     limit_step_symmetrically(state, i, step, &particles->self_gravity_step[i]);
 }
 
