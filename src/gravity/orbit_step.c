@@ -50,7 +50,7 @@ double orbit_step_in_fields(const Passage *here, double accuracy)
 
 /* A step that is chosen by its start is too long on the way in and too short on the way out, and
  * the energy drifts. One that is chosen by its middle is the same forward and backward in time
- * (Hut, Makino & McMillan 1995); as in Dehnen (2017), extrapolation replaces their iteration. */
+ * (Hut, Makino & McMillan 1995). Extrapolation replaces their iteration. */
 void limit_step_symmetrically(State *state, size_t i, double step, float *last)
 {
     double elapsed = time_since_update(state, i);

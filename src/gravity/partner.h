@@ -8,8 +8,8 @@
 
 #include "gravity/source.h"
 
-/* Between these shares of the ambient pull, a source counts more and more. A moon in the inner
- * half of a planet's Hill sphere has about the second. */
+/* Between these shares of the ambient pull, a source counts more and more. The Earth and the Moon
+ * have nearly the second. */
 static const float least_share_of_partner = 0.125F, full_share_of_partner = 0.5F;
 
 /* A node stands for one body if its rms radius is less than this share of its distance. */
