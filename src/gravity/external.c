@@ -3,12 +3,15 @@
 #include <math.h>
 
 #include "base/portable_math.h"
+#include "gravity/orbit_step.h"
+#include "gravity/self_gravity.h"
 #include "params/read.h"
 
 enum { WORTH_THREADS = 256 };
 
-/* A step takes a particle at most this many times gravity.step_accuracy of the way to a center. */
-static const double approach_per_accuracy = 4;
+/* The pull of a cusp turns around at once in the center. Steps resolve that down to this share of
+ * the scale radius. */
+static const double core_of_cusp = 1e-6;
 
 /* NULL if the field uses all that it was given. */
 static const char *surplus_of(const ExternalField *field)
@@ -69,6 +72,11 @@ static double scale_radius(const ExternalField *field)
     return field->type == EXTERNAL_POINT_MASS ? 0 : field->radius;
 }
 
+static double core_radius(const ExternalField *field)
+{
+    return scale_radius(field) * (field->type == EXTERNAL_PLUMMER ? 1 : core_of_cusp);
+}
+
 static Well well_of(const ExternalField *field, double r)
 {
     double a = scale_radius(field);
@@ -121,14 +129,34 @@ typedef struct {
     double time, time_unit, acceleration_unit;
 } Scene;
 
-/* Adds a spherical field's acceleration and returns the longest step, both in the user's units. A
- * particle right at the center is pulled in no direction. */
-static double attract(const Scene *scene, const ExternalField *field, size_t i,
-                      double acceleration[3])
+/* Adds what a spherical field does at `position`, in the user's units. A particle right at the
+ * center is pulled in no direction. */
+static void attract(const Scene *scene, const ExternalField *field, const double position[3],
+                    double acceleration[3], Passage *passage)
+{
+    const Box *box = &scene->state->box;
+    double offset[3], r = offset_from_center(field, box, position, offset);
+    double distance = r + core_radius(field);
+    if (distance == 0)
+        return;
+    double mass = scene->params->gravity.constant * field->mass;
+    Well well = well_of(field, r);
+    double pull = r > 0 ? mass * well.pull : 0;
+    for (int axis = 0; axis < box->dimension; axis++)
+        acceleration[axis] -= pull * offset[axis];
+    passage->potential += mass * well.potential;
+    passage->frequency_squared = MAX(passage->frequency_squared, pull);
+    passage->nearness = MAX(passage->nearness, 1 / distance);
+}
+
+/* Returns a passage through no field yet. */
+static Passage locate(const Scene *scene, size_t i, double position[3])
 {
     const State *state = scene->state;
     const Box *box = &state->box;
-    double elapsed = time_since_update(state, i), position[3], offset[3], speed_squared = 0;
+    Passage passage = {.is_gas = state->particles.type[i] == TYPE_GAS,
+                       .potential = self_gravity_potential(state, i)};
+    double elapsed = time_since_update(state, i);
     for (int axis = 0; axis < box->dimension; axis++) {
         uint64_t fixed =
             predict_position(&state->particles, axis, i, elapsed, box_resolution(box, axis));
@@ -136,16 +164,22 @@ static double attract(const Scene *scene, const ExternalField *field, size_t i,
         double velocity =
             predict_velocity(&state->particles, axis, i, elapsed) * box->scales.velocity +
             box->drift[axis];
-        speed_squared += velocity * velocity;
+        passage.speed_squared += velocity * velocity;
     }
-    double r = offset_from_center(field, box, position, offset);
-    double pull =
-        r > 0 ? scene->params->gravity.constant * field->mass * well_of(field, r).pull : 0;
-    for (int axis = 0; axis < box->dimension; axis++)
-        acceleration[axis] -= pull * offset[axis];
-    double way = approach_per_accuracy * (r + scale_radius(field));
-    double rate_squared = way > 0 ? MAX(pull, speed_squared / (way * way)) : 0;
-    return scene->params->gravity.step_accuracy / sqrt(rate_squared);
+    return passage;
+}
+
+static void attract_by_spheres(const Scene *scene, size_t i, double acceleration[3])
+{
+    const ExternalField *fields = scene->params->gravity.external.items;
+    double position[3];
+    Passage passage = locate(scene, i, position);
+    for (size_t f = 0; f < scene->params->gravity.external.count; f++)
+        if (fields[f].type != EXTERNAL_UNIFORM)
+            attract(scene, &fields[f], position, acceleration, &passage);
+    double step = orbit_step_in_fields(&passage, scene->params->gravity.step_accuracy);
+    limit_step_symmetrically(scene->state, i, step / scene->time_unit,
+                             &scene->state->particles.external_step[i]);
 }
 
 static void accelerate(const Scene *scene, size_t i)
@@ -154,15 +188,11 @@ static void accelerate(const Scene *scene, size_t i)
     Particles *particles = &scene->state->particles;
     int dimension = scene->state->box.dimension;
     double acceleration[3] = {0};
-    for (size_t f = 0; f < scene->params->gravity.external.count; f++) {
-        if (fields[f].type == EXTERNAL_UNIFORM) {
-            for (int axis = 0; axis < dimension; axis++)
-                acceleration[axis] += fields[f].acceleration[axis];
-        } else {
-            double step = attract(scene, &fields[f], i, acceleration);
-            limit_step(particles, i, (float)(step / scene->time_unit), CRITERION_GRAVITY);
-        }
-    }
+    for (size_t f = 0; f < scene->params->gravity.external.count; f++)
+        for (int axis = 0; axis < dimension && fields[f].type == EXTERNAL_UNIFORM; axis++)
+            acceleration[axis] += fields[f].acceleration[axis];
+    if (particles->groups & FIELDS_EXTERNAL)
+        attract_by_spheres(scene, i, acceleration);
     for (int axis = 0; axis < dimension; axis++)
         particles->next_acceleration[axis][i] +=
             (float)(acceleration[axis] / scene->acceleration_unit);

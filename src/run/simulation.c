@@ -75,6 +75,7 @@ void simulation_free(Simulation *sim)
 unsigned simulation_field_groups(const Simulation *sim)
 {
     return FIELDS_MOTION | self_gravity_field_groups(sim->params, simulation_has_gas(sim)) |
+           (external_has_mass(sim->params) ? FIELDS_EXTERNAL : 0) |
            (simulation_has_gas(sim) ? sim->hydro.scheme->field_groups : 0);
 }
 
@@ -206,7 +207,7 @@ bool simulation_start(Simulation *sim, ParticleSet *set, Error *error)
     sim->history.epoch = epoch_begin(state, start, next_output_time(params, start));
     sim->history.epoch.stop = 0;
     sim->history.epoch.stop_time = start;
-    domain_sort(&sim->domain, state);
+    domain_sort(&sim->domain, state, 0);
     if (!check_contrasts(sim->comm, state, error))
         return false;
     if (simulation_has_gas(sim))
