@@ -55,7 +55,7 @@ static const FieldRow fields[] = {
 
     {FIELD(shock_switch, FLOAT, MODERN)},
     {FIELD(matrices, I32, MODERN)},
-    {FIELD(strain_growth, FLOAT, MODERN)},
+    {FIELD(matrix_rates, I32, MODERN)},
 
     {FIELD(xsph_shift, FLOAT, LIQUID), .scratch = true},
     {FIELD(surface_normal, FLOAT, COLOR)},

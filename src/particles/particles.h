@@ -73,9 +73,9 @@ typedef struct {
 
     float *balsara;
 
-    float *shock_switch;                     /* from 0 in shear and at rest to 1 in a shock */
-    int32_t *matrices[SYMMETRIC_COMPONENTS]; /* packed by sph/modern_record.h */
-    float *strain_growth; /* the relative rate at which the strain in them changes */
+    float *shock_switch;                         /* from 0 in shear and at rest to 1 in a shock */
+    int32_t *matrices[SYMMETRIC_COMPONENTS];     /* packed by sph/modern_record.h */
+    int32_t *matrix_rates[SYMMETRIC_COMPONENTS]; /* likewise: how fast they change */
 
     float *xsph_shift[3]; /* found by the forces, made when the step has ended */
     float *surface_normal[3], *color_slope;

@@ -14,11 +14,6 @@ static void mirror(const void *context, const Mirror *image, float *record)
     mirror_modern(image, record);
 }
 
-INLINE Lanes ratio_or_zero(Lanes numerator, Lanes denominator)
-{
-    return lanes_or_zero(lanes_less(lanes_all(0), denominator), numerator / denominator);
-}
-
 INLINE Lanes median(Lanes a, Lanes b, Lanes c)
 {
     return lanes_max(lanes_min(a, b), lanes_min(lanes_max(a, b), c));
@@ -123,17 +118,6 @@ INLINE Lanes shock_switch(Lanes expansion, Lanes curl, Lanes crossing_rate)
     return ratio_or_zero(compression, compression + curl + rest * crossing_rate);
 }
 
-/* Since the last update, relative to the strain now, and along it. */
-INLINE Lanes strain_growth(const State *state, const Group *group, Symmetric strain)
-{
-    float elapsed[LANES];
-    for (int l = 0; l < LANES; l++)
-        elapsed[l] = (float)time_since_update(state, group->target[l]);
-    Lanes now = symmetric_dot(strain, strain);
-    Lanes before = symmetric_dot(load_strain(&state->particles, group), strain);
-    return ratio_or_zero(now - before, now * lanes_load(elapsed));
-}
-
 static void find_density(const void *context, const Group *group)
 {
     const Hydro *hydro = context;
@@ -155,9 +139,7 @@ static void find_density(const void *context, const Group *group)
                                              vector_length(vector_scaled(fit.offset, value_scale))),
                          symmetric_scaled(strain, trust_in_fit(&fit, rows))};
     Particles *particles = &hydro->state->particles;
-    store_field(particles->strain_growth, group,
-                strain_growth(hydro->state, group, matrices.strain));
-    store_matrices(particles, group, &matrices);
+    store_matrices(hydro->state, group, &matrices);
 
     /* The rate at which the summed density changes, so that it is predicted well. */
     Lanes expansion = (float)kernel->dimension * ratio_or_zero(fit.recession, fit.spread);

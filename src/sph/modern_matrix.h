@@ -4,6 +4,11 @@
 
 #include "base/lanes.h"
 
+INLINE Lanes ratio_or_zero(Lanes numerator, Lanes denominator)
+{
+    return lanes_or_zero(lanes_less(lanes_all(0), denominator), numerator / denominator);
+}
+
 INLINE Vector vector_scaled(Vector a, Lanes factor)
 {
     return (Vector){factor * a.x, factor * a.y, factor * a.z};
@@ -62,12 +67,6 @@ INLINE Lanes symmetric_along(Symmetric m, Symmetric probe)
 {
     return (m.xx * probe.xx + m.yy * probe.yy + m.zz * probe.zz) +
            (m.xy * probe.xy + m.xz * probe.xz + m.yz * probe.yz);
-}
-
-/* The sum of the products of all nine elements. */
-INLINE Lanes symmetric_dot(Symmetric a, Symmetric b)
-{
-    return symmetric_along(a, (Symmetric){b.xx, b.yy, b.zz, 2 * b.xy, 2 * b.xz, 2 * b.yz});
 }
 
 INLINE Symmetric symmetric_adjugate(Symmetric m)

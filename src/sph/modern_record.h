@@ -27,9 +27,9 @@ static const uint32_t STRAIN_BITS = 0xffff0000, CORRECTION_SIGN = 0x8000;
 static const float CORRECTION_SCALE = 0x1p104F;
 enum { DROPPED_MANTISSA = 13 };
 
-INLINE IntLanes pack_strain(Lanes strain)
+INLINE IntLanes upper_half(Lanes value)
 {
-    return ((IntLanes)strain + (1U << 15)) & STRAIN_BITS;
+    return ((IntLanes)value + (1U << 15)) & STRAIN_BITS;
 }
 
 INLINE Lanes pack_component(Lanes correction, Lanes strain)
@@ -38,7 +38,7 @@ INLINE Lanes pack_component(Lanes correction, Lanes strain)
     size = lanes_or_zero(lanes_at_most(lanes_all(0x1p-22F), size), size) / CORRECTION_SCALE;
     IntLanes lower = ((IntLanes)size + (1U << (DROPPED_MANTISSA - 1))) >> DROPPED_MANTISSA |
                      ((IntLanes)correction >> 16 & CORRECTION_SIGN);
-    return (Lanes)(pack_strain(strain) | lower);
+    return (Lanes)(upper_half(strain) | lower);
 }
 
 INLINE Lanes unpack_correction(Lanes word)
@@ -54,31 +54,54 @@ INLINE Lanes unpack_strain(Lanes word)
     return (Lanes)((IntLanes)word & STRAIN_BITS);
 }
 
-INLINE Symmetric load_strain(const Particles *particles, const Group *group)
+/* The rates of both matrices share a word too, each as the upper half of a float. */
+INLINE Lanes pack_rates(Lanes correction, Lanes strain)
 {
-    Lanes s[SYMMETRIC_COMPONENTS];
-    for (int k = 0; k < SYMMETRIC_COMPONENTS; k++) {
-        const int32_t *field = particles->matrices[k];
-        int32_t words[LANES];
-        for (int l = 0; l < LANES && !group->consecutive; l++)
-            words[l] = field[group->target[l]];
-        s[k] = unpack_strain(lanes_load(group->consecutive ? field + group->target[0] : words));
-    }
-    return (Symmetric){s[0], s[1], s[2], s[3], s[4], s[5]};
+    return (Lanes)(upper_half(strain) | upper_half(correction) >> 16);
 }
 
-INLINE void store_matrices(Particles *particles, const Group *group, const Matrices *matrices)
+INLINE Lanes advance_component(Lanes word, Lanes rates, Lanes elapsed)
 {
+    return pack_component(unpack_correction(word) + (Lanes)((IntLanes)rates << 16) * elapsed,
+                          unpack_strain(word) + unpack_strain(rates) * elapsed);
+}
+
+INLINE Lanes load_words(const int32_t *field, const Group *group)
+{
+    if (group->consecutive)
+        return lanes_load(field + group->target[0]);
+    int32_t words[LANES];
+    for (int l = 0; l < LANES; l++)
+        words[l] = field[group->target[l]];
+    return lanes_load(words);
+}
+
+INLINE void store_words(int32_t *field, const Group *group, Lanes words)
+{
+    if (group->consecutive)
+        lanes_store(field + group->target[0], words);
+    for (int l = 0; l < group->count && !group->consecutive; l++)
+        field[group->target[l]] = (int32_t)((IntLanes)words)[l];
+}
+
+/* Also stores how fast they have changed since the last update. */
+INLINE void store_matrices(State *state, const Group *group, const Matrices *matrices)
+{
+    Particles *particles = &state->particles;
+    float elapsed[LANES];
+    for (int l = 0; l < LANES; l++)
+        elapsed[l] = (float)time_since_update(state, group->target[l]);
+    const Lanes per_time = ratio_or_zero(lanes_all(1), lanes_load(elapsed));
     const Symmetric *c = &matrices->correction, *s = &matrices->strain;
     const Lanes words[] = {pack_component(c->xx, s->xx), pack_component(c->yy, s->yy),
                            pack_component(c->zz, s->zz), pack_component(c->xy, s->xy),
                            pack_component(c->xz, s->xz), pack_component(c->yz, s->yz)};
     for (int k = 0; k < SYMMETRIC_COMPONENTS; k++) {
-        int32_t *field = particles->matrices[k];
-        if (group->consecutive)
-            lanes_store(field + group->target[0], words[k]);
-        for (int l = 0; l < group->count && !group->consecutive; l++)
-            field[group->target[l]] = (int32_t)((IntLanes)words[k])[l];
+        Lanes old = load_words(particles->matrices[k], group);
+        store_words(particles->matrices[k], group, words[k]);
+        store_words(particles->matrix_rates[k], group,
+                    pack_rates((unpack_correction(words[k]) - unpack_correction(old)) * per_time,
+                               (unpack_strain(words[k]) - unpack_strain(old)) * per_time));
     }
 }
 
@@ -99,21 +122,25 @@ INLINE Slopes gather_slopes(const float *records, const uint32_t *offsets)
                     f[7]};
 }
 
-/* A strain that lags shows a neighbor on a shorter step another viscosity than the particle itself
- * feels, and a shock would lose energy. */
+/* Matrices that lag would show a neighbor on a shorter step another force than the particle itself
+ * feels. A shock would lose energy, and a turning cloud angular momentum. */
 INLINE void predict_matrices(const State *state, size_t first, RecordRow *rows)
 {
     const Particles *particles = &state->particles;
-    _Alignas(CACHE_LINE) RecordRow growth;
+    _Alignas(CACHE_LINE) RecordRow times;
 #pragma omp simd
     for (size_t k = 0; k < LEAF_SIZE; k++)
-        growth[k] = particles->strain_growth[first + k] * time_since_density(state, first + k);
+        times[k] = time_since_density(state, first + k);
     for (size_t k = 0; k < LEAF_SIZE; k += LANES) {
-        Lanes factor = lanes_min(lanes_positive_part(1 + lanes_load(growth + k)), lanes_all(3));
+        Lanes elapsed = lanes_load(times + k);
+        Mask asleep = lanes_less(lanes_all(0), elapsed);
         for (int component = 0; component < SYMMETRIC_COMPONENTS; component++) {
             Lanes word = lanes_load(particles->matrices[component] + first + k);
-            lanes_store(rows[component] + k, (Lanes)(pack_strain(unpack_strain(word) * factor) |
-                                                     ((IntLanes)word & ~STRAIN_BITS)));
+            if (mask_bits(asleep)) {
+                Lanes rates = lanes_load(particles->matrix_rates[component] + first + k);
+                word = lanes_select(asleep, advance_component(word, rates, elapsed), word);
+            }
+            lanes_store(rows[component] + k, word);
         }
     }
 }
