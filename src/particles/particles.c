@@ -51,6 +51,8 @@ static const FieldRow fields[] = {
     {FIELD(gradient_factor, FLOAT, NORMALIZED)},
     {FIELD(gradient_beta, FLOAT, NORMALIZED)},
 
+    {FIELD(jerk, FLOAT, JERK)},
+
     {FIELD(balsara, FLOAT, CLASSIC)},
 
     {FIELD(shock_switch, FLOAT, MODERN)},

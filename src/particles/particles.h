@@ -26,6 +26,7 @@ typedef enum {
     FIELDS_NORMALIZED = 1 << 12,
     FIELDS_CLASSIC = 1 << 2,
     FIELDS_MODERN = 1 << 3,
+    FIELDS_JERK = 1 << 4,
     FIELDS_LIQUID = 1 << 16,
     FIELDS_COLOR = 1 << 17,
     FIELDS_GRAVITY = 1 << 8,
@@ -70,6 +71,8 @@ typedef struct {
 
     float *partition;                          /* S of the density's kernel; 0 until known */
     float *gradient_factor, *gradient_beta[3]; /* 1 / S and beta of the gradient's kernel */
+
+    float *jerk[3]; /* da/dt over the last step */
 
     float *balsara;
 

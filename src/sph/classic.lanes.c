@@ -120,7 +120,8 @@ static void add_forces(const void *context, const Group *group)
                     VISCOSITY_SIGNAL_VELOCITY);
 }
 
-const Scheme LANES_NAME(classic_scheme) = {.field_groups = FIELDS_GAS | FIELDS_CLASSIC,
+const Scheme LANES_NAME(classic_scheme) = {.field_groups = FIELDS_GAS | FIELDS_JERK |
+                                                           FIELDS_CLASSIC,
                                            .record_floats = CLASSIC_FLOATS,
                                            .describe = describe,
                                            .density = find_density,

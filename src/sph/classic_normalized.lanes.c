@@ -105,11 +105,11 @@ static void add_forces(const void *context, const Group *group)
     LANES_NAME(classic_scheme).forces(context, group);
 }
 
-const Scheme LANES_NAME(normalized_classic_scheme) = {.field_groups = FIELDS_GAS | FIELDS_CLASSIC |
-                                                                      FIELDS_NORMALIZED,
-                                                      .record_floats = NORMALIZED_FLOATS,
-                                                      .describe = describe,
-                                                      .mirror = mirror_record,
-                                                      .density = find_density,
-                                                      .middle = {find_normalization},
-                                                      .forces = add_forces};
+const Scheme LANES_NAME(normalized_classic_scheme) = {
+    .field_groups = FIELDS_GAS | FIELDS_JERK | FIELDS_CLASSIC | FIELDS_NORMALIZED,
+    .record_floats = NORMALIZED_FLOATS,
+    .describe = describe,
+    .mirror = mirror_record,
+    .density = find_density,
+    .middle = {find_normalization},
+    .forces = add_forces};

@@ -226,7 +226,7 @@ static void add_forces(const void *context, const Group *group)
     WITH_KERNEL(hydro->gradient_kernel, add_forces_with, hydro, group);
 }
 
-const Scheme LANES_NAME(modern_scheme) = {.field_groups = FIELDS_GAS | FIELDS_MODERN,
+const Scheme LANES_NAME(modern_scheme) = {.field_groups = FIELDS_GAS | FIELDS_JERK | FIELDS_MODERN,
                                           .record_floats = MODERN_FLOATS,
                                           .describe = describe,
                                           .mirror = mirror,

@@ -31,6 +31,24 @@ typedef struct {
     RecordRow energy, pressure;
 } Prediction;
 
+/* At the end of its step, a particle feels the viscosity of a velocity that is off by jerk dt^2
+ * / 2. Neighbors on shorter steps must see the same offset all along. Otherwise they do not get
+ * back what the particle loses, and a turning cloud is braked. */
+INLINE void even_out_velocities(const State *state, size_t first, RecordRow *restrict rows)
+{
+    const Particles *particles = &state->particles;
+    _Alignas(CACHE_LINE) RecordRow lag;
+#pragma omp simd
+    for (size_t k = 0; k < LEAF_SIZE; k++) {
+        double left = rows[RECORD_TICKS_LEFT][k] * state->clock.tick;
+        lag[k] = (float)(left * (time_since_update(state, first + k) + left / 2));
+    }
+    for (int axis = 0; axis < 3; axis++)
+#pragma omp simd
+        for (size_t k = 0; k < LEAF_SIZE; k++)
+            rows[RECORD_VELOCITY + axis][k] -= particles->jerk[axis][first + k] * lag[k];
+}
+
 /* Fills the Leaf and the common rows. */
 INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *restrict leaf,
                             RecordRow *restrict rows, Prediction *restrict prediction)
@@ -69,6 +87,8 @@ INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *restrict lea
         }
         memcpy(rows[RECORD_CELL + axis], leaf->cell[axis], sizeof(RecordRow));
     }
+    if (particles->groups & FIELDS_JERK)
+        even_out_velocities(state, first, rows);
 }
 
 INLINE void store_records(RecordRow *rows, size_t record_floats, float *records)
@@ -249,7 +269,7 @@ static const Signal PLAIN_SIGNAL = {.approach = 3};
 INLINE Signal gas_signal(const Hydro *hydro)
 {
     const float brisk = 16;
-    return (Signal){MAX(PLAIN_SIGNAL.approach, 2 * (float)hydro->params->hydro.beta),
+    return (Signal){MAX(PLAIN_SIGNAL.approach, 1.5F * (float)hydro->params->hydro.beta),
                     hydro->params->eos.type == EOS_IDEAL ? brisk : 0};
 }
 
@@ -260,7 +280,7 @@ INLINE void note_signal(Forces *forces, const Signal *signal, const Targets *tar
     Mask neighbors = are_neighbors(targets, pair);
     Lanes sound = own->sound_speed + other->sound_speed;
     Lanes speed = sound + signal->approach * lanes_positive_part(-recession) +
-                  lanes_min(signal->motion * lanes_abs(recession), sound);
+                  lanes_min(signal->motion * lanes_abs(recession), 3 * sound);
     /* From beyond the target's support, a signal has farther to go. */
     speed /= lanes_max(pair->distance * targets->place.inverse_support, lanes_all(1));
     forces->signal_speed =

@@ -92,6 +92,8 @@ INLINE FaultKind finish_step(State *state, const KickRules *rules, size_t i, boo
         *outgrown |= box_is_outgrown(&state->box, axis, position);
         if (elapsed > 0)
             particles->velocity[axis][i] += (old + fresh) * (elapsed / 2);
+        if (particles->groups & FIELDS_JERK)
+            particles->jerk[axis][i] = elapsed > 0 ? (float)((fresh - old) / elapsed) : 0;
         particles->acceleration[axis][i] = (float)fresh;
         particles->next_acceleration[axis][i] = 0;
         speed_squared += particles->velocity[axis][i] * particles->velocity[axis][i];
