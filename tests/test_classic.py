@@ -10,6 +10,7 @@ import pytest
 import all_pairs
 from harness import assert_same_bits, lattice, run, write_ic
 
+CLASSIC = {"hydro.scheme": "classic"}
 EVERYTHING = {"output.fields": "all", "output.precision": "double"}
 
 
@@ -59,7 +60,7 @@ def test_an_open_cloud_keeps_momentum_and_angular_momentum(tmp_path):
         Masses=rng.uniform(0.2, 2, count),
     )
     parameters = {"initial_conditions.file": "ic.hdf5", "time": {"end": 1, "stepping": "global"}}
-    result = run(tmp_path, {**parameters, **EVERYTHING}, ranks=2)
+    result = run(tmp_path, {**parameters, **CLASSIC, **EVERYTHING}, ranks=2)
 
     def terms(gas):
         momenta = gas["Masses"][:, None] * gas["Velocities"]
@@ -140,7 +141,7 @@ def graded(shared, directory, problem, end, settings=()):
 
     script("make_ic.py", directory / "ic.hdf5")
     parameters = {"initial_conditions.file": "ic.hdf5", "time.end": end, **dict(settings)}
-    result = run(directory, parameters, ranks=2, timeout=1800)
+    result = run(directory, parameters | CLASSIC, ranks=2, timeout=1800)
     return result, json.loads(script("grade.py", directory / "ic.hdf5", result.snapshots[-1]))
 
 
@@ -155,8 +156,8 @@ def test_the_independent_shock_tube(shared, tmp_path):
 
 def test_the_independent_blast(shared, tmp_path):
     result, grade = graded(shared, tmp_path, "sedov", 0.05)
-    assert grade["L1_density"] <= 0.48
-    assert grade["energy_error"] <= 3e-3
+    assert grade["L1_density"] <= 0.27
+    assert grade["energy_error"] <= 5e-4
     assert result.table("timings")["active"].mean() <= 0.2 * 265302
 
 

@@ -21,6 +21,7 @@ def gravity(**settings):
 def run_at_rest(directory, others, box=0.0, **settings):
     path = write_ic(directory / "ic.hdf5", NO_GAS, box=box, others=others)
     parameters = {"initial_conditions.file": path, "time.end": 1e-13, **gravity(**settings)}
+    parameters["box.boundaries"] = "periodic" if np.any(box) else "open"
     return run(directory, {**parameters, **FIELDS})
 
 
@@ -223,10 +224,10 @@ def test_settings_that_gravity_cannot_run_are_refused(tmp_path, settings, cause)
     assert cause in run(tmp_path, parameters, status=2).stderr
 
 
-@pytest.mark.parametrize("resolution", [10, pytest.param(20, marks=pytest.mark.slow)])
-def test_the_jeans_wave_has_its_frequency(tmp_path, resolution):
+@pytest.mark.parametrize(("scheme", "resolution"), [("classic", 10), ("modern", 20)])
+def test_the_jeans_wave_has_its_frequency(tmp_path, scheme, resolution):
     """Without gravity it would be 21% higher."""
-    report = reported(run_problem(tmp_path, "jeans", resolution, timeout=1800))
+    report = reported(run_problem(tmp_path, "jeans", resolution, {"hydro.scheme": scheme}))
     assert report["angular frequency"] == pytest.approx(np.sqrt(4 * np.pi * (np.pi - 1)), rel=0.02)
 
 

@@ -79,7 +79,7 @@ def slab(directory, settings):
 
 
 @pytest.mark.parametrize(
-    "scheme", [{}, {"hydro.scheme": "modern"}, LIQUID], ids=["classic", "modern", "liquid"]
+    "scheme", [{"hydro.scheme": "classic"}, {}, LIQUID], ids=["classic", "modern", "liquid"]
 )
 def test_a_slab_has_a_wall_an_interior_and_a_surface(tmp_path, scheme):
     gas = slab(tmp_path, {**scheme, "kernel": {"family": "cubic_spline", "h": 1.2 / 12}})

@@ -213,7 +213,7 @@ def test_a_validation_picture_shows_the_particles_of_every_panel(tmp_path, monke
     monkeypatch.syspath_prepend(REPOSITORY / "tools" / "validate")
     pictures = importlib.import_module("pictures")
     low, high = (
-        run_problem(tmp_path / str(gamma), "sedov", 1, 200, {"eos.gamma": gamma})
+        run_problem(tmp_path / str(gamma), "sedov", 1, 200, {"eos.gamma": gamma, "time.end": 0.1})
         for gamma in (3, 1.4)
     )
     panels = []

@@ -116,15 +116,16 @@ def test_a_planet_in_a_disk_moves_as_with_a_global_step(tmp_path):
     assert length(individual["Coordinates"] - common["Coordinates"]).max() < 3e-3
 
 
-def test_a_rotating_cloud_keeps_its_angular_momentum(tmp_path):
-    """For two turns, in which it contracts and bounces. The forces of `classic` are central."""
+@pytest.mark.parametrize(("scheme", "turns"), [("classic", 2), ("modern", 10)])
+def test_a_rotating_cloud_keeps_its_angular_momentum(tmp_path, scheme, turns):
+    """It contracts and bounces in the first two turns."""
     positions = 2 * lattice(14) - 1
     positions = positions[length(positions) < 1]
     positions += 0.015 * np.random.default_rng(3).normal(size=positions.shape)
     velocities = np.cross([0, 0, 0.6], positions)
     path = write_ic(tmp_path / "ic.hdf5", positions, Velocities=velocities, InternalEnergy=0.25)
-    parameters = {"initial_conditions.file": path, "time.end": 4 * np.pi / 0.6}
-    parameters |= {"hydro.scheme": "classic", "output.statistics_interval": 0.03}
+    parameters = {"initial_conditions.file": path, "time.end": turns * 2 * np.pi / 0.6}
+    parameters |= {"hydro.scheme": scheme, "output.statistics_interval": 0.015 * turns}
     result = run(tmp_path, {**parameters, **gravity(softening=0.05)})
     rows = result.table("statistics")
     spin = np.column_stack([rows[f"angular_momentum_{axis}"] for axis in "xyz"])

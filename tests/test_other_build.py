@@ -19,7 +19,7 @@ pytestmark = [
     ("problem", "resolution", "settings"),
     [
         ("sod", 8, {}),
-        ("sedov", 16, {"hydro.scheme": "modern", "output.compression": 3}),
+        ("sedov", 16, {"hydro.scheme": "classic", "output.compression": 3}),
         ("evrard", 12, {"time.end": 0.8}),
         ("dam_break", 12, {"time.end": 0.05}),
     ],

@@ -30,7 +30,7 @@ FLAT = {"dim": 2}
 SETUPS = {
     "gravity": problem("evrard", 8, 0.8),
     "adaptive_softening": problem("evrard", 8, 0.8, gravity={"adaptive_softening": True}),
-    "modern": problem("evrard", 8, 0.4, hydro={"scheme": "modern"}),
+    "classic": problem("evrard", 8, 0.4, hydro={"scheme": "classic"}),
     "periodic_gravity": problem("jeans", 6, 0.3),
     "collisionless": problem("plummer", 7, 1),
     "scattering": scattering,

@@ -21,7 +21,7 @@ static LinearWave linear_wave(const Params *params, double age)
 static bool configure(Params *params, Error *error)
 {
     problem_suggest_gravity(params, SOFTENING / (double)params->initial_conditions.resolution);
-    /* The cubic spline carries sound 4% too fast through this lattice. */
+    /* In classic, the cubic spline carries sound 4% too fast through this lattice. */
     params_suggest(params, "kernel.family", "wendland_c2");
     if (params->gravity.constant >= M_PI)
         return params_refuse(params, "gravity.constant", error,
