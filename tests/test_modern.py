@@ -86,10 +86,11 @@ def test_a_stirred_gas_equals_a_loop_over_all_pairs(tmp_path, dimension, per_sid
 
 def test_an_open_cloud_keeps_its_momentum_and_energy(tmp_path):
     rng = np.random.default_rng(5)
+    steps = {"stepping": "global", "max_step": 0.005, "courant": 0.15, "force_factor": 0.05}
     result = run_particles(
         tmp_path,
         rng.normal(size=(1000, 3)),
-        {"time": {"end": 0.7, "stepping": "global", "max_step": 0.005}},
+        {"time": {"end": 0.7, **steps}},
         Velocities=rng.normal(size=(1000, 3)),
         Masses=rng.uniform(0.2, 2, 1000),
     )
