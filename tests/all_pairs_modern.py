@@ -36,18 +36,23 @@ def rates(gas, box, dimension, alpha, beta, damping, conduction):
     slopes = np.einsum("ija,ijb,ibc->iac", relative, lever, inverse)
     weight = np.linalg.norm(lever, axis=2) / np.where(distance > 0, distance, 1)
     missed = ((relative - np.einsum("iab,ijb->ija", slopes, apart)) ** 2).sum(2)
-    trust = np.maximum(1 - (weight * missed).sum(1) / (weight @ sound**2), 0)
+    tolerated = sound**2 + 0.01 * (relative**2).sum(2)
+    doubt = np.minimum((weight * missed).sum(1) / (weight * tolerated).sum(1), 1)
     central = np.minimum(0.5 * support**2 * (lever.sum(1) ** 2).sum(1), 1)[:, None, None]
     number = 1 / np.maximum(np.trace(moments, axis1=1, axis2=2) / dimension, 0.25)[:, None, None]
     correction = (1 - central) * inverse + central * number * np.eye(dimension)
 
     curl = np.sqrt(((slopes - slopes.swapaxes(1, 2)) ** 2).sum((1, 2)) / 2)
+    divergence = np.trace(slopes, axis1=1, axis2=2)
+    trust = 1 - doubt * divergence**2 / (divergence**2 + curl**2 / 4)
     closing = np.maximum(-dimension * ((fall * recession) @ mass) / ((fall * distance) @ mass), 0)
     switch = closing / (closing + curl + 0.01 * sound / support)
 
     ours = np.einsum("i,ija,iab,ijb->ij", trust, direction, slopes, apart)
     agree = ours * ours.T > 0
-    jump = recession - agree * 2 * ours * ours.T / np.where(agree, ours + ours.T, 1)
+    smooth = agree * 2 * ours * ours.T / np.where(agree, ours + ours.T, 1)
+    jump = recession - smooth
+    jump = np.sign(jump) * np.maximum(abs(jump) - abs(smooth) / 128, 0)
     approach = np.maximum(-recession, 0)
     impact = np.clip(-jump, 0, approach)
     coupling = mass * (fall + fall.T) / (2 * mean(density))

@@ -93,10 +93,29 @@ def test_streams_in_one_dimension_reach_the_density_of_their_shocks(tmp_path, sc
 @pytest.mark.parametrize(("dimension", "rates"), [(1, [1, 0, 0]), (3, [1, 0.3, 0.7])])
 def test_cold_gas_that_contracts_smoothly_keeps_its_entropy(tmp_path, dimension, rates):
     positions = ball(dimension, 16 if dimension == 3 else 64)
-    falling = {"Velocities": -positions * rates, "InternalEnergy": 1e-4}
+    falling = {"Velocities": -positions * rates, "InternalEnergy": 1e-8}
     result = evolve(tmp_path, positions, dimension, {"time.end": 0.5}, **falling)
     inner = np.linalg.norm(positions, axis=1) < 0.5
     assert np.median(entropy_gain(result)[inner]) == pytest.approx(1, abs=0.1)
+
+
+def test_a_cold_ring_stays_on_its_orbits(tmp_path):
+    """Its thin edges have wide kernels, over which the shear is far from linear."""
+    rings = []
+    for radius in np.arange(0.7, 1.31, 0.03):
+        count = round(200 * radius * np.exp(-(((radius - 1) / 0.2) ** 2)))
+        angle = 2 * np.pi * (np.arange(count) + 77 * radius) / count
+        rings.append(radius * np.column_stack([np.cos(angle), np.sin(angle), 0 * angle]))
+    positions = np.vstack(rings)
+    before = np.linalg.norm(positions, axis=1)
+    settings = {
+        "eos": {"type": "isothermal", "sound_speed": 0.01},
+        "gravity": {"constant": 1, "external": {"type": "point_mass", "mass": 1}},
+        "time.end": 2 * np.pi,
+    }
+    circular = np.cross([0, 0, 1], positions) / before[:, None] ** 1.5
+    gas = evolve(tmp_path, positions, 2, settings, Velocities=circular).snapshot()
+    np.testing.assert_allclose(np.linalg.norm(gas["Coordinates"], axis=1), before, rtol=0.1)
 
 
 def test_a_star_rests_and_keeps_its_entropy(tmp_path):

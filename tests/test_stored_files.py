@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import yaml
 
-from harness import REPOSITORY, asphodel, load_snapshot, run
+from harness import REPOSITORY, asphodel, load_snapshot, recorded_parameters, run
 
 STORED = REPOSITORY / "tests" / "format_1"
 
@@ -39,6 +39,22 @@ def test_a_stored_checkpoint_continues_to_the_stored_snapshot(tmp_path, name):
     assert ours["Time"] == stored["Time"]
     for field in ("Coordinates", "Velocities", "Density"):
         assert np.abs(ours[field] - stored[field]).max() < 0.01 * np.abs(stored[field]).max()
+
+
+@pytest.mark.parametrize("name", ["classic", "modern"])
+def test_a_forced_change_leaves_a_stored_run_its_other_defaults(tmp_path, name):
+    (tmp_path / "out").mkdir()
+    shutil.copy(STORED / name / "checkpoint.hdf5", tmp_path / "out")
+    parameters = yaml.safe_load((STORED / name / "params.yml").read_text())
+    result = run(tmp_path, parameters | {"kernel.tolerance": 1e-4}, "--restart", "--force")
+    ours, stored = (
+        yaml.safe_load(recorded_parameters(path))
+        for path in (result.snapshots[-1], STORED / name / "snapshot.hdf5")
+    )
+    stored["kernel"]["tolerance"] = ours["kernel"]["tolerance"]
+    assert float(ours["kernel"]["tolerance"]) == 1e-4
+    for section in ("kernel", "hydro", "time"):
+        assert ours[section] == stored[section]
 
 
 def test_a_stored_snapshot_starts_a_run(tmp_path):

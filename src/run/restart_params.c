@@ -142,12 +142,38 @@ static void keep_saved_units(const Comparison *comparison)
     }
 }
 
+static bool is_default(const Comparison *comparison, const ParamRow *row)
+{
+    return !is_among(comparison->given_now, row) && !is_among(comparison->given_then, row);
+}
+
+/* Whether a change that the user made can be the cause of a default that differs. The defaults
+ * listed here also differ between releases, and follow only the keys beside them. */
+static bool follows_a_change(const Comparison *comparison, const ParamRow *row)
+{
+    static const struct {
+        const char *keys, *causes;
+    } defaults[] = {
+        {"hydro.beta", "hydro.@(alpha|viscosity)"},
+        {"kernel.@(neighbors|eta)", "kernel.@(family|neighbors|eta|h)"},
+        {"@(kernel.family|hydro.damping|hydro.conduction|time.courant|time.force_factor)", ""},
+        {"*", "*"}};
+    size_t k = 0;
+    while (fnmatch(defaults[k].keys, row->key, FNM_EXTMATCH) != 0)
+        k++;
+    FOR_EACH_ROW (cause, &parameter_table)
+        if (fnmatch(defaults[k].causes, cause->key, FNM_EXTMATCH) == 0 &&
+            !is_default(comparison, cause) && has_changed(comparison, cause))
+            return true;
+    return false;
+}
+
 /* A default that differs follows a key that the user has changed, or else comes from another
  * release, and then the run keeps its own. A key that the checkpoint lacks has nothing to keep,
  * but no kernel.neighbors means the kernel's usual number. */
-static void settle_default(const Comparison *comparison, const ParamRow *row, bool user_changed)
+static void settle_default(const Comparison *comparison, const ParamRow *row)
 {
-    if (user_changed)
+    if (follows_a_change(comparison, row))
         report_change(comparison, row);
     else if (row == row_named("kernel.neighbors") && isnan(comparison->saved.kernel.neighbors))
         params_override(comparison->params, "kernel.neighbors=null", comparison->error);
@@ -155,22 +181,14 @@ static void settle_default(const Comparison *comparison, const ParamRow *row, bo
         adopt_saved_value(comparison, row);
 }
 
-static bool is_default(const Comparison *comparison, const ParamRow *row)
-{
-    return !is_among(comparison->given_now, row) && !is_among(comparison->given_then, row);
-}
-
 static bool compare(const Comparison *comparison)
 {
-    bool user_changed = false;
     FOR_EACH_ROW (row, &parameter_table)
-        if (!is_default(comparison, row) && has_changed(comparison, row)) {
+        if (!is_default(comparison, row) && has_changed(comparison, row))
             report_change(comparison, row);
-            user_changed = true;
-        }
     FOR_EACH_ROW (row, &parameter_table)
         if (is_default(comparison, row) && has_changed(comparison, row))
-            settle_default(comparison, row, user_changed);
+            settle_default(comparison, row);
     return error_agree(comparison->comm, comparison->error);
 }
 

@@ -101,13 +101,18 @@ INLINE Symmetric gradient_correction(Symmetric inverse, Lanes mean, Lanes offset
 }
 
 /* However steep a smooth flow is, a line fits it. In a shock, what the line misses is as fast as
- * sound. `gradient` has the rows of grad v. */
-INLINE Lanes trust_in_fit(const Fit *fit, const Vector gradient[3])
+ * sound. But a flow that mostly turns, as a cold disk does, is no shock however badly it fits.
+ * `gradient` has the rows of grad v. */
+INLINE Lanes trust_in_fit(const Fit *fit, const Vector gradient[3], Lanes curl)
 {
+    const float tolerated_share = 0.01F;
     Lanes missed = fit->motion;
     for (int axis = 0; axis < 3; axis++)
         missed -= vector_dot(gradient[axis], fit->velocity[axis]);
-    return ratio_or_zero(lanes_positive_part(fit->heat - lanes_positive_part(missed)), fit->heat);
+    Lanes tolerated = fit->heat + tolerated_share * fit->motion;
+    Lanes doubt = ratio_or_zero(lanes_min(lanes_positive_part(missed), tolerated), tolerated);
+    Lanes divergence = gradient[0].x + gradient[1].y + gradient[2].z, spin = curl / 2;
+    return 1 - doubt * (1 - ratio_or_zero(spin * spin, spin * spin + divergence * divergence));
 }
 
 /* Balsara (1995), for compression alone: 1 in a shock, and 0 in shear and in gas near rest. */
@@ -135,9 +140,10 @@ static void find_density(const void *context, const Group *group)
         rows[axis] = symmetric_times(inverse, vector_scaled(fit.velocity[axis], scale));
     const Vector x = rows[0], y = rows[1], z = rows[2];
     Symmetric strain = {x.x, y.y, z.z, (x.y + y.x) / 2, (x.z + z.x) / 2, (y.z + z.y) / 2};
+    Lanes curl = vector_length((Vector){z.y - y.z, x.z - z.x, y.x - x.y});
     Matrices matrices = {gradient_correction(inverse, mean_moment(moments, kernel->dimension),
                                              vector_length(vector_scaled(fit.offset, value_scale))),
-                         symmetric_scaled(strain, trust_in_fit(&fit, rows))};
+                         symmetric_scaled(strain, trust_in_fit(&fit, rows, curl))};
     Particles *particles = &hydro->state->particles;
     store_matrices(hydro->state, group, &matrices);
 
@@ -146,19 +152,20 @@ static void find_density(const void *context, const Group *group)
     store_field(particles->expansion, group, expansion);
     Lanes sound_speed = gather_flow(targets.records, group->own_offset).sound_speed;
     store_field(particles->shock_switch, group,
-                shock_switch(expansion, vector_length((Vector){z.y - y.z, x.z - z.x, y.x - x.y}),
-                             sound_speed * solution.inverse_support));
+                shock_switch(expansion, curl, sound_speed * solution.inverse_support));
 }
 
-/* The part of the recession that a smooth flow explains: van Leer's mean of what the two strain
- * rates predict (Frontiere, Raskin & Owen 2017). */
-INLINE Lanes smooth_recession(const Slopes *ours, const Slopes *theirs, Vector direction,
-                              Lanes distance)
+/* The part of the recession that no smooth flow explains. That flow is van Leer's mean of what the
+ * two strain rates predict (Frontiere, Raskin & Owen 2017), to within their rounding. */
+INLINE Lanes velocity_jump(const Slopes *ours, const Slopes *theirs, Vector direction,
+                           Lanes distance, Lanes recession)
 {
+    const float rounding = 0x1p-7F;
     Symmetric probe = symmetric_probe(direction);
     Lanes a = symmetric_along(ours->matrices.strain, probe) * distance,
           b = symmetric_along(theirs->matrices.strain, probe) * distance;
-    return lanes_or_zero(lanes_less(lanes_all(0), a * b), 2 * (a * b) / (a + b));
+    Lanes smooth = lanes_or_zero(lanes_less(lanes_all(0), a * b), 2 * (a * b) / (a + b));
+    return recession - median((1 - rounding) * smooth, (1 + rounding) * smooth, recession);
 }
 
 /* The moments' inverse times `direction`, times `factor`. */
@@ -204,7 +211,7 @@ INLINE void add_forces_with(const Kernel kernel, const Hydro *hydro, const Group
 
         Lanes shock = (ours.shock + theirs.shock) / 2;
         Lanes sound_speed = (own.sound_speed + other.sound_speed) / 2;
-        Lanes jump = recession - smooth_recession(&ours, &theirs, direction, pair.distance);
+        Lanes jump = velocity_jump(&ours, &theirs, direction, pair.distance, recession);
         Lanes impact = lanes_min(lanes_positive_part(-jump), approach);
         Lanes coupling = (own_fall + other_fall) / (own.density + other.density);
         Lanes viscous_push = coupling * ((alpha * shock * sound_speed + beta * impact) * impact -
