@@ -16,6 +16,11 @@ def mean(values):
     return (values[:, None] + values[None]) / 2
 
 
+def to_eight_bits(values):
+    mantissa, exponent = np.frexp(values)
+    return np.ldexp(np.round(256 * mantissa) / 256, exponent)
+
+
 def rates(gas, box, dimension, alpha, beta, damping, conduction):
     """Accelerations and heating rates, each with the summed sizes of its terms, and the switch."""
     mass, density, energy = gas["Masses"], gas["Density"], gas["InternalEnergy"]
@@ -48,7 +53,8 @@ def rates(gas, box, dimension, alpha, beta, damping, conduction):
     closing = np.maximum(-dimension * ((fall * recession) @ mass) / ((fall * distance) @ mass), 0)
     switch = closing / (closing + curl + 0.01 * sound / support)
 
-    ours = np.einsum("i,ija,iab,ijb->ij", trust, direction, slopes, apart)
+    strain = to_eight_bits(trust[:, None, None] * (slopes + slopes.swapaxes(1, 2)) / 2)
+    ours = np.einsum("ija,iab,ijb->ij", direction, strain, apart)
     agree = ours * ours.T > 0
     smooth = agree * 2 * ours * ours.T / np.where(agree, ours + ours.T, 1)
     jump = recession - smooth

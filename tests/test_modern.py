@@ -77,7 +77,7 @@ def test_a_stirred_gas_equals_a_loop_over_all_pairs(tmp_path, dimension, per_sid
     )
     assert switch.min() == 0
     assert switch.max() > 0.5
-    # The strain rates are stored to 8 bits.
+    # The gradient corrections are stored to 11 bits.
     misses = np.linalg.norm(gas["Acceleration"][:, :dimension] - acceleration, axis=1)
     assert np.all(misses < 1e-3 * pull)
     assert np.all(np.abs(gas["RateOfChangeOfInternalEnergy"] - heating) < 1e-3 * power)

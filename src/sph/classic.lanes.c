@@ -1,6 +1,7 @@
 /* The scheme of Springel & Hernquist (2002), in terms of the internal energy, with a constant
  * artificial viscosity under Balsara's switch. docs/equations.md has the formulas. */
 #include "sph/classic.h"
+#include "sph/forces.h"
 #include "sph/support.h"
 #include "sph/viscosity.h"
 

@@ -1,4 +1,5 @@
 /* The liquid scheme's force pass. With the continuity equation it is the only pass of a step. */
+#include "sph/forces.h"
 #include "sph/kernel_shape.h"
 #include "sph/liquid_record.h"
 #include "sph/viscosity.h"

@@ -1,5 +1,6 @@
 /* The modern scheme: gradients that are exact for linear fields, and dissipation that acts only on
  * what is left of a velocity difference beyond the linear flow. docs/modern.md has the formulas. */
+#include "sph/forces.h"
 #include "sph/modern_record.h"
 #include "sph/support.h"
 
