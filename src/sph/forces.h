@@ -22,7 +22,7 @@ static const Signal PLAIN_SIGNAL = {.approach = 3};
  * only if the steps are short and even on both sides of a shock, so any brisk motion counts. */
 INLINE Signal gas_signal(const Hydro *hydro)
 {
-    const float brisk = 16;
+    const float brisk = 24;
     return (Signal){MAX(PLAIN_SIGNAL.approach, 1.5F * (float)hydro->params->hydro.beta),
                     hydro->params->eos.type == EOS_IDEAL ? brisk : 0};
 }
@@ -33,8 +33,9 @@ INLINE void note_signal(Forces *forces, const Signal *signal, const Targets *tar
 {
     Mask neighbors = are_neighbors(targets, pair);
     Lanes sound = own->sound_speed + other->sound_speed;
+    Lanes beyond_slow = lanes_positive_part(signal->motion * lanes_abs(recession) - sound);
     Lanes speed = sound + signal->approach * lanes_positive_part(-recession) +
-                  lanes_min(signal->motion * lanes_abs(recession), 3 * sound);
+                  lanes_min(beyond_slow, 3 * sound);
     /* From beyond the target's support, a signal has farther to go. */
     speed /= lanes_max(pair->distance * targets->place.inverse_support, lanes_all(1));
     forces->signal_speed =
