@@ -25,8 +25,8 @@ INLINE Lanes median(Lanes a, Lanes b, Lanes c)
  * away the contact's surface tension. */
 INLINE Lanes pair_pressure(const Flow *own, const Flow *other)
 {
-    return median(own->own[WORK] * own->own[VOLUME], own->own[WORK] * other->own[VOLUME],
-                  other->own[WORK] * own->own[VOLUME]);
+    return median(own->own[FLOW_WORK] * own->own[VOLUME], own->own[FLOW_WORK] * other->own[VOLUME],
+                  other->own[FLOW_WORK] * own->own[VOLUME]);
 }
 
 /* The sums of a weighted least-squares fit of the velocity, without the kernel's scale. */
@@ -44,7 +44,7 @@ INLINE Fit fit_velocity(const Kernel kernel, const Targets *targets, const Solut
     const Group *group = targets->group;
     const KeptPair *kept = group->scratch;
     const Flow own = gather_flow(targets->records, group->own_offset);
-    const Lanes volume_per_work = ratio_or_zero(own.own[VOLUME], own.own[WORK]);
+    const Lanes volume_per_work = ratio_or_zero(own.own[VOLUME], own.own[FLOW_WORK]);
     Fit fit = {.spread = {0}};
     for (int round = 0; round < group->rounds; round++) {
         const KeptPair *pair = &kept[round];
@@ -53,8 +53,8 @@ INLINE Fit fit_velocity(const Kernel kernel, const Targets *targets, const Solut
         Lanes fall =
             pair->mass * kernel_shape(&kernel, pair->distance * solution->inverse_support).fall;
         Lanes slope = fall * inverse_distance(pair->distance);
-        Lanes weight =
-            slope * median(own.own[VOLUME], other.own[VOLUME], other.own[WORK] * volume_per_work);
+        Lanes weight = slope * median(own.own[VOLUME], other.own[VOLUME],
+                                      other.own[FLOW_WORK] * volume_per_work);
         Vector lever = vector_scaled(pair->separation, weight);
         fit.moments = symmetric_add_outer(fit.moments, lever, pair->separation);
         fit.velocity[0] = vector_add_scaled(fit.velocity[0], relative.x, lever);

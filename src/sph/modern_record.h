@@ -7,7 +7,7 @@
 #include "sph/record.h"
 
 /* Flow.own */
-enum { VOLUME, WORK }; /* 1 / rho and P / rho */
+enum { VOLUME, FLOW_WORK }; /* 1 / rho and P / rho */
 
 /* The third eight floats of the record. */
 enum { RECORD_MATRICES = 16, RECORD_ENERGY = 22, RECORD_SHOCK = 23, MODERN_FLOATS = 24 };
@@ -157,7 +157,8 @@ INLINE void describe_modern(const Hydro *hydro, size_t index, Leaf *leaf, float 
         /* There is no density before the first pass. */
         Lanes volume = lanes_or_zero(lanes_less(lanes_all(0), density), 1 / density);
         lanes_store(&rows[RECORD_COMMON + VOLUME][k], volume);
-        lanes_store(&rows[RECORD_COMMON + WORK][k], lanes_load(&prediction.pressure[k]) * volume);
+        lanes_store(&rows[RECORD_COMMON + FLOW_WORK][k],
+                    lanes_load(&prediction.pressure[k]) * volume);
     }
     memcpy(rows[RECORD_SHOCK], particles->shock_switch + first, sizeof(RecordRow));
     predict_matrices(hydro->state, first, &rows[RECORD_MATRICES]);

@@ -31,9 +31,9 @@ typedef struct {
     RecordRow energy, pressure;
 } Prediction;
 
-/* At the end of its step, a particle feels the viscosity of a velocity that is off by jerk dt^2
- * / 2. Neighbors on shorter steps must see the same offset all along. Otherwise they do not get
- * back what the particle loses, and a turning cloud is braked. */
+/* At the end of its step, a particle feels the viscosity of a predicted velocity, which lacks the
+ * term of the jerk. Neighbors on shorter steps must see the same offset all along. Otherwise they
+ * do not get back what the particle loses, and a turning cloud is braked. */
 INLINE void even_out_velocities(const State *state, size_t first, RecordRow *restrict rows)
 {
     const Particles *particles = &state->particles;
