@@ -23,7 +23,7 @@ def main() -> None:
     bars = axes.barh([row["Problem"] for row in rows], [float(row["Speedup"]) for row in rows])
     axes.bar_label(bars, padding=3)
     axes.axvline(1, color="black", linewidth=1)
-    axes.set_xlabel("Speed relative to the fastest peer")
+    axes.set_xlabel("Speed relative to SWIFT's SPHENIX")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(PAGE.with_suffix(".png"), dpi=100)
 
