@@ -208,8 +208,11 @@ def test_gas_without_energy_runs_cold_or_at_the_given_temperature(tmp_path):
     falling = {"Velocities": -positions, "InternalEnergy": 0.0}
     cold = runs(tmp_path / "cold", positions, {"time.end": 0.3}, **falling)
     assert "warning: the internal energy is zero everywhere" in cold.stderr
-    assert cold.snapshot()["InternalEnergy"].max() > 0
-    assert energy_error(cold) < 1e-3
+    assert cold.snapshot()["InternalEnergy"].max() < 1e-9
+    colliding = {**falling, "Velocities": -np.sign(positions) * [1, 0, 0]}
+    shocked = runs(tmp_path / "shocked", positions, {"time.end": 0.3}, **colliding)
+    assert shocked.snapshot()["InternalEnergy"].max() > 0.1
+    assert max(energy_error(cold), energy_error(shocked)) < 1e-3
     heated = {"initial_conditions.temperature": 1e-8}
     warm = runs(tmp_path / "warm", positions, heated, **falling)
     assert not warm.stderr
