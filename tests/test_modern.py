@@ -240,7 +240,7 @@ def test_the_square_keeps_its_outline(tmp_path):
     assert reported(result, "fraction outside") < 0.02
 
 
-WENDLAND = {"kernel": {"family": "wendland_c2", "eta": 1.8}}
+WENDLAND = {"kernel": {"family": "wendland_c2", "eta": 1.8}, "hydro.damping": 0.15}
 OPEN = {"box.boundaries": "open", "gravity": {"self": True, "constant": 1, "softening": 0.003}}
 
 
