@@ -66,24 +66,6 @@ INLINE Lanes advance_component(Lanes word, Lanes rates, Lanes elapsed)
                           unpack_strain(word) + unpack_strain(rates) * elapsed);
 }
 
-INLINE Lanes load_words(const int32_t *field, const Group *group)
-{
-    if (group->consecutive)
-        return lanes_load(field + group->target[0]);
-    int32_t words[LANES];
-    for (int l = 0; l < LANES; l++)
-        words[l] = field[group->target[l]];
-    return lanes_load(words);
-}
-
-INLINE void store_words(int32_t *field, const Group *group, Lanes words)
-{
-    if (group->consecutive)
-        lanes_store(field + group->target[0], words);
-    for (int l = 0; l < group->count && !group->consecutive; l++)
-        field[group->target[l]] = (int32_t)((IntLanes)words)[l];
-}
-
 /* Also stores how fast they have changed since the last update. */
 INLINE void store_matrices(State *state, const Group *group, const Matrices *matrices)
 {
@@ -97,9 +79,9 @@ INLINE void store_matrices(State *state, const Group *group, const Matrices *mat
                            pack_component(c->zz, s->zz), pack_component(c->xy, s->xy),
                            pack_component(c->xz, s->xz), pack_component(c->yz, s->yz)};
     for (int k = 0; k < SYMMETRIC_COMPONENTS; k++) {
-        Lanes old = load_words(particles->matrices[k], group);
-        store_words(particles->matrices[k], group, words[k]);
-        store_words(particles->matrix_rates[k], group,
+        Lanes old = load_field(particles->matrices[k], group);
+        store_field(particles->matrices[k], group, words[k]);
+        store_field(particles->matrix_rates[k], group,
                     pack_rates((unpack_correction(words[k]) - unpack_correction(old)) * per_time,
                                (unpack_strain(words[k]) - unpack_strain(old)) * per_time));
     }

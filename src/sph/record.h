@@ -34,14 +34,15 @@ typedef struct {
 /* At the end of its step, a particle feels the viscosity of a predicted velocity, which lacks the
  * term of the jerk. Neighbors on shorter steps must see the same offset all along. Otherwise they
  * do not get back what the particle loses, and a turning cloud is braked. */
-INLINE void even_out_velocities(const State *state, size_t first, RecordRow *restrict rows)
+INLINE void even_out_velocities(const State *state, size_t first, const double *elapsed,
+                                RecordRow *restrict rows)
 {
     const Particles *particles = &state->particles;
     _Alignas(CACHE_LINE) RecordRow lag;
 #pragma omp simd
     for (size_t k = 0; k < LEAF_SIZE; k++) {
         double left = rows[RECORD_TICKS_LEFT][k] * state->clock.tick;
-        lag[k] = (float)(left * (time_since_update(state, first + k) + left / 2));
+        lag[k] = (float)(left * (elapsed[k] + left / 2));
     }
     for (int axis = 0; axis < 3; axis++)
 #pragma omp simd
@@ -88,7 +89,7 @@ INLINE void describe_common(const Hydro *hydro, size_t index, Leaf *restrict lea
         memcpy(rows[RECORD_CELL + axis], leaf->cell[axis], sizeof(RecordRow));
     }
     if (particles->groups & FIELDS_JERK)
-        even_out_velocities(state, first, rows);
+        even_out_velocities(state, first, prediction->elapsed, rows);
 }
 
 INLINE void store_records(RecordRow *rows, size_t record_floats, float *records)
@@ -204,25 +205,29 @@ INLINE Mask are_neighbors(const Targets *targets, const Pair *pair)
     return lanes_less(pair->distance * inverse_support, lanes_all(1));
 }
 
-/* The targets' values of a field. */
-INLINE Lanes load_field(const float *field, const Group *group)
+/* The targets' values of a field of floats, or of packed words, whose bits are kept as they are. */
+INLINE Lanes load_field(const void *field, const Group *group)
 {
+    const float *items = field;
     if (group->consecutive)
-        return lanes_load(field + group->target[0]);
+        return lanes_load(items + group->target[0]);
     float values[LANES];
     for (int l = 0; l < LANES; l++)
-        values[l] = field[group->target[l]];
+        memcpy(&values[l], items + group->target[l], sizeof(float));
     return lanes_load(values);
 }
 
-INLINE void store_field(float *field, const Group *group, Lanes values)
+INLINE void store_field(void *field, const Group *group, Lanes values)
 {
+    float *items = field;
     if (group->consecutive) {
-        lanes_store(field + group->target[0], values);
+        lanes_store(items + group->target[0], values);
         return;
     }
-    for (int l = 0; l < group->count; l++)
-        field[group->target[l]] = values[l];
+    for (int l = 0; l < group->count; l++) {
+        float value = values[l];
+        memcpy(items + group->target[l], &value, sizeof value);
+    }
 }
 
 INLINE void add_to_field(float *field, const Group *group, Lanes values)
