@@ -3,6 +3,7 @@
 #define ASPHODEL_PARTICLES_PARTICLE_SET_H
 
 #include "params/boundary.h"
+#include "particles/dataset.h"
 
 /* In cgs. */
 typedef struct {
@@ -94,6 +95,8 @@ typedef struct {
     double *density;         /* NULL unless given; then 0 where it is not known */
     uint64_t *id;
     uint8_t *type;
+    Extras extras;
+    double *extra_values[MOST_EXTRAS]; /* all components of a particle together */
 } ParticleSet;
 
 /* Leaves the header alone and zeroes the arrays; there is no density yet. */

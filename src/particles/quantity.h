@@ -26,14 +26,6 @@ typedef enum {
     QUANTITY_COUNT
 } Quantity;
 
-typedef struct {
-    const char *name; /* of its dataset */
-    int components;
-    int length, mass, time, temperature; /* the exponents of its unit */
-    bool gas_only;
-    bool usual; /* written unless output.fields says otherwise */
-} QuantityRow;
-
 extern const QuantityRow quantity_table[QUANTITY_COUNT];
 
 /* Bit q stands for Quantity q. */
@@ -59,6 +51,10 @@ typedef struct {
     QuantitySet available;
     /* Writes `components` values for each of the local particles [first, first + count). */
     void (*read)(const void *holder, Quantity quantity, size_t first, size_t count, double *values);
+    const Extras *extras; /* or NULL */
+    /* The same for extras->rows[extra]. */
+    void (*read_extra)(const void *holder, size_t extra, size_t first, size_t count,
+                       double *values);
     const void *holder;
 } ParticleView;
 

@@ -1,0 +1,33 @@
+/* What describes a dataset of particles, be it one of the usual quantities or a further one. */
+#ifndef ASPHODEL_PARTICLES_DATASET_H
+#define ASPHODEL_PARTICLES_DATASET_H
+
+#include <stdbool.h>
+
+#include "base/memory.h"
+
+typedef struct {
+    const char *name; /* of its dataset */
+    int components;
+    int length, mass, time, temperature; /* the exponents of its unit */
+    bool gas_only;
+    bool usual; /* written unless output.fields says otherwise */
+} QuantityRow;
+
+/* Extras are the datasets that only some runs have, and that no file format has a place for. */
+enum { MOST_EXTRAS = 32, MOST_EXTRA_COMPONENTS = 32, EXTRA_NAME_SIZE = 64 };
+
+typedef struct {
+    QuantityRow rows[MOST_EXTRAS];
+    size_t count;
+} Extras;
+
+typedef struct {
+    char name[EXTRA_NAME_SIZE];
+    int components;
+} CatalogEntry;
+
+/* The datasets of numbers that a file has for its gas, beyond the usual quantities. */
+typedef LIST_OF(CatalogEntry) Catalog;
+
+#endif
