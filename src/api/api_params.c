@@ -6,7 +6,6 @@
 #include "api/call.h"
 #include "base/memory.h"
 #include "params/read.h"
-#include "params/text.h"
 
 struct AsphodelParams {
     char *path, *text; /* NULL without a file */
@@ -34,19 +33,21 @@ static bool check(const AsphodelParams *given, Error *error)
 bool api_params_expand(MPI_Comm comm, const AsphodelParams *given, Params *params, Error *error)
 {
     parse(given, params, error);
-    Text own = {0};
-    text_append(&own, "%.*s", (int)given->length, given->text ? given->text : "");
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
+    fprintf(out, "%.*s", (int)given->length, given->text ? given->text : "");
     for (size_t k = 0; k < given->assignments.count; k++)
-        text_append(&own, "\n%s", given->assignments.items[k]);
-    int length = (int)strlen(own.items);
+        fprintf(out, "\n%s", given->assignments.items[k]);
+    char *own = memory_stream_finish(&text);
+    int length = (int)strlen(own);
     MPI_Bcast(&length, 1, MPI_INT, 0, comm);
     char *first = NEW_ZEROED(char, (size_t)length + 1);
-    snprintf(first, (size_t)length + 1, "%s", own.items);
+    snprintf(first, (size_t)length + 1, "%s", own);
     MPI_Bcast(first, length, MPI_CHAR, 0, comm);
-    if (strcmp(own.items, first) != 0)
+    if (strcmp(own, first) != 0)
         error_set(error, STATUS_BAD_INPUT, "the parameters differ between ranks");
     free(first);
-    LIST_FREE(&own);
+    free(own);
     return error_agree(comm, error);
 }
 

@@ -69,3 +69,19 @@ char *memory_format(const char *format, ...)
         out_of_memory((double)strlen(format));
     return text;
 }
+
+FILE *memory_stream_open(MemoryStream *stream)
+{
+    stream->file = open_memstream(&stream->text, &stream->length);
+    if (!stream->file)
+        out_of_memory(BUFSIZ);
+    return stream->file;
+}
+
+char *memory_stream_finish(MemoryStream *stream)
+{
+    bool failed = ferror(stream->file);
+    if (fclose(stream->file) != 0 || failed || !stream->text)
+        out_of_memory(BUFSIZ);
+    return stream->text;
+}

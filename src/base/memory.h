@@ -4,6 +4,7 @@
 #define ASPHODEL_BASE_MEMORY_H
 
 #include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -27,6 +28,17 @@ void memory_return_unused(void);
 
 /* A new string, formatted like printf. */
 PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *memory_format(const char *format, ...);
+
+/* A string that is printed piece by piece. It must not move while it is open. */
+typedef struct {
+    FILE *file;
+    char *text;
+    size_t length;
+} MemoryStream;
+
+FILE *memory_stream_open(MemoryStream *stream);
+/* Closes the stream and hands its text to the caller. */
+__attribute__((returns_nonnull)) char *memory_stream_finish(MemoryStream *stream);
 
 #define NEW_ARRAY(type, count) ((type *)memory_allocate(count, sizeof(type)))
 #define NEW_ZEROED(type, count) ((type *)memory_zeroed(count, sizeof(type)))

@@ -1,9 +1,9 @@
 #include <stdio.h>
 
+#include "base/memory.h"
 #include "cli/command.h"
 #include "params/document.h"
 #include "params/row.h"
-#include "params/text.h"
 
 typedef struct {
     const char *name;
@@ -76,19 +76,22 @@ static const Style styles[] = {
 
 static char *describe_values(const ParamTable *table, const ParamRow *row)
 {
-    Text text = {0};
-    text_take(&text, row_expectation(row));
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
+    char *expectation = row_expectation(row);
+    fputs(expectation, out);
+    free(expectation);
     if (row->count == PARAM_ANY_COUNT || row->list_goes_to)
-        text_append(&text, ", or a list of such");
+        fprintf(out, ", or a list of such");
     else if (row->count > 0)
-        text_append(&text, ", or a list of up to %d", row->count);
+        fprintf(out, ", or a list of up to %d", row->count);
     const char *joint = "; not with ";
     FOR_EACH_ROW (other, table)
         if (rows_conflict(row, other)) {
-            text_append(&text, "%s%s", joint, other->key);
+            fprintf(out, "%s%s", joint, other->key);
             joint = " or ";
         }
-    return text_finish(&text);
+    return memory_stream_finish(&text);
 }
 
 static void print_row(const Style *style, const ParamTable *table, const ParamRow *row,

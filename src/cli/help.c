@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "base/memory.h"
 #include "params/row.h"
-#include "params/text.h"
 
 static const char purpose[] = "smoothed particle hydrodynamics";
 static const char launching[] =
@@ -18,19 +18,20 @@ static char *option_text(const Option *option)
 
 static char *synopsis(const Command *command, bool with_options)
 {
-    Text text = {0};
-    text_append(&text, "%s", command->name);
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
+    fputs(command->name, out);
     size_t count = command_operand_count(command);
     for (size_t i = 0; i < count; i++)
-        text_append(&text, i + command->optional_operands < count ? " %s" : " [%s]",
-                    command->operands[i]);
+        fprintf(out, i + command->optional_operands < count ? " %s" : " [%s]",
+                command->operands[i]);
     for (int i = 0; with_options && i < OPTION_COUNT; i++)
         if (command->options[i]) {
-            text_append(&text, " [");
-            text_take(&text, option_text(&option_table[i]));
-            text_append(&text, i == OPTION_SET ? "]..." : "]");
+            char *option = option_text(&option_table[i]);
+            fprintf(out, " [%s]%s", option, i == OPTION_SET ? "..." : "");
+            free(option);
         }
-    return text_finish(&text);
+    return memory_stream_finish(&text);
 }
 
 /* Prints a term with its meaning, and frees the term. */

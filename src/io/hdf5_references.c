@@ -6,8 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "params/text.h"
-
 static char *file_of(hid_t object)
 {
     char name[PATH_MAX] = "";
@@ -75,16 +73,17 @@ static char *find_referenced(hid_t owner, const char *name, const char *variable
 /* In the names of a mapping, %b is the number of the block and %% is a percent sign. */
 static char *expand(const char *pattern, unsigned block, bool *is_series)
 {
-    Text name = {0};
+    MemoryStream name;
+    FILE *out = memory_stream_open(&name);
     for (const char *at = pattern; *at; at++) {
         if (at[0] == '%' && at[1] && *++at == 'b') {
-            text_append(&name, "%u", block);
+            fprintf(out, "%u", block);
             *is_series = true;
         } else {
-            text_append(&name, "%c", *at);
+            fprintf(out, "%c", *at);
         }
     }
-    return text_finish(&name);
+    return memory_stream_finish(&name);
 }
 
 VirtualSource virtual_source_find(hid_t dataset, hid_t creation, size_t mapping, unsigned block)

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "params/text.h"
-
 void name_list_take(NameList *list, char *name)
 {
     for (size_t i = 0; i < list->count; i++)
@@ -23,8 +21,9 @@ void name_list_free(NameList *list)
 
 char *name_list_join(const NameList *list)
 {
-    Text text = {0};
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
     for (size_t i = 0; i < list->count; i++)
-        text_append(&text, "%s%s", i > 0 ? ", " : "", list->items[i]);
-    return text_finish(&text);
+        fprintf(out, "%s%s", i > 0 ? ", " : "", list->items[i]);
+    return memory_stream_finish(&text);
 }

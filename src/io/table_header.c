@@ -9,7 +9,6 @@
 #include "base/log.h"
 #include "io/table_search.h"
 #include "params/number.h"
-#include "params/text.h"
 
 /* A plain column is preferred to radius_km, and that to logR. */
 static int detours(const Column *column)
@@ -105,22 +104,24 @@ void table_keep_warning(TableHeader *header, char *warning)
 
 static void warn_of_columns(MPI_Comm comm, const TableHeader *header, bool with_known_names)
 {
-    Text list = {0};
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
     for (int c = 0; c < header->names.count; c++) {
         const Column *column = &header->names.columns[c];
         if (column->known || column->has_known_name != with_known_names)
             continue;
-        text_append(&list, "%s", list.count ? ", " : "");
+        fputs(ftell(out) ? ", " : "", out);
         if (*column->name)
-            text_append(&list, "'%s'", column->name);
+            fprintf(out, "'%s'", column->name);
         else
-            text_append(&list, "column %d, which has no name", c + 1);
+            fprintf(out, "column %d, which has no name", c + 1);
     }
-    if (list.count > 0)
+    char *list = memory_stream_finish(&text);
+    if (*list)
         log_warning(comm, "%s: ignoring %s: %s", header->path,
                     with_known_names ? "columns that others make needless" : "unknown columns",
-                    list.items);
-    LIST_FREE(&list);
+                    list);
+    free(list);
 }
 
 void table_header_warn(MPI_Comm comm, const TableHeader *header)

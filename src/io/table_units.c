@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "params/text.h"
-
 /* Units that differ by less than this differ by rounding. */
 static const double SAME_SIZE = 1e-14;
 
@@ -119,7 +117,8 @@ void table_units_default(TableHeader *header, const char *label)
 bool table_units_convert(TableHeader *header, const PartialUnits *system, const char *fallback,
                          Error *error)
 {
-    Text bare = {0};
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
     const Column *unfit = NULL;
     bool any_unit = false;
     for (int c = 0; c < header->names.count; c++) {
@@ -130,16 +129,17 @@ bool table_units_convert(TableHeader *header, const PartialUnits *system, const 
         unfit = !unfit && !isnormal(column->factor) ? column : unfit;
         any_unit |= has_dimension(column) && column->unit.cgs > 0;
         if (has_dimension(column) && column->unit.cgs == 0)
-            text_append(&bare, "%s'%s'", bare.count ? ", " : "", column->name);
+            fprintf(out, "%s'%s'", ftell(out) ? ", " : "", column->name);
     }
+    char *bare = memory_stream_finish(&text);
     if (unfit)
         table_refuse(header, header->names_line, error,
                      "the unit of column '%s' cannot be applied while others have none%s%s; state "
                      "the units of all columns, or of none",
-                     unfit->name, bare.count ? ": " : "", bare.count ? bare.items : "");
-    else if (any_unit && bare.count > 0)
+                     unfit->name, *bare ? ": " : "", bare);
+    else if (any_unit && *bare)
         table_keep_warning(header, memory_format("%s: columns without a unit are taken in %s: %s",
-                                                 header->path, fallback, bare.items));
-    LIST_FREE(&bare);
+                                                 header->path, fallback, bare));
+    free(bare);
     return !unfit;
 }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "params/spelling.h"
-#include "params/text.h"
 #include "params/unit.h"
 
 const char *row_name(const ParamRow *row)
@@ -97,7 +97,6 @@ char *row_advice(const ParamTable *table, const char *unknown_key)
 
 char *row_expectation(const ParamRow *row)
 {
-    Text text = {0};
     switch (row->type) {
     case PARAM_FLAG:
         return memory_format("true or false");
@@ -107,23 +106,25 @@ char *row_expectation(const ParamRow *row)
         return memory_format("a path");
     case PARAM_RECORD:
         return memory_format("a mapping");
-    case PARAM_CHOICE:
+    case PARAM_CHOICE: {
+        MemoryStream text;
+        FILE *out = memory_stream_open(&text);
         for (const char *const *choice = row->choices; *choice; choice++)
-            text_append(&text, "%s%s", !text.count ? "" : choice[1] ? ", " : " or ", *choice);
-        break;
-    case PARAM_UNIT:
-        text_append(&text, "a positive number in cgs, a name, or both (");
-        text_take(&text, unit_names(row->unit));
-        text_append(&text, ")");
-        break;
+            fprintf(out, "%s%s", !ftell(out) ? "" : choice[1] ? ", " : " or ", *choice);
+        return memory_stream_finish(&text);
+    }
+    case PARAM_UNIT: {
+        char *names = unit_names(row->unit);
+        char *text = memory_format("a positive number in cgs, a name, or both (%s)", names);
+        free(names);
+        return text;
+    }
     case PARAM_INTEGER:
     case PARAM_REAL:
-        text_append(&text, row->type == PARAM_REAL ? "a number" : "a whole number");
-        if (row->range)
-            text_append(&text, " in %s", row->range);
         break;
     }
-    return text_finish(&text);
+    return memory_format("a %snumber%s%s", row->type == PARAM_REAL ? "" : "whole ",
+                         row->range ? " in " : "", row->range ? row->range : "");
 }
 
 bool row_is_required(const ParamRow *row)

@@ -8,7 +8,6 @@
 #include "base/constants.h"
 #include "base/memory.h"
 #include "params/number.h"
-#include "params/text.h"
 
 enum { LONGEST_NAME = 24, DECIMAL = 10, LARGEST_EXPONENT = 99, MOST_FACTORS = 16 };
 
@@ -223,9 +222,10 @@ char *unit_names(UnitKind kind)
 {
     if (kind == UNIT_VELOCITY)
         return memory_format("a length over a time, such as km/s or pc/Myr");
-    Text names = {0};
+    MemoryStream names;
+    FILE *out = memory_stream_open(&names);
     for (size_t i = 0; i < COUNT_OF(units); i++)
         if (dimension_equal(units[i].unit.dimension, dimension_of_kind(kind)))
-            text_append(&names, "%s%s", names.count ? ", " : "", units[i].name);
-    return text_finish(&names);
+            fprintf(out, "%s%s", ftell(out) ? ", " : "", units[i].name);
+    return memory_stream_finish(&names);
 }

@@ -2,31 +2,27 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "params/number.h"
 #include "params/read.h"
 #include "params/row.h"
-#include "params/text.h"
 #include "params/value.h"
 
-static void append_value(Text *text, const ParamRow *row, const void *base);
-
-static int append_bytes(void *text, unsigned char *bytes, size_t count)
-{
-    text_append(text, "%.*s", (int)count, (const char *)bytes);
-    return 1;
-}
+static void append_value(FILE *out, const ParamRow *row, const void *base);
 
 /* False, with nothing appended, if `string` is not UTF-8. */
-static bool emit_quoted(Text *text, const char *string)
+static bool emit_quoted(FILE *out, const char *string)
 {
     yaml_document_t document;
     yaml_emitter_t emitter;
     if (!yaml_document_initialize(&document, NULL, NULL, NULL, 1, 1) ||
         !yaml_emitter_initialize(&emitter))
         error_abort("out of memory while writing parameters");
-    yaml_emitter_set_output(&emitter, append_bytes, text);
+    MemoryStream line;
+    yaml_emitter_set_output_file(&emitter, memory_stream_open(&line));
     yaml_emitter_set_unicode(&emitter, 1);
     yaml_emitter_set_width(&emitter, -1);
     bool ok = yaml_document_add_scalar(&document, NULL, (const yaml_char_t *)string, -1,
@@ -34,21 +30,22 @@ static bool emit_quoted(Text *text, const char *string)
               yaml_emitter_dump(&emitter, &document);
     yaml_document_delete(&document);
     yaml_emitter_delete(&emitter);
-    if (ok) /* The emitter ends its line. */
-        text->items[--text->count] = '\0';
+    char *quoted = memory_stream_finish(&line);
+    fprintf(out, "%.*s", (int)strcspn(quoted, "\n"), quoted); /* The emitter ends its line. */
+    free(quoted);
     return ok;
 }
 
-static void append_string(Text *text, const char *string, bool is_path)
+static void append_string(FILE *out, const char *string, bool is_path)
 {
     char *directory = is_path && string[0] != '/' ? getcwd(NULL, 0) : NULL;
     char *full = memory_format("%s%s%s", directory ? directory : "", directory ? "/" : "", string);
-    if (!emit_quoted(text, full)) {
+    if (!emit_quoted(out, full)) {
         /* YAML cannot name a directory in another encoding; the file must still be readable. */
         for (char *c = full; *c; c++)
             if ((unsigned char)*c > '~')
                 *c = '?';
-        emit_quoted(text, full);
+        emit_quoted(out, full);
     }
     free(full);
     free(directory);
@@ -92,50 +89,57 @@ static bool is_set(const ParamRow *row, const void *base)
     return false;
 }
 
-static void append_record(Text *text, const ParamTable *table, const void *item)
+static void append_record(FILE *out, const ParamTable *table, const void *item)
 {
     const char *separator = "";
-    text_append(text, "{");
+    fprintf(out, "{");
     FOR_EACH_ROW (row, table)
         if (is_set(row, item)) {
-            text_append(text, "%s%s: ", separator, row->key);
-            append_value(text, row, item);
+            fprintf(out, "%s%s: ", separator, row->key);
+            append_value(out, row, item);
             separator = ", ";
         }
-    text_append(text, "}");
+    fprintf(out, "}");
 }
 
-static void append_item(Text *text, const ParamRow *row, const void *item)
+static void append_number(FILE *out, double value)
+{
+    char *number = number_text(value);
+    fputs(number, out);
+    free(number);
+}
+
+static void append_item(FILE *out, const ParamRow *row, const void *item)
 {
     if (item_is_unset(row, item))
-        text_append(text, "null");
+        fprintf(out, "null");
     else if (row->type == PARAM_FLAG)
-        text_append(text, *(const bool *)item ? "true" : "false");
+        fprintf(out, *(const bool *)item ? "true" : "false");
     else if (row->type == PARAM_INTEGER)
-        text_append(text, "%" PRId64, *(const int64_t *)item);
+        fprintf(out, "%" PRId64, *(const int64_t *)item);
     else if (row->type == PARAM_CHOICE)
-        text_append(text, "%s", row->choices[*(const int *)item]);
+        fputs(row->choices[*(const int *)item], out);
     else if (row->type == PARAM_RECORD)
-        append_record(text, row->record, item);
+        append_record(out, row->record, item);
     else if (row->type == PARAM_TEXT || row->type == PARAM_PATH)
-        append_string(text, *(char *const *)item, row->type == PARAM_PATH);
+        append_string(out, *(char *const *)item, row->type == PARAM_PATH);
     else
-        text_take(text, number_text(*(const double *)item));
+        append_number(out, *(const double *)item);
 }
 
-static void append_value(Text *text, const ParamRow *row, const void *base)
+static void append_value(FILE *out, const ParamRow *row, const void *base)
 {
     if (row->count == 0) {
-        append_item(text, row, value_items(row, base).items);
+        append_item(out, row, value_items(row, base).items);
         return;
     }
     ParamList list = set_items(row, base);
-    text_append(text, "[");
+    fprintf(out, "[");
     for (size_t i = 0; i < list.count; i++) {
-        text_append(text, "%s", i ? ", " : "");
-        append_item(text, row, value_item(row, list, i));
+        fputs(i ? ", " : "", out);
+        append_item(out, row, value_item(row, list, i));
     }
-    text_append(text, "]");
+    fprintf(out, "]");
 }
 
 static bool is_in_force(const Params *params, const ParamRow *row)
@@ -152,32 +156,34 @@ char *params_value_text(const Params *params, const ParamRow *row)
 {
     if (!is_in_force(params, row))
         return NULL;
-    Text text = {0};
-    append_value(&text, row, params);
-    return text_finish(&text);
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
+    append_value(out, row, params);
+    return memory_stream_finish(&text);
 }
 
-static void append_section(Text *text, const Params *params, const ParamRow *first)
+static void append_section(FILE *out, const Params *params, const ParamRow *first)
 {
-    size_t start = text->count;
+    long start = ftell(out);
     FOR_EACH_ROW (row, &parameter_table) {
         if (!rows_share_section(row, first) || !is_in_force(params, row))
             continue;
-        if (text->count == start)
-            text_append(text, "%.*s:\n", row_section_length(row), row->key);
-        text_append(text, "  %s: ", row_name(row));
-        append_value(text, row, params);
-        text_append(text, "\n");
+        if (ftell(out) == start)
+            fprintf(out, "%.*s:\n", row_section_length(row), row->key);
+        fprintf(out, "  %s: ", row_name(row));
+        append_value(out, row, params);
+        fprintf(out, "\n");
     }
 }
 
 char *params_to_yaml(const Params *params)
 {
-    Text text = {0};
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
     FOR_EACH_ROW (row, &parameter_table)
         if (row_starts_section(row))
-            append_section(&text, params, row);
-    return text_finish(&text);
+            append_section(out, params, row);
+    return memory_stream_finish(&text);
 }
 
 char *params_share_yaml(MPI_Comm comm, const Params *params)

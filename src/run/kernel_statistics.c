@@ -95,7 +95,7 @@ KernelStatistics kernel_statistics_measure(Simulation *sim)
     return statistics;
 }
 
-void kernel_statistics_add_names(Text *names)
+void kernel_statistics_add_names(FILE *names)
 {
     static const char *const regions[REGION_COUNT] = {"interior", "wall", "surface"};
     static const char *const columns[SUMMARY_COUNT] = {
@@ -103,8 +103,8 @@ void kernel_statistics_add_names(Text *names)
         "gradient_of_unity", "density",       "neighbors",     "expected_neighbors"};
     for (int region = 0; region < REGION_COUNT; region++)
         for (int column = 0; column < SUMMARY_COUNT; column++)
-            text_append(names, ",%s_%s", regions[region], columns[column]);
-    text_append(names, ",momentum_drift");
+            fprintf(names, ",%s_%s", regions[region], columns[column]);
+    fprintf(names, ",momentum_drift");
 }
 
 void kernel_statistics_print_values(FILE *stream, const KernelStatistics *statistics)

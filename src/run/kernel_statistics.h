@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 
-#include "params/text.h"
 #include "run/simulation.h"
 
 /* All but the first are NAN for a region without particles. The last five are means. */
@@ -33,7 +32,7 @@ typedef struct {
 KernelStatistics kernel_statistics_measure(Simulation *sim);
 
 /* Each column starts with a comma. */
-void kernel_statistics_add_names(Text *names);
+void kernel_statistics_add_names(FILE *names);
 void kernel_statistics_print_values(FILE *stream, const KernelStatistics *statistics);
 
 /* Warns of deficient particles, and returns whether there are any. */

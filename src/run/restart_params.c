@@ -7,17 +7,17 @@
 #include "params/compare.h"
 #include "params/read.h"
 #include "params/row.h"
-#include "params/text.h"
 #include "params/write.h"
 
 char *restart_given_keys(const Params *params)
 {
-    Text keys = {0};
-    text_append(&keys, " ");
+    MemoryStream keys;
+    FILE *out = memory_stream_open(&keys);
+    fprintf(out, " ");
     FOR_EACH_ROW (row, &parameter_table)
         if (params_has(params, row->key))
-            text_append(&keys, "%s ", row->key);
-    return text_finish(&keys);
+            fprintf(out, "%s ", row->key);
+    return memory_stream_finish(&keys);
 }
 
 static bool is_among(const char *keys, const ParamRow *row)

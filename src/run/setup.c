@@ -5,7 +5,6 @@
 #include "io/initial_conditions.h"
 #include "io/snapshot.h"
 #include "params/read.h"
-#include "params/text.h"
 #include "particles/walls.h"
 #include "run/check_settings.h"
 #include "run/relax.h"
@@ -65,17 +64,19 @@ static bool resolve_start(Params *params, const SetHeader *source, Error *error)
 static void suggest_size(Params *params, const SetHeader *source)
 {
     double scale = setup_conversion(params, source).length;
-    Text list = {0};
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
     bool any = false;
     for (int axis = 0; axis < 3; axis++) {
         double size = source->box_size[axis] * scale;
         bool is_size = isnormal(size) && size > 0;
-        text_append(&list, is_size ? "%.17g, " : "null, ", size);
+        fprintf(out, is_size ? "%.17g, " : "null, ", size);
         any = any || is_size;
     }
+    char *list = memory_stream_finish(&text);
     if (any)
-        params_suggest(params, "box.size", "[%s]", list.items);
-    LIST_FREE(&list);
+        params_suggest(params, "box.size", "[%s]", list);
+    free(list);
 }
 
 static void suggest_boundaries(Params *params, const SetHeader *source)

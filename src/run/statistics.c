@@ -83,13 +83,14 @@ Statistics statistics_measure(Simulation *sim)
 
 char *statistics_header(const Params *params)
 {
-    Text names = {0};
-    text_append(&names, "time,mass,kinetic_energy,thermal_energy,potential_energy,total_energy,"
-                        "momentum_x,momentum_y,"
-                        "momentum_z,angular_momentum_x,angular_momentum_y,angular_momentum_z");
+    MemoryStream names;
+    FILE *out = memory_stream_open(&names);
+    fprintf(out, "time,mass,kinetic_energy,thermal_energy,potential_energy,total_energy,"
+                 "momentum_x,momentum_y,"
+                 "momentum_z,angular_momentum_x,angular_momentum_y,angular_momentum_z");
     if (params->output.kernel_diagnostics)
-        kernel_statistics_add_names(&names);
-    return text_finish(&names);
+        kernel_statistics_add_names(out);
+    return memory_stream_finish(&names);
 }
 
 void statistics_print_row(FILE *stream, const Statistics *statistics,

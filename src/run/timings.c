@@ -4,7 +4,6 @@
 #include <omp.h>
 
 #include "base/log.h"
-#include "params/text.h"
 
 /* The least n such that the steps of 2^-n epochs end now; all shorter ones do too. */
 static int time_bin(const Simulation *sim)
@@ -48,15 +47,16 @@ bool timings_row_ends_at(int64_t step)
 
 char *timings_header(void)
 {
-    Text text = {0};
-    text_append(&text, "step,time,active,seconds");
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
+    fprintf(out, "step,time,active,seconds");
     for (int phase = 0; phase < PHASE_COUNT; phase++)
-        text_append(&text, ",%s_seconds", phase_names[phase]);
-    text_append(
-        &text,
+        fprintf(out, ",%s_seconds", phase_names[phase]);
+    fprintf(
+        out,
         ",imbalance,time_bin,pairs,busiest_rank_pairs,halo_particles,messages,bytes,collectives,"
         "gravity_interactions");
-    return text_finish(&text);
+    return memory_stream_finish(&text);
 }
 
 void timings_print_row(FILE *stream, const TimingsRow *row, int ranks)

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "params/text.h"
-
 static const char *const criteria[] = {[CRITERION_COURANT] = "Courant",
                                        [CRITERION_FORCE] = "force",
                                        [CRITERION_SPEED] = "speed",
@@ -15,13 +13,14 @@ static const char *const criteria[] = {[CRITERION_COURANT] = "Courant",
 char *place_text(const State *state, size_t i, double time)
 {
     const Box *box = &state->box;
-    Text text = {0};
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
     for (int axis = 0; axis < box->dimension; axis++) {
         uint64_t position = state->particles.position[axis][i];
-        text_append(&text, "%s%.6g", axis == 0 ? "(" : ", ", box_decode(box, axis, position, time));
+        fprintf(out, "%s%.6g", axis == 0 ? "(" : ", ", box_decode(box, axis, position, time));
     }
-    text_append(&text, ")");
-    return text_finish(&text);
+    fprintf(out, ")");
+    return memory_stream_finish(&text);
 }
 
 static void describe_step(const State *state, size_t i, double time, Error *note)

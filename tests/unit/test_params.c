@@ -8,12 +8,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "params/document.h"
 #include "params/formula.h"
 #include "params/number.h"
 #include "params/read.h"
 #include "params/row.h"
-#include "params/text.h"
 #include "params/unit.h"
 #include "params/write.h"
 
@@ -172,12 +172,14 @@ TEST(mistakes_are_refused_with_line_and_cause)
 static void assert_repeats_refused(const char *start, const char *piece, size_t times,
                                    const char *cause)
 {
-    Text text = {0};
-    text_append(&text, "%s", start);
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
+    fputs(start, out);
     for (size_t i = 0; i < times; i++)
-        text_append(&text, "%s", piece);
-    assert_refused(text.items, "r:", cause);
-    LIST_FREE(&text);
+        fputs(piece, out);
+    char *repeated = memory_stream_finish(&text);
+    assert_refused(repeated, "r:", cause);
+    free(repeated);
 }
 
 TEST(limits_are_enforced)
