@@ -1,12 +1,12 @@
 #include "api/call.h"
 #include "base/threads.h"
+#include "engine/view.h"
 #include "io/hdf5_file.h"
 #include "io/snapshot.h"
+#include "job/outputs.h"
 #include "params/read.h"
-#include "run/kernel_checks.h"
-#include "run/outputs.h"
-#include "run/setup.h"
-#include "run/view.h"
+#include "setup/kernel_checks.h"
+#include "setup/setup.h"
 
 struct AsphodelSimulation {
     Params params;

@@ -15,8 +15,8 @@
 #include "io/snapshot_file.h"
 #include "io/table_format.h"
 #include "io/xdmf.h"
-#include "run/checkpoint_export.h"
-#include "sph/kernel.h"
+#include "job/checkpoint_export.h"
+#include "physics/sph/kernel.h"
 
 typedef enum { TO_ASPHODEL, TO_GADGET_HDF5, TO_GADGET, TO_TEXT, TO_CSV, TARGET_COUNT } Target;
 

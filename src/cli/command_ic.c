@@ -6,7 +6,7 @@
 #include "io/snapshot.h"
 #include "params/read.h"
 #include "particles/particle_view.h"
-#include "run/setup.h"
+#include "setup/setup.h"
 
 static bool write_particles(MPI_Comm comm, Params *params, const ParticleSet *set, const char *path,
                             Error *error)

@@ -4,11 +4,11 @@
 #include "cli/command.h"
 #include "params/read.h"
 #include "params/row.h"
-#include "run/kernel_checks.h"
-#include "run/kernel_statistics.h"
-#include "run/setup.h"
-#include "sph/gas_params.h"
-#include "sph/kernel_properties.h"
+#include "physics/diagnostics/summary.h"
+#include "physics/sph/gas_params.h"
+#include "physics/sph/kernel_properties.h"
+#include "setup/kernel_checks.h"
+#include "setup/setup.h"
 
 /* Leaves out a value that is not known. */
 static void print_value(MPI_Comm comm, const char *label, double value, const char *remark)

@@ -1,6 +1,6 @@
 #include "cli/command.h"
+#include "job/job.h"
 #include "params/read.h"
-#include "run/run.h"
 
 bool command_run(MPI_Comm comm, const Arguments *arguments, Error *error)
 {
@@ -11,12 +11,12 @@ bool command_run(MPI_Comm comm, const Arguments *arguments, Error *error)
         return error_set(error, STATUS_BAD_INPUT,
                          "--force goes with --restart; --overwrite replaces a run");
     Params params;
-    RunOptions options = {.restart = arguments->restart,
+    JobOptions options = {.restart = arguments->restart,
                           .force = arguments->force,
                           .overwrite = arguments->overwrite,
                           .dry_run = arguments->dry_run};
     bool ok = arguments_load_params(comm, arguments, &params, error) &&
-              run_job(comm, &params, &options, error);
+              job_run(comm, &params, &options, error);
     params_free(&params);
     return ok;
 }

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "cli/info.h"
-#include "run/checkpoint.h"
+#include "job/checkpoint.h"
 
 bool info_is_checkpoint(MPI_Comm comm, const char *path)
 {

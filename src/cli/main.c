@@ -11,7 +11,7 @@
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "io/hdf5_file.h"
-#include "run/signals.h"
+#include "job/signals.h"
 
 static bool only_prints(const Request *request)
 {

@@ -5,8 +5,8 @@
 Segments domain_equal_segments(const Domain *domain)
 {
     Segments segments = {0};
-    for (int rank = 0; rank < domain->post.size; rank++) {
-        Span leaves = span_share(domain_leaf_count(domain), rank, domain->post.size);
+    for (int rank = 0; rank < domain->exchange.size; rank++) {
+        Span leaves = span_share(domain_leaf_count(domain), rank, domain->exchange.size);
         LIST_APPEND(&segments, (Segment){.first_leaf = leaves.first, .rank = rank});
     }
     return segments;
@@ -16,7 +16,7 @@ Segments domain_equal_segments(const Domain *domain)
 static void set_segments(Domain *domain, Segments given)
 {
     Segments *segments = &domain->segments;
-    int64_t *held = NEW_ZEROED(int64_t, domain->post.size);
+    int64_t *held = NEW_ZEROED(int64_t, domain->exchange.size);
     segments->count = 0;
     for (size_t s = 0; s < given.count; s++) {
         Segment segment = given.items[s];
@@ -36,7 +36,7 @@ static void set_segments(Domain *domain, Segments given)
 
 Domain domain_create(MPI_Comm comm, size_t message_bytes, size_t count)
 {
-    Domain domain = {.post = post_create(comm, message_bytes),
+    Domain domain = {.exchange = exchange_create(comm, message_bytes),
                      .total = comm_sum(comm, (int64_t)count)};
     LIST_APPEND(&domain.spans, (Span){comm_sum_before(comm, (int64_t)count), (int64_t)count});
     set_segments(&domain, domain_equal_segments(&domain));
@@ -70,7 +70,7 @@ static size_t set_spans(Domain *domain)
     domain->spans.count = 0;
     for (size_t s = 0; s < domain->segments.count; s++) {
         const Segment *segment = &domain->segments.items[s];
-        if (segment->rank != domain->post.rank)
+        if (segment->rank != domain->exchange.rank)
             continue;
         int64_t first = segment->first_leaf * LEAF_SIZE;
         Span span = {first, MIN(segment[1].first_leaf * LEAF_SIZE, domain->total) - first};
@@ -113,21 +113,21 @@ static Migration plan_migration(Domain *domain, const int64_t *places, size_t co
     LIST_RESERVE(&plan.stay_to, count);
     for (size_t i = 0; i < count; i++) {
         const Segment *segment = domain_segment_of(domain, places[i] / LEAF_SIZE);
-        bool stays = segment->rank == domain->post.rank;
+        bool stays = segment->rank == domain->exchange.rank;
         LIST_APPEND(stays ? &plan.stay_from : &from, (uint32_t)i);
         LIST_APPEND(stays ? &plan.stay_to : &to, (uint32_t)segment_local_index(segment, places[i]));
         if (!stays)
             LIST_APPEND(&ranks, segment->rank);
     }
     size_t *slots = NEW_ARRAY(size_t, ranks.count);
-    plan.route = route_plan(&domain->post, ranks.items, ranks.count, slots);
+    plan.route = route_plan(&domain->exchange, ranks.items, ranks.count, slots);
     plan.leave_from = NEW_ARRAY(uint32_t, ranks.count);
     uint32_t *leave_to = NEW_ARRAY(uint32_t, ranks.count);
     for (size_t k = 0; k < ranks.count; k++) {
         plan.leave_from[slots[k]] = from.items[k];
         leave_to[slots[k]] = to.items[k];
     }
-    plan.arrive_to = route_send(&domain->post, &plan.route, leave_to, sizeof *leave_to);
+    plan.arrive_to = route_send(&domain->exchange, &plan.route, leave_to, sizeof *leave_to);
     free(leave_to);
     free(slots);
     LIST_FREE(&from);
@@ -136,16 +136,16 @@ static Migration plan_migration(Domain *domain, const int64_t *places, size_t co
     return plan;
 }
 
-static void migrate_column(Post *post, const Migration *plan, size_t size, const void *old,
+static void migrate_column(Exchange *exchange, const Migration *plan, size_t size, const void *old,
                            void *fresh)
 {
-    size_t leaving = parcels_total(&plan->route.outgoing);
+    size_t leaving = ranges_total(&plan->route.outgoing);
     void *outgoing = memory_allocate(leaving, size);
     move_items(size, plan->leave_from, NULL, leaving, old, outgoing);
-    void *incoming = route_send(post, &plan->route, outgoing, size);
+    void *incoming = route_send(exchange, &plan->route, outgoing, size);
     free(outgoing);
     move_items(size, plan->stay_from.items, plan->stay_to.items, plan->stay_to.count, old, fresh);
-    move_items(size, NULL, plan->arrive_to, parcels_total(&plan->route.incoming), incoming, fresh);
+    move_items(size, NULL, plan->arrive_to, ranges_total(&plan->route.incoming), incoming, fresh);
     free(incoming);
 }
 
@@ -160,7 +160,7 @@ void domain_migrate(Domain *domain, Particles *particles, int64_t *places)
     for (const Column *column = columns; column < columns + column_count; column++) {
         void *fresh = column_allocate(particles, column, particles->count);
         if (column->persistent)
-            migrate_column(&domain->post, &plan, column->item_size, *column->data, fresh);
+            migrate_column(&domain->exchange, &plan, column->item_size, *column->data, fresh);
         else
             memset(fresh, 0, particles->count * column->item_size);
         free(*column->data);

@@ -2,7 +2,7 @@
 #ifndef ASPHODEL_DOMAIN_DOMAIN_H
 #define ASPHODEL_DOMAIN_DOMAIN_H
 
-#include "base/post.h"
+#include "base/exchange.h"
 #include "particles/motion.h"
 
 /* Consecutive leaves of the global order, up to the next segment's first. */
@@ -15,7 +15,7 @@ typedef struct {
 typedef LIST_OF(Segment) Segments;
 
 typedef struct {
-    Post post;
+    Exchange exchange;
     int64_t total; /* particles on all ranks */
     /* The same on every rank. None is empty, and one more item after the last marks the end. */
     Segments segments;

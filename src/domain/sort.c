@@ -6,9 +6,9 @@
  * returns the route that sends each rank its share of the sorted `keys`. */
 static Route split_keys(Domain *domain, const OrderKey *keys, size_t count)
 {
-    Post *post = &domain->post;
-    int cuts = post->size - 1;
-    int64_t tolerance = domain->total / post->size / 16;
+    Exchange *exchange = &domain->exchange;
+    int cuts = exchange->size - 1;
+    int64_t tolerance = domain->total / exchange->size / 16;
     OrderKey *splitters = NEW_ZEROED(OrderKey, cuts);
     int64_t *below = NEW_ZEROED(int64_t, cuts), *tried = NEW_ARRAY(int64_t, cuts);
 
@@ -19,10 +19,10 @@ static Route split_keys(Domain *domain, const OrderKey *keys, size_t count)
             splitters[c].words[bit / 64] |= value;
             tried[c] = (int64_t)order_count_below(keys, count, &splitters[c]);
         }
-        post_reduce(post, tried, cuts, MPI_INT64_T, MPI_SUM);
+        exchange_reduce(exchange, tried, cuts, MPI_INT64_T, MPI_SUM);
         close = true;
         for (int c = 0; c < cuts; c++) {
-            int64_t wanted = span_share(domain->total, c + 1, post->size).first;
+            int64_t wanted = span_share(domain->total, c + 1, exchange->size).first;
             if (tried[c] <= wanted)
                 below[c] = tried[c];
             else
@@ -32,47 +32,47 @@ static Route split_keys(Domain *domain, const OrderKey *keys, size_t count)
     }
 
     Route route = {0};
-    for (int rank = 0; rank < post->size; rank++) {
+    for (int rank = 0; rank < exchange->size; rank++) {
         size_t end = rank < cuts ? order_count_below(keys, count, &splitters[rank]) : count;
-        if (end > parcels_total(&route.outgoing))
-            parcels_append(&route.outgoing, rank, end - parcels_total(&route.outgoing));
+        if (end > ranges_total(&route.outgoing))
+            ranges_append(&route.outgoing, rank, end - ranges_total(&route.outgoing));
     }
-    route_announce(post, &route);
+    route_announce(exchange, &route);
     free(splitters);
     free(below);
     free(tried);
     return route;
 }
 
-/* Restores a heap of parcels, with the least first key on top, after its item `at` has grown. */
-static void sink(Parcel *heap, size_t count, size_t at, const OrderKey *keys)
+/* Restores a heap of ranges, with the least first key on top, after its item `at` has grown. */
+static void sift_down(MessageRange *heap, size_t count, size_t at, const OrderKey *keys)
 {
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
         child +=
             child + 1 < count && order_less(&keys[heap[child + 1].first], &keys[heap[child].first]);
         if (order_less(&keys[heap[at].first], &keys[heap[child].first]))
             return;
-        Parcel greater = heap[at];
+        MessageRange greater = heap[at];
         heap[at] = heap[child];
         heap[child] = greater;
     }
 }
 
-/* Numbers the keys in ascending order from `place` on, given that each parcel is in order. */
-static void merge_parcels(const OrderKey *keys, const Parcels *parcels, int64_t place,
-                          int64_t *places)
+/* Numbers the keys in ascending order from `place` on, given that each range is in order. */
+static void merge_ranges(const OrderKey *keys, const MessageRanges *ranges, int64_t place,
+                         int64_t *places)
 {
-    size_t count = parcels->count;
-    Parcel *heap = NEW_ARRAY(Parcel, count);
+    size_t count = ranges->count;
+    MessageRange *heap = NEW_ARRAY(MessageRange, count);
     for (size_t k = count; k-- > 0;) {
-        heap[k] = parcels->items[k];
-        sink(heap, count, k, keys);
+        heap[k] = ranges->items[k];
+        sift_down(heap, count, k, keys);
     }
     while (count > 0) {
         places[heap->first++] = place++;
         if (--heap->count == 0)
             *heap = heap[--count];
-        sink(heap, count, 0, keys);
+        sift_down(heap, count, 0, keys);
     }
     free(heap);
 }
@@ -81,17 +81,17 @@ static void merge_parcels(const OrderKey *keys, const Parcels *parcels, int64_t 
 static int64_t *rank_keys(Domain *domain, OrderKey *keys, size_t count)
 {
     Route route = split_keys(domain, keys, count);
-    OrderKey *share = route_send(&domain->post, &route, keys, sizeof *keys);
+    OrderKey *share = route_send(&domain->exchange, &route, keys, sizeof *keys);
     free(keys);
-    size_t share_count = parcels_total(&route.incoming);
+    size_t share_count = ranges_total(&route.incoming);
 
-    int64_t first = comm_sum_before(domain->post.comm, (int64_t)share_count);
+    int64_t first = comm_sum_before(domain->exchange.comm, (int64_t)share_count);
     int64_t *share_places = NEW_ARRAY(int64_t, share_count);
-    merge_parcels(share, &route.incoming, first, share_places);
+    merge_ranges(share, &route.incoming, first, share_places);
     free(share);
 
     Route back = route_reversed(&route);
-    int64_t *places = route_send(&domain->post, &back, share_places, sizeof *places);
+    int64_t *places = route_send(&domain->exchange, &back, share_places, sizeof *places);
     free(share_places);
     route_free(&route);
     return places;

@@ -17,7 +17,7 @@ typedef struct {
     double length, mass, velocity;
 } Scales;
 
-/* Plain numbers, the same on every rank. Each member has a row in run/checkpoint.c. */
+/* Plain numbers, the same on every rank. Each member has a row in job/checkpoint.c. */
 typedef struct {
     int dimension;
     bool periodic[3];

@@ -54,9 +54,9 @@ typedef struct {
 
     float *potential;      /* of self-gravity */
     float *gravity_pull;   /* the length of its last acceleration, per G */
-    float *ambient_pull;   /* see gravity/partner.h; per G */
-    float *steepness;      /* see gravity/orbit_step.h */
-    float *softening_term; /* see gravity/adaptive.h */
+    float *ambient_pull;   /* see physics/gravity/partner.h; per G */
+    float *steepness;      /* see physics/gravity/orbit_step.h */
+    float *softening_term; /* see physics/gravity/adaptive.h */
     /* What self-gravity and the external fields allowed at the last update. */
     float *self_gravity_step, *external_step;
 
@@ -77,7 +77,7 @@ typedef struct {
     float *balsara;
 
     float *shock_switch;                         /* from 0 in shear and at rest to 1 in a shock */
-    int32_t *matrices[SYMMETRIC_COMPONENTS];     /* packed by sph/modern_record.h */
+    int32_t *matrices[SYMMETRIC_COMPONENTS];     /* packed by physics/modern/record.h */
     int32_t *matrix_rates[SYMMETRIC_COMPONENTS]; /* likewise: how fast they change */
 
     float *xsph_shift[3]; /* found by the forces, made when the step has ended */
@@ -135,7 +135,7 @@ static inline float shepard_density(const Particles *particles, size_t i, float 
                                                                : summed;
 }
 
-/* What may limit a step; time/kick.c has their names. */
+/* What may limit a step; engine/kick.c has their names. */
 typedef enum {
     CRITERION_COURANT,
     CRITERION_FORCE,

@@ -1,7 +1,7 @@
 #include "problems/liquid.h"
 
-#include "sph/eos.h"
-#include "sph/kernel_properties.h"
+#include "physics/sph/eos.h"
+#include "physics/sph/kernel_properties.h"
 
 /* The support radius. In any dimension, the sum of the kernel's gradient over a cubic lattice is
  * then within 0.8% of its integral, and in 2D and 3D that of Müller's Laplacian is within 2.3%. */

@@ -54,7 +54,7 @@ static GasState at_rest(double gamma, double height)
 }
 
 /* RISE and SWAY are the displacements upward and sideways, and EXCESS is the change of pressure
- * that a parcel feels. MASS is the share that lies lower. */
+ * that a range feels. MASS is the share that lies lower. */
 enum { HEIGHT, RISE, EXCESS, UNKNOWNS = EXCESS, SWAY, MASS };
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* The user's own boxes and spheres of liquid, from initial_conditions.regions. */
+#include "physics/liquid/liquid.h"
 #include "problems/liquid.h"
-#include "sph/liquid.h"
 
 /* Regions may overlap by this many lattice spacings, so that rounding refuses none that touch. */
 static const double SLACK = 1e-3;

@@ -1,8 +1,8 @@
 /* Two streams of unit density, speed and length that collide at x = 1. Two shocks leave the gas
  * between them at rest, while the far end of each stream expands into the vacuum behind it. */
+#include "physics/sph/eos.h"
 #include "problems/definition.h"
 #include "problems/riemann.h"
-#include "sph/eos.h"
 
 static const double SOUND_SPEED = 0.25;
 /* Of the time at which the rarefactions meet the shocks. */

@@ -29,9 +29,9 @@ static void every_place_has_its_owner_and_index(void **state)
     for (size_t k = 0; k < COUNT_OF(counts); k++) {
         int64_t each = (counts[k] + LEAF_SIZE - 1) / LEAF_SIZE * LEAF_SIZE;
         Domain domain = domain_create(MPI_COMM_WORLD, 1, (size_t)each);
-        assert_int_equal(domain.total, each * domain.post.size);
-        assert_int_equal(domain.spans.items[0].first, each * domain.post.rank);
-        for (int rank = 0; rank < domain.post.size; rank++) {
+        assert_int_equal(domain.total, each * domain.exchange.size);
+        assert_int_equal(domain.spans.items[0].first, each * domain.exchange.rank);
+        for (int rank = 0; rank < domain.exchange.size; rank++) {
             int64_t last = each * (rank + 1) - 1;
             const Segment *segment = domain_segment_of(&domain, last / LEAF_SIZE);
             assert_int_equal(segment->rank, rank);
@@ -44,13 +44,13 @@ static void every_place_has_its_owner_and_index(void **state)
 static void a_route_announces_whole_counts(void **state)
 {
     (void)state;
-    Post post = post_create(MPI_COMM_WORLD, 1);
+    Exchange exchange = exchange_create(MPI_COMM_WORLD, 1);
     for (size_t k = 0; k < COUNT_OF(counts); k++) {
         Route route = {0};
-        for (int rank = 0; rank < post.size; rank++)
-            parcels_append(&route.outgoing, rank, (size_t)counts[k]);
-        route_announce(&post, &route);
-        assert_int_equal(parcels_total(&route.incoming), counts[k] * post.size);
+        for (int rank = 0; rank < exchange.size; rank++)
+            ranges_append(&route.outgoing, rank, (size_t)counts[k]);
+        route_announce(&exchange, &route);
+        assert_int_equal(ranges_total(&route.incoming), counts[k] * exchange.size);
         route_free(&route);
     }
 }

@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 #include "params/formula.h"
-#include "sph/kernel_properties.h"
+#include "physics/sph/kernel_properties.h"
 
 enum { KERNELS = 3 * (KERNEL_SPIKY + 1), SAMPLES = 40 };
 

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "run/pace.h"
+#include "job/pace.h"
 
 /* After a job of 1000 s with steps of 10 ms, toward an end at time 1. */
 static Forecast forecast_of(double (*time_at)(double age))

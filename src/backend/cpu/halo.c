@@ -1,0 +1,233 @@
+#include "backend/cpu/halo.h"
+
+#include <omp.h>
+#include <string.h>
+
+/* A territory is wider than its gas by this share of its size, so that it seldom changes. */
+static const float territory_room = 1.0F / 16;
+
+/* A leaf in a message; its records follow. */
+typedef struct {
+    int64_t global_leaf;
+    Bounds bounds;
+    Leaf leaf;
+} HaloLeaf;
+
+static size_t records_bytes(const Neighborhood *neighborhood)
+{
+    return LEAF_SIZE * neighborhood->record_floats * sizeof(float);
+}
+
+static Summary at_rest(const Bounds *bounds)
+{
+    return (Summary){.bounds = *bounds, .next = INT64_MAX};
+}
+
+static Summary measure_territory(const void *context, size_t index)
+{
+    const Neighborhood *neighborhood = context;
+    const Domain *domain = neighborhood->domain;
+    bool mine = domain->segments.items[index].rank == domain->exchange.rank;
+    return mine ? summary_empty() : at_rest(&neighborhood->territories.items[index]);
+}
+
+static Bounds segment_bounds(const Neighborhood *neighborhood, const Segment *segment)
+{
+    return tree_bounds(&neighborhood->tree, (size_t)segment->local_leaf,
+                       (size_t)(segment[1].first_leaf - segment->first_leaf),
+                       neighborhood->state->clock.now);
+}
+
+static bool territories_hold(const Neighborhood *neighborhood)
+{
+    const Domain *domain = neighborhood->domain;
+    if (neighborhood->territories.count == 0)
+        return false;
+    for (size_t s = 0; s < domain->spans.count; s++) {
+        const Segment *segment =
+            domain_segment_of(domain, domain->spans.items[s].first / LEAF_SIZE);
+        Bounds bounds = segment_bounds(neighborhood, segment);
+        if (!bounds_contain(&neighborhood->territories.items[segment - domain->segments.items],
+                            &bounds))
+            return false;
+    }
+    return true;
+}
+
+void halo_refresh_territories(Neighborhood *neighborhood)
+{
+    Domain *domain = neighborhood->domain;
+    if (!exchange_any(&domain->exchange, !territories_hold(neighborhood)))
+        return;
+    size_t count = domain->segments.count;
+    LIST_RESIZE(&neighborhood->territories, count);
+    Bounds *territories = memset(neighborhood->territories.items, 0, count * sizeof(Bounds));
+    for (size_t s = 0; s < count; s++) {
+        if (domain->segments.items[s].rank != domain->exchange.rank)
+            continue;
+        territories[s] = segment_bounds(neighborhood, &domain->segments.items[s]);
+        for (int axis = 0; axis < 3 && territories[s].half[0] >= 0; axis++) {
+            float room = padded_half(territory_room * territories[s].reach[axis]);
+            territories[s].half[axis] += room;
+            territories[s].reach[axis] += room;
+        }
+    }
+    exchange_reduce(&domain->exchange, territories,
+                    (int)(count * sizeof(Bounds) / sizeof(uint32_t)), MPI_UINT32_T, MPI_BOR);
+    tree_build(&neighborhood->territory_tree, count, 0, measure_territory, neighborhood);
+}
+
+void halo_request(const Neighborhood *neighborhood, const Probe *probe, const SearchRule *rule,
+                  IndexList *buffer, Requests *requests)
+{
+    buffer->count = 0;
+    neighborhood->search->walk(&neighborhood->territory_tree, probe, rule, buffer);
+    size_t first = requests->ranks.count;
+    for (size_t k = 0; k < buffer->count; k++) {
+        int rank = neighborhood->domain->segments.items[buffer->items[k]].rank;
+        size_t asked = first;
+        while (asked < requests->ranks.count && requests->ranks.items[asked] != rank)
+            asked++;
+        if (asked == requests->ranks.count) {
+            LIST_APPEND(&requests->ranks, rank);
+            LIST_APPEND(&requests->probes, *probe);
+        }
+    }
+}
+
+static void requests_free(Requests *requests)
+{
+    LIST_FREE(&requests->probes);
+    LIST_FREE(&requests->ranks);
+}
+
+void requests_take(Requests *requests, Requests *more)
+{
+    for (size_t k = 0; k < more->ranks.count; k++) {
+        LIST_APPEND(&requests->ranks, more->ranks.items[k]);
+        LIST_APPEND(&requests->probes, more->probes.items[k]);
+    }
+    requests_free(more);
+}
+
+/* The local leaves that any of the probes reaches. `taken` has a zero for each leaf, and is left
+ * so. */
+static IndexList leaves_reached(const Neighborhood *neighborhood, const Probe *probes, size_t count,
+                                const SearchRule *rule, bool *taken)
+{
+    IndexList leaves = {0};
+    for (const Probe *probe = probes; probe < probes + count; probe++) {
+        size_t kept = leaves.count;
+        neighborhood->search->walk(&neighborhood->tree, probe, rule, &leaves);
+        for (size_t k = kept; k < leaves.count; k++) {
+            uint32_t leaf = leaves.items[kept] = leaves.items[k];
+            kept += !taken[leaf];
+            taken[leaf] = true;
+        }
+        leaves.count = kept;
+    }
+    for (size_t k = 0; k < leaves.count; k++)
+        taken[leaves.items[k]] = false;
+    indices_sort_unique(&leaves);
+    return leaves;
+}
+
+static void pack_leaves(Neighborhood *neighborhood, const IndexList *leaves, char *buffer)
+{
+    size_t bytes = records_bytes(neighborhood);
+#pragma omp parallel for if (leaves->count > 32)
+    for (size_t k = 0; k < leaves->count; k++) {
+        size_t leaf = leaves->items[k];
+        neighborhood_touch(neighborhood, leaf);
+        HaloLeaf *halo_leaf = (HaloLeaf *)(buffer + k * (sizeof *halo_leaf + bytes));
+        halo_leaf->global_leaf = neighborhood->global_leaf.items[leaf];
+        halo_leaf->bounds =
+            tree_bounds(&neighborhood->tree, leaf, 1, neighborhood->state->clock.now);
+        halo_leaf->leaf = neighborhood->leaves.items[leaf];
+        memcpy(halo_leaf + 1, (const char *)neighborhood->records.items + leaf * bytes, bytes);
+    }
+}
+
+Import halo_start(Neighborhood *neighborhood, Requests *requests, const SearchRule *rule)
+{
+    Exchange *exchange = &neighborhood->domain->exchange;
+    Route asking;
+    Probe *probes = exchange_deliver(exchange, requests->ranks.items, requests->probes.items,
+                                     requests->ranks.count, sizeof *probes, &asking);
+    requests_free(requests);
+
+    size_t askers = asking.incoming.count;
+    IndexList *answers = NEW_ARRAY(IndexList, askers);
+    size_t *counts = NEW_ARRAY(size_t, askers);
+#pragma omp parallel for schedule(dynamic) if (askers > 1)
+    for (size_t k = 0; k < askers; k++) {
+        Searcher *searcher = &neighborhood->searchers.items[omp_get_thread_num()];
+        if (!searcher->taken)
+            searcher->taken = NEW_ZEROED(bool, neighborhood->local_leaves);
+        const MessageRange *range = &asking.incoming.items[k];
+        answers[k] = leaves_reached(neighborhood, probes + range->first, range->count, rule,
+                                    searcher->taken);
+        counts[k] = answers[k].count;
+    }
+
+    Import import = {.route = route_of_answers(exchange, &asking, counts)};
+    size_t size = sizeof(HaloLeaf) + records_bytes(neighborhood);
+    import.outgoing = memory_allocate(ranges_total(&import.route.outgoing), size);
+    import.incoming = memory_allocate(ranges_total(&import.route.incoming), size);
+    for (size_t k = 0; k < askers; k++) {
+        pack_leaves(neighborhood, &answers[k],
+                    import.outgoing + import.route.outgoing.items[k].first * size);
+        LIST_FREE(&answers[k]);
+    }
+    transfer_start(exchange, &import.route, import.outgoing, import.incoming, size,
+                   &import.transfer);
+    route_free(&asking);
+    free(counts);
+    free(answers);
+    free(probes);
+    return import;
+}
+
+static int compare_halo_leaves(const void *a, const void *b)
+{
+    int64_t first = (*(const HaloLeaf *const *)a)->global_leaf;
+    int64_t second = (*(const HaloLeaf *const *)b)->global_leaf;
+    return (first > second) - (first < second);
+}
+
+static Summary measure_halo_leaf(const void *context, size_t index)
+{
+    return at_rest(&((const HaloLeaf *const *)context)[index]->bounds);
+}
+
+void halo_finish(Neighborhood *neighborhood, Import *import)
+{
+    transfer_finish(&import->transfer);
+    free(import->outgoing);
+    size_t count = ranges_total(&import->route.incoming), bytes = records_bytes(neighborhood);
+    size_t first = neighborhood->local_leaves;
+    if ((first + count) * bytes / sizeof(float) / GATHER_UNIT > UINT32_MAX)
+        error_abort("one rank needs %zu particles as neighbors, too many to index; use more ranks",
+                    (first + count) * LEAF_SIZE);
+
+    const HaloLeaf **halo_leaves = NEW_ARRAY(const HaloLeaf *, count);
+    for (size_t k = 0; k < count; k++)
+        halo_leaves[k] = (const HaloLeaf *)(import->incoming + k * (sizeof(HaloLeaf) + bytes));
+    qsort((void *)halo_leaves, count, sizeof(HaloLeaf *), compare_halo_leaves);
+
+    LIST_RESERVE(&neighborhood->leaves, first + count);
+    LIST_RESERVE(&neighborhood->global_leaf, first + count);
+    LIST_RESERVE(&neighborhood->records, (first + count) * bytes / sizeof(float));
+#pragma omp parallel for if (count > 32)
+    for (size_t k = 0; k < count; k++) {
+        neighborhood->global_leaf.items[first + k] = halo_leaves[k]->global_leaf;
+        neighborhood->leaves.items[first + k] = halo_leaves[k]->leaf;
+        memcpy((char *)neighborhood->records.items + (first + k) * bytes, halo_leaves[k] + 1,
+               bytes);
+    }
+    tree_build(&neighborhood->halo_tree, count, 0, measure_halo_leaf, (const void *)halo_leaves);
+    neighborhood->halo_particles += (int64_t)(count * LEAF_SIZE);
+    free((void *)halo_leaves);
+    free(import->incoming);
+    route_free(&import->route);
+}

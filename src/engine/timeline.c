@@ -1,0 +1,61 @@
+#include "engine/timeline.h"
+
+#include <math.h>
+#include <stdio.h>
+
+Epoch epoch_begin(State *state, double start, double end)
+{
+    Particles *particles = &state->particles;
+    memset(particles->step_begin, 0, particles->count * sizeof *particles->step_begin);
+    memset(particles->step_end, 0, particles->count * sizeof *particles->step_end);
+    double length = end - start;
+    state->clock =
+        (Clock){0, length / (double)EPOCH_TICKS / scales_unit(&state->box.scales, 0, 0, 1)};
+    return (Epoch){start, length, EPOCH_TICKS, end};
+}
+
+void epoch_shorten(Epoch *epoch, State *state, double time)
+{
+    int64_t tick = llrint((time - epoch->start) / epoch->length * (double)EPOCH_TICKS);
+    epoch->stop = MIN(MAX(tick, state->clock.now + 1), epoch->stop);
+    epoch->stop_time = time;
+    Particles *particles = &state->particles;
+    for (size_t i = 0; i < particles->count; i++)
+        particles->step_end[i] = MIN(particles->step_end[i], epoch->stop);
+}
+
+double epoch_time(const Epoch *epoch, int64_t tick)
+{
+    if (tick == epoch->stop)
+        return epoch->stop_time;
+    return epoch->start + epoch->length * ((double)tick / (double)EPOCH_TICKS);
+}
+
+/* The time that the user would write: 0.3 for 3 * 0.1, and 0 for -0.3 + 3 * 0.1. */
+static double as_decimal(double start, double elapsed)
+{
+    if (fabs(start + elapsed) < 1e-15 * elapsed)
+        return 0;
+    char text[32];
+    snprintf(text, sizeof text, "%.15g", start + elapsed);
+    return strtod(text, NULL);
+}
+
+double next_output_time(const Params *params, double time)
+{
+    double end = params->time.end, interval = params->output.snapshot_interval;
+    if (!isnan(interval)) {
+        /* An output this close to the last one, or to the end, differs only by rounding. */
+        double slack = 1e-6 * interval, start = params->time.start, next = time;
+        int64_t passed = (int64_t)((time - start) / interval);
+        for (int64_t number = MAX(passed, 1); next <= time + slack; number++)
+            next = as_decimal(start, (double)number * interval);
+        return next < end - slack ? next : end;
+    }
+    double next = end;
+    const double *times = params->output.snapshot_times.items;
+    for (size_t k = 0; k < params->output.snapshot_times.count; k++)
+        if (times[k] > time)
+            next = fmin(next, times[k]);
+    return next;
+}

@@ -1,0 +1,33 @@
+/* Integer time. The stretch from one output to the next is an epoch of 2^51 ticks, so that every
+ * step is a power of two of it and every output falls exactly on the end of all steps. */
+#ifndef ASPHODEL_ENGINE_TIMELINE_H
+#define ASPHODEL_ENGINE_TIMELINE_H
+
+#include "particles/motion.h"
+
+#define EPOCH_TICKS (INT64_C(1) << 51)
+
+/* More steps than a run can take: at a millisecond each, they last four months. */
+static const double MOST_STEPS = 1e10;
+
+/* Times are the user's. */
+typedef struct {
+    double start, length;
+    /* Where all steps end: at EPOCH_TICKS, unless a restart has asked for an earlier output. */
+    int64_t stop;
+    double stop_time;
+} Epoch;
+
+/* Every particle's step must have ended. Sets the clock, and all steps, to tick 0. */
+Epoch epoch_begin(State *state, double start, double end);
+
+/* Ends the epoch at `time`, which is after the present and before its stop, and every step with it.
+ */
+void epoch_shorten(Epoch *epoch, State *state, double time);
+
+double epoch_time(const Epoch *epoch, int64_t tick);
+
+/* The first output time after `time`, which is the end of the run at the latest. */
+double next_output_time(const Params *params, double time);
+
+#endif

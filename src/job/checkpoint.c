@@ -1,0 +1,224 @@
+#include "job/checkpoint.h"
+
+#include "io/checksum.h"
+#include "io/hdf5_attribute.h"
+#include "params/write.h"
+
+typedef struct {
+    const char *name;
+    size_t offset, size;
+    FieldType type;
+} SavedRow;
+
+#define SAVED(member, kind)                                                                        \
+    .name = #member, .offset = offsetof(Checkpoint, member),                                       \
+    .size = sizeof(((Checkpoint *)0)->member), .type = FIELD_##kind
+
+/* Every member of Box, Clock, History and OutputCounts needs a row. A bool is a U8, and an int or
+ * an enum an I32. The names are those of the file's attributes. */
+static const SavedRow saved_rows[] = {
+    {SAVED(counts, I64)},
+
+    {SAVED(box.dimension, I32)},
+    {SAVED(box.periodic, U8)},
+    {SAVED(box.scales.length, DOUBLE)},
+    {SAVED(box.scales.mass, DOUBLE)},
+    {SAVED(box.scales.velocity, DOUBLE)},
+    {SAVED(box.range, DOUBLE)},
+    {SAVED(box.origin, DOUBLE)},
+    {SAVED(box.drift, DOUBLE)},
+    {SAVED(box.start, DOUBLE)},
+
+    {SAVED(clock.now, I64)},
+    {SAVED(clock.tick, DOUBLE)},
+
+    {SAVED(history.epoch.start, DOUBLE)},
+    {SAVED(history.epoch.length, DOUBLE)},
+    {SAVED(history.epoch.stop, I64)},
+    {SAVED(history.epoch.stop_time, DOUBLE)},
+    {SAVED(history.step, I64)},
+    {SAVED(history.updates, I64)},
+    {SAVED(history.updates_at_last_sort, I64)},
+    {SAVED(history.first_momenta, DOUBLE)},
+    {SAVED(history.was_altered, U8)},
+
+    {SAVED(outputs.identity, U64)},
+    {SAVED(outputs.snapshots, I64)},
+    {SAVED(outputs.snapshot_time, DOUBLE)},
+    {SAVED(outputs.statistics_rows, I64)},
+    {SAVED(outputs.statistics_time, DOUBLE)},
+    {SAVED(outputs.timings_rows, I64)},
+};
+
+static const char state_group[] = "State";
+
+static hid_t native_type(FieldType type)
+{
+    const hid_t types[] = {[FIELD_U8] = H5T_NATIVE_UINT8,    [FIELD_I32] = H5T_NATIVE_INT32,
+                           [FIELD_U64] = H5T_NATIVE_UINT64,  [FIELD_I64] = H5T_NATIVE_INT64,
+                           [FIELD_FLOAT] = H5T_NATIVE_FLOAT, [FIELD_DOUBLE] = H5T_NATIVE_DOUBLE};
+    return types[type];
+}
+
+static size_t value_count(const SavedRow *row)
+{
+    return row->size / H5Tget_size(native_type(row->type));
+}
+
+static char *column_name(const char *prefix, const Column *column)
+{
+    return memory_format("%s%s.%d", prefix, column->name, column->component);
+}
+
+static void write_state(Hdf5File *file, const Simulation *sim, const OutputCounts *outputs,
+                        const char *given_keys)
+{
+    Checkpoint saved = {.box = sim->state.box,
+                        .clock = sim->state.clock,
+                        .history = sim->history,
+                        .outputs = *outputs,
+                        .format = CHECKPOINT_FORMAT};
+    memcpy(saved.counts, sim->counts, sizeof saved.counts);
+    char *parameters = params_share_yaml(sim->comm, sim->params);
+    if (hdf5_reserve(file, (int64_t)strlen(parameters))) {
+        hdf5_set(file, "/", CHECKPOINT_ATTRIBUTE, H5T_NATIVE_INT, HDF5_SCALAR, &saved.format);
+        hdf5_set_text(file, state_group, "version", ASPHODEL_VERSION);
+        hdf5_set_text(file, state_group, "parameters", parameters);
+        hdf5_set_text(file, state_group, "given_keys", given_keys);
+        for (const SavedRow *row = saved_rows; row < saved_rows + COUNT_OF(saved_rows); row++)
+            hdf5_set(file, state_group, row->name, native_type(row->type), value_count(row),
+                     (const char *)&saved + row->offset);
+        checksum_write_attributes(file, state_group);
+    }
+    free(parameters);
+}
+
+bool checkpoint_write(const char *path, Simulation *sim, const OutputCounts *outputs,
+                      const char *given_keys, Error *error)
+{
+    Hdf5File file;
+    if (!hdf5_create(sim->comm, path, &file, error))
+        return false;
+    write_state(&file, sim, outputs, given_keys);
+    const Domain *domain = &sim->domain;
+    Column columns[MOST_COLUMNS];
+    size_t count = particles_columns(&sim->state.particles, columns);
+    for (const Column *column = columns; column < columns + count; column++) {
+        if (!column->persistent)
+            continue;
+        char *name = column_name("", column);
+        Hdf5Shape shape = {.type = native_type(column->type), .rows = domain->total, .columns = 1};
+        checksum_write_column(&file, name, shape, domain->spans.items, domain->spans.count,
+                              *column->data);
+        free(name);
+    }
+    return hdf5_commit(&file);
+}
+
+double checkpoint_bytes(const Simulation *sim)
+{
+    Particles none = {.groups = simulation_field_groups(sim)};
+    Column columns[MOST_COLUMNS];
+    size_t each = 0;
+    for (size_t c = particles_columns(&none, columns); c-- > 0;)
+        each += columns[c].persistent ? columns[c].item_size : 0;
+    return (double)each * (double)total_count(sim->counts);
+}
+
+bool checkpoint_recognizes(const char *path)
+{
+    Error ignored = {0};
+    Hdf5File file;
+    bool is_one =
+        hdf5_open(path, &file, &ignored) && hdf5_has_attribute(&file, "/", CHECKPOINT_ATTRIBUTE);
+    hdf5_close(&file);
+    return is_one;
+}
+
+static void read_state(const Hdf5File *file, Checkpoint *checkpoint)
+{
+    hdf5_get(file, "/", CHECKPOINT_ATTRIBUTE, H5T_NATIVE_INT, 1, &checkpoint->format);
+    if (checkpoint->format < 1)
+        error_set(file->error, STATUS_BAD_INPUT, "%s: has no checkpoint's header", file->path);
+    if (checkpoint->format > CHECKPOINT_FORMAT)
+        error_set(file->error, STATUS_BAD_INPUT,
+                  "%s: has checkpoint format %d, and this release reads up to %d; use a later one",
+                  file->path, checkpoint->format, CHECKPOINT_FORMAT);
+    if (file->error->status != STATUS_OK || !checksum_verify_attributes(file, state_group))
+        return;
+    for (const SavedRow *row = saved_rows; row < saved_rows + COUNT_OF(saved_rows); row++)
+        hdf5_get(file, state_group, row->name, native_type(row->type), value_count(row),
+                 (char *)checkpoint + row->offset);
+    checkpoint->version = hdf5_get_text(file, state_group, "version");
+    checkpoint->parameters = hdf5_get_text(file, state_group, "parameters");
+    checkpoint->given_keys = hdf5_get_text(file, state_group, "given_keys");
+    if (!checkpoint->version || !checkpoint->parameters || !checkpoint->given_keys)
+        error_set(file->error, STATUS_BAD_INPUT, "%s: cannot read its parameters", file->path);
+}
+
+bool checkpoint_read_identity(const char *path, uint64_t *identity)
+{
+    Error damage = {0};
+    Checkpoint checkpoint = {0};
+    Hdf5File file;
+    if (hdf5_open(path, &file, &damage))
+        read_state(&file, &checkpoint);
+    hdf5_close(&file);
+    *identity = checkpoint.outputs.identity;
+    checkpoint_free(&checkpoint);
+    return damage.status == STATUS_OK;
+}
+
+bool checkpoint_read(MPI_Comm comm, const char *path, Checkpoint *checkpoint, Error *error)
+{
+    *checkpoint = (Checkpoint){0};
+    Hdf5File file;
+    if (hdf5_open(path, &file, error))
+        read_state(&file, checkpoint);
+    checkpoint->format = (int)comm_max(comm, checkpoint->format);
+    bool ok = error_agree(comm, error) &&
+              checksum_verify_columns(comm, &file, total_count(checkpoint->counts));
+    hdf5_close(&file);
+    return ok;
+}
+
+void checkpoint_free(Checkpoint *checkpoint)
+{
+    free(checkpoint->version);
+    free(checkpoint->parameters);
+    free(checkpoint->given_keys);
+    *checkpoint = (Checkpoint){0};
+}
+
+static void load_column(const Hdf5File *file, const Column *column, Span share)
+{
+    char *name = column_name("Particles/", column);
+    htri_t exists = H5Lexists(file->id, name, H5P_DEFAULT);
+    if (hdf5_check(file, exists, name) && exists) {
+        Hdf5Dataset dataset = hdf5_dataset_open(file, name, native_type(column->type));
+        dataset.shape.columns = 1;
+        hdf5_dataset_read(&dataset, &share, 1, *column->data);
+        hdf5_dataset_close(&dataset);
+    }
+    free(name);
+}
+
+bool checkpoint_load(const char *path, const Checkpoint *checkpoint, Simulation *sim, Error *error)
+{
+    State *state = &sim->state;
+    state->box = checkpoint->box;
+    state->clock = checkpoint->clock;
+    sim->history = checkpoint->history;
+    Span share = comm_share(sim->comm, total_count(checkpoint->counts));
+    particles_allocate(&state->particles, simulation_field_groups(sim), (size_t)share.count);
+
+    Hdf5File file;
+    if (hdf5_open(path, &file, error)) {
+        Column columns[MOST_COLUMNS];
+        for (size_t c = particles_columns(&state->particles, columns); c-- > 0;)
+            if (columns[c].persistent)
+                load_column(&file, &columns[c], share);
+    }
+    hdf5_close(&file);
+    return error_agree(sim->comm, error);
+}

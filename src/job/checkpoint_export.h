@@ -1,0 +1,10 @@
+#ifndef ASPHODEL_JOB_CHECKPOINT_EXPORT_H
+#define ASPHODEL_JOB_CHECKPOINT_EXPORT_H
+
+#include "base/error.h"
+
+/* Collective. Writes a checkpoint's particles as a snapshot with the usual fields. Those in the
+ * middle of a step are predicted to the checkpoint's time. */
+bool checkpoint_export(MPI_Comm comm, const char *from, const char *to, Error *error);
+
+#endif

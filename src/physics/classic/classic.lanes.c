@@ -1,0 +1,129 @@
+/* The scheme of Springel & Hernquist (2002), in terms of the internal energy, with a constant
+ * artificial viscosity under Balsara's switch. docs/equations.md has the formulas. */
+#include "physics/classic/record.h"
+#include "physics/sph/forces.h"
+#include "physics/sph/support.h"
+#include "physics/sph/viscosity.h"
+
+static void describe(const void *context, size_t index, Leaf *leaf, float *records)
+{
+    const Hydro *hydro = context;
+    const Particles *particles = &hydro->state->particles;
+    _Alignas(CACHE_LINE) RecordRow rows[CLASSIC_FLOATS];
+    Prediction prediction;
+    describe_common(hydro, index, leaf, rows, &prediction);
+    for (size_t k = 0, i = index * LEAF_SIZE; k < LEAF_SIZE; k++, i++)
+        rows[RECORD_COMMON + PRESSURE_TERM][k] =
+            pressure_term(particles->grad_h[i], prediction.pressure[k], rows[RECORD_DENSITY][k]);
+    describe_viscosity(hydro, index * LEAF_SIZE, rows[RECORD_COMMON + VISCOSITY_TERM]);
+    store_records(rows, CLASSIC_FLOATS, records);
+}
+
+/* Balsara (1995): 1 in pure compression, 0 in pure shear. The floor keeps gas at rest defined. */
+INLINE Lanes balsara_switch(Lanes divergence, Lanes curl, Lanes sound_speed, Lanes inverse_h)
+{
+    Lanes all = lanes_abs(divergence) + curl + 1e-4F * sound_speed * inverse_h;
+    return lanes_or_zero(lanes_less(lanes_all(0), all), lanes_abs(divergence) / all);
+}
+
+INLINE void find_density_with(const Kernel kernel, const Hydro *hydro, const Group *group)
+{
+    const Targets targets = targets_of(hydro->neighborhood, group);
+    const Solution solution = solve_support_with(kernel, hydro, &targets);
+    const Flow own = gather_flow(targets.records, group->own_offset);
+
+    const KeptPair *kept = group->scratch;
+    Lanes divergence = {0};
+    Vector curl = {{0}, {0}, {0}};
+    for (int round = 0; round < group->rounds; round++) {
+        const KeptPair *pair = &kept[round];
+        Vector relative = vector_difference(
+            own.velocity, gather_velocity(targets.records, candidates_of(group, round)));
+        Lanes weight = pair->mass * inverse_distance(pair->distance) *
+                       kernel_shape(&kernel, pair->distance * solution.inverse_support).slope;
+        divergence += weight * vector_dot(relative, pair->separation);
+        curl = vector_add_scaled(curl, weight, vector_cross(relative, pair->separation));
+    }
+    Lanes scale = kernel_value_scale(&kernel, solution.inverse_support) / solution.density *
+                  solution.inverse_support * solution.grad_h;
+    divergence *= scale;
+
+    Particles *particles = &hydro->state->particles;
+    store_field(particles->expansion, group, divergence);
+    Lanes balsara = balsara_switch(divergence, vector_length(curl) * scale, own.sound_speed,
+                                   (float)kernel.kappa * solution.inverse_support);
+    store_field(particles->balsara, group, hydro->params->hydro.balsara ? balsara : lanes_all(1));
+}
+
+static void find_density(const void *context, const Group *group)
+{
+    const Hydro *hydro = context;
+    WITH_KERNEL(hydro->kernel, find_density_with, hydro, group);
+}
+
+INLINE void add_forces_of_form(const Kernel kernel, const Hydro *hydro, const Group *group,
+                               ViscosityForm form)
+{
+    const Targets targets = targets_of(hydro->neighborhood, group);
+    const Flow own = gather_flow(targets.records, group->own_offset);
+    const ViscosityTerm ours = viscosity_term(&own, form);
+    const float half_alpha = (float)hydro->params->hydro.alpha / 2;
+    const float beta = (float)hydro->params->hydro.beta;
+    const float half_h_per_support = (float)(0.5 / kernel.kappa);
+    const Signal signal = gas_signal(hydro);
+    Forces forces = {.heating = {0}};
+    for (int round = 0; round < group->rounds; round++) {
+        const Pair pair = pair_of(&targets, round);
+        const Flow other = gather_flow(targets.records, candidates_of(group, round));
+        Lanes per_distance = inverse_distance(pair.distance);
+        Lanes recession =
+            vector_dot(vector_difference(own.velocity, other.velocity), pair.separation) *
+            per_distance;
+        Lanes approach = lanes_positive_part(-recession);
+        note_signal(&forces, &signal, &targets, &pair, &own, &other, recession);
+
+        const ViscosityTerm theirs = viscosity_term(&other, form);
+        Lanes speed = approach;
+        /* What both partners' compression explains is no shock. */
+        if (form == VISCOSITY_RECONSTRUCTED)
+            speed = lanes_positive_part(
+                -recession - pair.distance * lanes_min(ours.shrinking, theirs.shrinking));
+        if (form == VISCOSITY_MONAGHAN_GINGOLD) {
+            Lanes supports = 1 / targets.place.inverse_support + 1 / pair.inverse_support;
+            speed = gingold_speed(approach, pair.distance, supports * half_h_per_support);
+        }
+        Lanes viscosity = (half_alpha * (own.sound_speed + other.sound_speed) + beta * speed) *
+                          speed * (ours.balsara + theirs.balsara) / (own.density + other.density);
+
+        Lanes own_slope = kernel_slope(&kernel, pair.distance, targets.place.inverse_support);
+        Lanes other_slope = kernel_slope(&kernel, pair.distance, pair.inverse_support);
+        Lanes own_push = own.own[PRESSURE_TERM] * own_slope;
+        Lanes viscous_push = viscosity * (0.5F * (own_slope + other_slope));
+        Lanes push = (own_push + other.own[PRESSURE_TERM] * other_slope) + viscous_push;
+        forces.acceleration = vector_add_scaled(forces.acceleration,
+                                                pair.mass * (push * per_distance), pair.separation);
+        forces.heating -= pair.mass * (own_push + 0.5F * viscous_push) * recession;
+    }
+    finish_forces(hydro, group, &forces);
+}
+
+static void add_forces(const void *context, const Group *group)
+{
+    const Hydro *hydro = context;
+    if (hydro->params->hydro.viscosity == VISCOSITY_RECONSTRUCTED)
+        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, hydro, group,
+                    VISCOSITY_RECONSTRUCTED);
+    else if (hydro->params->hydro.viscosity == VISCOSITY_MONAGHAN_GINGOLD)
+        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, hydro, group,
+                    VISCOSITY_MONAGHAN_GINGOLD);
+    else
+        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, hydro, group,
+                    VISCOSITY_SIGNAL_VELOCITY);
+}
+
+const Scheme LANES_NAME(classic_scheme) = {.field_groups = FIELDS_GAS | FIELDS_JERK |
+                                                           FIELDS_CLASSIC,
+                                           .record_floats = CLASSIC_FLOATS,
+                                           .describe = describe,
+                                           .density = find_density,
+                                           .forces = add_forces};

@@ -1,0 +1,317 @@
+/* The acceleration and the potential that lists of sources give a group of targets. */
+#include "physics/gravity/partner.h"
+#include "physics/gravity/spline.h"
+
+/* One target's. */
+typedef struct {
+    _Alignas(CACHE_LINE) float of[SUM_COUNT][LEAF_SIZE];
+} PartialSums;
+
+/* The lanes of PartialSums that a vector of sources adds to. */
+typedef struct {
+    PartialSums *sums;
+    size_t first;
+} Slot;
+
+INLINE void add_to(Slot slot, int sum, Lanes values)
+{
+    float *place = slot.sums->of[sum] + slot.first;
+    lanes_store(place, lanes_load(place) + values);
+}
+
+INLINE void add_field(Slot slot, Vector acceleration, Lanes depth)
+{
+    add_to(slot, SUM_ACCELERATION, acceleration.x);
+    add_to(slot, SUM_ACCELERATION + 1, acceleration.y);
+    add_to(slot, SUM_ACCELERATION + 2, acceleration.z);
+    add_to(slot, SUM_DEPTH, depth);
+}
+
+INLINE Vector scaled(Lanes factor, Vector a)
+{
+    return (Vector){factor * a.x, factor * a.y, factor * a.z};
+}
+
+/* A vector of sources, as a group sees it. */
+typedef struct {
+    const TargetGroup *group;
+    Source source;
+    Vector cell, from_first;
+    bool compact, adaptive;
+} Encounter;
+
+INLINE Encounter encounter(const MassTree *tree, const TargetGroup *group, Source source,
+                           bool compact)
+{
+    /* What only fills up the vector is moved out of the way. */
+    source.fraction[0] =
+        lanes_select(lanes_less(lanes_all(0), source.mass), source.fraction[0], lanes_all(0x1p32F));
+    Vector cell = cell_lengths(tree);
+    return (Encounter){group,   source,
+                       cell,    separation_from(group, 0, &source, cell, true),
+                       compact, tree->softening.adaptive};
+}
+
+INLINE Vector separation(const Encounter *meeting, int t)
+{
+    return meeting->compact
+               ? quick_separation(meeting->group, t, meeting->from_first)
+               : separation_from(meeting->group, t, &meeting->source, meeting->cell, true);
+}
+
+INLINE Vector times_symmetric(const Lanes q[SYMMETRIC], Vector a)
+{
+    return (Vector){vector_dot((Vector){q[XX], q[XY], q[XZ]}, a),
+                    vector_dot((Vector){q[XY], q[YY], q[YZ]}, a),
+                    vector_dot((Vector){q[XZ], q[YZ], q[ZZ]}, a)};
+}
+
+/* Outside the softening, only the traceless part of the second moments acts. */
+INLINE void attract_by_nodes(Encounter meeting, Slot slot)
+{
+    const Source *nodes = &meeting.source;
+    Lanes traceless[SYMMETRIC];
+#pragma GCC unroll 6
+    for (int k = 0; k < SYMMETRIC; k++)
+        traceless[k] = k < XY ? 3 * nodes->second[k] - nodes->trace : 3 * nodes->second[k];
+    for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
+        Vector apart = separation(&meeting, t);
+        Lanes inverse = inverse_root(vector_dot(apart, apart)), squared = inverse * inverse;
+        Vector e = scaled(squared, apart), qe = times_symmetric(traceless, e);
+        Lanes eqe = vector_dot(qe, e);
+        Vector along = scaled(inverse * (nodes->mass + 2.5F * eqe), e);
+        add_field(slot, vector_difference(along, scaled(inverse * squared, qe)),
+                  inverse * (nodes->mass + 0.5F * eqe));
+    }
+}
+
+/* A target and the sources, some of which may be within their softening. */
+typedef struct {
+    Mask softened;
+    Lanes inverse; /* of the unit of length of `radial` */
+    Lanes distance, u;
+    Radial radial;
+} SoftPair;
+
+INLINE SoftPair soft_pair(const Encounter *meeting, int t, Lanes squared)
+{
+    Lanes softening = pair_softening(meeting->group->points.softening[t],
+                                     meeting->source.most_softening, meeting->adaptive);
+    Mask softened = lanes_less(squared, softening * softening);
+    Lanes per_distance = inverse_root(lanes_max(squared, 1e-8F * softening * softening));
+    Lanes inverse = lanes_select(softened, 1 / softening, per_distance);
+    Lanes distance = squared * per_distance, u = distance * inverse;
+    return (SoftPair){softened, inverse, distance, u,
+                      spline_radial(softened, u, softening * per_distance)};
+}
+
+INLINE void note_partners(const Encounter *meeting, int t, Lanes mass, const SoftPair *pair,
+                          Slot slot)
+{
+    Lanes reach = partner_reach_squared(meeting->group, meeting->source.mass);
+    if (__builtin_expect(!mask_bits(lanes_less(pair->distance * pair->distance, reach)), true))
+        return;
+    Lanes pull = pair->radial.g[1] * pair->u * (pair->inverse * pair->inverse);
+    Lanes squared = partner_frequency_squared(meeting->group, t, mass, pull, pair->inverse);
+    float *place = slot.sums->of[SUM_FREQUENCY] + slot.first;
+    lanes_store(place, lanes_max(lanes_load(place), squared));
+}
+
+INLINE void attract_by_close_nodes(Encounter meeting, Slot slot)
+{
+    const Source *nodes = &meeting.source;
+    for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
+        Vector apart = separation(&meeting, t);
+        const SoftPair pair = soft_pair(&meeting, t, vector_dot(apart, apart));
+        const Lanes *g = pair.radial.g;
+        Vector u = scaled(pair.inverse, apart), qu = times_symmetric(nodes->second, u);
+        Lanes uqu = vector_dot(qu, u), squared = pair.inverse * pair.inverse, half = 0.5F * squared;
+        Lanes along = nodes->mass * g[1] + half * (uqu * g[3] - nodes->trace * g[2]);
+        Lanes depth = nodes->mass * g[0] + half * (uqu * g[2] - nodes->trace * g[1]);
+        add_field(slot,
+                  vector_add_scaled(scaled(along * squared, u), -g[2] * squared * squared, qu),
+                  depth * pair.inverse);
+        note_partners(&meeting, t, partner_mass_of_node(nodes, pair.distance), &pair, slot);
+    }
+}
+
+INLINE void add_monopole(Slot slot, Lanes mass, Vector apart, Lanes inverse, Radial radial)
+{
+    Lanes depth = mass * inverse;
+    add_field(slot, scaled(depth * radial.g[1] * (inverse * inverse), apart), depth * radial.g[0]);
+}
+
+/* A lane that is neither softened nor a partner gets the same bits on either branch. The sources
+ * are numbered from `first`, as the targets are. */
+INLINE void attract_by_points(Encounter meeting, uint32_t first, Slot slot)
+{
+    Lanes reach = pair_softening(meeting.group->most_softening, meeting.source.most_softening,
+                                 meeting.adaptive);
+    Lanes close =
+        lanes_max(reach * reach, partner_reach_squared(meeting.group, meeting.source.mass));
+    for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
+        Vector apart = separation(&meeting, t);
+        Lanes squared = vector_dot(apart, apart);
+        if (__builtin_expect(!mask_bits(lanes_less(squared, close)), true)) {
+            add_monopole(slot, meeting.source.mass, apart, inverse_root(squared), newton_radial());
+            continue;
+        }
+        const SoftPair pair = soft_pair(&meeting, t, squared);
+        const Lanes *g = pair.radial.g;
+        Lanes from_target = lanes_from_int(lanes_count_up() + (first - meeting.group->index[t]));
+        Lanes mass =
+            lanes_or_zero(lanes_less(lanes_all(0), lanes_abs(from_target)), meeting.source.mass);
+        add_monopole(slot, mass, apart, pair.inverse, pair.radial);
+        note_partners(&meeting, t, mass, &pair, slot);
+        if (meeting.adaptive)
+            add_to(slot, SUM_SLOPE,
+                   lanes_or_zero(pair.softened, mass * pair.inverse * pair.inverse *
+                                                    (g[0] - pair.u * pair.u * g[1])));
+    }
+}
+
+INLINE Lanes flipped(Lanes values, IntLanes signs)
+{
+    return (Lanes)((IntLanes)values ^ signs);
+}
+
+/* The table's terms at the point nearest to a separation that is mirrored into its octant. */
+typedef struct {
+    Lanes terms[EWALD_TERMS];
+    Lanes offset[3]; /* from that point */
+    IntLanes signs[3];
+} EwaldPoint;
+
+INLINE void look_up(const Ewald *ewald, Vector apart, EwaldPoint *point)
+{
+    const Lanes along[3] = {apart.x, apart.y, apart.z};
+    IntLanes index = {0};
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        point->signs[axis] = (IntLanes)along[axis] & 1U << 31;
+        Lanes shifted = 1 + lanes_abs(along[axis]);
+        IntLanes place =
+            ((IntLanes)shifted - BITS_OF_ONE + (1 << (EWALD_SHIFT - 1))) >> EWALD_SHIFT;
+        point->offset[axis] = shifted - (Lanes)((place << EWALD_SHIFT) + BITS_OF_ONE);
+        index = index * ewald->points[axis] + place;
+    }
+    uint32_t offsets[LANES];
+    lanes_store(offsets, (Lanes)(index * (EWALD_TERMS / GATHER_UNIT)));
+    lanes_gather8(ewald->terms, offsets, point->terms);
+    lanes_gather8(ewald->terms + 8, offsets, point->terms + 8);
+    lanes_gather4(ewald->terms + 16, offsets, point->terms + 16);
+}
+
+/* The Taylor series about the point, of the derivative of orders x, y and z. `first` and `second`
+ * are the source's moments about it, the latter with the factor that the series gives each. */
+INLINE Lanes ewald_series(const Lanes *terms, Lanes mass, const Lanes first[3],
+                          const Lanes second[SYMMETRIC], int x, int y, int z)
+{
+    return mass * terms[ewald_term(x, y, z)] + first[0] * terms[ewald_term(x + 1, y, z)] +
+           first[1] * terms[ewald_term(x, y + 1, z)] + first[2] * terms[ewald_term(x, y, z + 1)] +
+           second[XX] * terms[ewald_term(x + 2, y, z)] +
+           second[YY] * terms[ewald_term(x, y + 2, z)] +
+           second[ZZ] * terms[ewald_term(x, y, z + 2)] +
+           second[XY] * terms[ewald_term(x + 1, y + 1, z)] +
+           second[XZ] * terms[ewald_term(x + 1, y, z + 1)] +
+           second[YZ] * terms[ewald_term(x, y + 1, z + 1)];
+}
+
+static void attract_images(const Ewald *ewald, const TargetGroup *group, const Source *source,
+                           Vector cell, Slot slot)
+{
+    const float per_unit = 1 / ewald->unit, per_area = per_unit * per_unit;
+    cell = scaled(lanes_all(per_unit), cell);
+    for (int t = 0; t < group->count; t++, slot.sums++) {
+        EwaldPoint point;
+        look_up(ewald, separation_from(group, t, source, cell, true), &point);
+        const IntLanes *signs = point.signs;
+        Lanes mass = source->mass, first[3], second[SYMMETRIC];
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++)
+            first[axis] = mass * point.offset[axis];
+#pragma GCC unroll 6
+        for (int k = 0; k < SYMMETRIC; k++) {
+            int i = symmetric_row(k), j = symmetric_column(k);
+            second[k] = flipped(source->second[k] * per_area, signs[i] ^ signs[j]) +
+                        first[i] * point.offset[j];
+            second[k] *= i == j ? 0.5F : 1;
+        }
+        Vector gradient = {
+            flipped(ewald_series(point.terms, mass, first, second, 1, 0, 0), signs[0]),
+            flipped(ewald_series(point.terms, mass, first, second, 0, 1, 0), signs[1]),
+            flipped(ewald_series(point.terms, mass, first, second, 0, 0, 1), signs[2])};
+        add_field(slot, scaled(lanes_all(-per_area), gradient),
+                  per_unit * ewald_series(point.terms, mass, first, second, 0, 0, 0));
+    }
+}
+
+INLINE void sum_nearest(const MassTree *tree, const TargetGroup *group, const Sources *sources,
+                        bool compact, PartialSums *sums)
+{
+    for (size_t k = 0; k < sources->nodes.count; k += LANES) {
+        const Source source = source_of_nodes(tree, sources->nodes.items + k);
+        attract_by_nodes(encounter(tree, group, source, compact), (Slot){sums, k % LEAF_SIZE});
+    }
+    for (size_t k = 0; k < sources->close_nodes.count; k += LANES) {
+        const Source source = source_of_nodes(tree, sources->close_nodes.items + k);
+        attract_by_close_nodes(encounter(tree, group, source, compact),
+                               (Slot){sums, k % LEAF_SIZE});
+    }
+    for (size_t k = 0; k < sources->leaves.count; k++)
+        for (int l = 0; l < LEAF_SIZE; l += LANES) {
+            uint32_t leaf = sources->leaves.items[k];
+            const Source source = source_of_points(&tree->points.items[leaf], l);
+            attract_by_points(encounter(tree, group, source, compact),
+                              leaf * LEAF_SIZE + (uint32_t)l, (Slot){sums, (size_t)l});
+        }
+}
+
+static void sum_images(const MassTree *tree, const Ewald *ewald, const TargetGroup *group,
+                       const Sources *sources, PartialSums *sums)
+{
+    const Vector cell = cell_lengths(tree);
+    for (size_t k = 0; k < sources->imaged_nodes.count; k += LANES) {
+        const Source source = source_of_nodes(tree, sources->imaged_nodes.items + k);
+        attract_images(ewald, group, &source, cell, (Slot){sums, k % LEAF_SIZE});
+    }
+    for (size_t k = 0; k < sources->imaged_leaves.count; k++)
+        for (int l = 0; l < LEAF_SIZE; l += LANES) {
+            const Source source =
+                source_of_points(&tree->points.items[sources->imaged_leaves.items[k]], l);
+            attract_images(ewald, group, &source, cell, (Slot){sums, (size_t)l});
+        }
+}
+
+INLINE float folded(const float partial[LEAF_SIZE])
+{
+    float quarter[4];
+    for (int l = 0; l < 4; l++)
+        quarter[l] = (partial[l] + partial[l + 8]) + (partial[l + 4] + partial[l + 12]);
+    return (quarter[0] + quarter[2]) + (quarter[1] + quarter[3]);
+}
+
+INLINE float largest(const float partial[LEAF_SIZE])
+{
+    Lanes most = lanes_load(partial);
+    for (int l = LANES; l < LEAF_SIZE; l += LANES)
+        most = lanes_max(most, lanes_load(partial + l));
+    return lanes_largest(most);
+}
+
+static void sum(const MassTree *tree, const Ewald *ewald, const TargetGroup *group,
+                const Sources *sources, float sums[LEAF_SIZE][SUM_COUNT])
+{
+    PartialSums partial[LEAF_SIZE];
+    memset(partial, 0, (size_t)group->count * sizeof *partial);
+    if (group->compact)
+        sum_nearest(tree, group, sources, true, partial);
+    else
+        sum_nearest(tree, group, sources, false, partial);
+    sum_images(tree, ewald, group, sources, partial);
+    for (int t = 0; t < group->count; t++)
+        for (int k = 0; k < SUM_COUNT; k++)
+            sums[t][k] = k == SUM_FREQUENCY ? largest(partial[t].of[k]) : folded(partial[t].of[k]);
+}
+
+const AttractionLoop LANES_NAME(attraction_loop) = {sum};

@@ -1,0 +1,90 @@
+/* The tree of self-gravity. Node k of level l holds the leaves [k, k + 1) FAN_OUT^l of the global
+ * order, so its shape and its moments do not depend on who owns them.
+ *
+ * A rank keeps the nodes over its own leaves, the shared nodes that span several segments, and the
+ * children of those. What lies deeper on other ranks is imported for one step, where needed. */
+#ifndef ASPHODEL_PHYSICS_GRAVITY_MASS_TREE_H
+#define ASPHODEL_PHYSICS_GRAVITY_MASS_TREE_H
+
+#include <stdatomic.h>
+
+#include "domain/domain.h"
+#include "physics/gravity/moments.h"
+
+/* The first node has no mass, and fills up vectors. */
+enum { NODE_NONE, NODE_ROOT };
+enum { OWNER_SHARED = -1 };
+#define CONTENT_ABSENT UINT32_MAX
+
+/* The same on every rank. */
+typedef struct {
+    int64_t index;
+    int level;
+} NodeName;
+
+typedef struct {
+    NodeName name;
+    int owner;
+    uint32_t parent;
+    uint32_t content; /* its first child, or at level 0 its MassPoints */
+    uint8_t children;
+    bool marked; /* scratch; false between calls */
+} MassNode;
+
+typedef void LeafPlacer(const State *state, const Softening *softening, size_t leaf,
+                        MassPoints *points);
+
+typedef struct {
+    Domain *domain;
+    const State *state;
+    Softening softening;
+    LeafPlacer *place;
+
+    /* The resident nodes and the local leaves come first, then the imports. */
+    LIST_OF(MassNode) nodes;
+    LIST_OF(Multipole) multipoles;
+    LIST_OF(MassPoints) points;
+    size_t resident;
+    Moments *moments;
+    IndexList leaf_nodes; /* of each local leaf */
+    IndexList grafts;     /* resident nodes whose content is imported */
+    /* A resident node's content is current if its stamp is `stamp`. */
+    _Atomic uint64_t *stamps;
+    uint64_t stamp;
+} MassTree;
+
+/* Lays out the nodes for the domain's segments. All leaves have to be updated next. */
+void mass_tree_build(MassTree *tree);
+/* It can be built again. */
+void mass_tree_free(MassTree *tree);
+
+/* Collective. Measures the local `leaves` and all above them again, and drops the imports. */
+void mass_tree_update(MassTree *tree, const IndexList *leaves);
+
+/* Makes the Multipoles of a node's children current, or its MassPoints. Any thread may call it. */
+void mass_tree_refresh(MassTree *tree, uint32_t node);
+
+static inline void mass_tree_touch(MassTree *tree, uint32_t node)
+{
+    if (node < tree->resident &&
+        atomic_load_explicit(&tree->stamps[node], memory_order_acquire) != tree->stamp)
+        mass_tree_refresh(tree, node);
+}
+
+static inline double mass_tree_total_mass(const MassTree *tree)
+{
+    return tree->moments[NODE_ROOT].mass;
+}
+
+/* A resident node. */
+uint32_t mass_tree_find(const MassTree *tree, NodeName name);
+
+int mass_tree_child_count(const MassTree *tree, NodeName name);
+/* Appends the children of a node, which have its owner so far. */
+void mass_tree_branch(MassTree *tree, uint32_t node);
+
+/* Collective. Fetches the absent content of the `wanted` nodes, which may repeat, and that of their
+ * children. Returns false if no rank wants any. */
+bool mass_tree_import(MassTree *tree, const IndexList *wanted);
+
+#endif

@@ -1,0 +1,96 @@
+#include "physics/gravity/walk.h"
+
+void walker_free(Walker *walker)
+{
+    LIST_FREE(&walker->candidates);
+    LIST_FREE(&walker->pending);
+    LIST_FREE(&walker->verdicts.accepted);
+    LIST_FREE(&walker->verdicts.close);
+    LIST_FREE(&walker->verdicts.opened);
+    LIST_FREE(&walker->verdicts.imaged);
+    LIST_FREE(&walker->verdicts.opened_for_images);
+    LIST_FREE(&walker->leaves);
+    LIST_FREE(&walker->imaged_leaves);
+}
+
+/* Sets `children` to those of the `opened` nodes, and empties that list. */
+static void open_nodes(MassTree *tree, IndexList *opened, IndexList *children)
+{
+    LIST_RESERVE(children, opened->count * FAN_OUT);
+    uint32_t *out = children->items;
+    for (size_t k = 0; k < opened->count; k++) {
+        mass_tree_touch(tree, opened->items[k]);
+        const MassNode node = tree->nodes.items[opened->items[k]];
+        for (uint32_t child = 0; child < FAN_OUT; child++)
+            out[child] = node.content + child;
+        out += node.children;
+    }
+    children->count = (size_t)(out - children->items);
+    opened->count = 0;
+}
+
+/* The same for leaves, whose MassPoints are appended. */
+static void open_leaves(MassTree *tree, IndexList *opened, IndexList *points)
+{
+    LIST_RESERVE(points, points->count + opened->count);
+    for (size_t k = 0; k < opened->count; k++) {
+        mass_tree_touch(tree, opened->items[k]);
+        points->items[points->count++] = tree->nodes.items[opened->items[k]].content;
+    }
+    opened->count = 0;
+}
+
+/* Leaves in `opened` only the nodes that have children here and may lead to another rank. */
+static void sift_opened(const MassTree *tree, IndexList *opened, IndexList *missing)
+{
+    size_t kept = 0;
+    for (size_t k = 0; k < opened->count; k++) {
+        const MassNode *node = &tree->nodes.items[opened->items[k]];
+        if (node->content == CONTENT_ABSENT)
+            LIST_APPEND(missing, opened->items[k]);
+        else if (node->owner != tree->domain->exchange.rank && node->name.level > 0)
+            opened->items[kept++] = opened->items[k];
+    }
+    opened->count = kept;
+}
+
+void walk_for_imports(Walker *walker, const TargetGroup *group, const uint32_t *from, size_t count,
+                      IndexList *missing)
+{
+    IndexList *opened = &walker->verdicts.opened;
+    LIST_RESIZE(opened, count);
+    memcpy(opened->items, from, count * sizeof *from);
+    for (sift_opened(walker->tree, opened, missing); opened->count > 0;
+         sift_opened(walker->tree, opened, missing)) {
+        open_nodes(walker->tree, opened, &walker->candidates);
+        walker->verdicts.accepted.count = walker->verdicts.close.count = 0;
+        walker->opening->judge(walker->tree, group, &walker->candidates, false, &walker->verdicts);
+    }
+}
+
+Sources walk_for_sources(Walker *walker, const TargetGroup *group)
+{
+    MassTree *tree = walker->tree;
+    Verdicts *verdicts = &walker->verdicts;
+    verdicts->accepted.count = verdicts->close.count = verdicts->imaged.count = 0;
+    walker->leaves.count = walker->imaged_leaves.count = 0;
+    LIST_APPEND(tree->state->box.periodic[0] ? &verdicts->opened_for_images : &verdicts->opened,
+                NODE_ROOT);
+    for (int level = tree->nodes.items[NODE_ROOT].name.level; level > 0; level--) {
+        open_nodes(tree, &verdicts->opened, &walker->candidates);
+        open_nodes(tree, &verdicts->opened_for_images, &walker->pending);
+        if (walker->candidates.count > 0)
+            walker->opening->judge(tree, group, &walker->candidates, false, verdicts);
+        if (walker->pending.count > 0)
+            walker->opening->judge(tree, group, &walker->pending, true, verdicts);
+    }
+    open_leaves(tree, &verdicts->opened_for_images, &walker->imaged_leaves);
+    open_leaves(tree, &verdicts->opened, &walker->leaves);
+    for (size_t k = 0; k < walker->imaged_leaves.count; k++)
+        LIST_APPEND(&walker->leaves, walker->imaged_leaves.items[k]);
+    pad_nodes(&verdicts->accepted);
+    pad_nodes(&verdicts->close);
+    pad_nodes(&verdicts->imaged);
+    return (Sources){verdicts->accepted, verdicts->close, walker->leaves, verdicts->imaged,
+                     walker->imaged_leaves};
+}

@@ -1,0 +1,90 @@
+/* Symmetric 3 x 3 matrices, one in each lane; for *.lanes.c files. */
+#ifndef ASPHODEL_PHYSICS_MODERN_MATRIX_H
+#define ASPHODEL_PHYSICS_MODERN_MATRIX_H
+
+#include "base/lanes.h"
+
+INLINE Lanes ratio_or_zero(Lanes numerator, Lanes denominator)
+{
+    return lanes_or_zero(lanes_less(lanes_all(0), denominator), numerator / denominator);
+}
+
+INLINE Vector vector_scaled(Vector a, Lanes factor)
+{
+    return (Vector){factor * a.x, factor * a.y, factor * a.z};
+}
+
+INLINE Vector vector_sum(Vector a, Vector b)
+{
+    return (Vector){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+typedef struct {
+    Lanes xx, yy, zz, xy, xz, yz;
+} Symmetric;
+
+/* Adds the outer product of two parallel vectors. */
+INLINE Symmetric symmetric_add_outer(Symmetric sum, Vector a, Vector b)
+{
+    return (Symmetric){sum.xx + a.x * b.x, sum.yy + a.y * b.y, sum.zz + a.z * b.z,
+                       sum.xy + a.x * b.y, sum.xz + a.x * b.z, sum.yz + a.y * b.z};
+}
+
+INLINE Symmetric symmetric_scaled(Symmetric m, Lanes factor)
+{
+    return (Symmetric){factor * m.xx, factor * m.yy, factor * m.zz,
+                       factor * m.xy, factor * m.xz, factor * m.yz};
+}
+
+/* m + shift I */
+INLINE Symmetric symmetric_shifted(Symmetric m, Lanes shift)
+{
+    return (Symmetric){m.xx + shift, m.yy + shift, m.zz + shift, m.xy, m.xz, m.yz};
+}
+
+INLINE Lanes symmetric_trace(Symmetric m)
+{
+    return m.xx + m.yy + m.zz;
+}
+
+INLINE Vector symmetric_times(Symmetric m, Vector a)
+{
+    return (Vector){vector_dot((Vector){m.xx, m.xy, m.xz}, a),
+                    vector_dot((Vector){m.xy, m.yy, m.yz}, a),
+                    vector_dot((Vector){m.xz, m.yz, m.zz}, a)};
+}
+
+/* What a . m a needs of a: the same for any m, and for -a. */
+INLINE Symmetric symmetric_probe(Vector a)
+{
+    Lanes twice_x = 2 * a.x;
+    return (Symmetric){a.x * a.x,     a.y * a.y,     a.z * a.z,
+                       twice_x * a.y, twice_x * a.z, 2 * a.y * a.z};
+}
+
+/* a . m a */
+INLINE Lanes symmetric_along(Symmetric m, Symmetric probe)
+{
+    return (m.xx * probe.xx + m.yy * probe.yy + m.zz * probe.zz) +
+           (m.xy * probe.xy + m.xz * probe.xz + m.yz * probe.yz);
+}
+
+INLINE Symmetric symmetric_adjugate(Symmetric m)
+{
+    return (Symmetric){m.yy * m.zz - m.yz * m.yz, m.xx * m.zz - m.xz * m.xz,
+                       m.xx * m.yy - m.xy * m.xy, m.xz * m.yz - m.xy * m.zz,
+                       m.xy * m.yz - m.xz * m.yy, m.xy * m.xz - m.xx * m.yz};
+}
+
+INLINE Lanes symmetric_determinant(Symmetric m)
+{
+    Symmetric adjugate = symmetric_adjugate(m);
+    return m.xx * adjugate.xx + m.xy * adjugate.xy + m.xz * adjugate.xz;
+}
+
+INLINE Symmetric symmetric_inverse(Symmetric m)
+{
+    return symmetric_scaled(symmetric_adjugate(m), 1 / symmetric_determinant(m));
+}
+
+#endif

@@ -1,0 +1,243 @@
+/* The modern scheme: gradients that are exact for linear fields, and dissipation that acts only on
+ * what is left of a velocity difference beyond the linear flow. docs/modern.md has the formulas. */
+#include "physics/modern/record.h"
+#include "physics/sph/forces.h"
+#include "physics/sph/support.h"
+
+static void describe(const void *context, size_t index, Leaf *leaf, float *records)
+{
+    describe_modern(context, index, leaf, records);
+}
+
+static void mirror(const void *context, const Mirror *image, float *record)
+{
+    (void)context;
+    mirror_modern(image, record);
+}
+
+INLINE Lanes median(Lanes a, Lanes b, Lanes c)
+{
+    return lanes_max(lanes_min(a, b), lanes_min(lanes_max(a, b), c));
+}
+
+/* P / rho^2 where the pressure follows the density, as in a star, and P / (rho rho') where it does
+ * not, as at a contact. The first keeps the force the gradient of an energy, and the second takes
+ * away the contact's surface tension. */
+INLINE Lanes pair_pressure(const Flow *own, const Flow *other)
+{
+    return median(own->own[FLOW_WORK] * own->own[VOLUME], own->own[FLOW_WORK] * other->own[VOLUME],
+                  other->own[FLOW_WORK] * own->own[VOLUME]);
+}
+
+/* The sums of a weighted least-squares fit of the velocity, without the kernel's scale. */
+typedef struct {
+    Symmetric moments;
+    Vector velocity[3];
+    Vector offset;           /* of the particle from the middle of its neighbors */
+    Lanes motion, heat;      /* of v_ij^2 and of c_j^2 */
+    Lanes spread, recession; /* weighted by mass, as the density is */
+} Fit;
+
+/* The weights are those of the pressure force, which then exerts no torque (Bonet & Lok 1999). */
+INLINE Fit fit_velocity(const Kernel kernel, const Targets *targets, const Solution *solution)
+{
+    const Group *group = targets->group;
+    const KeptPair *kept = group->scratch;
+    const Flow own = gather_flow(targets->records, group->own_offset);
+    const Lanes volume_per_work = ratio_or_zero(own.own[VOLUME], own.own[FLOW_WORK]);
+    Fit fit = {.spread = {0}};
+    for (int round = 0; round < group->rounds; round++) {
+        const KeptPair *pair = &kept[round];
+        const Flow other = gather_flow(targets->records, candidates_of(group, round));
+        Vector relative = vector_difference(own.velocity, other.velocity);
+        Lanes slope =
+            pair->mass * kernel_shape(&kernel, pair->distance * solution->inverse_support).slope;
+        Lanes per_length = slope * inverse_distance(pair->distance);
+        Lanes weight = per_length * median(own.own[VOLUME], other.own[VOLUME],
+                                           other.own[FLOW_WORK] * volume_per_work);
+        Vector lever = vector_scaled(pair->separation, weight);
+        fit.moments = symmetric_add_outer(fit.moments, lever, pair->separation);
+        fit.velocity[0] = vector_add_scaled(fit.velocity[0], relative.x, lever);
+        fit.velocity[1] = vector_add_scaled(fit.velocity[1], relative.y, lever);
+        fit.velocity[2] = vector_add_scaled(fit.velocity[2], relative.z, lever);
+        fit.offset = vector_sum(fit.offset, lever);
+        fit.motion += weight * vector_dot(relative, relative);
+        fit.heat += weight * (other.sound_speed * other.sound_speed);
+        fit.spread += slope * pair->distance;
+        fit.recession += per_length * vector_dot(relative, pair->separation);
+    }
+    return fit;
+}
+
+INLINE Lanes mean_moment(Symmetric moments, int dimension)
+{
+    const float least = 0.25F;
+    return lanes_max(symmetric_trace(moments) / (float)dimension, lanes_all(least));
+}
+
+/* The moments are near the identity. Where the neighbors are few or lie in a plane, the diagonal is
+ * raised, gradually, which keeps every element of the inverse below 100. */
+INLINE Symmetric invert_moments(Symmetric moments, int dimension)
+{
+    const float sound_determinant = 0.1F, most_lift = 0.3F;
+    Lanes size = mean_moment(moments, dimension);
+    Symmetric shape = symmetric_scaled(moments, 1 / size);
+    if (dimension < 3)
+        shape.zz = lanes_all(1);
+    if (dimension < 2)
+        shape.yy = lanes_all(1);
+    Lanes lift =
+        most_lift * lanes_positive_part(1 - symmetric_determinant(shape) / sound_determinant);
+    return symmetric_scaled(symmetric_inverse(symmetric_shifted(shape, lift)), 1 / size);
+}
+
+/* Where the neighbors lie to one side, as at a surface or in a steep atmosphere, forces across the
+ * line between two particles would stir the gas. There the matrix fades to a number, which is the
+ * correction of Springel & Hernquist (2002). `offset` is in units of 1 / H. */
+INLINE Symmetric gradient_correction(Symmetric inverse, Lanes mean, Lanes offset)
+{
+    const float fading = 0.5F;
+    Lanes central = lanes_min(fading * offset * offset, lanes_all(1));
+    return symmetric_shifted(symmetric_scaled(inverse, 1 - central), central / mean - 1);
+}
+
+/* However steep a smooth flow is, a line fits it. In a shock, what the line misses is as fast as
+ * sound. But a flow that mostly turns, as a cold disk does, is no shock however badly it fits.
+ * `gradient` has the rows of grad v. */
+INLINE Lanes trust_in_fit(const Fit *fit, const Vector gradient[3], Lanes curl)
+{
+    const float tolerated_share = 0.01F;
+    Lanes missed = fit->motion;
+    for (int axis = 0; axis < 3; axis++)
+        missed -= vector_dot(gradient[axis], fit->velocity[axis]);
+    Lanes tolerated = fit->heat + tolerated_share * fit->motion;
+    Lanes doubt = ratio_or_zero(lanes_min(lanes_positive_part(missed), tolerated), tolerated);
+    Lanes divergence = gradient[0].x + gradient[1].y + gradient[2].z, spin = curl / 2;
+    return 1 - doubt * (1 - ratio_or_zero(spin * spin, spin * spin + divergence * divergence));
+}
+
+/* Balsara (1995), for compression alone: 1 in a shock, and 0 in shear and in gas near rest. */
+INLINE Lanes shock_switch(Lanes expansion, Lanes curl, Lanes crossing_rate)
+{
+    const float rest = 0.01F;
+    Lanes compression = lanes_positive_part(-expansion);
+    return ratio_or_zero(compression, compression + curl + rest * crossing_rate);
+}
+
+static void find_density(const void *context, const Group *group)
+{
+    const Hydro *hydro = context;
+    const Kernel *kernel = &hydro->gradient_kernel;
+    const Targets targets = targets_of(hydro->neighborhood, group);
+    const Solution solution = solve_support(hydro, &targets);
+    const Fit fit = WITH_KERNEL(*kernel, fit_velocity, &targets, &solution);
+
+    Lanes value_scale = kernel_value_scale(kernel, solution.inverse_support);
+    Lanes scale = value_scale * solution.inverse_support;
+    Symmetric moments = symmetric_scaled(fit.moments, scale);
+    Symmetric inverse = invert_moments(moments, kernel->dimension);
+    Vector rows[3];
+    for (int axis = 0; axis < 3; axis++)
+        rows[axis] = symmetric_times(inverse, vector_scaled(fit.velocity[axis], scale));
+    const Vector x = rows[0], y = rows[1], z = rows[2];
+    Symmetric strain = {x.x, y.y, z.z, (x.y + y.x) / 2, (x.z + z.x) / 2, (y.z + z.y) / 2};
+    Lanes curl = vector_length((Vector){z.y - y.z, x.z - z.x, y.x - x.y});
+    Matrices matrices = {gradient_correction(inverse, mean_moment(moments, kernel->dimension),
+                                             vector_length(vector_scaled(fit.offset, value_scale))),
+                         symmetric_scaled(strain, trust_in_fit(&fit, rows, curl))};
+    Particles *particles = &hydro->state->particles;
+    store_matrices(hydro->state, group, &matrices);
+
+    /* The rate at which the summed density changes, so that it is predicted well. */
+    Lanes expansion = (float)kernel->dimension * ratio_or_zero(fit.recession, fit.spread);
+    store_field(particles->expansion, group, expansion);
+    Lanes sound_speed = gather_flow(targets.records, group->own_offset).sound_speed;
+    store_field(particles->shock_switch, group,
+                shock_switch(expansion, curl, sound_speed * solution.inverse_support));
+}
+
+/* The part of the recession that no smooth flow explains. That flow is van Leer's mean of what the
+ * two strain rates predict (Frontiere, Raskin & Owen 2017), to within their rounding. */
+INLINE Lanes velocity_jump(const Slopes *ours, const Slopes *theirs, Vector direction,
+                           Lanes distance, Lanes recession)
+{
+    const float rounding = 0x1p-7F;
+    Symmetric probe = symmetric_probe(direction);
+    Lanes a = symmetric_along(ours->matrices.strain, probe) * distance,
+          b = symmetric_along(theirs->matrices.strain, probe) * distance;
+    Lanes smooth = lanes_or_zero(lanes_less(lanes_all(0), a * b), 2 * (a * b) / (a + b));
+    return recession - median((1 - rounding) * smooth, (1 + rounding) * smooth, recession);
+}
+
+/* The moments' inverse times `direction`, times `factor`. */
+INLINE Vector corrected(const Slopes *slopes, Vector direction, Lanes factor)
+{
+    Vector change = symmetric_times(slopes->matrices.correction, direction);
+    return vector_scaled(vector_sum(direction, change), factor);
+}
+
+/* Wadsley et al. (2008): driven by velocities, so gas at rest conducts nothing. A jump far below
+ * the sound speed is noise, and counts for a fifth. */
+INLINE Lanes mixing_speed(Lanes jump, Lanes sound_speed, Lanes approach)
+{
+    const float least_share = 0.2F;
+    Lanes share = lanes_min(least_share + ratio_or_zero(2 * jump, sound_speed), lanes_all(1));
+    return share * lanes_min(jump, sound_speed + approach);
+}
+
+INLINE void add_forces_with(const Kernel kernel, const Hydro *hydro, const Group *group)
+{
+    const Targets targets = targets_of(hydro->neighborhood, group);
+    const Flow own = gather_flow(targets.records, group->own_offset);
+    const Slopes ours = gather_slopes(targets.records, group->own_offset);
+    const float alpha = (float)hydro->params->hydro.alpha, beta = (float)hydro->params->hydro.beta;
+    const float damping = (float)hydro->params->hydro.damping;
+    const float conduction = (float)hydro->params->hydro.conduction;
+    const Signal signal = gas_signal(hydro);
+    Forces forces = {.heating = {0}};
+    for (int round = 0; round < group->rounds; round++) {
+        const Pair pair = pair_of(&targets, round);
+        const Flow other = gather_flow(targets.records, candidates_of(group, round));
+        const Slopes theirs = gather_slopes(targets.records, candidates_of(group, round));
+        Vector direction = vector_scaled(pair.separation, inverse_distance(pair.distance));
+        Vector relative = vector_difference(own.velocity, other.velocity);
+        Lanes recession = vector_dot(relative, direction);
+        Lanes approach = lanes_positive_part(-recession);
+        note_signal(&forces, &signal, &targets, &pair, &own, &other, recession);
+
+        Lanes own_slope = kernel_slope(&kernel, pair.distance, targets.place.inverse_support);
+        Lanes other_slope = kernel_slope(&kernel, pair.distance, pair.inverse_support);
+        Vector own_push = corrected(&ours, direction, pair_pressure(&own, &other) * own_slope);
+        Vector other_push =
+            corrected(&theirs, direction, pair_pressure(&other, &own) * other_slope);
+
+        Lanes shock = (ours.shock + theirs.shock) / 2;
+        Lanes sound_speed = (own.sound_speed + other.sound_speed) / 2;
+        Lanes jump = velocity_jump(&ours, &theirs, direction, pair.distance, recession);
+        Lanes impact = lanes_min(lanes_positive_part(-jump), approach);
+        Lanes coupling = (own_slope + other_slope) / (own.density + other.density);
+        Lanes viscous_push = coupling * ((alpha * shock * sound_speed + beta * impact) * impact -
+                                         damping * sound_speed * jump);
+        Lanes mixing = conduction * mixing_speed(lanes_abs(jump), sound_speed, approach);
+
+        Vector push = vector_add_scaled(vector_sum(own_push, other_push), viscous_push, direction);
+        forces.acceleration = vector_add_scaled(forces.acceleration, pair.mass, push);
+        forces.heating -=
+            pair.mass * (vector_dot(relative, own_push) + 0.5F * viscous_push * recession +
+                         mixing * coupling * (ours.energy - theirs.energy));
+    }
+    finish_forces(hydro, group, &forces);
+}
+
+static void add_forces(const void *context, const Group *group)
+{
+    const Hydro *hydro = context;
+    WITH_KERNEL(hydro->gradient_kernel, add_forces_with, hydro, group);
+}
+
+const Scheme LANES_NAME(modern_scheme) = {.field_groups = FIELDS_GAS | FIELDS_JERK | FIELDS_MODERN,
+                                          .record_floats = MODERN_FLOATS,
+                                          .describe = describe,
+                                          .mirror = mirror,
+                                          .density = find_density,
+                                          .forces = add_forces};

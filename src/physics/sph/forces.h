@@ -1,0 +1,61 @@
+/* What the force passes of all schemes add up, and the step that it allows; for *.lanes.c files. */
+#ifndef ASPHODEL_PHYSICS_SPH_FORCES_H
+#define ASPHODEL_PHYSICS_SPH_FORCES_H
+
+#include "physics/sph/record.h"
+
+typedef struct {
+    Vector acceleration;
+    Lanes heating;
+    Lanes signal_speed; /* the largest over the neighbors */
+    Lanes ticks_left;   /* likewise */
+} Forces;
+
+/* What the speed between two particles adds to the signal speed of Monaghan (1997). */
+typedef struct {
+    float approach, motion;
+} Signal;
+
+static const Signal PLAIN_SIGNAL = {.approach = 3};
+
+/* The quadratic viscosity has to stay stable. And where work turns into heat, the energy is kept
+ * only if the steps are short and even on both sides of a shock, so any brisk motion counts. */
+INLINE Signal gas_signal(const Hydro *hydro)
+{
+    const float brisk = 24;
+    return (Signal){MAX(PLAIN_SIGNAL.approach, 1.5F * (float)hydro->params->hydro.beta),
+                    hydro->params->eos.type == EOS_IDEAL ? brisk : 0};
+}
+
+/* For each pair of a force pass. `recession` is the speed at which the two move apart. */
+INLINE void note_signal(Forces *forces, const Signal *signal, const Targets *targets,
+                        const Pair *pair, const Flow *own, const Flow *other, Lanes recession)
+{
+    Mask neighbors = are_neighbors(targets, pair);
+    Lanes sound = own->sound_speed + other->sound_speed;
+    Lanes beyond_slow = lanes_positive_part(signal->motion * lanes_abs(recession) - sound);
+    Lanes speed = sound + signal->approach * lanes_positive_part(-recession) +
+                  lanes_min(beyond_slow, 3 * sound);
+    /* From beyond the target's support, a signal has farther to go. */
+    speed /= lanes_max(pair->distance * targets->place.inverse_support, lanes_all(1));
+    forces->signal_speed =
+        lanes_select(neighbors, lanes_max(speed, forces->signal_speed), forces->signal_speed);
+    forces->ticks_left = lanes_select(neighbors, lanes_max(other->ticks_left, forces->ticks_left),
+                                      forces->ticks_left);
+}
+
+INLINE void finish_forces(const Hydro *hydro, const Group *group, const Forces *forces)
+{
+    Particles *particles = &hydro->state->particles;
+    add_to_field(particles->next_acceleration[0], group, forces->acceleration.x);
+    add_to_field(particles->next_acceleration[1], group, forces->acceleration.y);
+    add_to_field(particles->next_acceleration[2], group, forces->acceleration.z);
+    add_to_field(particles->next_heating, group, forces->heating);
+    store_field(particles->latest_neighbor, group, forces->ticks_left);
+    add_to_field(particles->work, group, 2 * lanes_from_int(lanes_load_int(group->list_length)));
+    Lanes step = (float)hydro->params->time.courant * load_field(particles->support, group) /
+                 forces->signal_speed;
+    limit_steps(particles, group, step, CRITERION_COURANT);
+}
+
+#endif

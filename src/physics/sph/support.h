@@ -1,0 +1,129 @@
+/* The support radius and the density, solved together; for *.lanes.c files. */
+#ifndef ASPHODEL_PHYSICS_SPH_SUPPORT_H
+#define ASPHODEL_PHYSICS_SPH_SUPPORT_H
+
+#include "physics/sph/kernel_shape.h"
+#include "physics/sph/record.h"
+
+/* One round of the density pass, kept in the group's scratch for the loops that follow. */
+typedef struct {
+    Vector separation;
+    Lanes distance, mass;
+} KeptPair;
+
+_Static_assert(sizeof(KeptPair) == SCRATCH_PER_ROUND * sizeof(Lanes), "a round's scratch");
+
+/* The sums of m w and of -m q dw/dq; the second is the first's derivative by ln H. */
+typedef struct {
+    Lanes weight, growth;
+} KernelSums;
+
+INLINE void add_to_sums(KernelSums *sums, const Kernel *kernel, const KeptPair *pair,
+                        Lanes inverse_support)
+{
+    Lanes q = pair->distance * inverse_support;
+    Shape shape = kernel_shape(kernel, q);
+    sums->weight += pair->mass * shape.value;
+    sums->growth += pair->mass * q * shape.slope;
+}
+
+/* Newton's method on the weight, which rises with H, kept within a bracket. */
+typedef struct {
+    Lanes support, lower, upper;
+    Lanes limit;     /* beyond which the candidates may be incomplete */
+    Mask open_above; /* `upper` is only the limit */
+    Mask searching, at_limit;
+} Iteration;
+
+INLINE void iterate(Iteration *it, const KernelSums *sums, Lanes wanted, float tolerance,
+                    bool bisect)
+{
+    Lanes excess = sums->weight - wanted;
+    Mask too_small = lanes_less(excess, lanes_all(0));
+    it->searching &= lanes_less(tolerance * wanted, lanes_abs(excess));
+    it->at_limit |= it->searching & too_small & lanes_at_most(it->limit, it->support);
+    it->lower = lanes_select(too_small, it->support, it->lower);
+    it->upper = lanes_select(too_small, it->upper, it->support);
+    it->open_above &= too_small;
+    Mask room = lanes_less(it->lower, 0.999999F * it->upper) | it->open_above;
+    it->searching &= room & ~it->at_limit;
+
+    Lanes newton = it->support - it->support * excess / sums->growth;
+    Mask inside = lanes_less(it->lower, newton) & lanes_less(newton, it->upper);
+    Lanes safe = lanes_select(it->open_above, it->upper, (it->lower + it->upper) / 2);
+    it->support = lanes_select(it->searching, bisect ? safe : lanes_select(inside, newton, safe),
+                               it->support);
+}
+
+typedef struct {
+    Lanes inverse_support, density, grad_h;
+} Solution;
+
+/* Stores the targets' support, density and grad_h, and how each search ended. A target that needs
+ * more than its margin gets a larger support to start from, and comes back in another sweep. */
+INLINE Solution solve_support_with(const Kernel kernel, const Hydro *hydro, const Targets *targets)
+{
+    /* Newton's method can cycle where a clump sits at the edge of the support. */
+    enum { NEWTON_ONLY = 6 };
+    const Group *group = targets->group;
+    Particles *particles = &hydro->state->particles;
+    KeptPair *kept = group->scratch;
+
+    Lanes inverse_support = targets->place.inverse_support;
+    KernelSums sums = {{0}, {0}};
+    for (int round = 0; round < group->rounds; round++) {
+        Pair pair = pair_of(targets, round);
+        kept[round] = (KeptPair){pair.separation, pair.distance, pair.mass};
+        add_to_sums(&sums, &kernel, &kept[round], inverse_support);
+    }
+
+    Lanes largest = lanes_all(hydro->state->support_law.largest);
+    Lanes smallest = lanes_all(0x1p-16F * targets->cell[0]);
+    Lanes wanted = targets->place.mass *
+                   (float)(hydro->neighbors / (unit_ball_volume(kernel.dimension) * kernel.norm));
+    Iteration it = {.support = load_field(particles->support, group),
+                    .open_above = mask_from_bits(ALL_LANES),
+                    .searching = mask_from_bits(hydro->fixed_support ? 0 : ALL_LANES)};
+    it.limit = it.upper = lanes_min(it.support * SUPPORT_MARGIN, largest);
+    for (int count = 0;; count++) {
+        it.searching &= lanes_less(smallest, it.support);
+        iterate(&it, &sums, wanted, (float)hydro->params->kernel.tolerance,
+                count >= NEWTON_ONLY && count % 2 == 0);
+        if (!mask_bits(it.searching))
+            break;
+        inverse_support = 1 / it.support;
+        sums = (KernelSums){{0}, {0}};
+        for (int round = 0; round < group->rounds; round++)
+            add_to_sums(&sums, &kernel, &kept[round], inverse_support);
+    }
+
+    Mask outgrown = it.at_limit & lanes_less(it.support, largest);
+    Lanes wider = 1 + lanes_min((wanted - sums.weight) / sums.growth, lanes_all(0.5F));
+    store_field(particles->support, group,
+                lanes_select(outgrown, lanes_min(it.support * wider, largest), it.support));
+    Solution solution = {inverse_support,
+                         sums.weight * kernel_value_scale(&kernel, inverse_support), lanes_all(1)};
+    /* Springel & Hernquist (2002). A support at its cap no longer follows the density. */
+    if (hydro->params->hydro.grad_h && !hydro->fixed_support)
+        solution.grad_h =
+            lanes_select(~it.at_limit & lanes_less(lanes_all(0), sums.growth),
+                         (float)kernel.dimension * sums.weight / sums.growth, solution.grad_h);
+    store_field(particles->density, group, solution.density);
+    store_field(particles->grad_h, group, solution.grad_h);
+
+    uint8_t *outcomes = hydro->outcomes.items + group->place;
+    unsigned real = (1U << group->count) - 1;
+    memset(outcomes, SUPPORT_SOLVED, (size_t)group->count);
+    FOR_EACH_BIT (l, mask_bits(it.at_limit) & real)
+        outcomes[l] = mask_bits(outgrown) >> l & 1 ? SUPPORT_OUTGROWN : SUPPORT_CAPPED;
+    FOR_EACH_BIT (l, mask_bits(lanes_at_most(it.support, smallest)) & real)
+        outcomes[l] = SUPPORT_NONE;
+    return solution;
+}
+
+INLINE Solution solve_support(const Hydro *hydro, const Targets *targets)
+{
+    return WITH_KERNEL(hydro->kernel, solve_support_with, hydro, targets);
+}
+
+#endif

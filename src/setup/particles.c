@@ -1,0 +1,234 @@
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/log.h"
+#include "base/portable_math.h"
+#include "io/initial_conditions.h"
+#include "params/read.h"
+#include "physics/liquid/liquid.h"
+#include "physics/walls/walls.h"
+#include "setup/filling.h"
+#include "setup/relax.h"
+#include "setup/setup.h"
+#include "setup/units.h"
+
+/* In box sizes. Round-off puts particles just outside a box; a wrong box puts them farther. */
+static const double far_outside = 1e-3;
+
+/* Of a liquid, relative to its rest density. */
+static const double most_compression = 100;
+
+/* Leaves room for the products that statistics and the internal units are made of. */
+static const double largest_value = 1e100;
+
+static bool is_moderate(double value)
+{
+    return fabs(value) <= largest_value;
+}
+
+/* What the source's thermal variable is multiplied by. */
+static double thermal_factor(const Params *params, const SetHeader *source, Units factor)
+{
+    if (source->energy_is_temperature)
+        return setup_energy_per_kelvin(params);
+    double speed = factor.length / factor.time;
+    double density = factor.mass / (factor.length * factor.length * factor.length);
+    if (source->energy_is_entropy && density != 1)
+        return speed * speed * portable_pow(density, 1 - params->eos.gamma);
+    return speed * speed;
+}
+
+static bool convert_units(MPI_Comm comm, const Params *params, const SetHeader *source,
+                          ParticleSet *set, Error *error)
+{
+    Units factor = setup_conversion(params, source);
+    double speed = factor.length / factor.time;
+    double thermal = thermal_factor(params, source, factor);
+    for (size_t i = 0; i < set->count; i++) {
+        set->mass[i] *= factor.mass;
+        set->internal_energy[i] *= thermal;
+        bool fits =
+            is_moderate(set->mass[i]) && set->mass[i] > 0 && is_moderate(set->internal_energy[i]);
+        for (int axis = 0; axis < 3; axis++) {
+            set->position[i][axis] *= factor.length;
+            set->velocity[i][axis] *= speed;
+            fits =
+                fits && is_moderate(set->position[i][axis]) && is_moderate(set->velocity[i][axis]);
+        }
+        if (!fits) {
+            params_refuse(params, "units.length", error,
+                          "particle %" PRIu64 " has a position, velocity, mass or energy beyond "
+                          "%g in the run's units, or a mass of 0",
+                          set->id[i], largest_value);
+            break;
+        }
+    }
+    return error_agree(comm, error);
+}
+
+/* Only a liquid that integrates its density starts from the given one. */
+static bool convert_densities(MPI_Comm comm, const Params *params, const SetHeader *source,
+                              ParticleSet *set, Error *error)
+{
+    if (!liquid_evolves_density(params)) {
+        free(set->density);
+        set->density = NULL;
+    }
+    Units factor = setup_conversion(params, source);
+    double scale = factor.mass;
+    for (int axis = 0; axis < params->kernel.dim; axis++)
+        scale /= factor.length;
+    for (size_t i = 0; set->density && i < set->count; i++) {
+        double density = set->density[i] *= scale, ratio = density / params->eos.rest_density;
+        if (set->type[i] == TYPE_GAS && density != 0 &&
+            !(ratio < most_compression && ratio > 1 / most_compression)) {
+            params_refuse(params, "eos.rest_density", error,
+                          "particle %" PRIu64 " has Density = %.4g, and eos.rest_density is %.4g; "
+                          "check the units, or leave Density out of the file",
+                          set->id[i], density, params->eos.rest_density);
+            break;
+        }
+    }
+    return error_agree(comm, error);
+}
+
+static void heat_cold_gas(MPI_Comm comm, const Params *params, const Setup *setup, ParticleSet *set)
+{
+    int64_t cold = 0;
+    for (size_t i = 0; i < set->count; i++)
+        cold += set->type[i] == TYPE_GAS && set->internal_energy[i] == 0;
+    cold = comm_sum(comm, cold);
+    bool all_cold = cold > 0 && cold == setup->counts[TYPE_GAS];
+    double temperature = params->initial_conditions.temperature;
+    if (isnan(temperature)) {
+        if (all_cold && !setup->problem)
+            log_warning(comm, "the internal energy is zero everywhere, so the gas starts cold; "
+                              "initial_conditions.temperature would give it a temperature");
+        return;
+    }
+    if (all_cold)
+        set->header.energy_is_entropy = false;
+    if (cold == 0 || set->header.energy_is_entropy) {
+        log_warning(comm, "initial_conditions.temperature has no effect: it is for gas whose "
+                          "internal energy is zero or absent");
+        return;
+    }
+    double energy = temperature * setup_energy_per_kelvin(params);
+    for (size_t i = 0; i < set->count; i++)
+        if (set->type[i] == TYPE_GAS && set->internal_energy[i] == 0)
+            set->internal_energy[i] = energy;
+    log_info(comm, "%" PRId64 " gas particles start at %.4g K", cold, temperature);
+}
+
+/* They play no part where the pressure follows from the density alone. */
+static void forget_energies(ParticleSet *set)
+{
+    set->header.energy_is_entropy = false;
+    for (size_t i = 0; i < set->count; i++)
+        set->internal_energy[i] = 0;
+}
+
+static bool extends_along(MPI_Comm comm, const ParticleSet *set, int axis)
+{
+    double lowest = INFINITY;
+    double highest = -INFINITY;
+    for (size_t i = 0; i < set->count; i++) {
+        lowest = fmin(lowest, set->position[i][axis]);
+        highest = fmax(highest, set->position[i][axis]);
+    }
+    lowest = comm_min(comm, lowest);
+    return comm_max(comm, highest) > lowest;
+}
+
+/* GADGET-4 lets a line or a plane lie along any axes. */
+static bool check_orientation(MPI_Comm comm, const Params *params, const SetHeader *source,
+                              const ParticleSet *set, Error *error)
+{
+    int dimension = (int)params->kernel.dim, unused = -1;
+    if (!source->has_dimension || source->dimension != dimension || dimension == 3)
+        return true;
+    for (int axis = 0; axis < 3; axis++) {
+        bool extends = extends_along(comm, set, axis);
+        if (axis < dimension && !extends)
+            unused = axis;
+        else if (axis >= dimension && extends && unused >= 0)
+            return params_refuse(params, "initial_conditions.file", error,
+                                 "the particles extend along %c and not along %c, but a run in %dD "
+                                 "uses the first axes; swap the two in the file",
+                                 "xyz"[axis], "xyz"[unused], dimension);
+    }
+    return true;
+}
+
+static void flatten_axis(MPI_Comm comm, ParticleSet *set, int axis)
+{
+    bool extends = extends_along(comm, set, axis);
+    bool moves = false;
+    for (size_t i = 0; i < set->count; i++) {
+        moves = moves || set->velocity[i][axis] != 0;
+        set->position[i][axis] = set->velocity[i][axis] = 0;
+    }
+    if (comm_any(comm, moves) || extends)
+        log_warning(comm,
+                    "the run has %d dimensions, so positions and velocities along %c are lost",
+                    set->header.dimension, "xyz"[axis]);
+}
+
+static void report_outsiders(MPI_Comm comm, const ParticleSet *set)
+{
+    int64_t outsiders = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        bool outside = false;
+        for (int axis = 0; axis < 3; axis++) {
+            double size = set->header.box_size[axis];
+            double x = set->position[i][axis];
+            if (set->header.periodic[axis])
+                outside = outside || x < -far_outside * size || x > (1 + far_outside) * size;
+        }
+        outsiders += outside;
+    }
+    outsiders = comm_sum(comm, outsiders);
+    if (outsiders > 0)
+        log_warning(comm,
+                    "%" PRId64 " particles lie outside the periodic box and are wrapped into it; "
+                    "for an isolated system, set box.boundaries to open",
+                    outsiders);
+}
+
+bool setup_particles(MPI_Comm comm, Params *params, const Setup *setup, ParticleSet *set,
+                     Error *error)
+{
+    *set = (ParticleSet){.header = setup->source};
+    if (setup->problem) {
+        problem_generate(comm, setup->problem, params, set);
+        if (!relax_problem(comm, setup->problem, params, set, error))
+            return false;
+    } else if (!initial_conditions_read(comm, params->initial_conditions.file,
+                                        params->eos.type == EOS_IDEAL, set, error)) {
+        return false;
+    }
+    SetHeader source = set->header;
+    if (!check_orientation(comm, params, &source, set, error) ||
+        !convert_units(comm, params, &source, set, error) ||
+        !convert_densities(comm, params, &source, set, error)) {
+        particle_set_free(set);
+        return false;
+    }
+    set->header = setup->header;
+    set->header.energy_is_entropy = source.energy_is_entropy;
+    if (params->eos.type == EOS_IDEAL)
+        heat_cold_gas(comm, params, setup, set);
+    else
+        forget_energies(set);
+    for (int axis = set->header.dimension; axis < 3; axis++)
+        flatten_axis(comm, set, axis);
+    if ((setup->box_is_guessed && !setup_check_filling(comm, params, set, error)) ||
+        !walls_check_particles(comm, params, set, error)) {
+        particle_set_free(set);
+        return false;
+    }
+    report_outsiders(comm, set);
+    walls_make_room(comm, params, set);
+    liquid_suggest_clamp(comm, params, set);
+    return true;
+}

@@ -1,0 +1,193 @@
+#include "setup/setup.h"
+
+#include <math.h>
+
+#include "io/initial_conditions.h"
+#include "io/snapshot.h"
+#include "params/read.h"
+#include "physics/liquid/liquid.h"
+#include "physics/sph/eos.h"
+#include "physics/sph/gas_params.h"
+#include "physics/walls/walls.h"
+#include "setup/check_settings.h"
+#include "setup/relax.h"
+#include "setup/stated.h"
+#include "setup/units.h"
+
+enum { STATISTICS_ROWS = 50 };
+
+static bool describe_source(MPI_Comm comm, Params *params, Setup *setup, Error *error)
+{
+    if (params->initial_conditions.file)
+        return relax_check(comm, NULL, params, error) &&
+               initial_conditions_describe(comm, params->initial_conditions.file,
+                                           params->eos.type == EOS_IDEAL, &setup->source,
+                                           setup->counts, error) &&
+               setup_check_stated(comm, params, &setup->source, error);
+    if (!params->initial_conditions.problem)
+        return params_refuse(params, "initial_conditions.file", error,
+                             "initial_conditions needs a file or a problem");
+    setup->problem = problem_select(params, error);
+    if (setup->problem)
+        problem_describe(comm, setup->problem, params, &setup->source, setup->counts);
+    return setup->problem && relax_check(comm, setup->problem, params, error);
+}
+
+static bool check_source(const Params *params, const Setup *setup, Error *error)
+{
+    const char *key = setup->problem ? "initial_conditions.resolution" : "initial_conditions.file";
+    const char *name =
+        setup->problem ? params->initial_conditions.problem : params->initial_conditions.file;
+    bool has_particles = false;
+    for (int type = 0; type < PARTICLE_TYPES; type++)
+        has_particles = has_particles || setup->counts[type] > 0;
+    if (!has_particles)
+        return params_refuse(params, key, error, "%s holds no particles", name);
+    if (setup->source.cosmological && !params->initial_conditions.take_as_static)
+        return params_refuse(params, key, error,
+                             "%s is cosmological (its scale factor is %.4g), and a run has "
+                             "no expansion; initial_conditions.take_as_static runs it as it stands",
+                             name, setup->source.time);
+    return true;
+}
+
+static bool resolve_start(Params *params, const SetHeader *source, Error *error)
+{
+    double start = source->cosmological ? 0 : source->time * setup_conversion(params, source).time;
+    if (!isfinite(start) && !params_has(params, "time.start"))
+        return params_refuse(params, "initial_conditions.file", error,
+                             "the initial conditions have Time = %g; set time.start", start);
+    params_suggest(params, "time.start", "%.17g", start);
+    return true;
+}
+
+static void suggest_size(Params *params, const SetHeader *source)
+{
+    double scale = setup_conversion(params, source).length;
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
+    bool any = false;
+    for (int axis = 0; axis < 3; axis++) {
+        double size = source->box_size[axis] * scale;
+        bool is_size = isnormal(size) && size > 0;
+        fprintf(out, is_size ? "%.17g, " : "null, ", size);
+        any = any || is_size;
+    }
+    char *list = memory_stream_finish(&text);
+    if (any)
+        params_suggest(params, "box.size", "[%s]", list);
+    free(list);
+}
+
+static void suggest_boundaries(Params *params, const SetHeader *source)
+{
+    const char *names[3];
+    for (int axis = 0; axis < 3; axis++) {
+        /* A periodic axis that is stated without a size is refused later, not opened. */
+        bool has_size = !isnan(params->box.size[axis]);
+        bool periodic = axis < params->kernel.dim &&
+                        (source->has_boundaries
+                             ? source->periodic[axis] && (has_size || axis < source->dimension)
+                             : has_size);
+        names[axis] =
+            boundary_name(periodic ? BOUNDARY_PERIODIC : boundary_with_walls(source->walls[axis]));
+    }
+    params_suggest(params, "box.boundaries", "[%s, %s, %s]", names[0], names[1], names[2]);
+}
+
+static bool check_axes(const Params *params, const char *key, Error *error)
+{
+    int given = (int)params_length(params, key);
+    int dimension = (int)params->kernel.dim;
+    return given == 0 || given >= dimension ||
+           params_refuse(params, key, error, "%s lists %d of the %d axes", key, given, dimension);
+}
+
+static bool resolve_box(Params *params, const SetHeader *source, Error *error)
+{
+    bool has_dimension = source->dimension >= 1 && source->dimension <= 3;
+    params_suggest(params, "kernel.dim", "%d", has_dimension ? source->dimension : 3);
+    if (!check_axes(params, "box.size", error) || !check_axes(params, "box.boundaries", error))
+        return false;
+    suggest_size(params, source);
+    suggest_boundaries(params, source);
+    for (int axis = 0; axis < params->kernel.dim; axis++) {
+        Boundary boundary = params->box.boundaries[axis];
+        if ((boundary == BOUNDARY_PERIODIC || boundary_wall(boundary, WALL_HIGH)) &&
+            isnan(params->box.size[axis]))
+            return params_refuse(params, "box.boundaries", error,
+                                 "the %c axis is not open, so it needs box.size, which the initial "
+                                 "conditions do not give",
+                                 "xyz"[axis]);
+    }
+    return walls_resolve_params(params, error);
+}
+
+void setup_suggest_kernel(Params *params)
+{
+    gas_suggest_kernel(params);
+    /* Müller et al. (2003): under poly6's own gradient, particles pair. */
+    if (params->kernel.family == KERNEL_POLY6)
+        params_suggest(params, "kernel.gradient_family", "spiky");
+}
+
+static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
+{
+    gas_choose_scheme(params);
+    setup_suggest_gamma(params, &setup->source);
+    if (!check_source(params, setup, error) ||
+        !setup_resolve_units(comm, params, &setup->source, error) ||
+        !resolve_start(params, &setup->source, error) ||
+        !resolve_box(params, &setup->source, error) || !liquid_resolve_params(params, error) ||
+        !gas_resolve_params(params, error) || !eos_resolve_params(params, error) ||
+        !check_settings(comm, params, setup->counts, error) ||
+        !snapshot_check_params(params, error))
+        return false;
+    setup_suggest_kernel(params);
+    params_suggest(params, "output.statistics_interval", "%.17g",
+                   (params->time.end - params->time.start) / STATISTICS_ROWS);
+    setup->header = setup_header(params);
+    if (setup->counts[TYPE_GAS] > 0 && !eos_is_liquid(params->eos.type))
+        setup_show_molecular_weight(comm, params);
+    return true;
+}
+
+bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
+{
+    *setup = (Setup){0};
+    if (!describe_source(comm, params, setup, error))
+        return false;
+    setup->box_is_guessed = !setup->source.has_boundaries &&
+                            !params_has(params, "box.boundaries") &&
+                            !params_has(params, "box.size");
+    if (!complete(comm, params, setup, error))
+        return false;
+    if (!setup->problem)
+        setup_report_differences(comm, params, &setup->source);
+    return true;
+}
+
+bool setup_resolve_again(MPI_Comm comm, Params *params, Setup *setup, Error *error)
+{
+    if (params->initial_conditions.problem)
+        setup->problem = problem_select(params, error);
+    return error->status == STATUS_OK && complete(comm, params, setup, error);
+}
+
+SetHeader setup_header(const Params *params)
+{
+    SetHeader header = {.time = params->time.start,
+                        .dimension = (int)params->kernel.dim,
+                        .has_boundaries = true,
+                        .has_units = true,
+                        .units = setup_units(params)};
+    for (int axis = 0; axis < 3; axis++) {
+        header.box_size[axis] = isnan(params->box.size[axis]) ? 0 : params->box.size[axis];
+        header.periodic[axis] =
+            axis < header.dimension && params->box.boundaries[axis] == BOUNDARY_PERIODIC;
+        for (int side = 0; side < WALL_SIDES && axis < header.dimension; side++)
+            header.walls[axis][side] = boundary_wall(params->box.boundaries[axis], side);
+    }
+    header_state_physics(&header, params);
+    return header;
+}

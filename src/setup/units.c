@@ -1,0 +1,103 @@
+#include "setup/units.h"
+
+#include <math.h>
+
+#include "base/constants.h"
+#include "base/log.h"
+#include "params/read.h"
+#include "physics/gravity/external.h"
+#include "setup/partial_units.h"
+#include "setup/setup.h"
+
+Units setup_units(const Params *params)
+{
+    double length = params->units.length;
+    double time = isnan(params->units.time) ? length / params->units.velocity : params->units.time;
+    return (Units){length, params->units.mass, time};
+}
+
+Units setup_conversion(const Params *params, const SetHeader *source)
+{
+    if (!source->has_units)
+        return (Units){1, 1, 1};
+    Units run = setup_units(params);
+    return (Units){source->units.length / run.length, source->units.mass / run.mass,
+                   source->units.time / run.time};
+}
+
+double setup_energy_per_kelvin(const Params *params)
+{
+    Units units = setup_units(params);
+    double speed = units.length / units.time;
+    double particle_mass = params->eos.mean_molecular_weight * CGS_PROTON_MASS;
+    return CGS_BOLTZMANN_CONSTANT / ((params->eos.gamma - 1) * particle_mass) / (speed * speed);
+}
+
+void setup_show_molecular_weight(MPI_Comm comm, const Params *params)
+{
+    log_info(comm, "Temperatures are those of gas with a mean molecular weight of %.6g%s",
+             params->eos.mean_molecular_weight,
+             params_has(params, "eos.mean_molecular_weight")
+                 ? ""
+                 : ", unless eos.mean_molecular_weight is set");
+}
+
+static bool is_positive(double value)
+{
+    return isnormal(value) && value > 0;
+}
+
+static bool are_usable(Units units)
+{
+    return is_positive(units.length) && is_positive(units.mass) && is_positive(units.time) &&
+           is_positive(units.length / units.time);
+}
+
+static void warn_of_assumed_units(MPI_Comm comm, const Params *params, const SetHeader *source)
+{
+    bool are_known = source->has_units || params_has(params, "units.length") ||
+                     params_has(params, "units.mass") || params_has(params, "units.velocity") ||
+                     params_has(params, "units.time");
+    bool uses_constant = params->gravity.self || external_has_mass(params);
+    if (!are_known && uses_constant && !params_has(params, "gravity.constant"))
+        log_warning(comm, "the initial conditions state no units, so G has its cgs value; set "
+                          "units or gravity.constant if that is not meant");
+}
+
+static void report_conversion(MPI_Comm comm, Units factor)
+{
+    if (factor.length != 1 || factor.mass != 1 || factor.time != 1)
+        log_info(comm,
+                 "The initial conditions state other units than the run's, and are multiplied by "
+                 "%.4g (length), %.4g (mass) and %.4g (time)",
+                 factor.length, factor.mass, factor.time);
+}
+
+bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source, Error *error)
+{
+    Units given = source->has_units ? source->units : (Units){1, 1, 1};
+    if (!are_usable(given))
+        return params_refuse(params, "initial_conditions.file", error,
+                             "the initial conditions state impossible units: %g cm, %g g, %g s",
+                             given.length, given.mass, given.time);
+    warn_of_assumed_units(comm, params, source);
+    partial_units_suggest(params, &source->partial_units);
+    params_suggest(params, "units.length", "%.17g", given.length);
+    params_suggest(params, "units.mass", "%.17g", given.mass);
+    /* Both keep the source's unit of speed; the first also keeps its unit of time to the bit. */
+    if (params->units.length == given.length)
+        params_suggest(params, "units.time", "%.17g", given.time);
+    else
+        params_suggest(params, "units.velocity", "%.17g", given.length / given.time);
+
+    Units units = setup_units(params);
+    double constant = gravitational_constant_in(units, CGS_GRAVITATIONAL_CONSTANT);
+    if (!are_usable(units) || !are_usable(setup_conversion(params, source)) ||
+        !is_positive(constant))
+        return params_refuse(params, "units.length", error,
+                             "units of %g cm, %g g and %g s are beyond double precision",
+                             units.length, units.mass, units.time);
+    params_suggest(params, "gravity.constant", "%.17g", constant);
+    report_conversion(comm, setup_conversion(params, source));
+    return partial_units_check(params, &source->partial_units, units, error);
+}

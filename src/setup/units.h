@@ -1,0 +1,20 @@
+/* The run's units, and the way to them from those of the initial conditions. */
+#ifndef ASPHODEL_SETUP_UNITS_H
+#define ASPHODEL_SETUP_UNITS_H
+
+#include "base/error.h"
+#include "particles/particle_set.h"
+
+/* Suggests the units that the user left out, and gravity.constant. */
+bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source, Error *error);
+
+Units setup_units(const Params *params);
+
+/* What a length, mass or time of the source is multiplied by. A source that states no units is
+ * taken to be in the run's. */
+Units setup_conversion(const Params *params, const SetHeader *source);
+
+/* Every command that converts between temperature and energy has said this first. */
+void setup_show_molecular_weight(MPI_Comm comm, const Params *params);
+
+#endif
