@@ -96,7 +96,7 @@ static bool write_hdf5(MPI_Comm comm, const char *path, const ParticleFile *sour
         .parameters = parameters,
         .header = translation->header,
         .exponents = translation->exponents,
-        .quantities = source->available,
+        .columns = source->available,
         .lossless = true,
         .plain_gadget = target == TO_GADGET_HDF5,
         .kernel_gamma = source->kernel_gamma > 0 ? source->kernel_gamma : cubic_spline.swift_gamma,

@@ -63,6 +63,6 @@ static bool read_rescaled(const void *holder, size_t first, ParticleBatch *batch
 
 Stream rescaling_stream(const Rescaling *rescaling)
 {
-    return (Stream){rescaling->source.spans, rescaling->source.span_count, read_rescaled,
-                    rescaling};
+    return (Stream){rescaling->source.spans, rescaling->source.span_count, read_rescaled, rescaling,
+                    rescaling->source.extras};
 }

@@ -26,7 +26,7 @@ ScaleExponents comoving_gadget_exponents(void);
 void scale_exponents_join(ScaleExponents *exponents, QuantitySet *seen, Quantity quantity,
                           double exponent);
 
-/* A stream whose values are those of another, in other exponents. */
+/* A stream whose values are those of another, in other exponents. Extras stay as they are. */
 typedef struct {
     Stream source;
     double factors[QUANTITY_COUNT];

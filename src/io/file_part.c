@@ -14,9 +14,10 @@ bool looks_cosmological(double time, double redshift, double omega_matter, doubl
 
 ParticleBatch batch_slice(const ParticleBatch *batch, size_t first, size_t count)
 {
-    ParticleBatch slice = {.count = count, .id = batch->id + first, .type = batch->type + first};
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (batch->values[q])
-            slice.values[q] = batch->values[q] + first * (size_t)quantity_table[q].components;
+    ParticleBatch slice = {count, batch->id + first, batch->type + first, batch->extras, {NULL}};
+    for (int column = 0; column < column_count(batch->extras); column++)
+        if (batch->values[column])
+            slice.values[column] =
+                batch->values[column] + first * (size_t)column_components(batch->extras, column);
     return slice;
 }

@@ -17,12 +17,15 @@ static bool open_file(MPI_Comm comm, const char *path, bool needs_energy, Partic
 }
 
 bool initial_conditions_describe(MPI_Comm comm, const char *path, bool needs_energy,
-                                 SetHeader *header, int64_t counts[PARTICLE_TYPES], Error *error)
+                                 SetHeader *header, int64_t counts[PARTICLE_TYPES],
+                                 Catalog *catalog, Error *error)
 {
     ParticleFile file;
     bool opened = open_file(comm, path, needs_energy, &file, error);
     *header = file.header;
     memcpy(counts, file.counts, sizeof file.counts);
+    if (catalog)
+        *catalog = opened ? particle_file_catalog(comm, &file) : (Catalog){0};
     particle_file_close(&file);
     return opened;
 }
@@ -56,6 +59,13 @@ static Flaw flaw_of(const ParticleSet *set, size_t i)
     if (!isfinite(set->internal_energy[i]) || set->internal_energy[i] < 0)
         return (Flaw){energy_name(&set->header), set->internal_energy[i],
                       "finite and not negative"};
+    for (size_t extra = 0; extra < set->extras.count; extra++) {
+        const QuantityRow *row = &set->extras.rows[extra];
+        const double *values = set->extra_values[extra] + i * (size_t)row->components;
+        for (int c = 0; c < row->components; c++)
+            if (!isfinite(values[c]))
+                return (Flaw){row->name, values[c], "finite"};
+    }
     return (Flaw){0};
 }
 
@@ -84,7 +94,12 @@ static bool read_share(MPI_Comm comm, const ParticleFile *file, bool needs_energ
 {
     set->header = file->header;
     particle_set_allocate(set, (size_t)file->share.count);
-    ParticleBatch batch = {.count = set->count, .id = set->id, .type = set->type};
+    if (file->extras)
+        particle_set_allocate_extras(set, file->extras);
+    ParticleBatch batch = {
+        .count = set->count, .id = set->id, .type = set->type, .extras = file->extras};
+    for (size_t extra = 0; extra < set->extras.count; extra++)
+        batch.values[FIRST_EXTRA + extra] = set->extra_values[extra];
     batch.values[QUANTITY_POSITION] = (double *)set->position;
     batch.values[QUANTITY_VELOCITY] = (double *)set->velocity;
     batch.values[QUANTITY_MASS] = set->mass;
@@ -119,12 +134,13 @@ static void report_recomputed(MPI_Comm comm, const ParticleFile *file, bool need
     free(names);
 }
 
-bool initial_conditions_read(MPI_Comm comm, const char *path, bool needs_energy, ParticleSet *set,
-                             Error *error)
+bool initial_conditions_read(MPI_Comm comm, const char *path, bool needs_energy,
+                             const Extras *wanted, ParticleSet *set, Error *error)
 {
     ParticleFile file;
     *set = (ParticleSet){0};
     bool read = open_file(comm, path, needs_energy, &file, error) &&
+                (!wanted || particle_file_select(comm, &file, wanted, error)) &&
                 read_share(comm, &file, needs_energy, set, error) &&
                 check_values(comm, path, set, error);
     if (read) {

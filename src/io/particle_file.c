@@ -168,7 +168,7 @@ static bool read_stored_ids(const void *holder, size_t first, ParticleBatch *bat
 
 static bool find_largest_id(MPI_Comm comm, const ParticleFile *file, Error *error)
 {
-    Stream stream = {&file->share, 1, read_stored_ids, file};
+    Stream stream = {&file->share, 1, read_stored_ids, file, NULL};
     StreamCursor cursor = stream_start(&stream, 0);
     uint64_t largest = 0;
     while (stream_next(&cursor, error))
@@ -214,10 +214,11 @@ static bool read_batch(const void *holder, size_t first, ParticleBatch *batch, E
 {
     const ParticleFile *file = holder;
     int64_t start = file->share.first + (int64_t)first;
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (batch->values[q])
-            memset(batch->values[q], 0,
-                   batch->count * (size_t)quantity_table[q].components * sizeof(double));
+    for (int column = 0; column < column_count(batch->extras); column++)
+        if (batch->values[column])
+            memset(batch->values[column], 0,
+                   batch->count * (size_t)column_components(batch->extras, column) *
+                       sizeof(double));
     if (!file->set->table)
         return read_parts(file, start, batch, &file->set->largest_id, error);
     bool read = table_read(file->set->table, start, batch, error);
@@ -228,5 +229,5 @@ static bool read_batch(const void *holder, size_t first, ParticleBatch *batch, E
 
 Stream particle_file_stream(const ParticleFile *file)
 {
-    return (Stream){&file->share, 1, read_batch, file};
+    return (Stream){&file->share, 1, read_batch, file, file->extras};
 }

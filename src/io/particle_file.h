@@ -22,7 +22,8 @@ typedef struct {
     double kernel_gamma; /* 0 if unknown */
     /* Of a cosmological file. NaN where its types or parts differ. */
     ScaleExponents exponents;
-    Span share; /* this rank's particles */
+    const Extras *extras; /* those selected, or NULL */
+    Span share;           /* this rank's particles */
     FileSet *set;
 } ParticleFile;
 
@@ -38,7 +39,15 @@ NameList particle_file_paths(const char *name);
 /* Not collective. Refuses gas in GADGET binary that has no energies, as a truncated file. */
 bool particle_file_check_energy(const ParticleFile *file, Error *error);
 
-/* Collective. Warns of what the file lacks, and names what it holds beyond `available`. */
+/* Collective. The further datasets that all its gas has, for the caller to free. Never fails. */
+Catalog particle_file_catalog(MPI_Comm comm, const ParticleFile *file);
+
+/* Collective, and at most once. Has the stream offer `extras`, which must outlive the file. They
+ * are read for gas and 0 for the rest. What is wrong with one may show only when it is read. */
+bool particle_file_select(MPI_Comm comm, ParticleFile *file, const Extras *extras, Error *error);
+
+/* Collective. Warns of what the file lacks, and names what it holds beyond `available` and
+ * `extras`. */
 void particle_file_warn(MPI_Comm comm, const ParticleFile *file);
 
 /* This rank's share. Its `read` takes batches of any size. */

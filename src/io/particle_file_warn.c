@@ -46,7 +46,7 @@ static void list_unread(const ParticleFile *file, int64_t index, NameList *unrea
         return;
     }
     char *path = file_names_path(&file->set->names, index);
-    read_hdf5_list_unread(path, part, file->available, unread);
+    read_hdf5_list_unread(path, part, file->available, file->extras, unread);
     free(path);
 }
 

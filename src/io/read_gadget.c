@@ -172,7 +172,7 @@ static int64_t values_before(const FilePart *part, int quantity, int end_type)
     int64_t rows = 0;
     for (int type = 0; type < end_type; type++)
         rows += block_has_type(part, quantity, type) ? part->counts[type] : 0;
-    return rows * column_components(quantity);
+    return rows * column_components(NULL, quantity);
 }
 
 static GadgetBlock *block_of(FilePart *part, int quantity)
@@ -294,8 +294,9 @@ static bool read_block(FILE *stream, const FilePart *part, int quantity, int typ
     GadgetBlock block = quantity == COLUMN_ID ? part->ids : part->blocks[quantity];
     if (!out || block.width == 0 || !block_has_type(part, quantity, type))
         return true;
-    int64_t first = values_before(part, quantity, type) + rows.first * column_components(quantity);
-    size_t count = (size_t)(rows.count * column_components(quantity));
+    int64_t first =
+        values_before(part, quantity, type) + rows.first * column_components(NULL, quantity);
+    size_t count = (size_t)(rows.count * column_components(NULL, quantity));
     if (!read_at(stream, block.offset + first * block.width, out, count * (size_t)block.width))
         return false;
     for (size_t i = count; i-- > 0;) {

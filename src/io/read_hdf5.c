@@ -9,7 +9,6 @@
 
 /* Other codes have more types than we do; particles of these are refused, not dropped. */
 enum { MOST_FOREIGN_TYPES = 16 };
-enum { COLUMN_COUNT = COLUMN_ID + 1 };
 
 struct Hdf5Reader {
     Hdf5File file;
@@ -17,13 +16,13 @@ struct Hdf5Reader {
     int type;
     char *group; /* NULL if the file has none for the type */
     NameList members;
-    Hdf5Dataset datasets[COLUMN_COUNT];
-    DatasetName names[COLUMN_COUNT];
+    Hdf5Dataset datasets[MOST_FILE_COLUMNS];
+    DatasetName names[MOST_FILE_COLUMNS];
 };
 
 static void close_type(Hdf5Reader *reader)
 {
-    for (int column = 0; column < COLUMN_COUNT; column++)
+    for (int column = 0; column < MOST_FILE_COLUMNS; column++)
         hdf5_dataset_close(&reader->datasets[column]);
     name_list_free(&reader->members);
     free(reader->group);
@@ -39,7 +38,7 @@ static void open_type(Hdf5Reader *reader, int type)
     reader->group = hdf5_find(&reader->file, name);
     if (reader->group)
         reader->members = hdf5_member_names(&reader->file, reader->group);
-    for (int column = 0; column < COLUMN_COUNT; column++)
+    for (int column = 0; column < FIRST_EXTRA; column++)
         reader->names[column] = read_hdf5_dataset_name(&reader->members, column);
 }
 
@@ -56,9 +55,9 @@ static bool open_column(Hdf5Reader *reader, int column)
     return reader->datasets[column].id >= 0;
 }
 
-static QuantitySet columns_of_type(int type)
+static QuantitySet usual_columns(int type)
 {
-    return quantities_of_type(QUANTITY_BIT(COLUMN_COUNT) - 1, type);
+    return quantities_of_type(QUANTITY_BIT(FIRST_EXTRA) - 1, type);
 }
 
 /* With no type open, and NULL on failure. */
@@ -67,7 +66,7 @@ static Hdf5Reader *open_reader(const char *path, Error *error)
     Hdf5Reader *reader = NEW_ZEROED(Hdf5Reader, 1);
     reader->path = memory_format("%s", path);
     reader->type = -1;
-    for (int column = 0; column < COLUMN_COUNT; column++)
+    for (int column = 0; column < MOST_FILE_COLUMNS; column++)
         reader->datasets[column].id = H5I_INVALID_HID;
     if (hdf5_open(reader->path, &reader->file, error))
         return reader;
@@ -140,10 +139,10 @@ static bool scan_column(Hdf5Reader *reader, int column, int64_t rows, int dimens
     if (!is_essential(reader, column))
         reader->file.error = &ignored;
     bool is_whole = (dataset->id >= 0 || open_column(reader, column)) &&
-                    has_shape(dataset, rows, column_components(column)) &&
+                    has_shape(dataset, rows, column_components(NULL, column)) &&
                     hdf5_check_storage(dataset);
     if (is_whole && dimension <= 3 &&
-        dataset->shape.columns < MIN(dimension, column_components(column)))
+        dataset->shape.columns < MIN(dimension, column_components(NULL, column)))
         is_whole = error_set(reader->file.error, STATUS_BAD_INPUT,
                              "%s: %s has %d of the %d components that the file's dimension needs",
                              reader->path, dataset->name, dataset->shape.columns, dimension);
@@ -158,8 +157,8 @@ static void scan_type(Hdf5Reader *reader, QuantitySet *seen, FilePart *part)
     Hdf5Shape positions = reader->datasets[QUANTITY_POSITION].shape;
     if (part->header.dimension == 0)
         part->header.dimension = positions.columns;
-    QuantitySet found = 0, possible = columns_of_type(type);
-    for (int column = 0; column < COLUMN_COUNT; column++)
+    QuantitySet found = 0, possible = usual_columns(type);
+    for (int column = 0; column < FIRST_EXTRA; column++)
         if ((possible & QUANTITY_BIT(column)) &&
             scan_column(reader, column, positions.rows, part->header.dimension))
             found |= QUANTITY_BIT(column);
@@ -221,7 +220,7 @@ bool read_hdf5_scan(const char *path, FilePart *part, Error *error)
         part->is_whole &= counts[type] == totals[type];
         has_group |= reader->group != NULL;
     }
-    if (!has_group && part->file_count <= 1)
+    if (!has_group && part->file_count <= 1 && part->format != SOURCE_ASPHODEL)
         refuse_layout(file);
     read_hdf5_close(reader);
     return error->status == STATUS_OK;
@@ -247,14 +246,43 @@ static void read_column(Hdf5Reader *reader, const FilePart *part, int column, Sp
 {
     const Hdf5Dataset *dataset = &reader->datasets[column];
     if ((dataset->id < 0 && !open_column(reader, column)) ||
-        !has_shape(dataset, part->counts[reader->type], column_components(column)) ||
+        !has_shape(dataset, part->counts[reader->type], column_components(NULL, column)) ||
         !hdf5_dataset_read(dataset, &rows, 1, out))
         return;
     double *values = out, factor = factor_of(reader, part, column);
-    if (dataset->shape.columns < column_components(column))
+    if (dataset->shape.columns < column_components(NULL, column))
         spread_components(values, (size_t)rows.count, (size_t)dataset->shape.columns);
     for (int64_t i = 0; factor != 1 && i < rows.count; i++)
         values[i] *= factor;
+}
+
+/* Scanning has not looked at the extras, so they are checked here. */
+static bool open_extra(Hdf5Reader *reader, int column, const QuantityRow *row, int64_t rows)
+{
+    const Hdf5Dataset *dataset = &reader->datasets[column];
+    reader->names[column].name = hdf5_match(&reader->members, row->name);
+    if (!open_column(reader, column))
+        return error_set(reader->file.error, STATUS_BAD_INPUT, "%s: %s/%s is missing", reader->path,
+                         reader->group, row->name);
+    if (dataset->shape.rows != rows || dataset->shape.columns != row->components)
+        return error_set(reader->file.error, STATUS_BAD_INPUT,
+                         "%s: %s has %" PRId64 " rows of %d values, where %" PRId64
+                         " rows (one per particle) of %d are expected",
+                         reader->path, dataset->name, dataset->shape.rows, dataset->shape.columns,
+                         rows, row->components);
+    return hdf5_check_storage(dataset);
+}
+
+static void read_extras(Hdf5Reader *reader, const FilePart *part, Span rows,
+                        const ParticleBatch *batch)
+{
+    for (int column = FIRST_EXTRA; column < column_count(batch->extras); column++) {
+        const Hdf5Dataset *dataset = &reader->datasets[column];
+        if (batch->values[column] && reader->file.error->status == STATUS_OK &&
+            (dataset->id >= 0 ||
+             open_extra(reader, column, column_row(batch->extras, column), part->counts[TYPE_GAS])))
+            hdf5_dataset_read(dataset, &rows, 1, batch->values[column]);
+    }
 }
 
 bool read_hdf5_rows(Hdf5Reader **reader, const char *path, const FilePart *part, int type,
@@ -268,11 +296,14 @@ bool read_hdf5_rows(Hdf5Reader **reader, const char *path, const FilePart *part,
         return false;
     if ((*reader)->type != type)
         open_type(*reader, type);
-    QuantitySet stored = columns_of_type(type) & ~part->lacking[type];
-    for (int column = 0; column < COLUMN_COUNT; column++) {
+    Span rows = {first, (int64_t)batch->count};
+    QuantitySet stored = usual_columns(type) & ~part->lacking[type];
+    for (int column = 0; column < FIRST_EXTRA; column++) {
         void *out = column == COLUMN_ID ? (void *)batch->id : batch->values[column];
         if (out && (stored & QUANTITY_BIT(column)))
-            read_column(*reader, part, column, (Span){first, (int64_t)batch->count}, out);
+            read_column(*reader, part, column, rows, out);
     }
+    if (type == TYPE_GAS)
+        read_extras(*reader, part, rows, batch);
     return error->status == STATUS_OK;
 }

@@ -28,15 +28,23 @@ typedef struct {
 /* Which of the members of a group of particles holds a Quantity, or COLUMN_ID. */
 DatasetName read_hdf5_dataset_name(const NameList *members, int column);
 
-/* Adds what a scanned file holds beyond its header, its IDs and the quantities `kept`. */
+/* Whether a member has any of the names of a Quantity or of the IDs. */
+bool read_hdf5_is_usual(char *member);
+
+/* What a scanned file with gas has whole for it. A failure only makes the list shorter. */
+Catalog read_hdf5_catalog(const char *path, const FilePart *part);
+
+/* Adds what a scanned file holds beyond its header, its IDs, the quantities `kept` and the gas's
+ * `extras`. */
 void read_hdf5_list_unread(const char *path, const FilePart *part, QuantitySet kept,
-                           NameList *unread);
+                           const Extras *extras, NameList *unread);
 
 /* One type of one file. It stays open between batches, so that no chunk is unpacked twice. */
 typedef struct Hdf5Reader Hdf5Reader;
 
 /* Replaces `*reader` (or NULL) unless it is at this file and type, and fills the batch from row
- * `first`. Quantities that the file lacks are left as they are. */
+ * `first`. Quantities that the file lacks are left as they are; an extra that its gas lacks is an
+ * error. */
 bool read_hdf5_rows(Hdf5Reader **reader, const char *path, const FilePart *part, int type,
                     int64_t first, const ParticleBatch *batch, Error *error);
 void read_hdf5_close(Hdf5Reader *reader);

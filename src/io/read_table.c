@@ -16,7 +16,9 @@ struct Table {
     TableHeader header;
     Dialect dialect;
     int type; /* of particles without a column for it */
+    KnownColumn extras[MOST_EXTRAS];
     LineReader reader;
+    Cells cells; /* of the row that was parsed last */
     Stretch *stretches;
     int64_t next; /* the particle that the reader stands before; -1 if unknown */
 };
@@ -24,7 +26,7 @@ struct Table {
 typedef struct {
     uint64_t id;
     int type;
-    double values[QUANTITY_COUNT][3];
+    double values[MOST_FILE_COLUMNS][3];
 } Row;
 
 static bool holds_type(const KnownColumn *known)
@@ -56,28 +58,34 @@ static const char *expected_in(const Table *table, const KnownColumn *known)
     return known->content == COLUMN_ID ? "a whole number from 0" : "a number";
 }
 
+static bool is_of_gas(int content)
+{
+    if (content < QUANTITY_COUNT)
+        return quantity_table[content].gas_only;
+    return content >= FIRST_EXTRA && content < MOST_FILE_COLUMNS;
+}
+
 /* A collisionless particle may leave the quantities of gas empty. */
 static bool may_be_empty(const KnownColumn *known, const Row *row)
 {
-    return row->type != TYPE_GAS && content_of(known) < QUANTITY_COUNT &&
-           quantity_table[content_of(known)].gas_only;
+    return row->type != TYPE_GAS && is_of_gas(content_of(known));
 }
 
 static bool parse_row(Table *table, SeenMarks *marks, Row *row, Error *flaw)
 {
     const Column *columns = table->header.names.columns;
-    Cells cells;
+    const Cells *cells = &table->cells;
     *row = (Row){.type = table->type};
-    if (!row_split(&table->header, &table->reader, &cells, flaw))
+    if (!row_split(&table->header, &table->reader, &table->cells, flaw))
         return false;
-    for (int c = 0; c < cells.count; c++)
-        if (columns[c].known && *cells.cells[c] &&
-            !parse_cell(table, &columns[c], cells.cells[c], marks, row))
+    for (int c = 0; c < cells->count; c++)
+        if (columns[c].known && *cells->cells[c] &&
+            !parse_cell(table, &columns[c], cells->cells[c], marks, row))
             return error_set(flaw, STATUS_BAD_INPUT, "column %s has '%.60s', which is not %s",
-                             columns[c].known->names[0], cells.cells[c],
+                             columns[c].known->names[0], cells->cells[c],
                              expected_in(table, columns[c].known));
-    for (int c = 0; c < cells.count; c++)
-        if (columns[c].known && !*cells.cells[c] && !may_be_empty(columns[c].known, row))
+    for (int c = 0; c < cells->count; c++)
+        if (columns[c].known && !*cells->cells[c] && !may_be_empty(columns[c].known, row))
             return error_set(flaw, STATUS_BAD_INPUT, "column %s has no value",
                              columns[c].known->names[0]);
     return true;
@@ -119,31 +127,51 @@ static bool check_marks(const Table *table, int ranks, Error *error)
     return marks_check(&table->header, &marks, error);
 }
 
-static void scan_rows(MPI_Comm comm, Table *table, FilePart *part, Error *error)
+/* `counts` starts as zeros. */
+static bool scan_rows(MPI_Comm comm, Table *table, int64_t counts[ROW_TYPES], Error *error)
 {
     Error flaw = {0};
-    int64_t counts[ROW_TYPES] = {0};
+    table->next = -1;
     Stretch own = scan_stretch(comm, table, counts, &flaw);
     int64_t line = table->header.lines_before + comm_sum_before(comm, own.lines) + own.lines;
     if (flaw.status != STATUS_OK)
         table_refuse(&table->header, line, error, "%s", flaw.message);
-    table->stretches = NEW_ARRAY(Stretch, (size_t)comm_size(comm));
     MPI_Allgather(&own, sizeof own, MPI_BYTE, table->stretches, sizeof own, MPI_BYTE, comm);
     MPI_Allreduce(MPI_IN_PLACE, counts, ROW_TYPES, MPI_INT64_T, MPI_SUM, comm);
-    if (error_agree(comm, error) && check_marks(table, comm_size(comm), error) &&
-        dialect_settle_counts(&table->header, &table->dialect, counts, error))
-        memcpy(part->counts, counts, sizeof part->counts);
+    return error_agree(comm, error) && check_marks(table, comm_size(comm), error);
 }
 
 Table *table_open(MPI_Comm comm, const char *path, FilePart *part, Error *error)
 {
     Table *table = NEW_ZEROED(Table, 1);
-    table->next = -1;
+    table->stretches = NEW_ARRAY(Stretch, (size_t)comm_size(comm));
     if (table_header_open(path, &particle_vocabulary, &table->reader, &table->header, error))
         table_meaning_read(&table->header, &table->dialect, &table->type, part, error);
-    if (error_agree(comm, error))
-        scan_rows(comm, table, part, error);
+    int64_t counts[ROW_TYPES] = {0};
+    if (error_agree(comm, error) && scan_rows(comm, table, counts, error) &&
+        dialect_settle_counts(&table->header, &table->dialect, counts, error))
+        memcpy(part->counts, counts, sizeof part->counts);
     return table;
+}
+
+bool table_select(MPI_Comm comm, Table *table, const Extras *extras, Error *error)
+{
+    TableHeader *header = &table->header;
+    for (size_t extra = 0; extra < extras->count; extra++) {
+        const QuantityRow *row = &extras->rows[extra];
+        Column *column = table_find_extra(header, row->name);
+        if (!column)
+            return table_refuse(header, header->names_line, error, "there is no column %s",
+                                row->name);
+        if (row->components != 1)
+            return table_refuse(header, header->names_line, error,
+                                "column %s has one value per particle, where %d are expected",
+                                row->name, row->components);
+        table->extras[extra] = (KnownColumn){FIRST_EXTRA + (int)extra, 0, {row->name}};
+        column->known = &table->extras[extra];
+        column->is_log = false;
+    }
+    return scan_rows(comm, table, (int64_t[ROW_TYPES]){0}, error);
 }
 
 void table_close(Table *table)
@@ -197,14 +225,35 @@ static bool seek_particle(Table *table, int64_t particle, Error *error)
     return true;
 }
 
+Catalog table_catalog(Table *table)
+{
+    Catalog catalog = {0};
+    Error ignored = {0};
+    Row row = {.type = TYPE_LEFT_OUT};
+    bool has_row = seek_particle(table, 0, &ignored);
+    while (has_row && row.type != TYPE_GAS)
+        has_row = next_particle(table, &row, &ignored);
+    for (int c = 0; has_row && c < table->header.names.count; c++) {
+        const Column *column = &table->header.names.columns[c];
+        CatalogEntry entry = {.components = 1};
+        double value;
+        if (table_extra_name(column, entry.name) &&
+            table_find_extra(&table->header, entry.name) == column &&
+            row_real(column, table->cells.cells[c], 0, &(SeenMarks){0}, &value))
+            LIST_APPEND(&catalog, entry);
+    }
+    return catalog;
+}
+
 static void store_row(const Row *row, const ParticleBatch *batch, size_t i)
 {
     batch->id[i] = row->id;
     batch->type[i] = (uint8_t)row->type;
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++) {
-        size_t components = (size_t)quantity_table[q].components;
-        if (batch->values[q] && (row->type == TYPE_GAS || !quantity_table[q].gas_only))
-            memcpy(batch->values[q] + i * components, row->values[q], components * sizeof(double));
+    for (int column = 0; column < column_count(batch->extras); column++) {
+        size_t components = (size_t)column_components(batch->extras, column);
+        if (batch->values[column] && (row->type == TYPE_GAS || !is_of_gas(column)))
+            memcpy(batch->values[column] + i * components, row->values[column],
+                   components * sizeof(double));
     }
 }
 

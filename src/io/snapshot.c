@@ -13,36 +13,34 @@
 static const QuantitySet ALL_QUANTITIES = QUANTITY_BIT(QUANTITY_COUNT) - 1;
 
 /* Empty for an unknown name. IDs, like positions, are always written. */
-static QuantitySet quantities_named(const char *name)
+static ColumnSet columns_named(const Extras *extras, const char *name)
 {
     if (strcasecmp(name, "all") == 0)
-        return ALL_QUANTITIES;
-    if (strcasecmp(name, "ParticleIDs") == 0)
-        return QUANTITY_BIT(QUANTITY_POSITION);
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (strcasecmp(name, quantity_table[q].name) == 0 ||
-            (quantity_plural(q) && strcasecmp(name, quantity_plural(q)) == 0))
-            return QUANTITY_BIT(q);
+        return columns_with_extras(ALL_QUANTITIES, extras);
+    for (int column = 0; column < column_count(extras); column++)
+        if (strcasecmp(name, column_row(extras, column)->name) == 0 ||
+            (column_plural(column) && strcasecmp(name, column_plural(column)) == 0))
+            return COLUMN_BIT(column);
     return 0;
 }
 
-static QuantitySet chosen_quantities(const Params *params, QuantitySet available)
+static ColumnSet chosen_columns(const Params *params, QuantitySet available, const Extras *extras)
 {
     char *const *names = params->output.fields.items;
-    QuantitySet chosen = QUANTITY_BIT(QUANTITY_POSITION);
+    ColumnSet chosen = COLUMN_BIT(QUANTITY_POSITION);
     for (size_t i = 0; i < params->output.fields.count; i++)
-        chosen |= quantities_named(names[i]);
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (params->output.fields.count == 0 && quantity_table[q].usual)
-            chosen |= QUANTITY_BIT(q);
-    return chosen & available;
+        chosen |= columns_named(extras, names[i]);
+    for (int column = 0; column < column_count(extras); column++)
+        if (params->output.fields.count == 0 && column_row(extras, column)->usual)
+            chosen |= COLUMN_BIT(column);
+    return chosen & columns_with_extras(available, extras);
 }
 
-static QuantitySet quantities_in_double(const Params *params)
+static ColumnSet columns_in_double(const Params *params)
 {
     if (params->output.precision == PRECISION_MIXED)
-        return QUANTITY_BIT(QUANTITY_POSITION) | QUANTITY_BIT(QUANTITY_VELOCITY);
-    return params->output.precision == PRECISION_DOUBLE ? ALL_QUANTITIES : 0;
+        return COLUMN_BIT(QUANTITY_POSITION) | COLUMN_BIT(QUANTITY_VELOCITY);
+    return params->output.precision == PRECISION_DOUBLE ? ~(ColumnSet)0 : 0;
 }
 
 bool snapshot_check_absent(MPI_Comm comm, const char *path, const char *advice, Error *error)
@@ -56,17 +54,18 @@ bool snapshot_check_absent(MPI_Comm comm, const char *path, const char *advice, 
     return error_agree(comm, error);
 }
 
-bool snapshot_check_params(const Params *params, Error *error)
+bool snapshot_check_params(const Params *params, const Extras *extras, Error *error)
 {
     char *const *names = params->output.fields.items;
     for (size_t i = 0; i < params->output.fields.count; i++) {
-        QuantitySet named = quantities_named(names[i]);
-        if (named && !(named & ~DIAGNOSTIC_QUANTITIES) && !params->output.kernel_diagnostics)
+        ColumnSet named = columns_named(extras, names[i]);
+        if (named && !(named & ~(ColumnSet)DIAGNOSTIC_QUANTITIES) &&
+            !params->output.kernel_diagnostics)
             return params_refuse(params, "output.fields", error,
                                  "the field %s needs output.kernel_diagnostics: true", names[i]);
         if (named)
             continue;
-        char *known = quantity_names(ALL_QUANTITIES);
+        char *known = column_names(extras, columns_with_extras(ALL_QUANTITIES, extras));
         params_refuse(params, "output.fields", error,
                       "output.fields has the unknown name '%s'; choose from %s, or all", names[i],
                       known);
@@ -76,19 +75,20 @@ bool snapshot_check_params(const Params *params, Error *error)
     return true;
 }
 
-double snapshot_bytes(const Params *params, QuantitySet available,
+double snapshot_bytes(const Params *params, QuantitySet available, const Extras *extras,
                       const int64_t counts[PARTICLE_TYPES])
 {
     double bytes = 0;
     for (int type = 0; type < PARTICLE_TYPES; type++) {
-        QuantitySet present = quantities_of_type(chosen_quantities(params, available), type);
+        ColumnSet present =
+            columns_of_type(extras, chosen_columns(params, available, extras), type);
         size_t each = sizeof(uint64_t);
-        for (Quantity q = 0; q < QUANTITY_COUNT; q++) {
+        for (int column = 0; column < column_count(extras); column++) {
             size_t width =
-                quantities_in_double(params) & QUANTITY_BIT(q) ? sizeof(double) : sizeof(float);
-            size_t copies = q == QUANTITY_SUPPORT_RADIUS ? 2 : 1;
-            if (present & QUANTITY_BIT(q))
-                each += copies * (size_t)quantity_table[q].components * width;
+                columns_in_double(params) & COLUMN_BIT(column) ? sizeof(double) : sizeof(float);
+            size_t copies = column == QUANTITY_SUPPORT_RADIUS ? 2 : 1;
+            if (present & COLUMN_BIT(column))
+                each += copies * (size_t)column_components(extras, column) * width;
         }
         bytes += (double)each * (double)counts[type];
     }
@@ -102,8 +102,8 @@ bool snapshot_write(MPI_Comm comm, const char *path, const SnapshotInfo *info,
     char *parameters = params_share_yaml(comm, params);
     SnapshotLayout layout = {
         .header = info->header,
-        .quantities = chosen_quantities(params, view->available),
-        .in_double = quantities_in_double(params),
+        .columns = chosen_columns(params, view->available, view->extras),
+        .in_double = columns_in_double(params),
         .compression = (int)params->output.compression,
         .kernel_gamma = info->kernel_gamma,
         .adiabatic_index = params->eos.gamma,

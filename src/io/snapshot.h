@@ -21,15 +21,16 @@ typedef struct {
 /* Collective. Refuses, with `advice`, a path at which a snapshot would replace a file. */
 bool snapshot_check_absent(MPI_Comm comm, const char *path, const char *advice, Error *error);
 
-/* Refuses names in output.fields that no snapshot has. */
-bool snapshot_check_params(const Params *params, Error *error);
+/* Refuses names in output.fields that no snapshot has. `extras` may be NULL, also below. */
+bool snapshot_check_params(const Params *params, const Extras *extras, Error *error);
 
 /* The size of a snapshot before compression, given the number of particles of each type. */
-double snapshot_bytes(const Params *params, QuantitySet available,
+double snapshot_bytes(const Params *params, QuantitySet available, const Extras *extras,
                       const int64_t counts[PARTICLE_TYPES]);
 
-/* Collective. Each type's particles go to the file in their global order. The file appears under
- * `path` only when it is complete and on disk; a failure leaves nothing behind. */
+/* Collective. Each type's particles go to the file in their global order, without the removed
+ * ones. The file appears under `path` only when it is complete and on disk; a failure leaves
+ * nothing behind. */
 bool snapshot_write(MPI_Comm comm, const char *path, const SnapshotInfo *info,
                     const ParticleView *view, Error *error);
 

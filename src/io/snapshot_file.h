@@ -14,10 +14,10 @@ enum { SNAPSHOT_FORMAT_VERSION = 1 };
 
 typedef struct {
     SetHeader header;
-    QuantitySet quantities; /* always with positions */
-    QuantitySet in_double;  /* others too if single precision cannot hold their range */
-    bool lossless;          /* or if it would round them */
-    bool plain_gadget;      /* scalar header values, singular names, no cells, no side file */
+    ColumnSet columns;   /* of the stream; always with positions */
+    ColumnSet in_double; /* others too if single precision cannot hold their range */
+    bool lossless;       /* or if it would round them */
+    bool plain_gadget;   /* scalar header values, singular names, no cells, no side file */
     int compression;
     double kernel_gamma;
     double adiabatic_index;   /* 0 if unknown */
@@ -30,7 +30,7 @@ typedef struct {
 bool snapshot_file_write(MPI_Comm comm, const char *path, const SnapshotLayout *layout,
                          const Stream *stream, Error *error);
 
-/* Bytes per value of a quantity. */
-size_t snapshot_width(const SnapshotLayout *layout, const Survey *survey, Quantity quantity);
+/* Bytes per value of a column. */
+size_t snapshot_width(const SnapshotLayout *layout, const Survey *survey, int column);
 
 #endif

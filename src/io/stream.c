@@ -13,24 +13,31 @@ static bool read_view(const void *holder, size_t first, ParticleBatch *batch, Er
     for (Quantity q = 0; q < QUANTITY_COUNT; q++)
         if (batch->values[q])
             view->read(view->holder, q, first, batch->count, batch->values[q]);
+    for (int column = FIRST_EXTRA; column < column_count(view->extras); column++)
+        if (batch->values[column])
+            view->read_extra(view->holder, (size_t)(column - FIRST_EXTRA), first, batch->count,
+                             batch->values[column]);
     return true;
 }
 
 Stream stream_of_view(const ParticleView *view)
 {
-    return (Stream){view->spans, view->span_count, read_view, view};
+    return (Stream){view->spans, view->span_count, read_view, view, view->extras};
 }
 
-StreamCursor stream_start(const Stream *stream, QuantitySet wanted)
+StreamCursor stream_start(const Stream *stream, ColumnSet wanted)
 {
     size_t capacity = 0;
     for (size_t s = 0; s < stream->span_count; s++)
         capacity = MAX(capacity, (size_t)MIN(stream->spans[s].count, BATCH_CAPACITY));
     ParticleBatch batch = {.id = NEW_ARRAY(uint64_t, capacity),
-                           .type = NEW_ARRAY(uint8_t, capacity)};
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (wanted & QUANTITY_BIT(q))
-            batch.values[q] = NEW_ZEROED(double, (size_t)quantity_table[q].components *capacity);
+                           .type = NEW_ARRAY(uint8_t, capacity),
+                           .extras = stream->extras};
+    for (int column = 0; column < column_count(batch.extras); column++) {
+        size_t length = (size_t)column_components(batch.extras, column) * capacity;
+        if (column != COLUMN_ID && (wanted & COLUMN_BIT(column)))
+            batch.values[column] = NEW_ZEROED(double, length);
+    }
     return (StreamCursor){.stream = stream, .batch = batch};
 }
 
@@ -57,16 +64,6 @@ void stream_stop(StreamCursor *cursor)
 {
     free(cursor->batch.id);
     free(cursor->batch.type);
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        free(cursor->batch.values[q]);
-}
-
-const char *quantity_plural(Quantity quantity)
-{
-    static const char *const plurals[QUANTITY_COUNT] = {
-        [QUANTITY_INTERNAL_ENERGY] = "InternalEnergies", [QUANTITY_DENSITY] = "Densities",
-        [QUANTITY_SUPPORT_RADIUS] = "SmoothingLengths",  [QUANTITY_PRESSURE] = "Pressures",
-        [QUANTITY_TEMPERATURE] = "Temperatures",         [QUANTITY_POTENTIAL] = "Potentials",
-    };
-    return plurals[quantity];
+    for (int column = 0; column < MOST_FILE_COLUMNS; column++)
+        free(cursor->batch.values[column]);
 }

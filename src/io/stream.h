@@ -3,23 +3,18 @@
 #define ASPHODEL_IO_STREAM_H
 
 #include "base/error.h"
-#include "particles/quantity.h"
+#include "io/column.h"
 
 enum { BATCH_CAPACITY = 65536 };
-/* Stands for the IDs where a Quantity is expected. */
-enum { COLUMN_ID = QUANTITY_COUNT };
 
-static inline int column_components(int column)
-{
-    return column == COLUMN_ID ? 1 : quantity_table[column].components;
-}
-
-/* Consecutive particles. Quantities of gas mean nothing for the other types. */
+/* Consecutive particles. Quantities of gas mean nothing for the other types, and no value means
+ * anything for a removed particle. */
 typedef struct {
     size_t count;
     uint64_t *id;
     uint8_t *type;
-    double *values[QUANTITY_COUNT]; /* NULL for those that are not wanted */
+    const Extras *extras;
+    double *values[MOST_FILE_COLUMNS]; /* NULL for the IDs, and for columns that are not wanted */
 } ParticleBatch;
 
 /* This rank's particles, which can be read any number of times. */
@@ -29,6 +24,7 @@ typedef struct {
     /* Fills the batch with `batch->count` of them, from the local index `first`. */
     bool (*read)(const void *holder, size_t first, ParticleBatch *batch, Error *error);
     const void *holder;
+    const Extras *extras; /* or NULL */
 } Stream;
 
 /* Walks a stream. No batch reaches across two spans. */
@@ -43,12 +39,9 @@ typedef struct {
 /* `view` must outlive the stream. */
 Stream stream_of_view(const ParticleView *view);
 
-StreamCursor stream_start(const Stream *stream, QuantitySet wanted);
+StreamCursor stream_start(const Stream *stream, ColumnSet wanted);
 /* Reads the next batch. False, with an empty batch, at the end or once `error` is set. */
 bool stream_next(StreamCursor *cursor, Error *error);
 void stream_stop(StreamCursor *cursor);
-
-/* SWIFT's name for the dataset of a quantity; NULL where it is the same as in the table. */
-const char *quantity_plural(Quantity quantity);
 
 #endif

@@ -11,14 +11,14 @@ typedef struct {
     int64_t counts[PARTICLE_TYPES];
 } SpanCensus;
 
-static void survey_quantity(Survey *survey, const ParticleBatch *batch, Quantity quantity)
+static void survey_column(Survey *survey, const ParticleBatch *batch, int column)
 {
-    const QuantityRow *row = &quantity_table[quantity];
-    const double *values = batch->values[quantity];
+    const QuantityRow *row = column_row(batch->extras, column);
+    const double *values = batch->values[column];
     bool beyond = false;
     bool finer = false;
     for (size_t i = 0; i < batch->count; i++, values += row->components) {
-        if (row->gas_only && batch->type[i] != TYPE_GAS)
+        if (type_is_removed(batch->type[i]) || (row->gas_only && batch->type[i] != TYPE_GAS))
             continue;
         for (int c = 0; c < row->components; c++) {
             double size = fabs(values[c]);
@@ -28,17 +28,19 @@ static void survey_quantity(Survey *survey, const ParticleBatch *batch, Quantity
                 beyond |= size > 0 && isfinite(size);
         }
     }
-    survey->beyond_single |= beyond ? QUANTITY_BIT(quantity) : 0;
-    survey->finer_than_single |= finer || beyond ? QUANTITY_BIT(quantity) : 0;
+    survey->beyond_single |= beyond ? COLUMN_BIT(column) : 0;
+    survey->finer_than_single |= finer || beyond ? COLUMN_BIT(column) : 0;
 }
 
 static void survey_batch(Survey *survey, const ParticleBatch *batch, SpanCensus *census)
 {
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (batch->values[q])
-            survey_quantity(survey, batch, q);
+    for (int column = 0; column < MOST_FILE_COLUMNS; column++)
+        if (batch->values[column])
+            survey_column(survey, batch, column);
     const double *position = batch->values[QUANTITY_POSITION];
     for (size_t i = 0; i < batch->count; i++) {
+        if (type_is_removed(batch->type[i]))
+            continue;
         census->counts[batch->type[i]]++;
         survey->largest_id = MAX(survey->largest_id, batch->id[i]);
         for (size_t axis = 0; position && axis < 3; axis++) {
@@ -90,12 +92,12 @@ static void count_before(MPI_Comm comm, const SpanCensus *own, size_t own_count,
     free(all);
 }
 
-bool survey_take(MPI_Comm comm, const Stream *stream, QuantitySet quantities, Survey *survey,
+bool survey_take(MPI_Comm comm, const Stream *stream, ColumnSet columns, Survey *survey,
                  Error *error)
 {
     *survey = (Survey){.next_row = memory_zeroed(stream->span_count, sizeof *survey->next_row)};
     SpanCensus *own = NEW_ZEROED(SpanCensus, stream->span_count);
-    StreamCursor cursor = stream_start(stream, quantities);
+    StreamCursor cursor = stream_start(stream, columns);
     while (stream_next(&cursor, error)) {
         own[cursor.span].first = stream->spans[cursor.span].first;
         survey_batch(survey, &cursor.batch, &own[cursor.span]);
@@ -103,8 +105,8 @@ bool survey_take(MPI_Comm comm, const Stream *stream, QuantitySet quantities, Su
     stream_stop(&cursor);
     count_before(comm, own, stream->span_count, survey);
     free(own);
-    MPI_Allreduce(MPI_IN_PLACE, &survey->beyond_single, 1, MPI_UINT32_T, MPI_BOR, comm);
-    MPI_Allreduce(MPI_IN_PLACE, &survey->finer_than_single, 1, MPI_UINT32_T, MPI_BOR, comm);
+    MPI_Allreduce(MPI_IN_PLACE, &survey->beyond_single, 1, MPI_UINT64_T, MPI_BOR, comm);
+    MPI_Allreduce(MPI_IN_PLACE, &survey->finer_than_single, 1, MPI_UINT64_T, MPI_BOR, comm);
     MPI_Allreduce(MPI_IN_PLACE, survey->reach, 3, MPI_DOUBLE, MPI_MAX, comm);
     MPI_Allreduce(MPI_IN_PLACE, &survey->largest_id, 1, MPI_UINT64_T, MPI_MAX, comm);
     return error_agree(comm, error);
@@ -123,7 +125,8 @@ void survey_place(Survey *survey, const StreamCursor *cursor, Placement *placeme
     if (batch->count == 0)
         return;
     for (size_t i = 0; i < batch->count; i++)
-        placement->rows[batch->type[i]].count++;
+        if (!type_is_removed(batch->type[i]))
+            placement->rows[batch->type[i]].count++;
     uint32_t *ends[PARTICLE_TYPES];
     uint32_t *start = placement->storage;
     for (int type = 0; type < PARTICLE_TYPES; type++) {
@@ -134,16 +137,17 @@ void survey_place(Survey *survey, const StreamCursor *cursor, Placement *placeme
         start += rows->count;
     }
     for (uint32_t i = 0; i < batch->count; i++)
-        *ends[batch->type[i]]++ = i;
+        if (!type_is_removed(batch->type[i]))
+            *ends[batch->type[i]]++ = i;
 }
 
-void placement_gather(const Placement *placement, const ParticleBatch *batch, int type,
-                      Quantity quantity, double divisor, size_t width, void *out)
+void placement_gather(const Placement *placement, const ParticleBatch *batch, int type, int column,
+                      double divisor, size_t width, void *out)
 {
-    size_t components = (size_t)quantity_table[quantity].components;
+    size_t components = (size_t)column_components(batch->extras, column);
     size_t next = 0;
     for (int64_t i = 0; i < placement->rows[type].count; i++) {
-        const double *values = batch->values[quantity] + placement->members[type][i] * components;
+        const double *values = batch->values[column] + placement->members[type][i] * components;
         for (size_t c = 0; c < components; c++, next++) {
             if (width == sizeof(float))
                 ((float *)out)[next] = (float)(values[c] / divisor);

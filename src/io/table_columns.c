@@ -1,5 +1,8 @@
 #include "io/table_columns.h"
 
+#include <string.h>
+#include <strings.h>
+
 #include "params/number.h"
 
 static const KnownColumn columns[] = {
@@ -54,6 +57,31 @@ const KnownColumn *particle_column(int content, int component)
 bool table_has_column(const TableHeader *header, int content, int component)
 {
     return names_find(&header->names, particle_column(content, component)) >= 0;
+}
+
+bool table_extra_name(const Column *column, char name[EXTRA_NAME_SIZE])
+{
+    const char *start = name_without_number(column->name);
+    size_t length = strcspn(start, column->is_log ? "" : "[(");
+    while (length > 0 && start[length - 1] == ' ')
+        length--;
+    snprintf(name, EXTRA_NAME_SIZE, "%.*s", (int)length, start);
+    return !column->known && !column->has_known_name && length > 0 && length < EXTRA_NAME_SIZE;
+}
+
+Column *table_find_extra(TableHeader *header, const char *name)
+{
+    Column *match = NULL;
+    for (int c = 0; c < header->names.count; c++) {
+        Column *column = &header->names.columns[c];
+        char own[EXTRA_NAME_SIZE];
+        if (!table_extra_name(column, own) || strcasecmp(own, name) != 0)
+            continue;
+        if (strcmp(own, name) == 0)
+            return column;
+        match = match ? match : column;
+    }
+    return match;
 }
 
 int particle_type_named(const char *name)

@@ -11,6 +11,11 @@ typedef struct Table Table;
 Table *table_open(MPI_Comm comm, const char *path, FilePart *part, Error *error);
 void table_close(Table *table);
 
+/* Not collective. The unknown columns with a name in which the first gas particle has a number. */
+Catalog table_catalog(Table *table);
+/* Collective. Makes the columns of `extras` known, and checks all rows again. */
+bool table_select(MPI_Comm comm, Table *table, const Extras *extras, Error *error);
+
 /* Collective. Names what is left unread, and what had to be assumed. */
 void table_warn(MPI_Comm comm, const Table *table);
 

@@ -113,15 +113,19 @@ static void identify_log(const Vocabulary *vocabulary, const char *name, Column 
         column->known = NULL;
 }
 
+const char *name_without_number(const char *name)
+{
+    const char *rest = name + strspn(name, "0123456789");
+    return *rest == ' ' || *rest == ':' ? rest + strspn(rest, " :") : name;
+}
+
 static Column column_of(const Vocabulary *vocabulary, const char *cell, size_t place)
 {
     Column column = {.place = place, .factor = 1};
     const char *end = strchr(cell, '\0');
     bool is_bracketed = *cell == '[' && end[-1] == ']';
     copy_trimmed(column.name, cell + is_bracketed, end - is_bracketed);
-    /* The column's number may come first, as in "[01 x]" and "1:x". */
-    const char *name = column.name + strspn(column.name, "0123456789");
-    name = *name == ' ' || *name == ':' ? name + strspn(name, " :") : column.name;
+    const char *name = name_without_number(column.name);
     identify_plain(vocabulary, name, &column);
     if (!column.known)
         identify_log(vocabulary, name, &column);

@@ -8,11 +8,11 @@
 
 enum { MOST_SPELLINGS = 8, NAME_SIZE = 96 };
 
-/* What a column holds if it is no Quantity. */
-enum { COLUMN_TYPE = COLUMN_ID + 1, COLUMN_SPLASH_TYPE, COLUMN_ENTROPY };
+/* What a column holds beyond those of io/column.h. */
+enum { COLUMN_TYPE = MOST_FILE_COLUMNS, COLUMN_SPLASH_TYPE, COLUMN_ENTROPY };
 
 typedef struct {
-    int content; /* a Quantity, COLUMN_ID or one of the above */
+    int content; /* a column of io/column.h, or one of the above */
     int component;
     const char *names[MOST_SPELLINGS + 1]; /* as for is_among; the first is the usual one */
 } KnownColumn;
@@ -56,6 +56,9 @@ int names_count_known(const Names *names);
 int names_find(const Names *names, const KnownColumn *known);
 /* Whether any column has this name, be it known or not. */
 bool names_include(const Names *names, const char *name);
+
+/* The column's number may come first, as in "[01 x]" and "1:x". */
+const char *name_without_number(const char *name);
 
 const KnownColumn *vocabulary_find(const Vocabulary *vocabulary, const char *name);
 

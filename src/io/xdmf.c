@@ -31,24 +31,50 @@ static void print_escaped(FILE *stream, const char *text)
 static void print_data(const Grid *grid, const char *name, int components, const char *number,
                        size_t width)
 {
-    fprintf(grid->stream,
-            "<DataItem Dimensions=\"%" PRId64 "%s\" NumberType=\"%s\" Precision=\"%zu\" "
-            "Format=\"HDF\">",
-            grid->count, components == 3 ? " 3" : "", number, width);
+    fprintf(grid->stream, "<DataItem Dimensions=\"%" PRId64, grid->count);
+    if (components > 1)
+        fprintf(grid->stream, " %d", components);
+    fprintf(grid->stream, "\" NumberType=\"%s\" Precision=\"%zu\" Format=\"HDF\">", number, width);
     print_escaped(grid->stream, basename(grid->snapshot));
-    fprintf(grid->stream, ":/PartType%d/%s</DataItem>", grid->type, name);
+    fprintf(grid->stream, ":/PartType%d/", grid->type);
+    print_escaped(grid->stream, name);
+    fputs("</DataItem>", grid->stream);
+}
+
+static void open_attribute(const Grid *grid, const char *name, const char *kind)
+{
+    fputs("        <Attribute Name=\"", grid->stream);
+    print_escaped(grid->stream, name);
+    fprintf(grid->stream, "\" AttributeType=\"%s\" Center=\"Node\">", kind);
 }
 
 static void print_attribute(const Grid *grid, const char *name, int components, const char *number,
                             size_t width)
 {
-    fprintf(grid->stream, "        <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Node\">",
-            name, components == 3 ? "Vector" : "Scalar");
+    open_attribute(grid, name, components == 3 ? "Vector" : "Scalar");
     print_data(grid, name, components, number, width);
     fputs("</Attribute>\n", grid->stream);
 }
 
-static void print_grid(const Grid *grid, const SnapshotLayout *layout, const Survey *survey)
+/* Readers know no attribute of any width, so each component is one: Name_0, Name_1, ... */
+static void print_components(const Grid *grid, const QuantityRow *row, size_t width)
+{
+    for (int c = 0; c < row->components; c++) {
+        char *name = memory_format("%s_%d", row->name, c);
+        open_attribute(grid, name, "Scalar");
+        free(name);
+        fprintf(grid->stream,
+                "<DataItem ItemType=\"HyperSlab\" Dimensions=\"%" PRId64 " 1\">"
+                "<DataItem Dimensions=\"3 2\" NumberType=\"Int\" Precision=\"8\" Format=\"XML\">"
+                "0 %d 1 1 %" PRId64 " 1</DataItem>",
+                grid->count, c, grid->count);
+        print_data(grid, row->name, row->components, "Float", width);
+        fputs("</DataItem></Attribute>\n", grid->stream);
+    }
+}
+
+static void print_grid(const Grid *grid, const SnapshotLayout *layout, const Extras *extras,
+                       const Survey *survey)
 {
     fprintf(grid->stream,
             "      <Grid Name=\"PartType%d\" GridType=\"Uniform\">\n"
@@ -60,16 +86,22 @@ static void print_grid(const Grid *grid, const SnapshotLayout *layout, const Sur
                snapshot_width(layout, survey, QUANTITY_POSITION));
     fputs("</Geometry>\n", grid->stream);
     print_attribute(grid, "ParticleIDs", 1, "Int", sizeof(uint64_t));
-    QuantitySet present = quantities_of_type(layout->quantities, grid->type);
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (q != QUANTITY_POSITION && (present & QUANTITY_BIT(q)))
-            print_attribute(grid, quantity_table[q].name, quantity_table[q].components, "Float",
-                            snapshot_width(layout, survey, q));
+    ColumnSet present = columns_of_type(extras, layout->columns, grid->type);
+    for (int column = 0; column < column_count(extras); column++) {
+        if (column == QUANTITY_POSITION || !(present & COLUMN_BIT(column)))
+            continue;
+        const QuantityRow *row = column_row(extras, column);
+        size_t width = snapshot_width(layout, survey, column);
+        if (row->components == 1 || row->components == 3)
+            print_attribute(grid, row->name, row->components, "Float", width);
+        else
+            print_components(grid, row, width);
+    }
     fputs("      </Grid>\n", grid->stream);
 }
 
 void xdmf_print(FILE *stream, const char *snapshot, const SnapshotLayout *layout,
-                const Survey *survey)
+                const Extras *extras, const Survey *survey)
 {
     fprintf(stream,
             "<?xml version=\"1.0\"?>\n"
@@ -80,6 +112,7 @@ void xdmf_print(FILE *stream, const char *snapshot, const SnapshotLayout *layout
             layout->header.time);
     for (int type = 0; type < PARTICLE_TYPES; type++)
         if (survey->counts[type] > 0)
-            print_grid(&(Grid){stream, snapshot, type, survey->counts[type]}, layout, survey);
+            print_grid(&(Grid){stream, snapshot, type, survey->counts[type]}, layout, extras,
+                       survey);
     fputs("    </Grid>\n  </Domain>\n</Xdmf>\n", stream);
 }

@@ -8,6 +8,6 @@
 char *xdmf_path(const char *snapshot);
 
 void xdmf_print(FILE *stream, const char *snapshot, const SnapshotLayout *layout,
-                const Survey *survey);
+                const Extras *extras, const Survey *survey);
 
 #endif

@@ -99,8 +99,10 @@ typedef struct {
     double *extra_values[MOST_EXTRAS]; /* all components of a particle together */
 } ParticleSet;
 
-/* Leaves the header alone and zeroes the arrays; there is no density yet. */
+/* Leaves the header alone and zeroes the arrays; there are no densities or extras yet. */
 void particle_set_allocate(ParticleSet *set, size_t count);
+/* Gives an allocated set these extras, as zeros. Their names must outlive it. */
+void particle_set_allocate_extras(ParticleSet *set, const Extras *extras);
 void particle_set_free(ParticleSet *set);
 
 #endif

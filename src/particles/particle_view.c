@@ -18,6 +18,15 @@ static void read_set(const void *holder, Quantity quantity, size_t first, size_t
         memcpy(values, columns[quantity] + first * components, count * components * sizeof *values);
 }
 
+static void read_set_extra(const void *holder, size_t extra, size_t first, size_t count,
+                           double *values)
+{
+    const ParticleSet *set = holder;
+    size_t components = (size_t)set->extras.rows[extra].components;
+    memcpy(values, set->extra_values[extra] + first * components,
+           count * components * sizeof *values);
+}
+
 ParticleView particle_set_view(MPI_Comm comm, const ParticleSet *set, Span *span)
 {
     *span = (Span){comm_sum_before(comm, (int64_t)set->count), (int64_t)set->count};
@@ -30,6 +39,8 @@ ParticleView particle_set_view(MPI_Comm comm, const ParticleSet *set, Span *span
         .available = 1U << QUANTITY_POSITION | 1U << QUANTITY_VELOCITY | 1U << QUANTITY_MASS |
                      1U << QUANTITY_INTERNAL_ENERGY | (set->density ? 1U << QUANTITY_DENSITY : 0),
         .read = read_set,
+        .extras = &set->extras,
+        .read_extra = read_set_extra,
         .holder = set,
     };
 }

@@ -3,8 +3,8 @@
 
 #include "particles/quantity.h"
 
-/* Collective. Offers position, velocity, mass and internal energy. The view points to `set` and
- * to `span`, which this call fills; both must outlive it. */
+/* Collective. Offers position, velocity, mass, internal energy and the extras. The view points to
+ * `set` and to `span`, which this call fills; both must outlive it. */
 ParticleView particle_set_view(MPI_Comm comm, const ParticleSet *set, Span *span);
 
 #endif

@@ -40,6 +40,12 @@ char *quantity_names(QuantitySet set);
 
 enum { DIAGNOSTIC_QUANTITIES = (1U << QUANTITY_COUNT) - (1U << QUANTITY_PARTITION) };
 
+/* A removed particle keeps its place in a view and in the spans, but its values mean nothing. */
+static inline bool type_is_removed(int type)
+{
+    return type == PARTICLE_TYPES;
+}
+
 /* This rank's particles, whoever holds them, in the user's units and coordinates. */
 typedef struct {
     size_t count;

@@ -55,6 +55,8 @@ static void tally_particles(const ParticleView *view, ReportTerms *terms, const 
         ProblemParticle batch[BATCH];
         size_t count = read_batch(view, first, batch);
         for (size_t i = 0; i < count; i++) {
+            if (type_is_removed(view->type[first + i]))
+                continue;
             double values[REPORT_TERMS] = {0};
             terms(&batch[i], context, values);
             tally->maximum = fmax(tally->maximum, values[0]);

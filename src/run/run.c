@@ -63,7 +63,7 @@ static void log_estimates(const Simulation *sim)
                         (params->gravity.self ? GRAVITY_BYTES_EACH : 0);
     double memory = (double)bytes_each * (double)total_count(sim->counts) / comm_size(sim->comm);
     int64_t snapshots = 1 + outputs_snapshots_after(params, params->time.start);
-    double snapshot = snapshot_bytes(params, simulation_quantities(sim), sim->counts);
+    double snapshot = snapshot_bytes(params, simulation_quantities(sim), NULL, sim->counts);
     double most_share = MIN(params->parallel.memory_imbalance, comm_size(sim->comm));
     log_info(sim->comm, "Memory per rank: about %.4g MB, and up to %.4g MB where steps are uneven",
              (fixed_bytes + memory) / 1e6, (fixed_bytes + memory * most_share) / 1e6);

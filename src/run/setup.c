@@ -23,7 +23,7 @@ static bool describe_source(MPI_Comm comm, Params *params, Setup *setup, Error *
         return relax_check(comm, NULL, params, error) &&
                initial_conditions_describe(comm, params->initial_conditions.file,
                                            params->eos.type == EOS_IDEAL, &setup->source,
-                                           setup->counts, error) &&
+                                           setup->counts, NULL, error) &&
                setup_check_stated(comm, params, &setup->source, error);
     if (!params->initial_conditions.problem)
         return params_refuse(params, "initial_conditions.file", error,
@@ -140,7 +140,7 @@ static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
         !resolve_box(params, &setup->source, error) || !liquid_resolve_params(params, error) ||
         !gas_resolve_params(params, error) || !eos_resolve_params(params, error) ||
         !check_settings(comm, params, setup->counts, error) ||
-        !snapshot_check_params(params, error))
+        !snapshot_check_params(params, NULL, error))
         return false;
     setup_suggest_kernel(params);
     params_suggest(params, "output.statistics_interval", "%.17g",

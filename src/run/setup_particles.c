@@ -204,7 +204,7 @@ bool setup_particles(MPI_Comm comm, Params *params, const Setup *setup, Particle
         if (!relax_problem(comm, setup->problem, params, set, error))
             return false;
     } else if (!initial_conditions_read(comm, params->initial_conditions.file,
-                                        params->eos.type == EOS_IDEAL, set, error)) {
+                                        params->eos.type == EOS_IDEAL, NULL, set, error)) {
         return false;
     }
     SetHeader source = set->header;

@@ -1,0 +1,43 @@
+#include "io/column.h"
+
+#include "params/text.h"
+
+const QuantityRow *column_row(const Extras *extras, int column)
+{
+    static const QuantityRow id_row = {"ParticleIDs", .components = 1};
+    if (column == COLUMN_ID)
+        return &id_row;
+    return column < COLUMN_ID ? &quantity_table[column] : &extras->rows[column - FIRST_EXTRA];
+}
+
+ColumnSet columns_with_extras(QuantitySet quantities, const Extras *extras)
+{
+    return quantities | (COLUMN_BIT(column_count(extras)) - COLUMN_BIT(FIRST_EXTRA));
+}
+
+ColumnSet columns_of_type(const Extras *extras, ColumnSet set, int type)
+{
+    for (int column = 0; column < column_count(extras); column++)
+        if (column_row(extras, column)->gas_only && type != TYPE_GAS)
+            set &= ~COLUMN_BIT(column);
+    return set;
+}
+
+char *column_names(const Extras *extras, ColumnSet set)
+{
+    Text text = {0};
+    for (int column = 0; column < column_count(extras); column++)
+        if (set & COLUMN_BIT(column))
+            text_append(&text, "%s%s", text.count ? ", " : "", column_row(extras, column)->name);
+    return text_finish(&text);
+}
+
+const char *column_plural(int column)
+{
+    static const char *const plurals[MOST_FILE_COLUMNS] = {
+        [QUANTITY_INTERNAL_ENERGY] = "InternalEnergies", [QUANTITY_DENSITY] = "Densities",
+        [QUANTITY_SUPPORT_RADIUS] = "SmoothingLengths",  [QUANTITY_PRESSURE] = "Pressures",
+        [QUANTITY_TEMPERATURE] = "Temperatures",         [QUANTITY_POTENTIAL] = "Potentials",
+    };
+    return plurals[column];
+}
