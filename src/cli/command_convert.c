@@ -96,7 +96,7 @@ static bool write_hdf5(MPI_Comm comm, const char *path, const ParticleFile *sour
         .parameters = parameters,
         .header = translation->header,
         .exponents = translation->exponents,
-        .columns = source->available,
+        .columns = columns_with_extras(source->available, source->extras),
         .lossless = true,
         .plain_gadget = target == TO_GADGET_HDF5,
         .kernel_gamma = source->kernel_gamma > 0 ? source->kernel_gamma : cubic_spline.swift_gamma,
@@ -190,13 +190,14 @@ static int64_t count_not_finite(const ParticleBatch *batch, Error *note)
 {
     int64_t count = 0;
     for (size_t i = 0; i < batch->count; i++)
-        for (Quantity q = 0; q < QUANTITY_COUNT; q++) {
-            size_t components = (size_t)quantity_table[q].components;
-            for (size_t c = 0; batch->values[q] && c < components; c++) {
-                double value = batch->values[q][i * components + c];
+        for (int column = 0; column < column_count(batch->extras); column++) {
+            const QuantityRow *row = column_row(batch->extras, column);
+            size_t components = (size_t)row->components;
+            for (size_t c = 0; batch->values[column] && c < components; c++) {
+                double value = batch->values[column][i * components + c];
                 if (!isfinite(value) && count++ == 0)
                     error_set(note, STATUS_BAD_INPUT, "particle %" PRIu64 " has %s = %g",
-                              batch->id[i], quantity_table[q].name, isnan(value) ? NAN : value);
+                              batch->id[i], row->name, isnan(value) ? NAN : value);
             }
         }
     return count;
@@ -206,7 +207,8 @@ static int64_t count_not_finite(const ParticleBatch *batch, Error *note)
 static bool warn_of_values(MPI_Comm comm, const ParticleFile *source, Error *error)
 {
     Stream stream = particle_file_stream(source);
-    StreamCursor cursor = stream_start(&stream, source->present);
+    StreamCursor cursor =
+        stream_start(&stream, columns_with_extras(source->present, source->extras));
     Error first = {0};
     int64_t count = 0;
     while (stream_next(&cursor, error))
@@ -251,8 +253,14 @@ static void convert_particles(MPI_Comm comm, const char *from, const char *to, T
 {
     ParticleFile source;
     if (particle_file_open(comm, from, &source, error) &&
-        particle_file_check_energy(&source, error))
-        write_target(comm, to, &source, target, error);
+        particle_file_check_energy(&source, error)) {
+        Catalog catalog = target == TO_GADGET ? (Catalog){0} : particle_file_catalog(comm, &source);
+        bool is_table = target == TO_TEXT || target == TO_CSV;
+        Extras extras = catalog_unitless(&catalog, is_table ? table_allows_extra : NULL);
+        if (particle_file_select(comm, &source, &extras, error))
+            write_target(comm, to, &source, target, error);
+        LIST_FREE(&catalog);
+    }
     particle_file_close(&source);
 }
 

@@ -18,7 +18,7 @@ static void print_particles(MPI_Comm comm, const ParticleFile *file)
 {
     const SetHeader *header = &file->header;
     info_print_counts(comm, file->counts);
-    char *names = quantity_names(file->present);
+    char *names = column_names(file->extras, columns_with_extras(file->present, file->extras));
     log_info(comm, "fields:      %s%s%s", file->has_ids ? "ParticleIDs, " : "", names,
              header->energy_is_entropy ? " (InternalEnergy holds entropy)" : "");
     free(names);
@@ -67,6 +67,9 @@ bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error)
     ParticleFile file;
     bool opened = particle_file_open(comm, arguments->operands[0], &file, error) &&
                   particle_file_check_energy(&file, error);
+    Catalog catalog = opened ? particle_file_catalog(comm, &file) : (Catalog){0};
+    Extras extras = catalog_unitless(&catalog, NULL);
+    opened = opened && particle_file_select(comm, &file, &extras, error);
     if (opened) {
         log_info(comm, "format:      %s", format_names[file.format]);
         if (file.file_count > 1)
@@ -76,5 +79,6 @@ bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error)
         particle_file_warn(comm, &file);
     }
     particle_file_close(&file);
+    LIST_FREE(&catalog);
     return opened;
 }

@@ -42,6 +42,10 @@ bool particle_file_check_energy(const ParticleFile *file, Error *error);
 /* Collective. The further datasets that all its gas has, for the caller to free. Never fails. */
 Catalog particle_file_catalog(MPI_Comm comm, const ParticleFile *file);
 
+/* The entries that mean the same in any units and at any scale factor, as far as there is room and
+ * `allows` (or NULL) agrees. The names stay the catalog's. */
+Extras catalog_unitless(const Catalog *catalog, bool (*allows)(const char *name));
+
 /* Collective, and at most once. Has the stream offer `extras`, which must outlive the file. They
  * are read for gas and 0 for the rest. What is wrong with one may show only when it is read. */
 bool particle_file_select(MPI_Comm comm, ParticleFile *file, const Extras *extras, Error *error);

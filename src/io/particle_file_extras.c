@@ -12,35 +12,40 @@ static Catalog catalog_of_part(const ParticleFile *file, int64_t index)
     return catalog;
 }
 
-static bool has_entry(const Catalog *catalog, const CatalogEntry *entry)
+static const CatalogEntry *find_entry(const Catalog *catalog, const CatalogEntry *entry)
 {
     for (size_t i = 0; i < catalog->count; i++)
         if (strcasecmp(catalog->items[i].name, entry->name) == 0 &&
             catalog->items[i].components == entry->components)
-            return true;
-    return false;
+            return &catalog->items[i];
+    return NULL;
 }
 
-/* Drops what a part after `first` lacks. The ranks share those parts out. */
+/* Keeps what the parts after `first` agree on. The ranks share those parts out. */
 static void keep_common(MPI_Comm comm, const ParticleFile *file, int64_t first, Catalog *catalog)
 {
-    bool *is_lacking = NEW_ZEROED(bool, catalog->count);
+    enum { IS_LACKING = 1, MAY_HAVE_UNIT = 2 };
+    int *flaws = NEW_ZEROED(int, catalog->count);
     Span share = comm_share(comm, file->file_count);
     for (int64_t p = MAX(share.first, first + 1); p < share.first + share.count; p++) {
         if (file->set->parts[p].counts[TYPE_GAS] == 0)
             continue;
         Catalog other = catalog_of_part(file, p);
-        for (size_t i = 0; i < catalog->count; i++)
-            is_lacking[i] |= !has_entry(&other, &catalog->items[i]);
+        for (size_t i = 0; i < catalog->count; i++) {
+            const CatalogEntry *entry = find_entry(&other, &catalog->items[i]);
+            flaws[i] |= !entry ? IS_LACKING : entry->is_unitless ? 0 : MAY_HAVE_UNIT;
+        }
         LIST_FREE(&other);
     }
-    MPI_Allreduce(MPI_IN_PLACE, is_lacking, (int)catalog->count, MPI_C_BOOL, MPI_LOR, comm);
+    MPI_Allreduce(MPI_IN_PLACE, flaws, (int)catalog->count, MPI_INT, MPI_BOR, comm);
     size_t kept = 0;
-    for (size_t i = 0; i < catalog->count; i++)
-        if (!is_lacking[i])
+    for (size_t i = 0; i < catalog->count; i++) {
+        catalog->items[i].is_unitless &= !(flaws[i] & MAY_HAVE_UNIT);
+        if (!(flaws[i] & IS_LACKING))
             catalog->items[kept++] = catalog->items[i];
+    }
     catalog->count = kept;
-    free(is_lacking);
+    free(flaws);
 }
 
 Catalog particle_file_catalog(MPI_Comm comm, const ParticleFile *file)
@@ -60,6 +65,21 @@ Catalog particle_file_catalog(MPI_Comm comm, const ParticleFile *file)
     MPI_Bcast(catalog.items, (int)(count * sizeof *catalog.items), MPI_BYTE, 0, comm);
     keep_common(comm, file, first, &catalog);
     return catalog;
+}
+
+Extras catalog_unitless(const Catalog *catalog, bool (*allows)(const char *name))
+{
+    Extras extras = {0};
+    int room = MOST_EXTRA_COMPONENTS;
+    for (size_t i = 0; i < catalog->count && extras.count < MOST_EXTRAS; i++) {
+        const CatalogEntry *entry = &catalog->items[i];
+        if (!entry->is_unitless || entry->components > room || (allows && !allows(entry->name)))
+            continue;
+        extras.rows[extras.count++] =
+            (QuantityRow){entry->name, entry->components, .gas_only = true};
+        room -= entry->components;
+    }
+    return extras;
 }
 
 bool particle_file_select(MPI_Comm comm, ParticleFile *file, const Extras *extras, Error *error)

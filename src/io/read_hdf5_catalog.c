@@ -1,8 +1,22 @@
+#include <math.h>
 #include <string.h>
 
 #include "io/hdf5_lookup.h"
 #include "io/hdf5_storage.h"
 #include "io/read_hdf5.h"
+
+static bool is_unitless(const Hdf5Dataset *dataset)
+{
+    static const char *const exponents[] = {"U_L exponent",    "U_M exponent", "U_t exponent",
+                                            "U_I exponent",    "U_T exponent", "a-scale exponent",
+                                            "h-scale exponent"};
+    hid_t type = H5Dget_type(dataset->id);
+    bool is_so = H5Tget_class(type) == H5T_FLOAT;
+    H5Tclose(type);
+    for (size_t e = 0; is_so && e < COUNT_OF(exponents); e++)
+        is_so = hdf5_stated(dataset->file, dataset->name, exponents[e], NAN) == 0;
+    return is_so;
+}
 
 static void add_if_whole(const Hdf5File *file, const char *group, const char *member, int64_t rows,
                          Catalog *catalog)
@@ -12,7 +26,8 @@ static void add_if_whole(const Hdf5File *file, const char *group, const char *me
     Hdf5Dataset dataset = hdf5_dataset_open(file, path, H5T_NATIVE_DOUBLE);
     if (dataset.id >= 0 && dataset.shape.rows == rows && dataset.shape.columns > 0 &&
         hdf5_check_storage(&dataset)) {
-        CatalogEntry entry = {.components = dataset.shape.columns};
+        CatalogEntry entry = {.components = dataset.shape.columns,
+                              .is_unitless = is_unitless(&dataset)};
         snprintf(entry.name, sizeof entry.name, "%s", member);
         LIST_APPEND(catalog, entry);
     }

@@ -22,7 +22,11 @@ void table_warn(MPI_Comm comm, const Table *table);
 /* Fills the batch from particle `first`. Quantities that the table lacks are left as they are. */
 bool table_read(Table *table, int64_t first, const ParticleBatch *batch, Error *error);
 
-/* Writes a table that reads back to the same bits, on this rank alone. */
+/* Whether a column of this name would be read back, and not be taken for another. */
+bool table_allows_extra(const char *name);
+
+/* Writes a table that reads back to the same bits, on this rank alone. It has the stream's extras,
+ * with the components of one as Name_0, Name_1, ... */
 bool write_table(const char *path, char separator, const SetHeader *header, QuantitySet available,
                  const Stream *stream, Error *error);
 

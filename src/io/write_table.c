@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "io/staged_file.h"
@@ -5,7 +6,18 @@
 #include "io/table_format.h"
 #include "io/table_settings.h"
 
-static void print_names(FILE *out, char separator, const SetHeader *header, QuantitySet available)
+bool table_allows_extra(const char *name)
+{
+    for (const char *letter = name; *letter; letter++)
+        if (!isalnum((unsigned char)*letter) && *letter != '_')
+            return false;
+    Names names;
+    names_split(name, ',', &particle_vocabulary, 1, &names);
+    return isalpha((unsigned char)*name) && names_count_known(&names) == 0;
+}
+
+static void print_names(FILE *out, char separator, const SetHeader *header, QuantitySet available,
+                        const Extras *extras)
 {
     /* numpy.loadtxt wants the names in a comment, and readers of CSV do not. */
     fprintf(out, "%sid%ctype", separator == BLANKS ? "# " : "", separator);
@@ -15,16 +27,24 @@ static void print_names(FILE *out, char separator, const SetHeader *header, Quan
             fprintf(out, "%c%s", separator,
                     particle_column(entropy ? COLUMN_ENTROPY : (int)q, c)->names[0]);
     }
+    for (int column = FIRST_EXTRA; column < column_count(extras); column++) {
+        const QuantityRow *row = column_row(extras, column);
+        for (int c = 0; c < row->components; c++) {
+            fprintf(out, "%c%s", separator, row->name);
+            if (row->components > 1)
+                fprintf(out, "_%d", c);
+        }
+    }
     fputc('\n', out);
 }
 
 static void print_row(FILE *out, char separator, const ParticleBatch *batch, size_t i)
 {
     fprintf(out, "%" PRIu64 "%c%d", batch->id[i], separator, batch->type[i]);
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++) {
-        size_t components = (size_t)quantity_table[q].components;
-        for (size_t c = 0; batch->values[q] && c < components; c++)
-            fprintf(out, "%c%.17g", separator, batch->values[q][i * components + c]);
+    for (int column = 0; column < column_count(batch->extras); column++) {
+        size_t components = (size_t)column_components(batch->extras, column);
+        for (size_t c = 0; batch->values[column] && c < components; c++)
+            fprintf(out, "%c%.17g", separator, batch->values[column][i * components + c]);
     }
     fputc('\n', out);
 }
@@ -36,8 +56,8 @@ bool write_table(const char *path, char separator, const SetHeader *header, Quan
     if (!staged_open(&file, path, error))
         return false;
     table_settings_print(file.stream, header);
-    print_names(file.stream, separator, header, available);
-    StreamCursor cursor = stream_start(stream, available);
+    print_names(file.stream, separator, header, available, stream->extras);
+    StreamCursor cursor = stream_start(stream, columns_with_extras(available, stream->extras));
     while (!ferror(file.stream) && stream_next(&cursor, error))
         for (size_t i = 0; i < cursor.batch.count; i++)
             print_row(file.stream, separator, &cursor.batch, i);

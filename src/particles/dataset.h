@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     char name[EXTRA_NAME_SIZE];
     int components;
+    bool is_unitless; /* the file says so, and the numbers are reals, which doubles hold */
 } CatalogEntry;
 
 /* The datasets of numbers that a file has for its gas, beyond the usual quantities. */
