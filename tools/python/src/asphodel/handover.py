@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from asphodel.snapshot import Snapshot
+from asphodel.snapshot import Snapshot, components
 from asphodel.units import Floats
 
-# A vector's components get _x, _y, _z. Other fields keep their names.
+# A vector's components get _x, _y, _z, and those of another width _0, _1, ...
+# Other fields keep their names.
 YT_NAMES = {
     "Coordinates": "particle_position",
     "Velocities": "particle_velocity",
@@ -42,12 +43,6 @@ DUPLICATES = {"Densities", "InternalEnergies", "SmoothingLengths"}
 YT_MARGIN = 1e-3
 
 
-def components(name: str, values: Any, separator: str, dimension: int = 3) -> dict[str, Any]:
-    if values.ndim == 1:
-        return {name: values}
-    return {f"{name}{separator}{axis}": values[:, i] for i, axis in enumerate("xyz"[:dimension])}
-
-
 def own_fields(snapshot: Snapshot, particle_type: int) -> list[str]:
     return [name for name in snapshot.fields(particle_type) if name not in DUPLICATES]
 
@@ -64,6 +59,8 @@ def to_yt(snapshot: Snapshot) -> Any:
 
     if snapshot.dimension != 3:
         raise ValueError(f"yt's kernels are for 3D, and {snapshot.path} is {snapshot.dimension}D")
+    if not snapshot.counts:
+        raise ValueError(f"{snapshot.path} has no particles to hand to yt")
     data = {}
     for kind in snapshot.counts:
         for field in own_fields(snapshot, kind):
@@ -98,9 +95,8 @@ def to_sarracen(snapshot: Snapshot, particle_type: int = 0) -> Any:
         if field == "SmoothingLength":
             columns["h"] = values / sarracen.kernels.CubicSplineKernel.get_radius()
         else:
-            columns.update(
-                components(SARRACEN_NAMES.get(field, field), values, "", snapshot.dimension)
-            )
+            axes = snapshot.dimension if field in SARRACEN_NAMES else 3
+            columns.update(components(SARRACEN_NAMES.get(field, field), values, "", axes))
     units = snapshot.units
     params = {
         "time": float(snapshot.time),

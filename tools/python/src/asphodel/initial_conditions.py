@@ -1,6 +1,6 @@
 """Writes initial conditions from arrays, as HDF5 in GADGET's layout with SWIFT's units."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,10 @@ from asphodel.units import (
 )
 
 PARTICLE_TYPES = 6
+THERMAL_DATASETS = ("InternalEnergy", "Temperature")
+NO_UNIT = {
+    f"{name} exponent": [0.0] for name in ("U_L", "U_M", "U_t", "U_I", "U_T", "a-scale", "h-scale")
+}
 
 
 def parse_units(units: Sequence[str]) -> Units:
@@ -72,6 +76,20 @@ def thermal_state(
     return {dataset: values}
 
 
+def extra_datasets(
+    extras: Mapping[str, ArrayLike], count: int, taken: Sequence[str]
+) -> dict[str, Floats]:
+    datasets: dict[str, Floats] = {}
+    for name, given in extras.items():
+        if not name.isidentifier():
+            raise ValueError(f"extras: {name!r} is no name of letters, digits and underscores")
+        if name.lower() in map(str.lower, [*taken, *datasets]):
+            raise ValueError(f"extras: {name} is the name of another dataset")
+        values = Units().strip(given)
+        datasets[name] = spread(name, values, (count, *values.shape[1:2]))
+    return datasets
+
+
 def identities(ids: ArrayLike | None, count: int) -> NDArray[np.uint64]:
     numbers = np.arange(1, count + 1) if ids is None else spread("ids", ids, (count,))
     require((numbers >= 0) & (numbers % 1 == 0), "ids", numbers, "a whole number from 0 up")
@@ -90,6 +108,7 @@ def write_initial_conditions(
     units: Sequence[str] | None = None,
     types: ArrayLike = 0,
     ids: ArrayLike | None = None,
+    extras: Mapping[str, ArrayLike] | None = None,
     overwrite: bool = False,
 ) -> None:
     """Writes particles at `positions`, of shape (N, 3), (N, 2) or (N, 1).
@@ -97,7 +116,8 @@ def write_initial_conditions(
     Every other quantity is one value for all particles or one for each. Plain numbers are in
     `units` (length, mass, time; by default cgs), and unyt arrays are converted. `box_size` makes
     the box periodic. Type 0 is gas; 1 to 5 are collisionless. Only an ideal gas needs
-    `internal_energy` or `temperature`.
+    `internal_energy` or `temperature`. `extras` are further datasets of the gas by name, without
+    units: one value for all, or of shape (N,) or (N, k).
     """
     system = Units() if units is None else parse_units(units)
     coordinates = system.strip(positions, length=1)
@@ -115,6 +135,7 @@ def write_initial_conditions(
     }
     require(datasets["Masses"] > 0, "masses", datasets["Masses"], "positive")
     thermal = thermal_state(system, kinds == 0, internal_energy, temperature)
+    of_gas = thermal | extra_datasets(extras or {}, count, [*datasets, *THERMAL_DATASETS])
     box = np.zeros(3)
     if box_size is not None:
         box[:dimension] = spread("box_size", system.strip(box_size, length=1), (dimension,))
@@ -130,8 +151,10 @@ def write_initial_conditions(
             attributes = {name: [getattr(system, key)] for key, name in ATTRIBUTES.items()}
             file.create_group("Units").attrs.update(attributes)
         for kind in np.flatnonzero(counts):
-            for name, values in (datasets | thermal if kind == 0 else datasets).items():
+            for name, values in (datasets | of_gas if kind == 0 else datasets).items():
                 file[f"PartType{kind}/{name}"] = values[kinds == kind]
+                if name in (extras or {}):
+                    file[f"PartType{kind}/{name}"].attrs.update(NO_UNIT)
 
 
 def write_header(file: h5py.File, counts: NDArray[np.uint64], dimension: int, box: Floats) -> None:

@@ -60,9 +60,11 @@ def kernel_sums(snapshot: Snapshot, columns: Floats, points: Floats, slopes: boo
 def estimate(
     snapshot: Snapshot, field: str | Quantity, points: Quantity, shepard: bool, slopes: bool
 ) -> Quantity:
+    if 0 not in snapshot.counts:
+        raise ValueError(f"{snapshot.path} has no gas to interpolate")
     values = snapshot[field] if isinstance(field, str) else field
-    if len(values) != snapshot.counts.get(0):
-        raise ValueError(f"{len(values)} values for {snapshot.counts.get(0, 0)} gas particles")
+    if len(values) != snapshot.counts[0]:
+        raise ValueError(f"{len(values)} values for {snapshot.counts[0]} gas particles")
     places = np.atleast_1d(snapshot.units.strip(points, length=1))
     if not snapshot.dimension <= places.shape[-1] <= 3 or not np.isfinite(places).all():
         raise ValueError(f"points must be finite and of shape (..., {snapshot.dimension})")

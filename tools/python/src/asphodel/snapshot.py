@@ -17,6 +17,15 @@ from asphodel.units import ATTRIBUTES, Floats, PathLike, Quantity, Units
 EXPONENTS = {"length": "U_L", "mass": "U_M", "time": "U_t", "temperature": "U_T"}
 
 
+def components(name: str, values: Any, separator: str, dimension: int = 3) -> dict[str, Any]:
+    """The columns of a field by name: with x, y, z if it has three, and otherwise with numbers."""
+    if values.ndim == 1:
+        return {name: values}
+    if values.shape[1] != 3:
+        return {f"{name}_{i}": column for i, column in enumerate(values.T)}
+    return {f"{name}{separator}{axis}": values[:, i] for i, axis in enumerate("xyz"[:dimension])}
+
+
 def scalar(attribute: Any) -> Any:
     value = np.asarray(attribute).item()
     return value.decode() if isinstance(value, bytes) else value
@@ -103,6 +112,8 @@ class Snapshot:
 
     def bounds(self) -> Floats:
         """Rows of (low, high): the box on a periodic axis, else all particles and their kernels."""
+        if not self.counts:
+            return np.column_stack([np.zeros(3), np.asarray(self.box_size)])
         corners = []
         for kind in self.counts:
             positions = np.asarray(self["Coordinates", kind])

@@ -115,7 +115,9 @@ def draw(options: argparse.Namespace) -> Figure:
 
 def make_movie(options: argparse.Namespace) -> None:
     run, render = Run(options.source), RENDERERS[options.kind]
-    samples = [run[index] for index in sorted({0, len(run) // 2, len(run) - 1})]
+    # All gas may have left through an outflow face before the run ended.
+    last = next((index for index in reversed(range(len(run))) if 0 in run[index].counts), 0)
+    samples = [run[index] for index in sorted({0, (last + 1) // 2, last})]
     view, figure = draw_samples(samples, render, options)
     images.write_movie(options.output, run, view, render, figure, options.fps)
 

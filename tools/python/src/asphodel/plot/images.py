@@ -15,7 +15,7 @@ from asphodel.interpolation import interpolate
 from asphodel.plot.cut import cut_through_matter
 from asphodel.plot.labels import label, time_title
 from asphodel.run import Run
-from asphodel.snapshot import Snapshot
+from asphodel.snapshot import Snapshot, components
 from asphodel.units import Floats, Quantity
 
 # A color scale is logarithmic from this contrast on, and then spans at most this many decades.
@@ -79,15 +79,29 @@ class Image:
 Renderer = Callable[[Snapshot, View], Image]
 
 
+def column_name(snapshot: Snapshot, field: str) -> str:
+    """Takes a number also for one of three components, which are otherwise x, y and z."""
+    name, _, number = field.rpartition("_")
+    is_component = field not in snapshot.fields() and name in snapshot.fields()
+    if is_component and number in ("0", "1", "2") and snapshot[name].shape[1:] == (3,):
+        return f"{name}_{'xyz'[int(number)]}"
+    return field
+
+
 def scalar_field(snapshot: Snapshot, field: str) -> Quantity:
-    """A field, or one component of a vector, as in "Velocities_x"."""
-    name, _, component = field.rpartition("_")
-    if component in ("x", "y", "z") and name in snapshot.fields() and snapshot[name].ndim == 2:
-        return snapshot[name][:, "xyz".index(component)]
-    values = snapshot[field]
-    if values.ndim > 1:
-        raise ValueError(f"{field} is a vector; choose a component, such as {field}_x")
-    return values
+    """A field, or one of its components, as in "Velocities_x" and "Metallicity_0"."""
+    stem = field.rpartition("_")[0]
+    name = stem if field not in snapshot.fields() and stem in snapshot.fields() else field
+    columns = components(name, snapshot[name], "_")
+    if (column := column_name(snapshot, field)) not in columns:
+        if len(columns) == 1:
+            return snapshot[field]
+        raise ValueError(f"{name} is a vector; choose a component, such as {next(iter(columns))}")
+    return columns[column]
+
+
+def blank(view: View) -> Image:
+    return Image(view.field, np.full(view.shape, np.nan))
 
 
 def render_slice(snapshot: Snapshot, view: View) -> Image:
@@ -113,7 +127,7 @@ def render_projection(snapshot: Snapshot, view: View) -> Image:
 
     yt.set_log_level("error")
     unit = getattr(scalar_field(snapshot, view.field), "units", snapshot.units.unit())
-    name, separator, component = view.field.partition("_")
+    name, separator, component = column_name(snapshot, view.field).partition("_")
     field = ("PartType0", YT_NAMES.get(name, name) + separator + component)
     is_column = view.field == "Density"
     dataset = to_yt(snapshot)
@@ -210,7 +224,7 @@ def write_movie(
     axes = figure.axes[0]
     with writer.saving(figure, path, MOVIE_DPI):
         for snapshot in run:
-            image = render(snapshot, view)
+            image = render(snapshot, view) if 0 in snapshot.counts else blank(view)
             axes.images[0].set_data(np.asarray(image.values).T)
             axes.set_title(image_title(snapshot, view, image))
             writer.grab_frame()
