@@ -40,6 +40,8 @@ def test_every_command_has_help():
         (["ic", "run.yml"], "'ic' needs OUT"),
         (["ic", "run.yml", "out", "time.end=1"], "needs a --set of its own"),
         (["ic", "run.yml", "out", "--overwrite=no"], "takes no value"),
+        (["ic", "run.yml", "out", "--o"], "unknown option '--o'"),
+        (["ic", "run.yml", "out", "--over"], "did you mean '--overwrite'?"),
         (["params", "kernal"], "did you mean 'kernel'?"),
     ],
 )

@@ -1,10 +1,15 @@
 #include "cli/arguments.h"
 
+#include <getopt.h>
+#include <limits.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "params/read.h"
 #include "params/spelling.h"
+
+/* What getopt_long returns for an operand, and for the first row of option_table. */
+enum { OPERAND = 1, FIRST_OPTION = UCHAR_MAX + 1 };
 
 static bool refuse_word(const char *kind, const char *word, const Guess *guess,
                         const Command *command, Error *error)
@@ -42,90 +47,89 @@ static const Query *find_query(const char *word)
     return NULL;
 }
 
-static const Option *find_option(const Command *command, const char *word, Error *error)
+static bool refuse_option(const Command *command, const char *word, Error *error)
 {
-    size_t length = strcspn(word, "=");
     Guess guess = {0};
-    for (int i = 0; i < OPTION_COUNT; i++) {
-        const Option *option = &option_table[i];
-        if (!command->options[i])
-            continue;
-        if (strlen(option->name) == length && strncmp(word, option->name, length) == 0)
-            return option;
-        guess_consider(&guess, word + strspn(word, "-"), option->name + 2, option->name);
-    }
-    refuse_word("option", word, &guess, command, error);
-    return NULL;
+    for (const Option *row = option_table; row < option_table + OPTION_COUNT; row++)
+        if (command->options[row - option_table])
+            guess_consider(&guess, word + strspn(word, "-"), row->name + 2, row->name);
+    return refuse_word("option", word, &guess, command, error);
 }
 
-/* Moves `*words` to the option's value if that is a word of its own. */
-static bool parse_option(char ***words, Request *request, Error *error)
+/* `found` is what getopt_long returned for `word`. */
+static bool add_option(int found, const char *word, Request *request, Error *error)
 {
-    const Option *option = find_option(request->command, **words, error);
-    if (!option)
-        return false;
+    int index = (found < FIRST_OPTION ? optopt : found) - FIRST_OPTION;
+    /* No abbreviations: --o must not overwrite a run. */
+    if (index < 0 || strcspn(word, "=") != strlen(option_table[index].name))
+        return refuse_option(request->command, word, error);
+    const Option *option = &option_table[index];
     Arguments *arguments = &request->arguments;
-    void *member = (char *)arguments + option->offset;
-    const char *equals = strchr(**words, '=');
-    if (!option->value) {
-        *(bool *)member = true;
-        return !equals || error_set(error, STATUS_BAD_INPUT, "%s takes no value", option->name);
-    }
-    const char *value = equals ? equals + 1 : *++*words;
-    if (!value)
+    if (found == ':')
         return error_set(error, STATUS_BAD_INPUT, "%s needs %s", option->name, option->value);
-    if (option == &option_table[OPTION_SET])
-        arguments->assignments[arguments->assignment_count++] = value;
+    if (found == '?')
+        return error_set(error, STATUS_BAD_INPUT, "%s takes no value", option->name);
+    if (index == OPTION_SET)
+        arguments->assignments[arguments->assignment_count++] = optarg;
+    else if (option->value)
+        *(const char **)((char *)arguments + option->offset) = optarg;
     else
-        *(const char **)member = value;
+        *(bool *)((char *)arguments + option->offset) = true;
     return true;
 }
 
-static bool refuse_operand(const Command *command, const char *word, Error *error)
+static bool add_operand(const char *word, size_t *count, Request *request, Error *error)
 {
+    const Command *command = request->command;
+    if (*count < command_operand_count(command)) {
+        request->arguments.operands[(*count)++] = word;
+        return true;
+    }
     if (command->options[OPTION_SET] && strchr(word, '='))
         return error_set(error, STATUS_BAD_INPUT, "'%s' needs a --set of its own", word);
     return error_set(error, STATUS_BAD_INPUT, "unexpected argument '%s'; see 'asphodel %s --help'",
                      word, command->name);
 }
 
-static bool parse_arguments(char **words, Request *request, Error *error)
+/* `argv` starts with the command. */
+static bool parse_arguments(int argc, char **argv, Request *request, Error *error)
 {
     const Command *command = request->command;
-    size_t most = command_operand_count(command);
+    struct option known[OPTION_COUNT + 1] = {0}, *next = known;
+    for (int i = 0; i < OPTION_COUNT; i++)
+        if (command->options[i])
+            *next++ = (struct option){option_table[i].name + 2, option_table[i].value != NULL, NULL,
+                                      FIRST_OPTION + i};
     size_t count = 0;
-    for (bool options_ended = false; *words; words++) {
-        const char *word = *words;
-        if (options_ended || word[0] != '-' || !word[1]) {
-            if (count == most)
-                return refuse_operand(command, word, error);
-            request->arguments.operands[count++] = word;
-        } else if (strcmp(word, "--") == 0) {
-            options_ended = true;
-        } else if (find_query(word)) {
-            request->wants_help = find_query(word) == find_query("--help");
-            request->query = request->wants_help ? NULL : find_query(word);
+    /* "-:" keeps the words in their order, and leaves the messages to us. */
+    for (int at = 1, found; (found = getopt_long(argc, argv, "-:", known, NULL)) >= 0;
+         at = optind) {
+        const Query *query = find_query(argv[at]);
+        if (query) {
+            request->wants_help = query == find_query("--help");
+            request->query = request->wants_help ? NULL : query;
             return true;
-        } else if (!parse_option(&words, request, error)) {
-            return false;
         }
+        if (found == OPERAND ? !add_operand(optarg, &count, request, error)
+                             : !add_option(found, argv[at], request, error))
+            return false;
     }
-    return count + command->optional_operands >= most ||
+    for (int after_dashes = optind; after_dashes < argc; after_dashes++)
+        if (!add_operand(argv[after_dashes], &count, request, error))
+            return false;
+    return count + command->optional_operands >= command_operand_count(command) ||
            error_set(error, STATUS_BAD_INPUT, "'%s' needs %s; see 'asphodel %s --help'",
                      command->name, command->operands[count], command->name);
 }
 
-bool request_parse(char **words, Request *request, Error *error)
+bool request_parse(int argc, char **argv, Request *request, Error *error)
 {
-    size_t count = 0;
-    while (words[count])
-        count++;
-    *request = (Request){.arguments.assignments = NEW_ZEROED(const char *, count)};
-    if (count == 0)
+    *request = (Request){.arguments.assignments = NEW_ZEROED(const char *, (size_t)argc)};
+    if (argc < 2)
         return error_set(error, STATUS_BAD_INPUT, "no command; see 'asphodel --help'");
-    request->query = find_query(words[0]);
-    return request->query ||
-           (find_command(words[0], request, error) && parse_arguments(words + 1, request, error));
+    request->query = find_query(argv[1]);
+    return request->query || (find_command(argv[1], request, error) &&
+                              parse_arguments(argc - 1, argv + 1, request, error));
 }
 
 void request_free(Request *request)

@@ -12,9 +12,8 @@ typedef struct {
     Arguments arguments;
 } Request;
 
-/* `words` is argv without the program's name, and must outlive the request. request_free follows
- * either outcome. */
-bool request_parse(char **words, Request *request, Error *error);
+/* Call it once. `argv` must outlive the request. request_free follows either outcome. */
+bool request_parse(int argc, char **argv, Request *request, Error *error);
 void request_free(Request *request);
 
 #endif

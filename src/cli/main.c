@@ -70,7 +70,7 @@ int main(int argc, char **argv)
 {
     Error error = {0};
     Request request;
-    bool parsed = request_parse(argv + (argc > 0), &request, &error);
+    bool parsed = request_parse(argc, argv, &request, &error);
     if (!parsed || !only_prints(&request) || !print(&request, &error))
         run_with_mpi(&request, &error);
     request_free(&request);
