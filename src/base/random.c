@@ -5,18 +5,10 @@
 
 #include "base/portable_math.h"
 
-/* One step of SplitMix64 (Steele, Lea & Flood 2014), with Stafford's 13th set of constants. */
-static uint64_t mix(uint64_t x)
-{
-    x += 0x9e3779b97f4a7c15;
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
-    x = (x ^ x >> 27) * 0x94d049bb133111eb;
-    return x ^ x >> 31;
-}
-
 uint64_t random_bits(Random *stream)
 {
-    return mix(mix(mix(stream->seed) ^ stream->id) ^ stream->counter++);
+    uint64_t key = splitmix64(splitmix64(stream->seed, 0) ^ stream->id, 0);
+    return splitmix64(key ^ stream->counter++, 0);
 }
 
 double random_uniform(Random *stream)

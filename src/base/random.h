@@ -5,6 +5,16 @@
 
 #include <stdint.h>
 
+/* Output number `index` of SplitMix64 (Steele, Lea & Flood 2014), with Stafford's 13th set of
+ * constants. It is one to one in `seed`. The checksums in files depend on it: never change it. */
+static inline uint64_t splitmix64(uint64_t seed, uint64_t index)
+{
+    uint64_t z = seed + (index + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    z = (z ^ z >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    z = (z ^ z >> 27) * UINT64_C(0x94d049bb133111eb);
+    return z ^ z >> 31;
+}
+
 /* Every draw advances `counter`. */
 typedef struct {
     uint64_t seed, id, counter;

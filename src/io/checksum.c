@@ -3,22 +3,13 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "io/hdf5_attribute.h"
 #include "io/hdf5_lookup.h"
 
 enum { ROWS_PER_READ = 1 << 19 };
 
 static const char column_sums[] = "Checksums";
-
-/* SplitMix64 of Steele, Lea & Flood (2014). It is one to one, so no change of a single value goes
- * unseen. Files depend on it: it must never change. */
-static uint64_t hash(uint64_t value, uint64_t place)
-{
-    uint64_t z = value + (place + 1) * UINT64_C(0x9e3779b97f4a7c15);
-    z = (z ^ z >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    z = (z ^ z >> 27) * UINT64_C(0x94d049bb133111eb);
-    return z ^ z >> 31;
-}
 
 static uint64_t bits_of(const void *values, size_t width, int64_t index)
 {
@@ -32,11 +23,12 @@ static uint64_t bits_of(const void *values, size_t width, int64_t index)
     return *value;
 }
 
+/* The hash is one to one, so no change of a single value goes unseen. */
 static uint64_t sum_of_span(const void *values, size_t width, Span span)
 {
     uint64_t sum = 0;
     for (int64_t k = 0; k < span.count; k++)
-        sum += hash(bits_of(values, width, k), (uint64_t)(span.first + k));
+        sum += splitmix64(bits_of(values, width, k), (uint64_t)(span.first + k));
     return sum;
 }
 
@@ -83,8 +75,8 @@ static uint64_t sum_of_attribute(const Hdf5File *file, const char *group, const 
     size_t size = H5Aget_storage_size(attribute);
     uint8_t *bytes = NEW_ZEROED(uint8_t, size);
     hdf5_check(file, H5Aread(attribute, type, bytes), name);
-    uint64_t sum = hash(sum_of_span(bytes, 1, (Span){0, (int64_t)size}),
-                        sum_of_span(name, 1, (Span){0, (int64_t)strlen(name)}));
+    uint64_t sum = splitmix64(sum_of_span(bytes, 1, (Span){0, (int64_t)size}),
+                              sum_of_span(name, 1, (Span){0, (int64_t)strlen(name)}));
     free(bytes);
     H5Tclose(type);
     H5Aclose(attribute);
