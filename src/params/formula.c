@@ -29,7 +29,7 @@ static bool take(Parser *parser, const char *token)
 
 static bool take_minus(Parser *parser)
 {
-    return take(parser, "-") || take(parser, "−");
+    return take(parser, "-") || take(parser, UNICODE_MINUS);
 }
 
 static double read_sum(Parser *parser);

@@ -46,7 +46,7 @@ static void put(Plain *plain, char c)
 
 static size_t sign_length(const char *text)
 {
-    return *text == '+' || *text == '-' ? 1 : match(text, "−");
+    return *text == '+' || *text == '-' ? 1 : match(text, UNICODE_MINUS);
 }
 
 /* Like the next four, returns the rest of the text. */

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define UNICODE_MINUS "\u2212"
+
 /* Reads one finite decimal number from the start of `*text` and moves past it and any spaces.
  * Besides C's forms it takes 1_000, Fortran's 1d-3 and the typographic minus sign. */
 bool number_scan(const char **text, double *value);

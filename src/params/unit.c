@@ -157,7 +157,7 @@ static int take_exponent(const char **text)
     bool is_bracketed = is_marked && take(text, "(");
     if (is_marked)
         skip_spaces(text);
-    int sign = take(text, "-") || take(text, "−") || take(text, "⁻") ? -1 : 1;
+    int sign = take(text, "-") || take(text, UNICODE_MINUS) || take(text, "⁻") ? -1 : 1;
     for (size_t i = 0; i < COUNT_OF(superscripts); i++)
         if (take(text, superscripts[i].text))
             return sign * superscripts[i].value;
