@@ -1,5 +1,7 @@
 """Parameter files as users save and mistype them, on one rank and on several."""
 
+import os
+
 import pytest
 
 from harness import asphodel, lattice, recorded_parameters, write_ic
@@ -89,6 +91,16 @@ def test_a_mistake_is_refused_once_with_file_line_and_cause(path, old, new, mess
 )
 def test_what_is_no_parameter_file_is_refused(path, name, cause):
     assert cause in asphodel("ic", name, "written.hdf5", cwd=path.parent, status=2).stderr
+
+
+@pytest.mark.parametrize(("command", "ranks"), [(["run"], 1), (["run"], 3), (["ic", "o.hdf5"], 1)])
+def test_a_directory_that_is_not_utf8_is_refused_before_anything_is_written(path, command, ranks):
+    directory = path.with_name(os.fsdecode(b"caf\xe9"))
+    directory.mkdir()
+    (directory / "run.yml").write_text("initial_conditions: {problem: sod}")
+    result = asphodel(command[0], "run.yml", *command[1:], cwd=directory, ranks=ranks, status=2)
+    assert result.stderr.count("is not UTF-8; rename that directory") == 1
+    assert [file.name for file in directory.iterdir()] == ["run.yml"]
 
 
 def test_an_endless_file_is_refused(path):

@@ -5,6 +5,7 @@
 #include "cli/output_guard.h"
 #include "io/snapshot.h"
 #include "params/read.h"
+#include "params/write.h"
 #include "particles/particle_view.h"
 #include "run/setup.h"
 
@@ -46,6 +47,7 @@ bool command_ic(MPI_Comm comm, const Arguments *arguments, Error *error)
     Setup setup;
     ParticleSet set = {0};
     bool ok = arguments_load_params(comm, arguments, &params, error) &&
+              params_check_paths(comm, &params, error) &&
               check_output(comm, arguments, &params, error) &&
               setup_resolve(comm, &params, &setup, error) &&
               setup_particles(comm, &params, &setup, &set, error) &&

@@ -13,9 +13,11 @@
 
 static void append_value(FILE *out, const ParamRow *row, const void *base);
 
-/* False, with nothing appended, if `string` is not UTF-8. */
-static bool emit_quoted(FILE *out, const char *string)
+/* NULL if `string` is not UTF-8. */
+static char *quote(const char *string, bool is_path)
 {
+    char *directory = is_path && string[0] != '/' ? getcwd(NULL, 0) : NULL;
+    char *full = memory_format("%s%s%s", directory ? directory : "", directory ? "/" : "", string);
     yaml_document_t document;
     yaml_emitter_t emitter;
     if (!yaml_document_initialize(&document, NULL, NULL, NULL, 1, 1) ||
@@ -25,30 +27,35 @@ static bool emit_quoted(FILE *out, const char *string)
     yaml_emitter_set_output_file(&emitter, memory_stream_open(&line));
     yaml_emitter_set_unicode(&emitter, 1);
     yaml_emitter_set_width(&emitter, -1);
-    bool ok = yaml_document_add_scalar(&document, NULL, (const yaml_char_t *)string, -1,
+    bool ok = yaml_document_add_scalar(&document, NULL, (const yaml_char_t *)full, -1,
                                        YAML_DOUBLE_QUOTED_SCALAR_STYLE) &&
               yaml_emitter_dump(&emitter, &document);
     yaml_document_delete(&document);
     yaml_emitter_delete(&emitter);
-    char *quoted = memory_stream_finish(&line);
-    fprintf(out, "%.*s", (int)strcspn(quoted, "\n"), quoted); /* The emitter ends its line. */
-    free(quoted);
-    return ok;
-}
-
-static void append_string(FILE *out, const char *string, bool is_path)
-{
-    char *directory = is_path && string[0] != '/' ? getcwd(NULL, 0) : NULL;
-    char *full = memory_format("%s%s%s", directory ? directory : "", directory ? "/" : "", string);
-    if (!emit_quoted(out, full)) {
-        /* YAML cannot name a directory in another encoding; the file must still be readable. */
-        for (char *c = full; *c; c++)
-            if ((unsigned char)*c > '~')
-                *c = '?';
-        emit_quoted(out, full);
-    }
     free(full);
     free(directory);
+    char *quoted = memory_stream_finish(&line);
+    quoted[strcspn(quoted, "\n")] = '\0'; /* The emitter ends its line. */
+    if (ok)
+        return quoted;
+    free(quoted);
+    return NULL;
+}
+
+bool params_check_paths(MPI_Comm comm, const Params *params, Error *error)
+{
+    FOR_EACH_ROW (row, &parameter_table) {
+        const char *path =
+            row->type == PARAM_PATH ? *(char **)value_items(row, params).items : NULL;
+        char *quoted = path ? quote(path, true) : NULL;
+        if (path && !quoted)
+            params_refuse(params, row->key, error,
+                          "%s cannot be recorded: the full path of '%s' has a directory whose name "
+                          "is not UTF-8; rename that directory",
+                          row->key, path);
+        free(quoted);
+    }
+    return error_agree(comm, error);
 }
 
 static bool item_is_unset(const ParamRow *row, const void *item)
@@ -102,11 +109,12 @@ static void append_record(FILE *out, const ParamTable *table, const void *item)
     fprintf(out, "}");
 }
 
-static void append_number(FILE *out, double value)
+static void append_and_free(FILE *out, char *text)
 {
-    char *number = number_text(value);
-    fputs(number, out);
-    free(number);
+    if (!text)
+        error_abort("internal error: a path that is not UTF-8 was not refused");
+    fputs(text, out);
+    free(text);
 }
 
 static void append_item(FILE *out, const ParamRow *row, const void *item)
@@ -122,9 +130,9 @@ static void append_item(FILE *out, const ParamRow *row, const void *item)
     else if (row->type == PARAM_RECORD)
         append_record(out, row->record, item);
     else if (row->type == PARAM_TEXT || row->type == PARAM_PATH)
-        append_string(out, *(char *const *)item, row->type == PARAM_PATH);
+        append_and_free(out, quote(*(char *const *)item, row->type == PARAM_PATH));
     else
-        append_number(out, *(const double *)item);
+        append_and_free(out, number_text(*(const double *)item));
 }
 
 static void append_value(FILE *out, const ParamRow *row, const void *base)
