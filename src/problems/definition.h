@@ -73,6 +73,8 @@ PROBLEMS(DECLARE_PROBLEM)
 
 /* Suggests a real number, to its last bit. */
 void problem_suggest(Params *params, const char *key, double value);
+/* A `configure` for a problem that only ends at time 1. */
+bool problem_end_at_time_one(Params *params, Error *error);
 /* Suggests self-gravity with G = 1. */
 void problem_suggest_gravity(Params *params, double softening);
 /* Suggests a uniform field along one axis. */

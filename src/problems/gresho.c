@@ -8,13 +8,6 @@ static const double PEAK_RADIUS = 0.2, CENTRAL_PRESSURE = 5;
 /* In 3D the box is this many times wider than thick, unless that leaves too few cells. */
 enum { ASPECT = 4, LEAST_CELLS_ACROSS = 8 };
 
-static bool configure(Params *params, Error *error)
-{
-    (void)error;
-    problem_suggest(params, "time.end", 1);
-    return true;
-}
-
 static Layout layout(const Params *params)
 {
     Block block = block_at_resolution(params, 1);
@@ -49,7 +42,7 @@ const Problem problem_gresho = {
     .name = "gresho",
     .dimension = 2,
     .resolution = {0, 128, 60},
-    .configure = configure,
+    .configure = problem_end_at_time_one,
     .layout = layout,
     .shape = shape,
     .report = measure,

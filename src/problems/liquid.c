@@ -119,3 +119,10 @@ double liquid_sinking(const Params *params, double gravity, double height, doubl
     double density = liquid_density_at_head(params, gravity * (depth + height / 2));
     return height * (1 - params->eos.rest_density / density);
 }
+
+void liquid_make_hydrostatic(const Params *params, double surface, ProblemParticle *particle)
+{
+    double *height = &particle->position[up_axis(params)], depth = surface - *height;
+    particle->density = liquid_density_at_head(params, EARTH_GRAVITY * depth);
+    *height -= liquid_sinking(params, EARTH_GRAVITY, *height, depth);
+}

@@ -31,6 +31,9 @@ const char *liquid_basin_objection(const Params *params, double fastest_flow);
 /* A simple cubic lattice at rest density that comes nearest to filling a box from the origin. */
 Block liquid_block(const Params *params, const double size[3]);
 
+/* Makes a site of a block with its surface at `surface` hydrostatic under the Earth's gravity. */
+void liquid_make_hydrostatic(const Params *params, double surface, ProblemParticle *particle);
+
 /* Under `head`, which is g times the depth. */
 double liquid_density_at_head(const Params *params, double head);
 

@@ -22,6 +22,13 @@ void problem_suggest(Params *params, const char *key, double value)
     params_suggest(params, key, "%.17g", value);
 }
 
+bool problem_end_at_time_one(Params *params, Error *error)
+{
+    (void)error;
+    problem_suggest(params, "time.end", 1);
+    return true;
+}
+
 void problem_suggest_gravity(Params *params, double softening)
 {
     params_suggest(params, "gravity.self", "true");

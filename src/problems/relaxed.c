@@ -7,13 +7,6 @@
 /* In particle spacings. It damps the lattice's Bragg peaks by exp(-pi^2). */
 static const double SHAKE = 0.5;
 
-static bool configure(Params *params, Error *error)
-{
-    (void)error;
-    problem_suggest(params, "time.end", 1);
-    return true;
-}
-
 static void shake(const Scene *scene, ProblemParticle *particle, double spacing)
 {
     Random stream = scene_random(scene, particle->id);
@@ -63,7 +56,7 @@ const Problem problem_glass = {
     .dimension = 3,
     .resolution = {256, 128, 32},
     .relaxation = RELAX_GLASS,
-    .configure = configure,
+    .configure = problem_end_at_time_one,
     .layout = glass_layout,
     .shape = glass_shape,
     .report = box_report,
@@ -76,7 +69,7 @@ const Problem problem_sphere = {
     .dimension = 3,
     .resolution = {0, 0, 32},
     .relaxation = RELAX_SPHERE,
-    .configure = configure,
+    .configure = problem_end_at_time_one,
     .layout = sphere_layout,
     .shape = sphere_shape,
     .report = sphere_report,

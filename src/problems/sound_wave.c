@@ -10,13 +10,6 @@ typedef struct {
     double gamma, age;
 } SimpleWave;
 
-static bool configure(Params *params, Error *error)
-{
-    (void)error;
-    problem_suggest(params, "time.end", 1);
-    return true;
-}
-
 static Layout layout(const Params *params)
 {
     Block block = block_at_resolution(params, 1);
@@ -82,7 +75,7 @@ const Problem problem_sound_wave = {
     .name = "sound_wave",
     .dimension = 3,
     .resolution = {128, 64, 64},
-    .configure = configure,
+    .configure = problem_end_at_time_one,
     .layout = layout,
     .shape = shape,
     .report = measure,

@@ -22,9 +22,7 @@ static Layout layout(const Params *params)
 
 static void shape(const Scene *scene, ProblemParticle *particle)
 {
-    double *height = &particle->position[up_axis(scene->params)], depth = DEPTH - *height;
-    particle->density = liquid_density_at_head(scene->params, EARTH_GRAVITY * depth);
-    *height -= liquid_sinking(scene->params, EARTH_GRAVITY, *height, depth);
+    liquid_make_hydrostatic(scene->params, DEPTH, particle);
 }
 
 enum { PRESSURE_ERROR, SPEED, COUNT };
