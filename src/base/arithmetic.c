@@ -10,7 +10,7 @@
 
 /* What the compiler did that it should not, or NULL. The operands are volatile, so that it does to
  * these expressions what it would do to any others. */
-static const char *liberty_taken(void)
+static const char *unsafe_optimization(void)
 {
     volatile double unknown[] = {0x1p60, 1, 1 + 0x1p-30, -1 - 0x1p-29, NAN, 5};
     double large = unknown[0], one = unknown[1], near_one = unknown[2];
@@ -38,11 +38,11 @@ bool arithmetic_check(MPI_Comm comm, Error *error)
     if (comm_any(comm, !to_nearest || flushes_small_numbers()))
         log_warning(comm, "this program has set the processor to flush small numbers or to round "
                           "otherwise, which changes bits; link it without -ffast-math");
-    const char *liberty = to_nearest ? liberty_taken() : NULL;
-    if (liberty)
+    const char *optimization = to_nearest ? unsafe_optimization() : NULL;
+    if (optimization)
         error_set(error, STATUS_FAILED,
                   "the compiler of this build %s, so results cannot be trusted; build again "
                   "without fast-math options",
-                  liberty);
+                  optimization);
     return error_agree(comm, error);
 }

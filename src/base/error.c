@@ -76,7 +76,7 @@ _Noreturn static void end_all_ranks(void)
 }
 
 /* Returns only in the first thread of the first rank to come. The others must not end the job
- * before that one has spoken. */
+ * before that one has printed its message. */
 static void yield_to_first_abort(void)
 {
     enum { PATIENCE_SECONDS = 10 };

@@ -40,7 +40,7 @@ static size_t drop_repeats(uint64_t *ids, size_t count, Duplicates *duplicates)
 }
 
 /* Fibonacci hashing (Knuth 1973, section 6.4) spreads IDs with any stride evenly. */
-static size_t judge_of(uint64_t id, size_t ranks)
+static size_t rank_of_id(uint64_t id, size_t ranks)
 {
     const uint64_t golden = 0x9e3779b97f4a7c15U;
     return (id * golden >> 32) * ranks >> 32;
@@ -55,21 +55,21 @@ static int *starts_of(const int *counts, size_t ranks)
 }
 
 /* Brings equal IDs to the same rank. Replaces `*ids`, and returns their new number. */
-static size_t send_to_judges(MPI_Comm comm, uint64_t **ids, size_t count)
+static size_t exchange_by_hash(MPI_Comm comm, uint64_t **ids, size_t count)
 {
     size_t ranks = (size_t)comm_size(comm);
     int *sending = NEW_ZEROED(int, ranks);
     int *receiving = NEW_ARRAY(int, ranks);
     for (size_t i = 0; i < count; i++)
-        sending[judge_of((*ids)[i], ranks)]++;
+        sending[rank_of_id((*ids)[i], ranks)]++;
     MPI_Alltoall(sending, 1, MPI_INT, receiving, 1, MPI_INT, comm);
     int *send_starts = starts_of(sending, ranks);
     int *receive_starts = starts_of(receiving, ranks);
     uint64_t *outgoing = NEW_ARRAY(uint64_t, count);
     memset(sending, 0, ranks * sizeof *sending);
     for (size_t i = 0; i < count; i++) {
-        size_t judge = judge_of((*ids)[i], ranks);
-        outgoing[send_starts[judge] + sending[judge]++] = (*ids)[i];
+        size_t rank = rank_of_id((*ids)[i], ranks);
+        outgoing[send_starts[rank] + sending[rank]++] = (*ids)[i];
     }
     free(*ids);
     size_t received = (size_t)receive_starts[ranks];
@@ -91,7 +91,7 @@ Duplicates duplicate_ids_find(MPI_Comm comm, const uint64_t *ids, size_t count)
         return duplicates;
     uint64_t *copy = memcpy(NEW_ARRAY(uint64_t, count), ids, count * sizeof *ids);
     /* Dropping repeats first keeps a file with one ID for all from flooding one rank. */
-    count = send_to_judges(comm, &copy, drop_repeats(copy, count, &duplicates));
+    count = exchange_by_hash(comm, &copy, drop_repeats(copy, count, &duplicates));
     drop_repeats(copy, count, &duplicates);
     free(copy);
     duplicates.count = comm_sum(comm, duplicates.count);

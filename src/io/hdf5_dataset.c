@@ -6,7 +6,7 @@
 #include "io/write_guard.h"
 
 enum { CHUNK_ROWS = 8192, DATASET_HEADER_BYTES = 4096 };
-/* A compressed dataset may take this part more than its data: for its index, for data that does
+/* A compressed dataset may take this fraction more than its data: for its index, for data that does
  * not shrink, and for chunks that move when they are completed. */
 enum { COMPRESSION_SPARE_DIVISOR = 4 };
 

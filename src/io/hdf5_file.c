@@ -181,7 +181,7 @@ static void release_spare_room(const Hdf5File *file)
         write_failed(file->path, file->error);
 }
 
-/* Closing writes the metadata, even of a failed file, which gives back its room for that. */
+/* Closing writes the metadata even of a failed file, so that file frees its disk space first. */
 static void prepare_to_close(const Hdf5File *file)
 {
     Error *error = file->error;

@@ -193,7 +193,7 @@ static void add_references(NameList *paths, const char *path)
 void hdf5_add_sources(NameList *all, const char *start)
 {
     NameList paths = {0};
-    /* Under its own name, because the names in it are looked for beside a link to it first. */
+    /* Not resolved: HDF5 looks for the files that it names beside a symbolic link first. */
     LIST_APPEND(&paths, memory_format("%s", start));
     for (size_t i = 0; i < paths.count; i++) {
         add_references(&paths, paths.items[i]);

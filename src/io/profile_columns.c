@@ -72,7 +72,7 @@ static void recognize_mesa(TableHeader *header, ProfileColumns *columns)
     table_units_default(header, "cgs");
 }
 
-static bool is_phantoms(TableHeader *header)
+static bool is_phantom_profile(TableHeader *header)
 {
     return header->names.are_bracketed && column_of(header, MASS) && column_of(header, PRESSURE) &&
            column_of(header, TEMPERATURE) && column_of(header, STELLAR_ENERGY);
@@ -102,7 +102,7 @@ bool profile_columns_read(TableHeader *header, Units units, ProfileColumns *colu
                           ProfileTraits *traits, Error *error)
 {
     recognize_mesa(header, columns);
-    bool is_cgs = is_phantoms(header);
+    bool is_cgs = is_phantom_profile(header);
     traits->heat = choose_heat(header, columns);
     traits->adiabatic_index = table_settings_gamma(header);
     columns->radius = names_find(&header->names, &known[RADIUS]);

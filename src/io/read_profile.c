@@ -17,9 +17,10 @@ typedef struct {
     ProfileTable *table;
     int direction;  /* of the radii so far: 1, -1, or 0 while all are equal */
     Error disorder; /* it may only be the symptom of a misread decimal mark */
-} Reader;
+} ProfileReader;
 
-static bool parse_value(Reader *reader, const Cells *cells, int index, double *value, Error *flaw)
+static bool parse_value(ProfileReader *reader, const Cells *cells, int index, double *value,
+                        Error *flaw)
 {
     if (index < 0)
         return true;
@@ -31,7 +32,7 @@ static bool parse_value(Reader *reader, const Cells *cells, int index, double *v
                      column->known->names[0], cell, column->is_log ? "" : ", and not negative");
 }
 
-static void add_row(Reader *reader, Error *flaw)
+static void add_row(ProfileReader *reader, Error *flaw)
 {
     const ProfileColumns *columns = &reader->columns;
     ProfileTable *table = reader->table;
@@ -52,7 +53,7 @@ static void add_row(Reader *reader, Error *flaw)
     LIST_APPEND(&table->rows, row);
 }
 
-static bool read_rows(Reader *reader, Error *error)
+static bool read_rows(ProfileReader *reader, Error *error)
 {
     LineReader *lines = &reader->lines;
     Error flaw = {0};
@@ -71,7 +72,7 @@ static bool read_rows(Reader *reader, Error *error)
             error_set(error, STATUS_BAD_INPUT, "%s", reader->disorder.message));
 }
 
-static bool check_zones(const Reader *reader, Error *error)
+static bool check_zones(const ProfileReader *reader, Error *error)
 {
     double zones = reader->columns.zones, rows = (double)reader->table->rows.count;
     return zones == 0 || zones == rows ||
@@ -82,7 +83,7 @@ static bool check_zones(const Reader *reader, Error *error)
 }
 
 /* Puts the center first, and drops the vacuum beyond the surface. */
-static bool tidy_rows(const Reader *reader, Error *error)
+static bool tidy_rows(const ProfileReader *reader, Error *error)
 {
     ProfileRow *rows = reader->table->rows.items;
     size_t count = reader->table->rows.count;
@@ -111,7 +112,7 @@ static bool tidy_rows(const Reader *reader, Error *error)
 static void read_file(MPI_Comm comm, const char *path, Units units, bool warn, ProfileTable *table,
                       Error *error)
 {
-    Reader *reader = NEW_ZEROED(Reader, 1);
+    ProfileReader *reader = NEW_ZEROED(ProfileReader, 1);
     reader->table = table;
     TableHeader *header = &reader->header;
     if (table_header_open(path, &profile_vocabulary, &reader->lines, header, error) &&

@@ -11,7 +11,7 @@
 #include "params/number.h"
 
 /* A plain column is preferred to radius_km, and that to logR. */
-static int detours(const Column *column)
+static int conversions_needed(const Column *column)
 {
     return 2 * column->is_log + column->has_suffix;
 }
@@ -24,11 +24,12 @@ static bool drop_repeats(TableHeader *header, Error *error)
         Column *first = &names->columns[names_find(names, column->known)];
         if (!column->known || first == column)
             continue;
-        if (detours(first) == detours(column) && !header->vocabulary->may_repeat)
+        if (conversions_needed(first) == conversions_needed(column) &&
+            !header->vocabulary->may_repeat)
             return table_refuse(header, header->names_line, error,
                                 "two columns hold %s: '%s' and '%s'", column->known->names[0],
                                 first->name, column->name);
-        (detours(column) < detours(first) ? first : column)->known = NULL;
+        (conversions_needed(column) < conversions_needed(first) ? first : column)->known = NULL;
     }
     return true;
 }

@@ -114,7 +114,7 @@ static bool settle_units(TableHeader *header, TableSettings *settings, const Sta
     SetHeader *set = &settings->header;
     PartialUnits system = choose_system(header, stated, settings);
     bool is_whole = system.length > 0 && system.mass > 0;
-    /* Any unit of speed will do, so it is the default of a run. */
+    /* No value depends on the unit of speed, so take the default of a run. */
     if (is_whole && system.speed == 0 && !involves_time(header, set))
         system.speed = 1;
     set->has_units = is_whole && system.speed > 0;
@@ -147,7 +147,7 @@ bool table_meaning_read(TableHeader *header, Dialect *dialect, int *type, FilePa
         return false;
     table_settings_read(header, &settings);
     *type = settings.type;
-    /* "type: star" may also be meant of a ball of gas. */
+    /* "type: star" may also describe a ball of gas. */
     if (*type != TYPE_GAS && !table_has_column(header, COLUMN_TYPE, 0))
         table_keep_warning(header,
                            memory_format("%s: its header makes the particles collisionless, "

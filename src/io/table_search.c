@@ -20,9 +20,9 @@ typedef struct {
     const KnownColumn *near_lack;
     Names names;
     CopiedCells copy;
-} Search;
+} HeaderSearch;
 
-static void note_near_miss(Search *search, int64_t line)
+static void note_near_miss(HeaderSearch *search, int64_t line)
 {
     const KnownColumn *const *required = search->header->vocabulary->required;
     int known = names_count_known(&search->names);
@@ -35,7 +35,7 @@ static void note_near_miss(Search *search, int64_t line)
 }
 
 /* Of the lines with the required names, the last counts; of comments, that with most names. */
-static bool try_names(Search *search, const char *text, bool is_comment, int64_t line)
+static bool try_names(HeaderSearch *search, const char *text, bool is_comment, int64_t line)
 {
     TableHeader *header = search->header;
     for (size_t s = 0; s < SEPARATORS; s++) {
@@ -66,7 +66,7 @@ static bool is_number(const char *cell)
     return number_parse_cell(cell, &value, &mark);
 }
 
-static int count_numbers(Search *search, const char *line, char separator)
+static int count_numbers(HeaderSearch *search, const char *line, char separator)
 {
     const Cells *cells = &search->copy.cells;
     split_copy(line, separator, &search->copy);
@@ -77,7 +77,7 @@ static int count_numbers(Search *search, const char *line, char separator)
 }
 
 /* Splits the names anew for a row with so many values. */
-static bool names_fit(Search *search, int values)
+static bool names_fit(HeaderSearch *search, int values)
 {
     const TableHeader *header = search->header;
     names_split(header->lines.items[search->names_index].text, search->names_separator,
@@ -86,7 +86,7 @@ static bool names_fit(Search *search, int values)
 }
 
 /* The separator of the rows may differ from that of the names, as numpy.savetxt has it. */
-static bool try_row(Search *search, const char *line)
+static bool try_row(HeaderSearch *search, const char *line)
 {
     TableHeader *header = search->header;
     int known = names_count_known(&header->names);
@@ -138,7 +138,7 @@ static bool take_labels(Names *names, char *const *labels, int count)
 }
 
 /* A row of units below the names, perhaps after the word "units". */
-static bool try_units(Search *search, const char *line, Names *names)
+static bool try_units(HeaderSearch *search, const char *line, Names *names)
 {
     static const char *const titles[] = {"unit", "units", NULL};
     Cells *cells = &search->copy.cells;
@@ -157,7 +157,7 @@ static bool try_units(Search *search, const char *line, Names *names)
 }
 
 /* Drops the names from the header's lines, and moves the units below them to their columns. */
-static void settle_names(Search *search)
+static void take_names_and_units(HeaderSearch *search)
 {
     TableHeader *header = search->header;
     header->lines.items[search->names_index].text[0] = '\0';
@@ -178,7 +178,7 @@ static bool refuse_binary(const LineReader *reader, const TableHeader *header, E
 }
 
 /* Stops at the first row below the names. */
-static bool read_lines(Search *search, LineReader *reader, Error *error)
+static bool read_lines(HeaderSearch *search, LineReader *reader, Error *error)
 {
     TableHeader *header = search->header;
     line_seek(reader, 0, 0);
@@ -214,7 +214,7 @@ static bool read_lines(Search *search, LineReader *reader, Error *error)
 }
 
 /* Two numbers, or more of them for a refusal, or one that lacks its partner. */
-static bool try_unnamed_row(Search *search, const char *line)
+static bool try_unnamed_row(HeaderSearch *search, const char *line)
 {
     const Cells *cells = &search->copy.cells;
     int best = 0;
@@ -236,7 +236,7 @@ static bool try_unnamed_row(Search *search, const char *line)
     return best > 0;
 }
 
-static bool find_unnamed_rows(Search *search, LineReader *reader)
+static bool find_unnamed_rows(HeaderSearch *search, LineReader *reader)
 {
     TableHeader *header = search->header;
     line_seek(reader, 0, 0);
@@ -267,7 +267,7 @@ static bool find_unnamed_rows(Search *search, LineReader *reader)
     return true;
 }
 
-static bool refuse_without_names(const Search *search, Error *error)
+static bool refuse_without_names(const HeaderSearch *search, Error *error)
 {
     const TableHeader *header = search->header;
     if (search->wide_line > 0)
@@ -279,7 +279,7 @@ static bool refuse_without_names(const Search *search, Error *error)
     return error_set(error, STATUS_BAD_INPUT, "%s: %s", header->path, header->vocabulary->no_names);
 }
 
-static bool conclude(Search *search, LineReader *reader, Error *error)
+static bool finish_search(HeaderSearch *search, LineReader *reader, Error *error)
 {
     TableHeader *header = search->header;
     if (header->names_line == 0)
@@ -291,15 +291,15 @@ static bool conclude(Search *search, LineReader *reader, Error *error)
                             "expected numbers or units for the %d columns named on line %" PRId64
                             "; start the line with # if it is a comment",
                             header->names.count, header->names_line);
-    settle_names(search);
+    take_names_and_units(search);
     return true;
 }
 
 bool table_search(LineReader *reader, TableHeader *header, Error *error)
 {
-    Search *search = NEW_ZEROED(Search, 1);
+    HeaderSearch *search = NEW_ZEROED(HeaderSearch, 1);
     search->header = header;
-    bool found = read_lines(search, reader, error) && conclude(search, reader, error);
+    bool found = read_lines(search, reader, error) && finish_search(search, reader, error);
     free(search);
     return found;
 }

@@ -210,7 +210,7 @@ static bool apply(const TableHeader *table, Setting setting, char *name, char *t
         if (!particle_type_parse(text, &changed.type))
             return false;
     } else if (setting == SETTING_DIMENSION && has_several_numbers(text)) {
-        return false; /* these are the sides of something */
+        return false; /* "dimensions: 2 1 1" gives sizes */
     } else {
         const char *rest = parse_axes(text, table->separator == ',', values);
         if (!rest || !apply_label(&changed, setting, label) ||

@@ -16,7 +16,7 @@ typedef struct {
     StatedUnits *stated;
     int64_t line;
     Error *error;
-} Reader;
+} UnitReader;
 
 static const struct {
     const char *keys[MOST_SPELLINGS], *words[MOST_SPELLINGS + 1];
@@ -38,7 +38,7 @@ const Unit *stated_find(const StatedUnits *stated, Dimension dimension)
     return NULL;
 }
 
-static void state(Reader *reader, Unit unit)
+static void state(UnitReader *reader, Unit unit)
 {
     StatedUnits *stated = reader->stated;
     const Unit *earlier = stated_find(stated, unit.dimension);
@@ -54,7 +54,7 @@ static void state(Reader *reader, Unit unit)
         stated->units[stated->count++] = unit;
 }
 
-static void state_system(Reader *reader, double length, double mass, double time)
+static void state_system(UnitReader *reader, double length, double mass, double time)
 {
     state(reader, (Unit){length, dimension_of_kind(UNIT_LENGTH)});
     state(reader, (Unit){mass, dimension_of_kind(UNIT_MASS)});
@@ -70,7 +70,7 @@ static char *trimmed(char *text)
     return text;
 }
 
-static bool try_system(Reader *reader, const char *text)
+static bool try_system(UnitReader *reader, const char *text)
 {
     static const char *const cgs[] = {"cgs", "cgs units", NULL};
     static const char *const si[] = {"si", "si units", "mks", NULL};
@@ -81,7 +81,7 @@ static bool try_system(Reader *reader, const char *text)
     return is_among(text, cgs) || is_among(text, si);
 }
 
-static bool is_subject(const Reader *reader, const char *word, Unit unit)
+static bool is_subject(const UnitReader *reader, const char *word, Unit unit)
 {
     const KnownColumn *known = vocabulary_find(reader->header->vocabulary, word);
     if (known && dimension_equal(column_dimension(known), unit.dimension))
@@ -94,7 +94,7 @@ static bool is_subject(const Reader *reader, const char *word, Unit unit)
 }
 
 /* "... radius in km", "... density [g/cm^3]" or "... in cgs". Changes the text. */
-static bool try_phrase(Reader *reader, char *text)
+static bool try_phrase(UnitReader *reader, char *text)
 {
     char *in = strcasestr(text, " in "), *end = in ? in : strpbrk(text, "[(");
     if (!end)
@@ -121,7 +121,7 @@ static bool try_phrase(Reader *reader, char *text)
 }
 
 /* "pc", "length = pc" or "length in pc". */
-static bool try_item(Reader *reader, char *item)
+static bool try_item(UnitReader *reader, char *item)
 {
     char *sign = strpbrk(item, "=:");
     char *label = trimmed(sign ? sign + 1 : item);
@@ -132,7 +132,7 @@ static bool try_item(Reader *reader, char *item)
     return true;
 }
 
-static void warn_of_line(const Reader *reader, const char *example)
+static void warn_of_line(const UnitReader *reader, const char *example)
 {
     table_keep_warning(reader->header,
                        memory_format("%s:%" PRId64 ": this comment sets nothing; write it as in "
@@ -141,7 +141,7 @@ static void warn_of_line(const Reader *reader, const char *example)
 }
 
 /* Between blanks, a number belongs to the next word. */
-static void part_words(char *text)
+static void separate_words(char *text)
 {
     for (char *word = text, *blank; (blank = strpbrk(word, " \t")); word = blank + 1) {
         const char *rest = word;
@@ -151,12 +151,12 @@ static void part_words(char *text)
     }
 }
 
-static void read_list(Reader *reader, char *text)
+static void read_list(UnitReader *reader, char *text)
 {
     if (label_is_void(text) || try_system(reader, text))
         return;
     if (!strpbrk(text, ",;") && !strstr(text, " in ") && !strstr(text, " =") && !strstr(text, ": "))
-        part_words(text);
+        separate_words(text);
     int understood = 0;
     const char *flawed = NULL;
     for (char *rest, *item = strtok_r(text, ",;", &rest); item;
@@ -177,7 +177,7 @@ static void read_list(Reader *reader, char *text)
 }
 
 /* One size for all three, or three. */
-static void read_sizes(Reader *reader, char *text)
+static void read_sizes(UnitReader *reader, char *text)
 {
     for (char *c = text; *c; c++)
         if (*c == ',' && (c[1] == ' ' || strchr(text, '.') || !strchr(text, ' ')))
@@ -197,7 +197,7 @@ static void read_sizes(Reader *reader, char *text)
                      "units_cm_g_s needs three numbers: the units of length, mass and time");
 }
 
-static bool try_setting(Reader *reader, char *name, char *text)
+static bool try_setting(UnitReader *reader, char *name, char *text)
 {
     static const char *const lists[] = {"units", "unit", "unit system", "code units", NULL};
     if (same_name(name, "units_cm_g_s")) {
@@ -223,7 +223,7 @@ static bool try_setting(Reader *reader, char *name, char *text)
 }
 
 /* Also "x [pc] mass [g]" and "x in pc and mass in g" are two phrases. */
-static void part_phrases(char *text)
+static void separate_phrases(char *text)
 {
     for (char *c = text; (c = strpbrk(c, "])")); c++)
         if (c[1] == ' ' && isalpha((unsigned char)c[1 + strspn(c + 1, " ")]))
@@ -232,14 +232,14 @@ static void part_phrases(char *text)
         *c = ',';
 }
 
-static void read_line(Reader *reader, const HeaderLine *line)
+static void read_line(UnitReader *reader, const HeaderLine *line)
 {
     char *copy = memory_format("%s", line->text), *sign = strpbrk(copy, "=:");
     if (sign)
         *sign = '\0';
     if (!sign || !try_setting(reader, copy, trimmed(sign + 1))) {
         memcpy(copy, line->text, strlen(line->text) + 1);
-        part_phrases(copy);
+        separate_phrases(copy);
         for (char *rest, *item = strtok_r(copy, ",;", &rest); item;
              item = strtok_r(NULL, ",;", &rest))
             try_phrase(reader, item);
@@ -249,7 +249,7 @@ static void read_line(Reader *reader, const HeaderLine *line)
 
 bool table_unit_lines_read(TableHeader *header, StatedUnits *stated, Error *error)
 {
-    Reader reader = {.header = header, .stated = stated, .error = error};
+    UnitReader reader = {.header = header, .stated = stated, .error = error};
     stated->count = 0;
     for (size_t k = 0; k < header->lines.count; k++) {
         reader.line = header->lines.items[k].number;

@@ -113,9 +113,9 @@ static void start_parser(yaml_parser_t *parser, const char *text, size_t length)
 
 typedef struct {
     int depth, references;
-} Tally;
+} TokenCounts;
 
-static bool count_token(const Document *document, const yaml_token_t *token, Tally *tally)
+static bool count_token(const Document *document, const yaml_token_t *token, TokenCounts *counts)
 {
     size_t line = token->start_mark.line + 1;
     switch (token->type) {
@@ -123,18 +123,18 @@ static bool count_token(const Document *document, const yaml_token_t *token, Tal
     case YAML_BLOCK_MAPPING_START_TOKEN:
     case YAML_FLOW_SEQUENCE_START_TOKEN:
     case YAML_FLOW_MAPPING_START_TOKEN:
-        return ++tally->depth <= DOCUMENT_MAX_DEPTH ||
+        return ++counts->depth <= DOCUMENT_MAX_DEPTH ||
                refuse_line(document, line, "nested more than %d levels deep", DOCUMENT_MAX_DEPTH);
     case YAML_BLOCK_END_TOKEN:
     case YAML_FLOW_SEQUENCE_END_TOKEN:
     case YAML_FLOW_MAPPING_END_TOKEN:
-        tally->depth = MAX(tally->depth - 1, 0);
+        counts->depth = MAX(counts->depth - 1, 0);
         return true;
     case YAML_ANCHOR_TOKEN:
     case YAML_ALIAS_TOKEN:
     case YAML_TAG_TOKEN:
     case YAML_TAG_DIRECTIVE_TOKEN:
-        return ++tally->references <= DOCUMENT_MAX_REFERENCES ||
+        return ++counts->references <= DOCUMENT_MAX_REFERENCES ||
                refuse_line(document, line, "more than %d anchors, aliases and tags",
                            DOCUMENT_MAX_REFERENCES);
     case YAML_SCALAR_TOKEN:
@@ -155,11 +155,11 @@ static bool check_limits(const Document *document, const char *text, size_t leng
                          DOCUMENT_MAX_BYTES);
     yaml_parser_t parser;
     start_parser(&parser, text, length);
-    Tally tally = {0};
+    TokenCounts counts = {0};
     bool ok = true;
     for (bool more = true; ok && more;) {
         yaml_token_t token;
-        ok = yaml_parser_scan(&parser, &token) ? count_token(document, &token, &tally)
+        ok = yaml_parser_scan(&parser, &token) ? count_token(document, &token, &counts)
                                                : refuse_syntax(document, &parser, text);
         more = token.type != YAML_STREAM_END_TOKEN;
         yaml_token_delete(&token);

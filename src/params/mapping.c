@@ -11,18 +11,19 @@ typedef struct {
     const ParamTable *table;
     void *base;
     Entry *given;
-} Reader;
+} MappingReader;
 
-static bool read_pairs(const Reader *reader, const char *section, const yaml_node_t *mapping);
+static bool read_pairs(const MappingReader *reader, const char *section,
+                       const yaml_node_t *mapping);
 
-static bool refuse_repeated(const Reader *reader, const char *key, const yaml_node_t *node,
+static bool refuse_repeated(const MappingReader *reader, const char *key, const yaml_node_t *node,
                             const yaml_node_t *first)
 {
     return document_refuse(reader->document, node, "'%s' is repeated; it is first on line %zu", key,
                            node_line(first));
 }
 
-static bool refuse_unknown(const Reader *reader, const char *key, const yaml_node_t *node)
+static bool refuse_unknown(const MappingReader *reader, const char *key, const yaml_node_t *node)
 {
     const char *name = node_text(node);
     if (isdigit((unsigned char)name[0]))
@@ -43,7 +44,7 @@ static bool refuse_unknown(const Reader *reader, const char *key, const yaml_nod
     return false;
 }
 
-static bool read_key(const Reader *reader, const ParamRow *row, const yaml_node_t *key,
+static bool read_key(const MappingReader *reader, const ParamRow *row, const yaml_node_t *key,
                      const yaml_node_t *value)
 {
     const ParamTable *table = reader->table;
@@ -63,7 +64,7 @@ static bool read_key(const Reader *reader, const ParamRow *row, const yaml_node_
     return value_read(reader->document, row, value, reader->base);
 }
 
-static bool read_section(const Reader *reader, const ParamRow *first, const char *name,
+static bool read_section(const MappingReader *reader, const ParamRow *first, const char *name,
                          const yaml_node_t *key, const yaml_node_t *value)
 {
     Entry *entry = &reader->given[first - reader->table->rows];
@@ -82,7 +83,7 @@ static bool read_section(const Reader *reader, const ParamRow *first, const char
     return read_pairs(reader, name, value);
 }
 
-static bool read_pair(const Reader *reader, const char *section, const yaml_node_t *key,
+static bool read_pair(const MappingReader *reader, const char *section, const yaml_node_t *key,
                       const yaml_node_t *value)
 {
     const char *name = node_text(key);
@@ -98,7 +99,7 @@ static bool read_pair(const Reader *reader, const char *section, const yaml_node
     return ok;
 }
 
-static bool read_pairs(const Reader *reader, const char *section, const yaml_node_t *mapping)
+static bool read_pairs(const MappingReader *reader, const char *section, const yaml_node_t *mapping)
 {
     for (const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
          pair < mapping->data.mapping.pairs.top; pair++)
@@ -111,5 +112,5 @@ static bool read_pairs(const Reader *reader, const char *section, const yaml_nod
 bool mapping_read(Document *document, const ParamTable *table, const yaml_node_t *mapping,
                   void *base, Entry *given)
 {
-    return read_pairs(&(Reader){document, table, base, given}, NULL, mapping);
+    return read_pairs(&(MappingReader){document, table, base, given}, NULL, mapping);
 }

@@ -17,7 +17,7 @@ typedef struct {
     size_t length; /* above LONGEST_NUMBER if it does not fit */
     bool is_integer;
     DecimalMark mark;
-} Plain;
+} CNumber;
 
 static const char *skip_spaces(const char *text)
 {
@@ -37,11 +37,11 @@ static size_t match(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0 ? strlen(start) : 0;
 }
 
-static void put(Plain *plain, char c)
+static void put(CNumber *number, char c)
 {
-    if (plain->length < LONGEST_NUMBER)
-        plain->text[plain->length] = c;
-    plain->length++;
+    if (number->length < LONGEST_NUMBER)
+        number->text[number->length] = c;
+    number->length++;
 }
 
 static size_t sign_length(const char *text)
@@ -50,19 +50,19 @@ static size_t sign_length(const char *text)
 }
 
 /* Like the next four, returns the rest of the text. */
-static const char *take_sign(const char *text, Plain *plain)
+static const char *take_sign(const char *text, CNumber *number)
 {
     size_t length = sign_length(text);
     if (length > 0 && *text != '+')
-        put(plain, '-');
+        put(number, '-');
     return text + length;
 }
 
-static const char *take_digits(const char *text, Plain *plain)
+static const char *take_digits(const char *text, CNumber *number)
 {
     while (count_digits(text) > 0) {
         for (size_t left = count_digits(text); left > 0; left--)
-            put(plain, *text++);
+            put(number, *text++);
         text += *text == '_' && count_digits(text + 1) > 0;
     }
     return text;
@@ -78,7 +78,7 @@ static size_t group_mark_length(const char *text)
 }
 
 /* The thousands that follow the first digits. A lone point or comma is left as the decimal mark. */
-static const char *take_groups(const char *text, Plain *plain)
+static const char *take_groups(const char *text, CNumber *number)
 {
     size_t width = group_mark_length(text), step = width + GROUP;
     const char *end = text;
@@ -88,66 +88,66 @@ static const char *take_groups(const char *text, Plain *plain)
         return text;
     if (*text == ',' || *text == '.') {
         if (end == text + step && *end != (*text == ',' ? '.' : ',')) {
-            plain->mark = *text == ',' && !*end ? MARK_COMMA_OR_THOUSANDS : MARK_NONE;
+            number->mark = *text == ',' && !*end ? MARK_COMMA_OR_THOUSANDS : MARK_NONE;
             return text;
         }
         if (*end == *text)
             return text;
-        plain->mark = *text == ',' ? MARK_POINT : MARK_COMMA;
+        number->mark = *text == ',' ? MARK_POINT : MARK_COMMA;
     }
     for (; text < end; text += step)
-        take_digits(text + width, plain);
+        take_digits(text + width, number);
     return end;
 }
 
-static const char *take_exponent(const char *text, bool in_table, Plain *plain)
+static const char *take_exponent(const char *text, bool in_table, CNumber *number)
 {
     bool has_letter = *text && strchr("eEdD", *text);
     const char *sign = text + has_letter;
     size_t digits = count_digits(sign + sign_length(sign));
     /* Fortran drops the letter to make room for a third digit: 1.5-100. */
-    bool lost_letter = in_table && !plain->is_integer && sign_length(sign) && digits == GROUP;
+    bool lost_letter = in_table && !number->is_integer && sign_length(sign) && digits == GROUP;
     if (digits == 0 || !(has_letter || lost_letter))
         return text;
-    plain->is_integer = false;
-    put(plain, 'e');
-    return take_digits(take_sign(sign, plain), plain);
+    number->is_integer = false;
+    put(number, 'e');
+    return take_digits(take_sign(sign, number), number);
 }
 
 /* NULL if the text starts with no number. */
-static const char *take_number(const char *text, bool in_table, Plain *plain)
+static const char *take_number(const char *text, bool in_table, CNumber *number)
 {
-    plain->length = 0;
-    plain->is_integer = true;
-    plain->mark = MARK_NONE;
-    const char *first = take_sign(skip_spaces(text), plain);
-    text = take_digits(first, plain);
+    number->length = 0;
+    number->is_integer = true;
+    number->mark = MARK_NONE;
+    const char *first = take_sign(skip_spaces(text), number);
+    text = take_digits(first, number);
     bool has_digits = text > first;
     if (in_table && has_digits && text - first <= GROUP && *first != '0')
-        text = take_groups(text, plain);
+        text = take_groups(text, number);
     if (*text == '.' || (in_table && *text == ',' && count_digits(text + 1) > 0)) {
-        if (plain->mark == MARK_NONE)
-            plain->mark = *text == '.' ? MARK_POINT : MARK_COMMA;
-        plain->is_integer = false;
-        put(plain, '.');
+        if (number->mark == MARK_NONE)
+            number->mark = *text == '.' ? MARK_POINT : MARK_COMMA;
+        number->is_integer = false;
+        put(number, '.');
         has_digits |= count_digits(text + 1) > 0;
-        text = take_digits(text + 1, plain);
+        text = take_digits(text + 1, number);
     }
-    text = take_exponent(text, in_table, plain);
-    if (!has_digits || plain->length > LONGEST_NUMBER)
+    text = take_exponent(text, in_table, number);
+    if (!has_digits || number->length > LONGEST_NUMBER)
         return NULL;
-    plain->text[plain->length] = '\0';
+    number->text[number->length] = '\0';
     return skip_spaces(text);
 }
 
 bool number_scan(const char **text, double *value)
 {
-    Plain plain;
-    const char *rest = take_number(*text, false, &plain);
+    CNumber number;
+    const char *rest = take_number(*text, false, &number);
     if (!rest)
         return false;
     errno = 0;
-    double parsed = strtod(plain.text, NULL);
+    double parsed = strtod(number.text, NULL);
     if (!isfinite(parsed) || (errno == ERANGE && parsed == 0))
         return false;
     *value = parsed;
@@ -176,11 +176,11 @@ static bool is_exactly_whole(double value)
 
 bool number_parse_integer(const char *text, int64_t *value)
 {
-    Plain plain;
-    const char *rest = take_number(text, false, &plain);
-    if (rest && !*rest && plain.is_integer) {
+    CNumber number;
+    const char *rest = take_number(text, false, &number);
+    if (rest && !*rest && number.is_integer) {
         errno = 0;
-        *value = strtoll(plain.text, NULL, DECIMAL);
+        *value = strtoll(number.text, NULL, DECIMAL);
         return errno == 0;
     }
     double real;
@@ -200,28 +200,28 @@ static bool parse_not_finite(const char *text, double *value)
 
 bool number_parse_cell(const char *text, double *value, DecimalMark *mark)
 {
-    Plain plain;
-    const char *rest = take_number(text, true, &plain);
-    *mark = plain.mark;
+    CNumber number;
+    const char *rest = take_number(text, true, &number);
+    *mark = number.mark;
     if (!rest)
         return parse_not_finite(text, value);
-    *value = strtod(plain.text, NULL);
+    *value = strtod(number.text, NULL);
     return !*rest;
 }
 
 bool number_parse_whole_cell(const char *text, uint64_t *value, DecimalMark *mark)
 {
-    Plain plain;
-    const char *rest = take_number(text, true, &plain);
-    *mark = plain.mark;
+    CNumber number;
+    const char *rest = take_number(text, true, &number);
+    *mark = number.mark;
     if (!rest || *rest)
         return false;
-    if (plain.is_integer && plain.text[0] != '-') {
+    if (number.is_integer && number.text[0] != '-') {
         errno = 0;
-        *value = strtoull(plain.text, NULL, DECIMAL);
+        *value = strtoull(number.text, NULL, DECIMAL);
         return errno == 0;
     }
-    double real = strtod(plain.text, NULL);
+    double real = strtod(number.text, NULL);
     if (real < 0 || !is_exactly_whole(real))
         return false;
     *value = (uint64_t)real;

@@ -22,7 +22,7 @@ static Layout layout(const Params *params)
         block_unit((int)params->kernel.dim, params->initial_conditions.resolution, false));
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     Random stream = scene_random(scene, particle->id);
     double reach = JITTER * scene->layout.blocks[0].spacing, gamma = scene->params->eos.gamma;

@@ -43,7 +43,7 @@ static Layout layout(const Params *params)
     return layout_open(block);
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     particle->mass = MASS / (double)scene->count;
 }

@@ -17,7 +17,7 @@ typedef struct {
     int64_t count;
     int64_t block_ends[LAYOUT_BLOCKS]; /* the last ID in each */
     Table *table;                      /* filled by `tabulate` */
-} Scene;
+} ProblemScene;
 
 struct Problem {
     const char *name;
@@ -33,7 +33,7 @@ struct Problem {
     void (*tabulate)(const Params *params, Table *table);
     /* Optional. Completes a particle that has its ID, and the position and mass of its site. Called
      * from several threads. Positions are wrapped into the box afterwards. */
-    void (*shape)(const Scene *scene, ProblemParticle *particle);
+    void (*shape)(const ProblemScene *scene, ProblemParticle *particle);
     /* Optional, and collective. */
     bool (*report)(const Report *report, Error *error);
     /* A run is scored only if its physics is the problem's own, but for the keys that the solution
@@ -89,7 +89,7 @@ static inline int up_axis(const Params *params)
     return (int)params->kernel.dim - 1;
 }
 
-Random scene_random(const Scene *scene, uint64_t id);
+Random scene_random(const ProblemScene *scene, uint64_t id);
 
 /* Collective. How far the gas is from unit density and from rest. */
 bool box_report(const Report *report, Error *error);

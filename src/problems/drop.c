@@ -43,7 +43,7 @@ static double stretch(int axis, int dimension)
     return axis == 0 ? 1 : -1.0 / (dimension - 1);
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     const Params *params = scene->params;
     int dimension = (int)params->kernel.dim;

@@ -22,7 +22,7 @@ static Layout layout(const Params *params)
 }
 
 /* A site at radius s encloses the mass s^3, and a particle at r must enclose r^2. */
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     vector_scale(particle->position, sqrt(vector_length(particle->position)));
     particle->mass = 1 / (double)scene->count;

@@ -25,7 +25,7 @@ static GasState state_at(const void *solution, double radius)
     return (GasState){1, 2 - s, pressure + 4 * (1 - s + portable_log(s))};
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     GasState state = state_at(NULL, symmetry_locate(&AXIS, particle->position, particle->velocity));
     vector_scale(particle->velocity, state.velocity);

@@ -43,7 +43,7 @@ static GasState state_at(const void *solution, double x)
                       portable_pow(density, wave->gamma) / wave->gamma};
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     LinearWave wave = linear_wave(scene->params, 0);
     Profile profile = wave_profile(state_at, &wave);

@@ -51,7 +51,7 @@ static double mass_within(double distance, const void *context)
 
 /* Rows move to make the density. Those of a centered lattice are staggered, so it stays close to
  * hexagonal both where they crowd and where they spread. */
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     double side = particle->position[1] - 0.5;
     particle->position[1] =

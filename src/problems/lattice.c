@@ -12,7 +12,7 @@ enum { LEAST_CELLS = 4 };
 typedef struct {
     double start[3];
     int64_t count;
-} Row;
+} LatticeRow;
 
 static int sites_per_cell(const Block *block)
 {
@@ -24,12 +24,12 @@ static int64_t row_count(const Block *block)
     return sites_per_cell(block) * block->cells[1] * block->cells[2];
 }
 
-static Row block_row(const Block *block, int64_t index)
+static LatticeRow block_row(const Block *block, int64_t index)
 {
     int sites = sites_per_cell(block);
     double offset = (0.5 + (double)(index % sites)) / sites;
     int64_t y = index / sites % block->cells[1], z = index / sites / block->cells[1];
-    Row row = {{offset, (double)y + offset, (double)z + offset}, block->cells[0]};
+    LatticeRow row = {{offset, (double)y + offset, (double)z + offset}, block->cells[0]};
     if (block->ball) {
         double radius = (double)block->cells[0] / 2;
         double dy = block->dimension > 1 ? row.start[1] - radius : 0;
@@ -106,7 +106,7 @@ double block_site_mass(const Block *block)
     return mass;
 }
 
-static void site_in_row(const Block *block, Row row, int64_t index, double position[3])
+static void site_in_row(const Block *block, LatticeRow row, int64_t index, double position[3])
 {
     double site[3] = {row.start[0] + (double)index, row.start[1], row.start[2]};
     for (int axis = 0; axis < 3; axis++)
@@ -143,7 +143,8 @@ int64_t layout_count(const Layout *layout)
 }
 
 /* `first` is the global index of the row's first site. */
-static void place_row(const Block *block, Row row, int64_t first, Span share, ParticleSet *set)
+static void place_row(const Block *block, LatticeRow row, int64_t first, Span share,
+                      ParticleSet *set)
 {
     int64_t end = MIN(first + row.count, share.first + share.count);
     for (int64_t index = MAX(first, share.first); index < end; index++) {
@@ -162,7 +163,7 @@ void layout_place(const Layout *layout, Span share, ParticleSet *set)
     for (int b = 0; b < layout->block_count; b++) {
         const Block *block = &layout->blocks[b];
         for (int64_t r = 0; r < row_count(block) && first < share.first + share.count; r++) {
-            Row row = block_row(block, r);
+            LatticeRow row = block_row(block, r);
             place_row(block, row, first, share, set);
             first += row.count;
         }

@@ -45,7 +45,7 @@ static Layout layout(const Params *params)
     return layout_open(block);
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     Symmetry around = symmetry(scene->params);
     symmetry_locate(&around, particle->position, particle->velocity);

@@ -44,7 +44,7 @@ static double draw_speed_fraction(Random *stream)
 
 /* Particles come in opposite pairs, so the center of mass rests at the origin. Each pair has a
  * shell of the mass to itself. */
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     uint64_t pair = (particle->id - 1) / 2;
     double side = particle->id % 2 ? 1 : -1;

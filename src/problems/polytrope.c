@@ -68,7 +68,7 @@ static GasState state_at(const void *table, double radius)
                       table_at(table, RADIUS, radius, PRESSURE)};
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     double site = vector_length(particle->position);
     double radius = table_at(scene->table, UNIFORM_RADIUS, site, RADIUS);

@@ -17,7 +17,7 @@ static const char neutral_keys[] =
     "gravity.!(self|external)|eos.mean_molecular_weight|eos.clamp_negative_pressure|"
     "liquid.@(density|viscous_sound_speed|delta|xsph|artificial_pressure)";
 
-static bool is_among(const char *key, const char *patterns)
+static bool key_matches(const char *key, const char *patterns)
 {
     char *any = memory_format("@(%s)", patterns ? patterns : "");
     bool found = fnmatch(any, key, FNM_EXTMATCH) == 0;
@@ -27,14 +27,14 @@ static bool is_among(const char *key, const char *patterns)
 
 bool problem_key_is_physical(const char *key)
 {
-    return !is_among(key, neutral_keys);
+    return !key_matches(key, neutral_keys);
 }
 
 static bool is_followed(const Problem *problem, const Params *params, const char *key)
 {
-    return is_among(key, problem->follows) ||
+    return key_matches(key, problem->follows) ||
            (problem->follows_isothermal && params->eos.type == EOS_ISOTHERMAL &&
-            is_among(key, "eos.type|eos.sound_speed"));
+            key_matches(key, "eos.type|eos.sound_speed"));
 }
 
 /* The settings of a user who names the problem, its dimension and its resolution, and no more. */

@@ -64,7 +64,7 @@ bool problem_check_gamma(const Params *params, double least, double most, Error 
                          params->initial_conditions.problem, least, most);
 }
 
-Random scene_random(const Scene *scene, uint64_t id)
+Random scene_random(const ProblemScene *scene, uint64_t id)
 {
     return (Random){.seed = (uint64_t)scene->params->initial_conditions.seed, .id = id};
 }
@@ -176,7 +176,8 @@ static double wrap(double x, double size)
     return x >= 0 && x < size ? x : 0;
 }
 
-static void shape_particle(const Problem *problem, const Scene *scene, ParticleSet *set, size_t i)
+static void shape_particle(const Problem *problem, const ProblemScene *scene, ParticleSet *set,
+                           size_t i)
 {
     ProblemParticle particle = {.id = set->id[i], .mass = set->mass[i]};
     memcpy(particle.position, set->position[i], sizeof particle.position);
@@ -194,7 +195,7 @@ static void shape_particle(const Problem *problem, const Scene *scene, ParticleS
 
 void problem_generate(MPI_Comm comm, const Problem *problem, const Params *params, ParticleSet *set)
 {
-    Scene scene = {.params = params, .layout = problem->layout(params)};
+    ProblemScene scene = {.params = params, .layout = problem->layout(params)};
     for (int b = 0; b < scene.layout.block_count; b++)
         scene.block_ends[b] = scene.count += block_count(&scene.layout.blocks[b]);
     if (problem->tabulate) {

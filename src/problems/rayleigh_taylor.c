@@ -53,17 +53,17 @@ static GasState at_rest(double gamma, double height)
     return (GasState){level * compression, 0, CONTACT_PRESSURE * heat * compression};
 }
 
-/* RISE and SWAY are the displacements upward and sideways, and EXCESS is the change of pressure
+/* RISE and SIDEWAYS are the displacements upward and sideways, and EXCESS is the change of pressure
  * that a parcel feels. MASS is the share that lies lower. */
-enum { HEIGHT, RISE, EXCESS, UNKNOWNS = EXCESS, SWAY, MASS };
+enum { HEIGHT, RISE, EXCESS, UNKNOWNS = EXCESS, SIDEWAYS, MASS };
 
 typedef struct {
     double gamma, rate;
     Table *table;
-} Mode;
+} Eigenmode;
 
-/* From the momentum along the contact, for a RISE that goes as cos kx and a SWAY as sin kx. */
-static double sway(const Mode *mode, double density, double rise, double excess)
+/* From the momentum along the contact, for a RISE that goes as cos kx and a SIDEWAYS as sin kx. */
+static double sideways_shift(const Eigenmode *mode, double density, double rise, double excess)
 {
     return wave_number() * (excess / density + GRAVITY * rise) / (mode->rate * mode->rate);
 }
@@ -71,10 +71,10 @@ static double sway(const Mode *mode, double density, double rise, double excess)
 /* Continuity, and the momentum across the contact. */
 static int mode_slopes(double height, const double *y, double *slopes, void *context)
 {
-    const Mode *mode = context;
+    const Eigenmode *mode = context;
     GasState gas = at_rest(mode->gamma, height);
     double rise = y[RISE - 1], excess = y[EXCESS - 1];
-    double spreading = wave_number() * sway(mode, gas.density, rise, excess);
+    double spreading = wave_number() * sideways_shift(mode, gas.density, rise, excess);
     slopes[RISE - 1] = -excess / (mode->gamma * gas.pressure) - spreading;
     slopes[EXCESS - 1] = gas.density * (GRAVITY * spreading - mode->rate * mode->rate * rise);
     return GSL_SUCCESS;
@@ -82,7 +82,7 @@ static int mode_slopes(double height, const double *y, double *slopes, void *con
 
 static double rise_at_ceiling(double rate, const void *context)
 {
-    Mode mode = *(const Mode *)context;
+    Eigenmode mode = *(const Eigenmode *)context;
     mode.rate = rate;
     table_integrate(mode.table, &(gsl_odeiv2_system){mode_slopes, NULL, UNKNOWNS, &mode}, 0);
     return mode.table->column[RISE][TABLE_ROWS - 1];
@@ -92,7 +92,7 @@ static double rise_at_ceiling(double rate, const void *context)
 static double find_mode(const Params *params, Table *table)
 {
     double(*column)[TABLE_ROWS] = table->column;
-    Mode mode = {params->eos.gamma, 0, table};
+    Eigenmode mode = {params->eos.gamma, 0, table};
     for (int row = 0; row < TABLE_ROWS; row++)
         column[HEIGHT][row] = (double)row / (TABLE_ROWS - 1);
     column[EXCESS][0] = 1;
@@ -107,7 +107,8 @@ static double find_mode(const Params *params, Table *table)
         GasState gas = at_rest(mode.gamma, column[HEIGHT][row]);
         column[RISE][row] /= unit;
         column[EXCESS][row] /= unit;
-        column[SWAY][row] = sway(&mode, gas.density, column[RISE][row], column[EXCESS][row]);
+        column[SIDEWAYS][row] =
+            sideways_shift(&mode, gas.density, column[RISE][row], column[EXCESS][row]);
         column[MASS][row] = (bottom - gas.pressure) / (bottom - top);
     }
     return mode.rate;
@@ -119,11 +120,11 @@ static void tabulate(const Params *params, Table *table)
 }
 
 /* In 3D, one wave runs along x and one along y. */
-static void seed_velocity(const Scene *scene, const double site[3], double velocity[3])
+static void seed_velocity(const ProblemScene *scene, const double site[3], double velocity[3])
 {
     int up = up_axis(scene->params);
     double rise = table_at(scene->table, MASS, site[up], RISE);
-    double sideways = table_at(scene->table, MASS, site[up], SWAY);
+    double sideways = table_at(scene->table, MASS, site[up], SIDEWAYS);
     for (int axis = 0; axis < up; axis++) {
         double turns = site[axis] / WAVELENGTH;
         velocity[axis] = SEED_SPEED / up * sideways * portable_sin_turns(turns);
@@ -132,7 +133,7 @@ static void seed_velocity(const Scene *scene, const double site[3], double veloc
 }
 
 /* Rows move to make the density, as in kelvin_helmholtz. */
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     double gamma = scene->params->eos.gamma, *height = &particle->position[up_axis(scene->params)];
     seed_velocity(scene, particle->position, particle->velocity);
@@ -147,7 +148,7 @@ enum { OVERLAP, NORM };
 static void mode_terms(const ProblemParticle *particle, const void *context,
                        double terms[REPORT_TERMS])
 {
-    const Scene *scene = context;
+    const ProblemScene *scene = context;
     double site[3], seed[3] = {0};
     block_site(&scene->layout.blocks[0], (int64_t)particle->id - 1, site);
     seed_velocity(scene, site, seed);
@@ -160,7 +161,7 @@ static bool measure(const Report *report, Error *error)
     (void)error;
     if (!report->is_scored)
         return true;
-    Scene scene = {report->params, layout(report->params), .table = NEW_ZEROED(Table, 1)};
+    ProblemScene scene = {report->params, layout(report->params), .table = NEW_ZEROED(Table, 1)};
     double rate = find_mode(report->params, scene.table), totals[REPORT_TERMS];
     report_sum(report, mode_terms, &scene, totals);
     free(scene.table);

@@ -109,7 +109,7 @@ static Layout layout(const Params *params)
 }
 
 /* Puts a site under the weight of its block in the uniform fields. */
-static void bear_weight(const Params *params, const Block *block, ProblemParticle *particle)
+static void make_hydrostatic(const Params *params, const Block *block, ProblemParticle *particle)
 {
     double head = 0;
     for (int axis = 0; axis < block->dimension; axis++) {
@@ -125,7 +125,7 @@ static void bear_weight(const Params *params, const Block *block, ProblemParticl
     particle->density = liquid_density_at_head(params, head);
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     const Params *params = scene->params;
     size_t b = 0;
@@ -135,7 +135,7 @@ static void shape(const Scene *scene, ProblemParticle *particle)
     for (int axis = 0; axis < 3; axis++)
         particle->velocity[axis] = region->velocity[axis];
     if (region->hydrostatic)
-        bear_weight(params, &scene->layout.blocks[b], particle);
+        make_hydrostatic(params, &scene->layout.blocks[b], particle);
 }
 
 const Problem problem_regions = {

@@ -7,7 +7,7 @@
 /* In particle spacings. It damps the lattice's Bragg peaks by exp(-pi^2). */
 static const double SHAKE = 0.5;
 
-static void shake(const Scene *scene, ProblemParticle *particle, double spacing)
+static void shake(const ProblemScene *scene, ProblemParticle *particle, double spacing)
 {
     Random stream = scene_random(scene, particle->id);
     for (int axis = 0; axis < scene->params->kernel.dim; axis++)
@@ -22,7 +22,7 @@ static Layout glass_layout(const Params *params)
         block_unit((int)params->kernel.dim, params->initial_conditions.resolution, false));
 }
 
-static void glass_shape(const Scene *scene, ProblemParticle *particle)
+static void glass_shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     shake(scene, particle, scene->layout.blocks[0].spacing);
 }
@@ -33,7 +33,7 @@ static Layout sphere_layout(const Params *params)
 }
 
 /* A uniform ball of unit mass. What is shaken out of it is mirrored back, volume for volume. */
-static void sphere_shape(const Scene *scene, ProblemParticle *particle)
+static void sphere_shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     shake(scene, particle, portable_cbrt(block_site_mass(&scene->layout.blocks[0])));
     double radius = vector_length(particle->position);

@@ -55,7 +55,7 @@ static Layout layout(const Params *params)
     return layout_periodic(block);
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     const Params *params = scene->params;
     Symmetry around = symmetry(params);

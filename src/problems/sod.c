@@ -34,7 +34,7 @@ static Layout layout(const Params *params)
     return tube;
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     particle->mass = block_site_mass(&scene->layout.blocks[0]);
     particle->internal_energy =

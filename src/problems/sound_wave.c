@@ -40,7 +40,7 @@ static GasState state_at(const void *solution, double x)
     return initial_state(wave->gamma, find_root(arrival, wave, x, before - 1, before + 2));
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     SimpleWave wave = {scene->params->eos.gamma, 0};
     Profile profile = wave_profile(state_at, &wave);

@@ -46,7 +46,7 @@ static bool within_outline(const double position[3])
     return fmax(fabs(position[0] - 0.5), fabs(position[1] - 0.5)) < HALF_SIDE;
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     particle->internal_energy = gas_internal_energy(
         within_outline(particle->position) ? INSIDE : OUTSIDE, scene->params->eos.gamma);

@@ -51,7 +51,7 @@ static Layout layout(const Params *params)
     return tube;
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     Random random = scene_random(scene, particle->id);
     for (int axis = 1; axis < 3; axis++)

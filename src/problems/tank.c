@@ -20,7 +20,7 @@ static Layout layout(const Params *params)
     return layout_open(liquid_block(params, SIZE));
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     liquid_make_hydrostatic(scene->params, DEPTH, particle);
 }
