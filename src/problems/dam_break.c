@@ -41,11 +41,9 @@ static Layout layout(const Params *params)
     return layout_open(liquid_block(params, size));
 }
 
-static void shape(const Scene *scene, ProblemParticle *particle)
+static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
-    double *height = &particle->position[up_axis(scene->params)], depth = HEIGHT - *height;
-    particle->density = liquid_density_at_head(scene->params, EARTH_GRAVITY * depth);
-    *height -= liquid_sinking(scene->params, EARTH_GRAVITY, *height, depth);
+    liquid_make_hydrostatic(scene->params, HEIGHT, particle);
 }
 
 enum { POSITION, NEAR_REST_DENSITY, COUNT };
