@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 import all_pairs
-from harness import assert_same_bits, lattice, load_snapshot, run, write_ic
+from harness import EVERYTHING, assert_same_bits, lattice, load_snapshot, run, write_ic
+from measures import energy_error
 
-EVERYTHING = {"output.fields": "all", "output.precision": "double"}
 GRAVITY = {"self": True, "constant": 1.0, "softening": 0.02}
 
 
@@ -73,11 +73,6 @@ def assert_solved(result, box=0.0, capped=0):
         np.testing.assert_allclose(gas["Density"], all_pairs.densities(gas, box), rtol=1e-5)
         neighbors = 4 / 3 * np.pi * gas["SmoothingLength"] ** 3 * gas["Density"] / gas["Masses"]
         np.testing.assert_allclose(neighbors[capped:], 48, rtol=1.01e-3)
-
-
-def energy_error(result):
-    energy = result.table("statistics")["total_energy"]
-    return abs(energy[-1] / energy[0] - 1)
 
 
 def test_given_smoothing_lengths_change_nothing(tmp_path):

@@ -4,9 +4,7 @@ import numpy as np
 import pytest
 
 import all_pairs
-from harness import PROCESSOR_FLAGS, assert_same_bits, run, write_ic
-
-FIELDS = {"output.fields": "all", "output.precision": "double"}
+from harness import EVERYTHING, PROCESSOR_FLAGS, assert_same_bits, run, write_ic
 
 
 def blast(_directory):
@@ -38,7 +36,7 @@ def explosion(directory):
 @pytest.fixture(scope="module", params=[blast, clumps, explosion])
 def reference(request, tmp_path_factory):
     directory = tmp_path_factory.mktemp("reference")
-    parameters = {**request.param(directory), **FIELDS}
+    parameters = {**request.param(directory), **EVERYTHING}
     return parameters, run(directory, parameters)
 
 

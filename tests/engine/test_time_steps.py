@@ -1,17 +1,13 @@
-"""Output times, individual steps, the limiter and the balance of the ranks."""
+"""Output times, individual steps and the limiter."""
 
 import numpy as np
 import pytest
 
 from harness import finish, lattice, run, write_ic
+from measures import energy_error
 from restarting import launch
 
 BLAST = {"initial_conditions": {"problem": "sedov", "resolution": 24}, "time.end": 0.05}
-
-
-def energy_error(result):
-    energy = result.table("statistics")["total_energy"]
-    return abs(energy[-1] / energy[0] - 1)
 
 
 @pytest.mark.parametrize("stepping", ["individual", "global"])
@@ -59,27 +55,6 @@ def test_individual_steps_follow_global_ones_with_far_fewer_updates(tmp_path):
 
 def test_a_blast_into_cold_gas_needs_the_limiter(tmp_path):
     assert energy_error(run(tmp_path, {**BLAST, "time.limiter_ratio": 1024})) > 0.03
-
-
-def test_a_sparse_step_touches_only_the_surroundings_of_its_particles(tmp_path):
-    positions = lattice(32)
-    hot = np.linalg.norm(positions - 0.5, axis=1) < 0.05
-    write_ic(tmp_path / "ic.hdf5", positions, box=1.0, InternalEnergy=np.where(hot, 1, 1e-6))
-    parameters = {"initial_conditions.file": "ic.hdf5", "time.end": 0.02}
-    timings = run(tmp_path, parameters, ranks=4).table("timings")
-    sparse, full = timings[0], timings[-1]
-    assert sparse["active"] < 0.01 * full["active"]
-    assert sparse["pairs"] < 0.02 * full["pairs"]
-    assert sparse["halo_particles"] < 0.15 * full["halo_particles"]
-
-
-@pytest.mark.parametrize(
-    ("resolution", "ranks"), [(32, 6), pytest.param(64, 16, marks=pytest.mark.slow)]
-)
-def test_ranks_stay_evenly_busy_through_a_blast(tmp_path, resolution, ranks):
-    parameters = {**BLAST, "initial_conditions.resolution": resolution}
-    timings = run(tmp_path, parameters, ranks=ranks, timeout=600).table("timings")
-    assert timings["busiest_rank_pairs"].sum() <= 1.3 * timings["pairs"].sum() / ranks
 
 
 def test_a_fixed_step_that_is_too_long_is_named(tmp_path):

@@ -6,7 +6,16 @@ import pytest
 import swiftsimio
 
 from harness import asphodel
-from particle_files import converted, gadget_bytes, info, read_hdf5, refusal, sample, write_hdf5
+from particle_files import (
+    assert_converts_alike_on_three_ranks,
+    converted,
+    gadget_bytes,
+    info,
+    read_hdf5,
+    refusal,
+    sample,
+    write_hdf5,
+)
 
 A = 0.25
 GAMMA = 1.5
@@ -84,3 +93,7 @@ def test_entropy_for_gadget_4_comes_with_a_warning(tmp_path):
     path = write_hdf5(tmp_path / "ic.hdf5", sample(), Flag_Entropy_ICs=1)
     result = asphodel("convert", path, tmp_path / "out.hdf5", "--format", "gadget_hdf5")
     assert "INITIAL_CONDITIONS_CONTAIN_ENTROPY" in result.stderr
+
+
+def test_ranks_change_no_bit_of_a_conversion(tmp_path):
+    assert_converts_alike_on_three_ranks(swift_snapshot(tmp_path / "swift.hdf5"))

@@ -163,3 +163,8 @@ def test_two_columns_need_no_names(tmp_path, text):
 )
 def test_a_flaw_is_named(tmp_path, text, cause):
     assert f"profile.txt{cause}" in sphere(tmp_path, text, status=2)[1]
+
+
+def test_ranks_change_no_bit_of_a_sphere_that_follows_a_mass_column(tmp_path):
+    one, three = (sphere(tmp_path, mesa(), SOLAR, ranks=ranks)[0] for ranks in (1, 3))
+    assert all(np.array_equal(one[name], three[name]) for name in one)

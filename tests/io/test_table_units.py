@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from harness import asphodel, lattice, load_snapshot
-from particle_files import converted, refusal, set_up
+from particle_files import assert_converts_alike_on_three_ranks, converted, refusal, set_up
 
 PARSEC, SUN, MYR = 3.0856775814913674e18, 1.988409870698051e33, 3.15576e13
 CGS = {"units": {"length": "cm", "mass": "g", "time": "s"}, "time.end": 1e20}
@@ -254,3 +254,12 @@ def test_the_sides_of_a_box_are_no_dimension(tmp_path, line):
     particles, _, warnings = started(cloud(tmp_path, f"{line}\n{NAMES}"))
     assert np.array_equal(particles["Coordinates"], POINTS)
     assert "sets nothing" in warnings
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [splash(COUNTS, scaled=False), splash(COUNTS, itype=False), dualsphysics()],
+    ids=["splash", "splash by order", "dualsphysics"],
+)
+def test_ranks_change_no_bit_of_a_conversion(tmp_path, lines):
+    assert_converts_alike_on_three_ranks(saved(tmp_path, lines))

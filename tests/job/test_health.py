@@ -5,10 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from harness import finish, lattice, run, write_ic
+from harness import NO_GAS, finish, lattice, run, write_ic
 from restarting import ONE_STEP, launch
 
-NO_GAS = np.zeros((0, 3))
 STARS = {"initial_conditions.file": "ic.hdf5", "time.end": 1}
 
 

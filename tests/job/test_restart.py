@@ -298,3 +298,14 @@ def test_a_second_job_is_kept_out_but_a_dead_one_blocks_nothing(begin_endless, t
         first.kill()
     finish(first, status=-signal.SIGKILL)
     assert run(tmp_path, {**ENDLESS, **ONE_STEP}, "--restart").status == "stopped"
+
+
+def test_a_run_keeps_its_identity_on_other_ranks_and_across_a_restart(tmp_path):
+    whole = run(tmp_path / "whole", BLAST)
+    run(tmp_path, {**BLAST, **ONE_STEP}, ranks=3)
+    identities = set()
+    for path in whole.snapshots + run(tmp_path, BLAST, "--restart", ranks=2).snapshots:
+        with h5py.File(path) as file:
+            identities.add(int(file["Asphodel"].attrs["Run"]))
+    assert len(identities) == 1
+    assert identities != {0}

@@ -10,8 +10,8 @@ from scipy.integrate import cumulative_trapezoid, solve_ivp
 from scipy.linalg import eigh
 from scipy.optimize import brentq
 
-from harness import assert_same_bits
-from test_problems import reported, run_problem
+from harness import assert_same_bits, run_problem
+from measures import reported
 
 
 def test_the_isothermal_tube_has_its_own_solution(tmp_path):

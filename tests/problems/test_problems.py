@@ -1,25 +1,15 @@
 """Whole runs of the built-in problems, and their reports against an independent grader."""
 
 import json
-import re
 import subprocess
 import sys
 
 import pytest
 
-from harness import REPOSITORY, asphodel, run
+from harness import REPOSITORY, asphodel, run_problem
+from measures import reported
 
 PARAMETER_FILES = sorted((REPOSITORY / "parameterfiles").glob("*.yml"))
-
-
-def reported(result):
-    lines = re.findall(r"^([\w %-]+): ([-+.e\d]+|-?nan)$", result.stdout, re.MULTILINE)
-    return {name: float(value) for name, value in lines}
-
-
-def run_problem(directory, name, resolution, settings=None, **options):
-    source = {"problem": name, "resolution": resolution}
-    return run(directory, {"initial_conditions": source, **(settings or {})}, **options)
 
 
 @pytest.mark.parametrize("path", PARAMETER_FILES, ids=lambda path: path.stem)

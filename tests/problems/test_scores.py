@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from harness import run
+from harness import run, run_problem
+from measures import reported
 from restarting import ONE_STEP
-from test_problems import reported, run_problem
 
 SCORE = re.compile(r"L1 |exact |error|measured |fraction |amplitude|frequency|period")
 LINE, FLAT = {"kernel.dim": 1}, {"kernel.dim": 2}

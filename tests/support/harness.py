@@ -11,15 +11,19 @@ import numpy as np
 import pytest
 import yaml
 
-REPOSITORY = Path(__file__).resolve().parents[1]
+REPOSITORY = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("ASPHODEL", REPOSITORY / "build" / "asphodel")).resolve()
 TIMEOUT_SECONDS = 120
+BUILD_TIMEOUT_SECONDS = 600
 PROCESSOR_FLAGS = Path("/proc/cpuinfo").read_text()
 MPI_SETTINGS = (REPOSITORY / "tests" / "mpi.env").read_text().splitlines()
 MPI_ENVIRONMENT = dict(line.split("=") for line in MPI_SETTINGS if not line.startswith("#"))
 # Without mpirun, all processes have the same session directory, and remove it under each other.
 SESSIONS = tempfile.TemporaryDirectory(prefix="mpi")
 MPI_ENVIRONMENT["OMPI_MCA_orte_tmpdir_base"] = SESSIONS.name
+
+EVERYTHING = {"output.fields": "all", "output.precision": "double"}
+NO_GAS = np.zeros((0, 3))
 
 
 def start(*arguments, ranks=1, threads=1, cwd=None, env=None, binary=BINARY):
@@ -64,6 +68,20 @@ def stop(process):
 def asphodel(*arguments, status=0, timeout=TIMEOUT_SECONDS, **launch):
     """Runs any command to its end and returns a CompletedProcess; `launch` goes to `start`."""
     return finish(start(*arguments, **launch), status, timeout)
+
+
+def call(*command, cwd=None, **env):
+    """Runs another program, such as a build tool, which must succeed."""
+    result = subprocess.run(
+        list(map(str, command)),
+        cwd=cwd,
+        env={**os.environ, **MPI_ENVIRONMENT, **env},
+        capture_output=True,
+        text=True,
+        timeout=BUILD_TIMEOUT_SECONDS,
+    )
+    assert result.returncode == 0, f"{command}\n{result.stdout}\n{result.stderr}"
+    return result
 
 
 def plain(value):
@@ -116,6 +134,11 @@ def run(directory, parameters, *arguments, **options):
     path = write_parameters(directory / "params.yml", {**parameters, "output.directory": "out"})
     result = asphodel("run", path, *arguments, **options)
     return Run(directory / "out", result.stdout, result.stderr)
+
+
+def run_problem(directory, name, resolution, settings=None, **options):
+    source = {"problem": name, "resolution": resolution}
+    return run(directory, {"initial_conditions": source, **(settings or {})}, **options)
 
 
 def write_particles(group, first_id, **datasets):

@@ -5,7 +5,7 @@ import struct
 import h5py
 import numpy as np
 
-from harness import asphodel, write_parameters
+from harness import asphodel, assert_same_snapshot, write_parameters
 
 GAS_FIELDS = {"InternalEnergy": "U", "Density": "RHO", "SmoothingLength": "HSML"}
 
@@ -114,6 +114,13 @@ def assert_same_particles(found, expected):
         assert found[kind].keys() == fields.keys()
         for name, values in fields.items():
             np.testing.assert_array_equal(found[kind][name], values, err_msg=f"{kind} {name}")
+
+
+def assert_converts_alike_on_three_ranks(path):
+    one, three = (path.with_name(f"{ranks}.hdf5") for ranks in (1, 3))
+    asphodel("convert", path, one)
+    asphodel("convert", path, three, ranks=3)
+    assert_same_snapshot(one, three)
 
 
 def info(path):

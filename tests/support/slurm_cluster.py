@@ -73,7 +73,7 @@ def start_cluster(directory):
     if os.geteuid() != 0 or subprocess.run([*PRIVATE, "true"], check=False).returncode != 0:
         pytest.skip("a private Slurm needs root and namespaces")
     with subprocess.Popen(
-        [*PRIVATE, REPOSITORY / "tests" / "slurm_cluster.sh", directory],
+        [*PRIVATE, REPOSITORY / "tests" / "support" / "slurm_cluster.sh", directory],
         env=ENVIRONMENT,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

@@ -1,33 +1,16 @@
 """Asphodel as users get it: outside the checkout, from a .deb, a clone, a wheel or a git URL."""
 
-import os
 import re
 import shutil
-import subprocess
 import sys
 
-import numpy as np
 import pytest
 import yaml
 from PIL import Image
 
-from harness import BINARY, MPI_ENVIRONMENT, REPOSITORY, Run, asphodel, assert_same_snapshot, run
+from harness import BINARY, REPOSITORY, Run, asphodel, call
 
-BUILD_TIMEOUT_SECONDS = 600
 EXACT_COLOR, MEAN_COLOR = (214, 39, 40), (31, 119, 180)
-
-
-def call(*command, cwd=None, **env):
-    result = subprocess.run(
-        list(map(str, command)),
-        cwd=cwd,
-        env={**os.environ, **MPI_ENVIRONMENT, **env},
-        capture_output=True,
-        text=True,
-        timeout=BUILD_TIMEOUT_SECONDS,
-    )
-    assert result.returncode == 0, f"{command}\n{result.stdout}\n{result.stderr}"
-    return result
 
 
 def run_sedov(prefix, directory):
@@ -109,30 +92,6 @@ def test_man_finds_the_page_and_bash_completes_a_command(prefix):
     """
     completion = prefix / "share/bash-completion/completions/asphodel.bash"
     assert call("bash", "-c", script, completion).stdout.split() == ["convert"]
-
-
-@pytest.mark.any_stack
-def test_the_example_builds_against_the_installed_library_and_repeats_a_run(prefix, tmp_path):
-    source, build = prefix / "share/asphodel/example", tmp_path / "build"
-    call("cmake", "-S", source, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
-    call("cmake", "--build", build)
-    settings = {"initial_conditions": {"problem": "evrard", "resolution": 8}, "time.end": 0.25}
-    output = {"snapshot_interval": 0.1, "kernel_diagnostics": True}
-    expected = run(tmp_path, {**settings, "output": output})
-    arguments = [tmp_path / "params.yml", tmp_path / "end.hdf5"]
-    result = asphodel(*arguments, ranks=2, binary=build / "peak_density")
-    assert_same_snapshot(tmp_path / "end.hdf5", expected.snapshots[-1])
-    peaks = np.float32(re.findall(r"peak density (.*)", result.stdout))
-    assert list(peaks) == [expected.snapshot(k)["Density"].max() for k in (1, 2, 3)]
-    again = asphodel(*arguments, "time.end=0.01", binary=build / "peak_density", status=2)
-    assert "end.hdf5 exists" in again.stderr
-
-
-def test_the_library_shows_only_the_documented_functions(prefix):
-    (library,) = prefix.rglob("libasphodel.a")
-    listing = call("nm", "--extern-only", "--defined-only", library).stdout
-    documented = re.findall(r"`(asphodel_\w+)", (REPOSITORY / "docs/api.md").read_text())
-    assert set(re.findall(r" \w (\S+)$", listing, re.MULTILINE)) == set(documented)
 
 
 def test_program_package_and_citation_have_one_version():

@@ -8,10 +8,9 @@ import numpy as np
 import pytest
 
 import all_pairs
-from harness import assert_same_bits, lattice, run, write_ic
+from harness import EVERYTHING, assert_same_bits, lattice, run, write_ic
 
 CLASSIC = {"hydro.scheme": "classic"}
-EVERYTHING = {"output.fields": "all", "output.precision": "double"}
 
 
 @pytest.mark.sanitize

@@ -4,32 +4,9 @@ import numpy as np
 import pytest
 from scipy import constants
 
-from harness import assert_same_bits, lattice, run, write_ic
-from test_gravity import FIELDS, NO_GAS, energy_drift, length
-
-G, MASS, RADIUS, CENTER = 2.0, 3.0, 0.7, np.array([1.0, -2.0, 0.5])
-POTENTIALS = {
-    "point_mass": lambda r: -G * MASS / r,
-    "plummer": lambda r: -G * MASS / np.hypot(r, RADIUS),
-    "hernquist": lambda r: -G * MASS / (r + RADIUS),
-    "nfw": lambda r: -G * MASS * np.log1p(r / RADIUS) / r,
-}
-
-
-def field_of(name):
-    radius = {} if name == "point_mass" else {"radius": RADIUS}
-    return {"type": name, "mass": MASS, "center": CENTER, **radius}
-
-
-def pull(name, r):
-    """The slope of the potential, by differences."""
-    return (POTENTIALS[name](1.0001 * r) - POTENTIALS[name](0.9999 * r)) / (2e-4 * r)
-
-
-def run_stars(directory, positions, velocities, settings, **options):
-    stars = {"Coordinates": positions, "Velocities": velocities}
-    path = write_ic(directory / "ic.hdf5", NO_GAS, others={4: stars})
-    return run(directory, {"initial_conditions.file": path, **FIELDS, **settings}, **options)
+from harness import EVERYTHING, assert_same_bits, lattice, run, write_ic
+from measures import energy_drift, length
+from orbits import CENTER, POTENTIALS, G, field_of, pull, run_stars
 
 
 @pytest.mark.parametrize("name", POTENTIALS)
@@ -103,7 +80,7 @@ def test_expanding_gas_cools_to_the_floor_and_no_further(tmp_path):
         "units": {"length": "pc", "mass": "Msun", "velocity": "km/s"},
         "eos.mean_molecular_weight": 2.3,
         "time.end": 0.2,
-        **FIELDS,
+        **EVERYTHING,
     }
     assert run(tmp_path / "free", parameters).snapshot()["Temperature"].max() < 40
     result = run(tmp_path, {**parameters, "eos.temperature_floor": 50})

@@ -4,29 +4,28 @@ import numpy as np
 import pytest
 
 import direct_sum
-from harness import PROCESSOR_FLAGS, assert_same_bits, lattice, run, write_ic
+from harness import (
+    EVERYTHING,
+    NO_GAS,
+    PROCESSOR_FLAGS,
+    assert_same_bits,
+    lattice,
+    run,
+    run_problem,
+    write_ic,
+)
+from measures import energy_drift, length, reported
+from orbits import SOFTENING, gravity
 from restarting import ONE_STEP, assert_same_run
-from test_problems import reported, run_problem
 
-FIELDS = {"output.fields": "all", "output.precision": "double"}
-NO_GAS = np.zeros((0, 3))
 SETS = [direct_sum.uniform, direct_sum.cusped, direct_sum.two_clumps]
-SOFTENING = 1e-3
-
-
-def gravity(**settings):
-    return {"gravity": {"self": True, "constant": 1, "softening": SOFTENING, **settings}}
 
 
 def run_at_rest(directory, others, box=0.0, **settings):
     path = write_ic(directory / "ic.hdf5", NO_GAS, box=box, others=others)
     parameters = {"initial_conditions.file": path, "time.end": 1e-13, **gravity(**settings)}
     parameters["box.boundaries"] = "periodic" if np.any(box) else "open"
-    return run(directory, {**parameters, **FIELDS})
-
-
-def length(vectors):
-    return np.linalg.norm(vectors, axis=1)
+    return run(directory, {**parameters, **EVERYTHING})
 
 
 def force_errors(directory, positions, box=0.0, samples=300, **settings):
@@ -45,11 +44,6 @@ def force_errors(directory, positions, box=0.0, samples=300, **settings):
         length(found["Acceleration"][targets] - acceleration) / length(acceleration),
         np.abs(found["Potential"][targets] - potential) / np.abs(potential).max(),
     )
-
-
-def energy_drift(result):
-    energy = result.table("statistics")["total_energy"]
-    return np.abs(energy / energy[0] - 1).max()
 
 
 @pytest.mark.parametrize("box", [0.0, 1.0], ids=["open", "periodic"])
@@ -129,7 +123,7 @@ def test_the_energy_is_right_in_rows_between_full_steps(tmp_path):
 
 
 def test_adaptive_softening_keeps_the_energy(tmp_path):
-    settings = {"gravity.adaptive_softening": True, "time.max_step": 0.0025, **FIELDS}
+    settings = {"gravity.adaptive_softening": True, "time.max_step": 0.0025, **EVERYTHING}
     result = run_problem(tmp_path, "evrard", 8, {**settings, "time.end": 1.2})
     assert energy_drift(result) < 5e-4
     gas = result.snapshot()
@@ -164,7 +158,7 @@ def adaptive_box(directory):
 @pytest.fixture(scope="module", params=[galaxy, adaptive_box])
 def reference(request, tmp_path_factory):
     directory = tmp_path_factory.mktemp("reference")
-    parameters = {**request.param(directory), **FIELDS}
+    parameters = {**request.param(directory), **EVERYTHING}
     parameters["output.statistics_interval"] = parameters["time.end"] / 20
     return parameters, run(directory, parameters)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from harness import assert_same_bits, run
-from test_gravity import energy_drift
+from measures import energy_drift
 
 GALACTIC = {"length": "kpc", "mass": "1e10 Msun", "velocity": "km/s"}
 

@@ -4,31 +4,27 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from harness import lattice, run, write_ic
+from harness import EVERYTHING, NO_GAS, lattice, run, write_ic
+from measures import energy_drift, length
+from orbits import (
+    CENTER,
+    POTENTIALS,
+    STARS,
+    G,
+    binary,
+    field_of,
+    gravity,
+    planet_in_disk,
+    pull,
+    run_stars,
+)
 from restarting import ONE_STEP, assert_same_run
-from test_external_fields import CENTER, POTENTIALS, G, field_of, pull, run_stars
-from test_gravity import FIELDS, NO_GAS, energy_drift, gravity, length
-
-STARS = 4
-TILT = Rotation.from_rotvec([0.4, -1.1, 0.7])
-
-
-def binary(ratio, eccentricity, mass=1.0, axis=1.0):
-    """At its apocenter, for G = 1."""
-    masses = mass * np.array([1, ratio]) / (1 + ratio)
-    shares = np.array([[-masses[1]], [masses[0]]]) / mass
-    speed = np.sqrt(mass / axis * (1 - eccentricity) / (1 + eccentricity))
-    return {
-        "Masses": masses,
-        "Coordinates": shares * TILT.apply([axis * (1 + eccentricity), 0, 0]),
-        "Velocities": shares * TILT.apply([0, speed, 0]),
-    }
 
 
 def run_bodies(directory, stars, end, softening, settings=None):
     path = write_ic(directory / "ic.hdf5", NO_GAS, others={STARS: stars})
     parameters = {"initial_conditions.file": path, "time.end": end, **gravity(softening=softening)}
-    return run(directory, {**parameters, **FIELDS, **(settings or {})})
+    return run(directory, {**parameters, **EVERYTHING, **(settings or {})})
 
 
 def semi_major_axis(stars, first=0, second=1):
@@ -88,21 +84,6 @@ def test_stars_in_a_fixed_field_keep_their_energy(tmp_path, name, dimension):
     kinetic = (length(end["Velocities"]) ** 2 - length(velocities) ** 2) / 2
     potential = POTENTIALS[name](length(end["Coordinates"] - center)) - POTENTIALS[name](radius)
     assert np.abs(kinetic + potential).max() < 5e-4 * speed**2
-
-
-def planet_in_disk(directory, count=400):
-    rng = np.random.default_rng(2)
-    radii, angles = np.sqrt(rng.uniform(0.5, 4, count)), rng.uniform(0, 2 * np.pi, count)
-    x, y, z = np.cos(angles), np.sin(angles), 0.05 * rng.normal(size=count)
-    path = write_ic(
-        directory / "ic.hdf5",
-        TILT.apply(radii[:, None] * np.c_[x, y, z]),
-        Velocities=TILT.apply(np.c_[-y, x, 0 * z] / np.sqrt(radii)[:, None]),
-        Masses=1e-3 / count,
-        InternalEnergy=3e-3,
-        others={STARS: binary(1e-3, 0)},
-    )
-    return {"initial_conditions.file": path, **gravity(softening=0.08), **FIELDS}
 
 
 def test_a_planet_in_a_disk_moves_as_with_a_global_step(tmp_path):

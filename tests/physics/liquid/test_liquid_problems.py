@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import yaml
 
-from harness import REPOSITORY, run
-from test_problems import reported, run_problem
+from harness import REPOSITORY, run, run_problem
+from measures import reported
 
 GRAVITY = 9.81
 # Martin & Moyce (1952): T and Z.

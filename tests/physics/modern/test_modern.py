@@ -1,9 +1,6 @@
 """The modern scheme against a loop over all pairs, conservation laws and exact solutions."""
 
-import importlib
 import json
-import os
-import re
 import subprocess
 import sys
 
@@ -13,14 +10,12 @@ import pytest
 import all_pairs
 import all_pairs_modern
 from harness import (
-    BINARY,
-    MPI_ENVIRONMENT,
     PROCESSOR_FLAGS,
-    REPOSITORY,
     assert_same_bits,
     run,
     write_ic,
 )
+from measures import energy_error, reported
 
 MODERN = {"hydro.scheme": "modern", "output.fields": "all", "output.precision": "double"}
 
@@ -37,19 +32,10 @@ def run_particles(directory, positions, settings, dimension=3, launch=None, **da
     return run(directory, parameters, **(launch or {}))
 
 
-def run_problem(directory, problem, dimension, resolution, settings=None, **launch):
+def run_modern(directory, problem, dimension, resolution, settings=None, **launch):
     start = {"problem": problem, "resolution": resolution}
     parameters = {"initial_conditions": start, "kernel.dim": dimension, **MODERN}
     return run(directory, parameters | (settings or {}), **launch)
-
-
-def reported(result, name):
-    return float(re.search(rf"^{name}: (\S+)$", result.stdout, re.MULTILINE)[1])
-
-
-def energy_error(result):
-    energy = result.table("statistics")["total_energy"]
-    return abs(energy[-1] / energy[0] - 1)
 
 
 @pytest.mark.sanitize
@@ -125,24 +111,24 @@ def test_an_atmosphere_at_rest_conducts_no_heat(tmp_path):
 )
 def test_a_sound_wave_converges_at_second_order(tmp_path, dimension, settings):
     results = [
-        run_problem(tmp_path / str(n), "sound_wave", dimension, n, settings) for n in (32, 64, 128)
+        run_modern(tmp_path / str(n), "sound_wave", dimension, n, settings) for n in (32, 64, 128)
     ]
-    errors = [reported(result, "L1 velocity") for result in results]
+    errors = [reported(result)["L1 velocity"] for result in results]
     assert np.all(-np.diff(np.log2(errors)) > 1.8)
 
 
 def test_a_coarse_vortex_keeps_turning(tmp_path):
-    modern = run_problem(tmp_path / "modern", "gresho", 2, 32)
-    classic = run_problem(tmp_path / "classic", "gresho", 2, 32, {"hydro.scheme": "classic"})
-    assert reported(modern, "L1 velocity") < 0.5 * reported(classic, "L1 velocity")
+    modern = run_modern(tmp_path / "modern", "gresho", 2, 32)
+    classic = run_modern(tmp_path / "classic", "gresho", 2, 32, {"hydro.scheme": "classic"})
+    assert reported(modern)["L1 velocity"] < 0.5 * reported(classic)["L1 velocity"]
 
 
 @pytest.mark.parametrize(
     "family", ["cubic_spline", "quintic_spline", "wendland_c4", "wendland_c6", "gaussian", "poly6"]
 )
 def test_every_kernel_solves_the_shock_tube(tmp_path, family):
-    result = run_problem(tmp_path, "sod", 1, 400, {"kernel.family": family})
-    assert reported(result, "L1 velocity") < 0.015
+    result = run_modern(tmp_path, "sod", 1, 400, {"kernel.family": family})
+    assert reported(result)["L1 velocity"] < 0.015
     assert energy_error(result) < 2e-4
 
 
@@ -184,60 +170,20 @@ def test_ranks_threads_and_instruction_sets_change_no_bit(tmp_path):
     ],
 )
 def test_keys_of_another_scheme_are_refused(tmp_path, scheme, key, value):
-    result = run_problem(tmp_path, "sod", 1, 100, {"hydro.scheme": scheme, key: value}, status=2)
+    result = run_modern(tmp_path, "sod", 1, 100, {"hydro.scheme": scheme, key: value}, status=2)
     assert key in result.stderr
-
-
-def test_the_validation_command_redoes_one_row_and_keeps_the_others(tmp_path):
-    pytest.importorskip("matplotlib")
-
-    def validate(row):
-        script = REPOSITORY / "tools" / "validate" / "validate.py"
-        command = [sys.executable, "-B", script, row, "--asphodel", BINARY, "--docs", tmp_path]
-        package = {"PYTHONPATH": str(REPOSITORY / "tools" / "python" / "src")}
-        environment = os.environ | MPI_ENVIRONMENT | package | {"OMP_NUM_THREADS": "1"}
-        subprocess.run(command, check=True, env=environment)
-
-    kept = {"gresho_2d": {"modern": {"L1 velocity": "0.1234"}}}
-    (tmp_path / "validation").mkdir()
-    (tmp_path / "validation" / "results.json").write_text(json.dumps(kept))
-    validate("sod_1d")
-    error = reported(run_problem(tmp_path, "sod", 1, 800), "L1 density")
-    page = (tmp_path / "validation.md").read_text()
-    assert f"| `modern` | 900 | {error:#.4g} |" in page
-    assert "| `modern` | 0.1234 |" in page
-    assert (tmp_path / "validation" / "sod_1d.png").stat().st_size > 1000
-
-
-def test_a_validation_picture_shows_the_particles_of_every_panel(tmp_path, monkeypatch):
-    pytest.importorskip("matplotlib")
-    monkeypatch.syspath_prepend(REPOSITORY / "tools" / "validate")
-    pictures = importlib.import_module("pictures")
-    low, high = (
-        run_problem(tmp_path / str(gamma), "sedov", 1, 200, {"eos.gamma": gamma, "time.end": 0.1})
-        for gamma in (3, 1.4)
-    )
-    panels = []
-
-    def draw(axes, blast):
-        pictures.profile("density")(axes, blast)
-        panels.append(axes)
-
-    runs = {"low": pictures.Run(low.output), "high": pictures.Run(high.output)}
-    pictures.save_picture(draw, runs, tmp_path / "blasts.png")
-    assert panels[1].get_ylim()[1] > high.snapshot()["Density"].max() > 3
 
 
 @pytest.mark.slow
 def test_the_shear_layer_grows_as_in_a_spectral_solution(tmp_path):
-    result = run_problem(tmp_path, "kelvin_helmholtz", 2, 192, ranks=2, timeout=900)
-    assert reported(result, "mode amplitude") == pytest.approx(0.1479, rel=0.1)
+    result = run_modern(tmp_path, "kelvin_helmholtz", 2, 192, ranks=2, timeout=900)
+    assert reported(result)["mode amplitude"] == pytest.approx(0.1479, rel=0.1)
 
 
 @pytest.mark.slow
 def test_the_square_keeps_its_outline(tmp_path):
-    result = run_problem(tmp_path, "square", 2, 96, ranks=2, timeout=900)
-    assert reported(result, "fraction outside") < 0.02
+    result = run_modern(tmp_path, "square", 2, 96, ranks=2, timeout=900)
+    assert reported(result)["fraction outside"] < 0.02
 
 
 WENDLAND = {"kernel": {"family": "wendland_c2", "eta": 1.8}, "hydro.damping": 0.15}

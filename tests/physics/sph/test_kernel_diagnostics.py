@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import all_pairs
+from clouds import cloud
 from harness import lattice, run, write_ic
-from test_kernels import cloud
 
 ON = {"output.kernel_diagnostics": True}
 REGIONS = ["interior", "wall", "surface"]

@@ -5,27 +5,12 @@ import pytest
 
 import all_pairs
 from asphodel.kernels import SHAPES, SPHERE_AREA, make_kernel
-from harness import assert_same_bits, run, write_ic
-from test_problems import reported, run_problem
+from clouds import cloud
+from harness import assert_same_bits, run, run_problem
+from measures import reported
 
-EVERYTHING = {"output.fields": "all", "output.precision": "double"}
 FAMILIES = [*SHAPES, "gaussian"]
 KAPPAS = {"quintic_spline": 3, "gaussian": 3, "poly6": 1, "spiky": 1}
-
-
-def cloud(directory, dimension, count=300, box=0.0):
-    """Disordered gas of unequal masses; without a box, it has a free surface all around."""
-    rng = np.random.default_rng(dimension)
-    used = np.arange(3) < dimension
-    path = write_ic(
-        directory / "ic.hdf5",
-        rng.random((count, 3)) * used,
-        box=box,
-        Velocities=rng.normal(size=(count, 3)) * used,
-        Masses=rng.uniform(0.5, 2, count) / count,
-        InternalEnergy=rng.uniform(0.5, 2, count),
-    )
-    return {"initial_conditions.file": path, "kernel.dim": dimension, **EVERYTHING}
 
 
 def kernel_function(family, dimension):
