@@ -1,69 +1,74 @@
-"""Snapshots and statistics are the same bits however the work is shared out."""
+"""Snapshots and statistics are the same bits however the work is shared out or interrupted.
 
-import numpy as np
+The runs are in the files cases.py (see support/case.py), and the layouts in support/layouts.py.
+"""
+
+import functools
+
 import pytest
 
-import all_pairs
-from harness import EVERYTHING, PROCESSOR_FLAGS, assert_same_bits, run, write_ic
+from case import TESTS, find_cases
+from harness import REPOSITORY, run
+from layouts import LAYOUTS, MANY_RANKS
+from measures import reported
+from restarting import ONE_STEP, assert_same_run
+
+CASES = find_cases()
+MODULES = {
+    path.name
+    for root in (REPOSITORY / "src", TESTS)
+    for path in root.glob("physics/*")
+    if any(path.glob("*.[ch]")) or any(path.glob("*.py"))
+}
 
 
-def blast(_directory):
-    """Deep time bins, the limiter and rebalancing."""
-    return {"initial_conditions": {"problem": "sedov", "resolution": 20}, "time.end": 0.04}
+def matrix():
+    for name, case in CASES.items():
+        assert set(case.sanitize) <= LAYOUTS.keys(), f"{name} names a layout that does not exist"
+        for label, layout in (LAYOUTS | MANY_RANKS if case.many_ranks else LAYOUTS).items():
+            marks = [pytest.mark.quick] if case.quick and label in LAYOUTS else []
+            marks += [pytest.mark.sanitize] if label in case.sanitize else []
+            yield pytest.param(name, layout, id=f"{name}-{label}", marks=marks)
 
 
-def clumps(directory):
-    """Global steps, many sorts, and supports that differ a hundredfold."""
-    path = write_ic(directory / "ic.hdf5", **all_pairs.clustered(1500, seed=1, box=1.0))
-    return {"initial_conditions.file": path, "time": {"end": 4e-3, "stepping": "global"}}
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    """Gives the parameters of a case, and its run on one rank and one thread."""
+
+    @functools.cache
+    def run_case(name):
+        case, directory = CASES[name], tmp_path_factory.mktemp("reference")
+        parameters = case.prepare(directory)
+        result = run(directory, parameters)
+        if case.check:
+            case.check(result)
+        return parameters, result
+
+    return run_case
 
 
-def explosion(directory):
-    """Outgrows its open box several times, with collisionless particles and repeated IDs."""
-    rng = np.random.default_rng(2)
-    positions = rng.normal(size=(1001, 3))
-    stars = {"Coordinates": rng.normal(size=(300, 3)), "Velocities": rng.normal(size=(300, 3))}
-    path = write_ic(
-        directory / "ic.hdf5",
-        positions,
-        Velocities=3 * positions + rng.normal(size=positions.shape),
-        ParticleIDs=np.arange(1001) // 3,
-        others={2: stars},
-    )
-    return {"initial_conditions.file": path, "time.end": 10, "output.snapshot_interval": 4}
+@pytest.mark.quick
+@pytest.mark.parametrize("module", sorted(MODULES))
+def test_every_module_has_cases_and_one_is_quick(module):
+    cases = [case for name, case in CASES.items() if name.startswith(f"physics/{module}/")]
+    assert cases, f"tests/physics/{module}/cases.py must list the runs that exercise {module}"
+    assert any(case.quick for case in cases), f"no case of {module} has quick=True"
 
 
-@pytest.fixture(scope="module", params=[blast, clumps, explosion])
-def reference(request, tmp_path_factory):
-    directory = tmp_path_factory.mktemp("reference")
-    parameters = {**request.param(directory), **EVERYTHING}
-    return parameters, run(directory, parameters)
+@pytest.mark.parametrize(("name", "layout"), list(matrix()))
+def test_the_layout_changes_no_bit(reference, tmp_path, name, layout):
+    parameters, expected = reference(name)
+    result = layout.run(tmp_path, parameters)
+    assert_same_run(result, expected)
+    assert reported(result) == pytest.approx(reported(expected), rel=0, abs=0, nan_ok=True)
+    if CASES[name].check_on_ranks and not layout.restarts:
+        CASES[name].check_on_ranks(result)
 
 
-def assert_repeats(reference, directory, settings, **launch):
-    parameters, first = reference
-    second = run(directory, {**parameters, **settings}, **launch)
-    assert_same_bits(first, second)
-    assert (first.output / "statistics.csv").read_text() == (
-        second.output / "statistics.csv"
-    ).read_text()
-
-
-@pytest.mark.parametrize(("ranks", "threads"), [(1, 2), (2, 1), (5, 1), (8, 1)])
-def test_ranks_and_threads_change_no_bit(reference, tmp_path, ranks, threads):
-    assert_repeats(reference, tmp_path, {}, ranks=ranks, threads=threads)
-
-
-@pytest.mark.sanitize
-def test_split_messages_and_a_tight_memory_cap_change_no_bit(reference, tmp_path):
-    settings = {"parallel": {"message_bytes": 1000, "memory_imbalance": 1.1}}
-    assert_repeats(reference, tmp_path, settings, ranks=3, threads=2)
-
-
-@pytest.mark.parametrize(
-    ("name", "flag"), [("avx512", "avx512bw"), ("avx2", "avx2"), ("portable", "")]
-)
-def test_instruction_sets_change_no_bit(reference, tmp_path, name, flag):
-    if flag not in PROCESSOR_FLAGS:
-        pytest.skip(f"this processor has no {name}")
-    assert_repeats(reference, tmp_path, {"parallel.instruction_set": name})
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CASES)
+def test_a_stop_after_every_step_changes_no_bit(reference, tmp_path, name):
+    parameters, expected = reference(name)
+    for step in range(len(expected.table("timings"))):
+        result = run(tmp_path, parameters | ONE_STEP, "--restart", ranks=3 if step % 7 == 3 else 1)
+    assert_same_run(result, expected)

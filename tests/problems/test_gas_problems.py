@@ -10,7 +10,7 @@ from scipy.integrate import cumulative_trapezoid, solve_ivp
 from scipy.linalg import eigh
 from scipy.optimize import brentq
 
-from harness import assert_same_bits, run_problem
+from harness import run_problem
 from measures import reported
 
 
@@ -135,12 +135,3 @@ def test_rayleigh_taylor_starts_in_balance_and_knows_its_rate(
 def test_rayleigh_taylor_grows_near_its_linear_rate(tmp_path):
     report = reported(run_problem(tmp_path, "rayleigh_taylor", 64))
     assert report["growth rate"] == pytest.approx(report["exact growth rate"], rel=0.25)
-
-
-@pytest.mark.parametrize("name", ["noh", "streams", "rayleigh_taylor"])
-def test_the_bits_and_the_score_do_not_depend_on_the_ranks(name, tmp_path):
-    settings = {"kernel.dim": 2, "time.end": 0.1}
-    one = run_problem(tmp_path / "one", name, 32, settings)
-    three = run_problem(tmp_path / "three", name, 32, settings, ranks=3)
-    assert_same_bits(one, three)
-    assert reported(one) == reported(three)

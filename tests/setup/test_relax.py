@@ -5,6 +5,7 @@ import pytest
 from scipy.spatial import cKDTree
 
 from harness import asphodel, assert_same_snapshot, load_snapshot, run, write_parameters
+from layouts import PORTABLE, THREE_RANKS
 
 RADII = np.linspace(0, 1, 201)
 PROFILES = {
@@ -105,8 +106,8 @@ def test_ranks_threads_and_instructions_do_not_change_the_result(problem, tmp_pa
     settings = {"initial_conditions": source}
     if problem == "sphere":
         source["profile"] = "profile.txt"
-    make(tmp_path, settings, "one.hdf5", threads=2)
-    make(tmp_path, {**settings, "parallel.instruction_set": "portable"}, "three.hdf5", ranks=3)
+    make(tmp_path, settings | PORTABLE.settings, "one.hdf5", **PORTABLE.launch)
+    make(tmp_path, settings | THREE_RANKS.settings, "three.hdf5", **THREE_RANKS.launch)
     assert_same_snapshot(tmp_path / "one.hdf5", tmp_path / "three.hdf5")
 
 

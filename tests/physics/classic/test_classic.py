@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import all_pairs
-from harness import EVERYTHING, assert_same_bits, lattice, run, write_ic
+from harness import EVERYTHING, lattice, run, write_ic
 
 CLASSIC = {"hydro.scheme": "classic"}
 
@@ -180,11 +180,3 @@ def test_other_codes_snapshots_run_as_they_are(shared, tmp_path, name):
     assert gas["Density"].mean() == pytest.approx(1, abs=0.02)
     energy = result.table("statistics")["total_energy"]
     assert energy[-1] == pytest.approx(energy[0], rel=1e-4)
-
-
-@pytest.mark.parametrize("viscosity", ["reconstructed", "signal_velocity", "monaghan_gingold"])
-def test_each_viscosity_is_the_same_bits_on_any_ranks(tmp_path, viscosity):
-    path = write_ic(tmp_path / "ic.hdf5", **all_pairs.clustered(600, seed=9, box=1.0))
-    parameters = {"initial_conditions.file": path, "hydro.viscosity": viscosity, "time.end": 2e-3}
-    one, three = (run(tmp_path / str(n), {**parameters, **EVERYTHING}, ranks=n) for n in (1, 3))
-    assert_same_bits(one, three)

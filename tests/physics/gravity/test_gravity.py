@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import direct_sum
+from case import problem
 from harness import (
     EVERYTHING,
     NO_GAS,
-    PROCESSOR_FLAGS,
     assert_same_bits,
     lattice,
     run,
@@ -16,7 +16,7 @@ from harness import (
 )
 from measures import energy_drift, length, reported
 from orbits import SOFTENING, gravity
-from restarting import ONE_STEP, assert_same_run
+from restarting import ONE_STEP
 
 SETS = [direct_sum.uniform, direct_sum.cusped, direct_sum.two_clumps]
 
@@ -138,51 +138,6 @@ def test_adaptive_softening_keeps_the_energy(tmp_path):
     np.testing.assert_allclose(gas["Potential"], potential - gas["Masses"] / own, rtol=1e-3)
 
 
-def galaxy(directory):
-    """Gas and stars on steps of many lengths, some of which leave the first box."""
-    rng = np.random.default_rng(6)
-    stars = {"Coordinates": direct_sum.cusped(1203, rng), "Velocities": rng.normal(size=(1203, 3))}
-    stars["Velocities"][:3] = [[200, 0, 0], [0, -100, 0], [30, 30, 30]]
-    path = write_ic(directory / "ic.hdf5", direct_sum.cusped(500, rng, 0.2), others={2: stars})
-    return {"initial_conditions.file": path, "time.end": 0.012, **gravity(softening=0.01)}
-
-
-def adaptive_box(directory):
-    rng = np.random.default_rng(7)
-    halo = {"Coordinates": direct_sum.two_clumps(300, rng)}
-    path = write_ic(directory / "ic.hdf5", rng.random((600, 3)), box=1.0, others={1: halo})
-    settings = gravity(softening=0.01, adaptive_softening=True)
-    return {"initial_conditions.file": path, "time.end": 0.01, **settings}
-
-
-@pytest.fixture(scope="module", params=[galaxy, adaptive_box])
-def reference(request, tmp_path_factory):
-    directory = tmp_path_factory.mktemp("reference")
-    parameters = {**request.param(directory), **EVERYTHING}
-    parameters["output.statistics_interval"] = parameters["time.end"] / 20
-    return parameters, run(directory, parameters)
-
-
-@pytest.mark.parametrize(
-    ("ranks", "threads", "instructions"),
-    [(1, 2, "portable"), pytest.param(4, 1, "auto", marks=pytest.mark.sanitize), (7, 1, "avx2")],
-)
-def test_ranks_threads_and_instructions_change_no_bit(
-    reference, tmp_path, ranks, threads, instructions
-):
-    if instructions == "avx2" and "avx2" not in PROCESSOR_FLAGS:
-        instructions = "auto"
-    parameters = {**reference[0], "parallel.instruction_set": instructions}
-    assert_same_run(run(tmp_path, parameters, ranks=ranks, threads=threads), reference[1])
-
-
-def test_a_restart_changes_no_bit(reference, tmp_path):
-    parameters, whole = reference
-    assert run(tmp_path, {**parameters, **ONE_STEP}).status == "stopped"
-    assert run(tmp_path, {**parameters, **ONE_STEP}, "--restart").status == "stopped"
-    assert_same_run(run(tmp_path, parameters, "--restart", ranks=2), whole)
-
-
 def test_more_ranks_than_leaves_change_no_bit(tmp_path):
     path = write_ic(tmp_path / "ic.hdf5", NO_GAS, others={1: {"Coordinates": lattice(3)}})
     parameters = {"initial_conditions.file": path, "time.end": 0.1, **gravity(softening=0.05)}
@@ -251,3 +206,15 @@ def test_a_softening_without_self_gravity_gets_a_warning(tmp_path):
     path = write_ic(tmp_path / "ic.hdf5", lattice(4))
     parameters = {"initial_conditions.file": path, "time.end": 1, "gravity.softening": 0.1}
     assert "no effect without gravity.self" in run(tmp_path, parameters, "--dry-run").stderr
+
+
+def test_gravity_may_be_forced_on_at_a_restart(tmp_path):
+    parameters = problem("evrard", 8, 0.8)
+    run(tmp_path, {**parameters, **ONE_STEP, "gravity.self": False, "time.max_step": 1e-4})
+    forced = run(tmp_path, parameters, "--restart", "--force")
+    assert "warning: gravity.self changes" in forced.stderr
+    speeds = [
+        np.linalg.norm(result.snapshot()["Velocities"], axis=1).mean()
+        for result in (forced, run(tmp_path / "whole", parameters))
+    ]
+    assert speeds[0] == pytest.approx(speeds[1], rel=0.02)

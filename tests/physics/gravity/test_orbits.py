@@ -18,7 +18,6 @@ from orbits import (
     pull,
     run_stars,
 )
-from restarting import ONE_STEP, assert_same_run
 
 
 def run_bodies(directory, stars, end, softening, settings=None):
@@ -113,17 +112,3 @@ def test_a_rotating_cloud_keeps_its_angular_momentum(tmp_path, scheme, turns):
     assert (result.table("timings")["active"] < 0.5 * len(positions)).any()
     assert length(spin - spin[0]).max() < 2e-4 * spin[0, 2]
     assert energy_drift(result) < 2e-3
-
-
-def test_ranks_threads_and_restarts_change_no_orbit(tmp_path):
-    """Every stop loses what is not in a checkpoint, and the Hilbert curve turns several times."""
-    parameters = {**planet_in_disk(tmp_path, 200), "time.end": 3}
-    parameters["output"] = {"snapshot_interval": 1.5, "statistics_interval": 0.1}
-    parameters["gravity.external"] = {"type": "plummer", "mass": 2, "radius": 0.5}
-    whole = run(tmp_path / "whole", parameters)
-    assert whole.table("timings")["active"].sum() > 50 * 200
-    run(tmp_path, {**parameters, "time.end": 1.5})
-    for _ in range(2):
-        assert run(tmp_path, {**parameters, **ONE_STEP}, "--restart", threads=2).status == "stopped"
-    portable = {**parameters, "parallel.instruction_set": "portable"}
-    assert_same_run(run(tmp_path, portable, "--restart", ranks=3), whole)

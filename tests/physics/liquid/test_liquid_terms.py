@@ -7,37 +7,19 @@ import numpy as np
 import pytest
 
 from harness import assert_same_bits, run, write_ic
-from restarting import ONE_STEP, assert_same_run
+from liquids import (
+    BASIN,
+    MULLER,
+    REST_DENSITY,
+    SOUND_SPEED,
+    SPACING,
+    SUPPORT,
+    WATER,
+    WENDLAND,
+    blob,
+)
 
-REST_DENSITY, SOUND_SPEED, SPACING, SUPPORT = 1000.0, 10.0, 0.1, 0.28
-WATER = {
-    "hydro.scheme": "liquid",
-    "eos": {"rest_density": REST_DENSITY, "sound_speed": SOUND_SPEED},
-    "output": {"fields": "all", "precision": "double"},
-}
-WENDLAND = {"kernel": {"family": "wendland_c2", "h": SUPPORT / 2}}
 TENSION = {"eos.clamp_negative_pressure": False}
-MULLER = {
-    "kernel": {"family": "poly6", "gradient_family": "spiky", "h": SUPPORT},
-    "eos.type": "linear",
-    "liquid": {"density": "summation", "pressure_form": "muller", "viscosity": 30},
-}
-
-
-def blob(dimension, per_side, speed=1.0, density_noise=0.01):
-    """A shaken cube of liquid with a corner at the origin."""
-    random = np.random.default_rng(dimension)
-    sites = np.indices([per_side] * dimension).reshape(dimension, -1).T
-    positions, velocities = np.zeros((2, len(sites), 3))
-    positions[:, :dimension] = SPACING * (sites + random.uniform(0.4, 0.6, sites.shape))
-    velocities[:, :dimension] = random.normal(0, speed, sites.shape)
-    return {
-        "positions": positions,
-        "header": {"Dimension": dimension},
-        "Velocities": velocities,
-        "Masses": REST_DENSITY * SPACING**dimension * random.uniform(0.95, 1.05, len(sites)),
-        "Density": REST_DENSITY * random.normal(1, density_noise, len(sites)),
-    }
 
 
 def run_blob(directory, liquid, settings, *arguments, **options):
@@ -206,40 +188,6 @@ def test_viscosity_and_surface_tension_limit_the_step(key, value, step, tmp_path
     liquid = blob(2, 9, speed=0, density_noise=0)
     result = run_blob(tmp_path, liquid, {**WENDLAND, **box, key: value, "time.end": 5 * step})
     assert result.table("timings")["time"][0] == pytest.approx(step, rel=1e-4)
-
-
-BASIN = {
-    "box": {"boundaries": ["free_slip", "periodic", "no_slip_low"], "size": [1, 0.7, 1]},
-    "gravity.external": {"type": "uniform", "acceleration": [0, 0, -10]},
-    "time.end": 0.06,
-    "output.snapshot_interval": 0.03,
-}
-SPLASHES = {
-    "usual": WENDLAND,
-    "muller": MULLER | {"eos.clamp_negative_pressure": True},
-    "all_terms": {
-        "kernel": {"family": "wendland_c2", "eta": 1.3},
-        "time.stepping": "individual",
-        "normalization.mode": "normalized_gradient",
-        "liquid": {"viscosity": 5, "surface_tension": 50, "xsph": 0.3, "artificial_pressure": 0.2},
-    },
-}
-
-
-@pytest.mark.parametrize(
-    "name", ["usual", "muller", pytest.param("all_terms", marks=pytest.mark.sanitize)]
-)
-def test_a_splash_is_the_same_bits_on_any_machine_and_after_a_restart(name, tmp_path):
-    liquid, settings = blob(3, 7), BASIN | SPLASHES[name]
-    whole = run_blob(tmp_path / "whole", liquid, settings)
-    assert len(whole.table("timings")) > 20
-    portable = {**settings, "parallel.instruction_set": "portable"}
-    assert_same_bits(whole, run_blob(tmp_path / "portable", liquid, portable, threads=2))
-
-    for arguments in ([], ["--restart"]):
-        stopped = run_blob(tmp_path / "parts", liquid, settings | ONE_STEP, *arguments)
-        assert stopped.status == "stopped"
-    assert_same_run(run_blob(tmp_path / "parts", liquid, settings, "--restart", ranks=3), whole)
 
 
 def test_linked_lists_give_the_bits_of_the_tree(tmp_path):

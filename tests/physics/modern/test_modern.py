@@ -7,11 +7,8 @@ import sys
 import numpy as np
 import pytest
 
-import all_pairs
 import all_pairs_modern
 from harness import (
-    PROCESSOR_FLAGS,
-    assert_same_bits,
     run,
     write_ic,
 )
@@ -140,22 +137,6 @@ def test_cold_particles_in_a_plane_and_a_lone_one_stay_finite(tmp_path):
         tmp_path, positions, {"time.end": 0.3}, Velocities=-positions, InternalEnergy=0.0
     )
     assert energy_error(result) < 1e-3
-
-
-def test_ranks_threads_and_instruction_sets_change_no_bit(tmp_path):
-    """Clumps give deep time bins, and supports that outgrow their margins."""
-    particles = all_pairs.clustered(700, seed=1, box=0.0)
-    settings = {"time.end": 2e-3, "gravity": {"self": True, "constant": 1, "softening": 0.01}}
-
-    def repeat(name, more, **launch):
-        return run_particles(tmp_path / name, settings=settings | more, launch=launch, **particles)
-
-    first = repeat("first", {})
-    assert first.table("timings")["active"].mean() < 0.5 * 700
-    assert_same_bits(first, repeat("ranks", {}, ranks=3))
-    assert_same_bits(first, repeat("portable", {"parallel.instruction_set": "portable"}, threads=2))
-    if "avx2" in PROCESSOR_FLAGS:
-        assert_same_bits(first, repeat("avx2", {"parallel.instruction_set": "avx2"}, ranks=2))
 
 
 @pytest.mark.parametrize(

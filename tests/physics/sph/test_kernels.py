@@ -6,7 +6,7 @@ import pytest
 import all_pairs
 from asphodel.kernels import SHAPES, SPHERE_AREA, make_kernel
 from clouds import cloud
-from harness import assert_same_bits, run, run_problem
+from harness import run, run_problem
 from measures import reported
 
 FAMILIES = [*SHAPES, "gaussian"]
@@ -176,37 +176,3 @@ def test_the_warning_of_pairs_comes_true(tmp_path, kernel, pairs):
     distances, warnings = nearest_neighbors(tmp_path, 2, kernel)
     assert ("particles pair" in warnings) == pairs
     assert np.median(distances) < 0.3 if pairs else distances.min() > 0.7
-
-
-BAROTROPIC = {"type": "barotropic", "sound_speed": 1, "break_densities": [1.3], "exponents": [1.4]}
-OPTIONS = {
-    "gaussian": (2, {"family": "gaussian"}, "shepard", {"type": "isothermal", "sound_speed": 1}),
-    "poly6": (3, {"family": "poly6", "h": 0.2}, "normalized_gradient", BAROTROPIC),
-    "line": (
-        1,
-        {"family": "wendland_c4", "gradient_family": "wendland_c2"},
-        "none",
-        {"type": "polytropic", "polytropic_constant": 1},
-    ),
-    "quintic": (2, {"family": "quintic_spline", "gradient_family": "wendland_c6"}, "none", {}),
-}
-
-
-@pytest.mark.parametrize("name", OPTIONS)
-def test_ranks_and_instruction_sets_change_no_bit(tmp_path, name):
-    dimension, kernel, mode, eos = OPTIONS[name]
-    parameters = {
-        **cloud(tmp_path, dimension, count=700, box=1.0),
-        "box.boundaries": ["periodic", "free_slip_low", "open"],
-        "kernel": kernel,
-        "normalization.mode": mode,
-        "eos": eos,
-        "output.kernel_diagnostics": True,
-        "time.end": [0.003, 0.05, 0.1][dimension - 1],
-    }
-    first = run(tmp_path / "first", parameters)
-    portable = {**parameters, "parallel.instruction_set": "portable"}
-    second = run(tmp_path / "second", portable, ranks=3)
-    assert len(first.table("timings")) >= 8
-    assert_same_bits(first, second)
-    assert first.table("statistics").tobytes() == second.table("statistics").tobytes()

@@ -7,31 +7,14 @@ import numpy as np
 import pytest
 import yaml
 
+from clouds import MIXED_WALLS, stirred_gas, write_gas
 from harness import REPOSITORY, asphodel, assert_same_bits, run, write_ic
 
 GAS_SCHEMES = ["classic", "modern"]
 
 
-def stirred_gas(dimension, per_side):
-    """A jittered lattice in the unit box, with uneven energies and velocities."""
-    random = np.random.default_rng(1)
-    sites = np.indices([per_side] * dimension).reshape(dimension, -1).T
-    positions, velocities = np.zeros((2, len(sites), 3))
-    positions[:, :dimension] = (sites + random.uniform(0.2, 0.8, sites.shape)) / per_side
-    velocities[:, :dimension] = random.normal(0, 0.2, sites.shape)
-    return positions, velocities, 1 + 20 * np.exp(-30 * (positions**2).sum(axis=1))
-
-
 def run_gas(directory, dimension, gas, settings, **options):
-    positions, velocities, energies = gas
-    path = write_ic(
-        directory / "ic.hdf5",
-        positions,
-        header={"Dimension": dimension},
-        Velocities=velocities,
-        InternalEnergy=energies,
-        Masses=0.01,
-    )
+    path = write_gas(directory, dimension, gas)
     return run(directory, {"initial_conditions.file": path, **settings}, **options)
 
 
@@ -157,25 +140,11 @@ def test_impossible_walls_are_refused(box, cause, tmp_path):
     assert cause in run_balls(tmp_path, box, [[0.5] * 3], [[0] * 3], status=2).stderr
 
 
-MIXED = {"boundaries": ["no_slip", "free_slip_low", "reflecting"], "size": 1, "restitution": 0.7}
-
-
-@pytest.mark.parametrize("scheme", GAS_SCHEMES)
-def test_walls_give_the_same_bits_on_any_machine(scheme, tmp_path):
-    gas = stirred_gas(3, 8)
-    settings = {"box": MIXED, "time.end": 0.25, "hydro.scheme": scheme}
-    reference = run_gas(tmp_path / "one", 3, gas, settings)
-    end = reference.snapshot()["Coordinates"]
-    assert end.min() >= 0
-    assert end[:, [0, 2]].max() <= 1 < end[:, 1].max()
-    assert_same_bits(reference, run_gas(tmp_path / "ranks", 3, gas, settings, ranks=3))
-    portable = {**settings, "parallel.instruction_set": "portable"}
-    assert_same_bits(reference, run_gas(tmp_path / "portable", 3, gas, portable, threads=2))
-
-
 @pytest.mark.parametrize("suffix", ["hdf5", "csv"])
 def test_a_snapshot_brings_its_walls_to_the_next_run(suffix, tmp_path):
-    first = run_gas(tmp_path / "first", 3, stirred_gas(3, 6), {"box": MIXED, "time.end": 0.01})
+    first = run_gas(
+        tmp_path / "first", 3, stirred_gas(3, 6), {"box": MIXED_WALLS, "time.end": 0.01}
+    )
     copy = tmp_path / f"copy.{suffix}"
     asphodel("convert", first.snapshots[-1], copy)
     assert "no_slip, free_slip_low, reflecting" in asphodel("info", copy).stdout

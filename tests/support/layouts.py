@@ -1,0 +1,52 @@
+"""The one matrix of ways to share out a run. None of them may change a bit of its result."""
+
+from dataclasses import dataclass, field, replace
+
+from harness import PROCESSOR_FLAGS, run
+from restarting import ONE_STEP
+
+FLAG_OF_INSTRUCTION_SET = {"avx2": "avx2", "avx512": "avx512bw"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    ranks: int = 1
+    threads: int = 1
+    instruction_set: str = "auto"
+    parallel: dict = field(default_factory=dict)
+    # Begins on one rank, and stops after a step, at the first snapshot and after another step.
+    restarts: bool = False
+
+    @property
+    def launch(self):
+        return {"ranks": self.ranks, "threads": self.threads}
+
+    @property
+    def settings(self):
+        """The best instruction set of this processor stands in for one that it lacks."""
+        has_set = FLAG_OF_INSTRUCTION_SET.get(self.instruction_set, "") in PROCESSOR_FLAGS
+        name = self.instruction_set if has_set else "auto"
+        return {"parallel": {"instruction_set": name, **self.parallel}}
+
+    def run(self, directory, parameters):
+        parameters = parameters | self.settings
+        if not self.restarts:
+            return run(directory, parameters, **self.launch)
+
+        def assert_job_ends(status, settings, threads=self.threads):
+            job = run(directory, parameters | settings, "--restart", threads=threads)
+            assert job.status == status
+
+        to_snapshot = {"time.end": parameters["output.snapshot_interval"]}
+        assert_job_ends("stopped", to_snapshot | ONE_STEP)
+        assert_job_ends("finished", to_snapshot)
+        assert_job_ends("stopped", ONE_STEP | Layout(instruction_set="avx512").settings, threads=1)
+        return run(directory, parameters, "--restart", **self.launch)
+
+
+THREE_RANKS = Layout(3, 1, "avx2", {"message_bytes": 1000, "memory_imbalance": 1.1})
+PORTABLE = Layout(threads=2, instruction_set="portable")
+
+# Starting the ranks costs more than most cases do, so each layout varies several things at once.
+LAYOUTS = {"three_ranks": THREE_RANKS, "restarts": replace(PORTABLE, ranks=2, restarts=True)}
+MANY_RANKS = {"eight_ranks": Layout(ranks=8)}
