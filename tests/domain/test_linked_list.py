@@ -37,6 +37,7 @@ def rebuilds(result):
 def test_a_fixed_h_gives_the_trees_bits(tmp_path, ranks, box):
     parameters = stirred(tmp_path, 0.03 * SUPPORT, box)
     linked = run(tmp_path / "linked", {**parameters, **LINKED}, ranks=ranks, threads=2)
+    assert rebuilds(linked) > 0
     assert_same_bits(run(tmp_path / "tree", parameters), linked)
 
 
@@ -60,4 +61,5 @@ def test_very_unequal_supports_and_individual_steps_give_the_trees_bits(tmp_path
     path = write_ic(tmp_path / "ic.hdf5", **all_pairs.clustered(20000, seed=1, box=1.0))
     parameters = {"initial_conditions.file": path, "time.end": 3e-5}
     linked = run(tmp_path / "linked", {**parameters, **LINKED})
+    assert rebuilds(linked) > 0
     assert_same_bits(run(tmp_path / "tree", parameters), linked)

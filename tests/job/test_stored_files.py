@@ -22,8 +22,16 @@ def names(path):
 
 
 @pytest.mark.sanitize
-@pytest.mark.parametrize("name", ["classic", "modern", "liquid", "reflecting"])
-def test_a_stored_checkpoint_continues_to_the_stored_snapshot(tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "of_motion", "of_heat"),
+    [
+        ("classic", 2e-3, 2e-3),
+        ("modern", 0.015, 0.08),
+        ("liquid", 1e-3, 1e-3),
+        ("reflecting", 1e-3, 1e-3),
+    ],
+)
+def test_a_stored_checkpoint_continues_to_the_stored_snapshot(tmp_path, name, of_motion, of_heat):
     checkpoint = STORED / name / "checkpoint.hdf5"
     assert "checkpoint, format 1" in asphodel("info", checkpoint).stdout
     (tmp_path / "out").mkdir()
@@ -34,11 +42,17 @@ def test_a_stored_checkpoint_continues_to_the_stored_snapshot(tmp_path, name):
     # What has been renamed would be read as zero.
     assert names(checkpoint) <= names(result.output / "checkpoint.hdf5")
 
-    # A later release may round and step otherwise.
+    # A later release may round and step otherwise, so a field may miss by a share of its change
+    # since the checkpoint. A share of its size would let a liquid pass that had stood still.
+    asphodel("convert", checkpoint, tmp_path / "start.hdf5")
+    start = load_snapshot(tmp_path / "start.hdf5")
     ours, stored = result.snapshot(), load_snapshot(STORED / name / "snapshot.hdf5")
     assert ours["Time"] == stored["Time"]
-    for field in ("Coordinates", "Velocities", "Density"):
-        assert np.abs(ours[field] - stored[field]).max() < 0.01 * np.abs(stored[field]).max()
+    shares = dict.fromkeys(["Coordinates", "Velocities", "Density"], of_motion)
+    shares |= dict.fromkeys(["InternalEnergy", "Pressure"], of_heat)
+    for field, share in shares.items():
+        change = np.abs(stored[field] - start[field]).max()
+        assert np.abs(ours[field] - stored[field]).max() < share * change, field
 
 
 @pytest.mark.parametrize("name", ["classic", "modern"])

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from harness import BINARY, MPI_ENVIRONMENT, REPOSITORY, TIMEOUT_SECONDS, Run
+from harness import BINARY, MPI_ENVIRONMENT, REPOSITORY, TIMEOUT_SECONDS, Run, run_problem
+from measures import reported
 
 
 def bench(problem, *options):
@@ -48,14 +49,21 @@ def test_box_counts_32_full_steps_and_the_memory_of_every_rank(tmp_path):
 
 
 def test_two_sizes_give_the_memory_per_particle():
-    growth = tables(bench("box", "-n", 32, 8))["from 512 to 32768 particles"]
-    assert 100 < growth["bytes per added particle"][0] < 2000
+    found = tables(bench("box", "-n", 32, 8))
+    (growth,) = found["from 512 to 32768 particles"]["bytes per added particle"]
+    small, large = (found[f"box, {count} particles"]["peak MB"][0] for count in (512, 32768))
+    assert growth == pytest.approx(1e6 * (large - small) / (32768 - 512), rel=5e-3)
+    # docs/performance.md gives 403 for large runs; small ones take a sixth more.
+    assert growth == pytest.approx(450, rel=0.2)
 
 
-def test_the_grader_scores_the_final_snapshot(shared):
+def test_the_grader_scores_the_final_snapshot(shared, tmp_path):
+    """Its blast is the built-in one, which scores itself."""
     errors = tables(bench("sedov", "-n", 12, "--verify", shared / "verify"))["errors"]
     assert errors["time"] == [0.05]
-    assert 0 < errors["L1_density"][0] < 1
+    report = reported(run_problem(tmp_path, "sedov", 12))
+    for name in ("L1 density", "L1 velocity", "L1 pressure"):
+        assert errors[name.replace(" ", "_")] == pytest.approx([report[name]], rel=0.02)
 
 
 @pytest.mark.parametrize(

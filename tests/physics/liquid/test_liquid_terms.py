@@ -192,10 +192,9 @@ def test_viscosity_and_surface_tension_limit_the_step(key, value, step, tmp_path
 
 def test_linked_lists_give_the_bits_of_the_tree(tmp_path):
     liquid, settings = blob(3, 7), {**BASIN, **WENDLAND, "liquid.xsph": 0.5}
-    listed = {**settings, "neighbor_search.type": "linked_list"}
-    assert_same_bits(
-        run_blob(tmp_path / "tree", liquid, settings), run_blob(tmp_path / "list", liquid, listed)
-    )
+    listed = run_blob(tmp_path / "list", liquid, settings | {"neighbor_search.type": "linked_list"})
+    assert "The Verlet lists were rebuilt" in listed.stdout
+    assert_same_bits(run_blob(tmp_path / "tree", liquid, settings), listed)
 
 
 @pytest.mark.parametrize(
