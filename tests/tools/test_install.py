@@ -1,5 +1,6 @@
 """Asphodel as users get it: outside the checkout, from a .deb, a clone, a wheel or a git URL."""
 
+import os
 import re
 import shutil
 import sys
@@ -24,10 +25,23 @@ def run_sedov(prefix, directory):
 
 
 @pytest.fixture(scope="module")
-def git_url():
+def git_url(tmp_path_factory):
+    """A repository whose one commit is the working tree, with all that is not yet committed."""
     if not (REPOSITORY / ".git").exists():
         pytest.skip("this is not a git checkout")
-    return REPOSITORY.as_uri()
+    copy = tmp_path_factory.mktemp("repository")
+    listing = call(
+        "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=REPOSITORY
+    )
+    for name in listing.stdout.split("\0"):
+        if (REPOSITORY / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(REPOSITORY / name, copy / name)
+    git = "git", "--git-dir", copy / ".git", "--work-tree", copy
+    author = "-c", "user.name=Test", "-c", "user.email=test@example.org"
+    for command in ["init"], ["add", "--all"], [*author, "commit", "--message=The tree under test"]:
+        call(*git, *command, cwd=copy, GIT_CONFIG_GLOBAL=os.devnull)
+    return copy.as_uri()
 
 
 @pytest.fixture(scope="module")
