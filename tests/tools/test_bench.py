@@ -63,7 +63,7 @@ def test_the_grader_scores_the_final_snapshot(shared, tmp_path):
     assert errors["time"] == [0.05]
     report = reported(run_problem(tmp_path, "sedov", 12))
     for name in ("L1 density", "L1 velocity", "L1 pressure"):
-        assert errors[name.replace(" ", "_")] == pytest.approx([report[name]], rel=0.02)
+        assert errors[name.replace(" ", "_")] == pytest.approx([report[name]], rel=3e-3)
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,11 @@
 """The classic scheme against a loop over all pairs, conservation laws and exact solutions."""
 
-import json
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
 import all_pairs
-from harness import EVERYTHING, lattice, run, write_ic
+from harness import EVERYTHING, lattice, run, run_problem, write_ic
+from measures import scores
 
 CLASSIC = {"hydro.scheme": "classic"}
 
@@ -133,42 +130,35 @@ def test_the_default_viscosity_spares_a_uniform_collapse(tmp_path, dimension):
     assert abs(entropy_gain("default", {"balsara": True})) < 0.02 * textbook
 
 
-def graded(shared, directory, problem, end, settings=()):
-    def script(name, *arguments):
-        command = [sys.executable, "-B", shared / "verify" / name, problem, *arguments]
-        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-    script("make_ic.py", directory / "ic.hdf5")
-    parameters = {"initial_conditions.file": "ic.hdf5", "time.end": end, **dict(settings)}
-    result = run(directory, parameters | CLASSIC, ranks=2, timeout=1800)
-    return result, json.loads(script("grade.py", directory / "ic.hdf5", result.snapshots[-1]))
+def run_benchmark(directory, problem, resolution):
+    return run_problem(directory, problem, resolution, CLASSIC, ranks=2, timeout=1800)
 
 
-def test_the_independent_shock_tube(shared, tmp_path):
-    _, grade = graded(shared, tmp_path, "sod", 0.2)
-    assert grade["time"] == 0.2
-    assert grade["L1_density"] <= 0.009
-    assert grade["L1_velocity"] <= 0.011
-    assert grade["energy_error"] <= 2e-4
-    assert grade["momentum_error"] <= 1e-5
+def test_the_shock_tube_in_3d_is_within_its_error_bounds(tmp_path):
+    score = scores(run_benchmark(tmp_path, "sod", 120))
+    assert score["time"] == 0.2
+    assert score["L1 density"] <= 0.009
+    assert score["L1 velocity"] <= 0.011
+    assert score["energy error"] <= 2e-4
+    assert score["momentum error"] <= 1e-5
 
 
-def test_the_independent_blast(shared, tmp_path):
-    result, grade = graded(shared, tmp_path, "sedov", 0.05)
-    assert grade["L1_density"] <= 0.27
-    assert grade["energy_error"] <= 5e-4
+def test_the_blast_in_3d_is_within_its_error_bounds(tmp_path):
+    result = run_benchmark(tmp_path, "sedov", 64)
+    score = scores(result)
+    assert score["time"] == 0.05
+    assert score["L1 density"] <= 0.27
+    assert score["energy error"] <= 5e-4
     assert result.table("timings")["active"].mean() <= 0.2 * 265302
 
 
 @pytest.mark.slow
-def test_the_independent_collapse(shared, tmp_path):
-    gravity = {"self": True, "constant": 1, "softening": 0.003}
-    _, grade = graded(
-        shared, tmp_path, "evrard", 0.8, {"box.boundaries": "open", "gravity": gravity}
-    )
-    assert grade["L1_log_density"] <= 0.034
-    assert grade["L1_velocity"] <= 0.052
-    assert grade["energy_error"] <= 3e-3
+def test_the_collapse_is_within_its_error_bounds(tmp_path):
+    score = scores(run_benchmark(tmp_path, "evrard", 46))
+    assert score["time"] == 0.8
+    assert score["L1 log density"] <= 0.034
+    assert score["L1 velocity"] <= 0.052
+    assert score["energy error"] <= 3e-3
 
 
 @pytest.mark.parametrize("name", ["swift_box.hdf5", "gadget4_box.hdf5"])

@@ -1,9 +1,5 @@
 """The modern scheme against a loop over all pairs, conservation laws and exact solutions."""
 
-import json
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
@@ -12,7 +8,7 @@ from harness import (
     run,
     write_ic,
 )
-from measures import energy_error, reported
+from measures import energy_error, reported, scores
 
 MODERN = {"hydro.scheme": "modern", "output.fields": "all", "output.precision": "double"}
 
@@ -168,33 +164,23 @@ def test_the_square_keeps_its_outline(tmp_path):
 
 
 WENDLAND = {"kernel": {"family": "wendland_c2", "eta": 1.8}, "hydro.damping": 0.15}
-OPEN = {"box.boundaries": "open", "gravity": {"self": True, "constant": 1, "softening": 0.003}}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("problem", "settings", "bounds"),
+    ("problem", "resolution", "settings", "bounds"),
     [
-        ("gresho", {"time.end": 1}, {"L1_velocity": 0.03}),
-        ("gresho", {"time.end": 1, **WENDLAND}, {"L1_velocity": 0.02}),
-        ("sod", {"time.end": 0.2}, {"L1_density": 0.009, "energy_error": 1e-4}),
-        ("sedov", {"time.end": 0.05}, {"L1_density": 0.27, "energy_error": 5e-4}),
-        (
-            "evrard",
-            {"time.end": 0.8, **OPEN},
-            {"L1_log_density": 0.034, "L1_velocity": 0.055, "energy_error": 4e-4},
-        ),
+        ("gresho", 60, {}, {"L1 velocity": 0.03}),
+        ("gresho", 60, WENDLAND, {"L1 velocity": 0.02}),
+        ("sod", 120, {}, {"L1 density": 0.009, "energy error": 1e-4}),
+        ("sedov", 64, {}, {"L1 density": 0.27, "energy error": 5e-4}),
+        ("evrard", 46, {}, {"L1 log density": 0.034, "L1 velocity": 0.055, "energy error": 4e-4}),
     ],
     ids=["gresho", "gresho-wendland", "sod", "sedov", "evrard"],
 )
-def test_the_independent_problems(shared, tmp_path, problem, settings, bounds):
-    def script(name, *arguments):
-        command = [sys.executable, "-B", shared / "verify" / name, problem, *arguments]
-        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-    script("make_ic.py", tmp_path / "ic.hdf5")
-    parameters = {"initial_conditions.file": "ic.hdf5", **MODERN, **settings}
-    result = run(tmp_path, parameters, ranks=2, timeout=1800)
-    grade = json.loads(script("grade.py", tmp_path / "ic.hdf5", result.snapshots[-1]))
+def test_problems_in_3d_are_within_their_error_bounds(
+    tmp_path, problem, resolution, settings, bounds
+):
+    score = scores(run_modern(tmp_path, problem, 3, resolution, settings, ranks=2, timeout=1800))
     for name, bound in bounds.items():
-        assert grade[name] <= bound
+        assert score[name] <= bound, name
