@@ -1,9 +1,19 @@
 #!/usr/bin/env bash
 # Installs what the tests need and runs them all: unit tests, whole runs, sanitizers and linters.
+# With --quick it runs the unit tests and the whole runs marked quick, on the ordinary build only.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/packages.sh
 failed=()
+
+case "$*" in
+"") quick=false ;;
+--quick) quick=true ;;
+*)
+    echo "Usage: tools/test.sh [--quick]" >&2
+    exit 2
+    ;;
+esac
 
 stage() {
     current_stage=$1
@@ -22,6 +32,16 @@ build_and_run_unit_tests() {
     check env --chdir="$1" ctest --parallel 2 --timeout 300 --output-on-failure --no-tests=error
 }
 
+finish() {
+    stage "Done"
+    if ((${#failed[@]})); then
+        printf 'failed: %s\n' "${failed[@]}" >&2
+        exit 1
+    fi
+    echo "All passed."
+    exit 0
+}
+
 stage "Packages"
 install_test_packages
 set -a
@@ -30,6 +50,12 @@ set +a
 
 stage "Build and unit tests"
 build_and_run_unit_tests build
+
+if $quick; then
+    stage "Quick runs"
+    check build/venv/bin/pytest --numprocesses 2 --dist worksteal -m "quick and not slow"
+    finish
+fi
 
 stage "Linters"
 check tools/lint.sh
@@ -45,9 +71,4 @@ build_and_run_unit_tests build/sanitize -DASPHODEL_SANITIZE=ON -DCMAKE_BUILD_TYP
 export ASPHODEL=build/sanitize/asphodel
 check build/venv/bin/pytest --numprocesses 2 -m "sanitize and not slow"
 
-stage "Done"
-if ((${#failed[@]})); then
-    printf 'failed: %s\n' "${failed[@]}" >&2
-    exit 1
-fi
-echo "All passed."
+finish

@@ -8,6 +8,7 @@ import pytest
 from harness import REPOSITORY, asphodel, assert_same_snapshot, call, run
 
 
+@pytest.mark.quick
 @pytest.mark.any_stack
 def test_the_example_builds_against_the_installed_library_and_repeats_a_run(prefix, tmp_path):
     source, build = prefix / "share/asphodel/example", tmp_path / "build"
@@ -25,6 +26,7 @@ def test_the_example_builds_against_the_installed_library_and_repeats_a_run(pref
     assert "end.hdf5 exists" in again.stderr
 
 
+@pytest.mark.quick
 def test_the_library_shows_only_the_documented_functions(prefix):
     (library,) = prefix.rglob("libasphodel.a")
     listing = call("nm", "--extern-only", "--defined-only", library).stdout

@@ -21,6 +21,7 @@ def test_version_is_the_projects():
     assert asphodel("--version").stdout == f"asphodel {version[1]}\n"
 
 
+@pytest.mark.quick
 def test_every_command_has_help():
     assert "params" in commands()
     for command in commands():
@@ -49,6 +50,7 @@ def test_a_wrong_command_line_is_refused(arguments, cause):
     assert not result.stdout
 
 
+@pytest.mark.quick
 def test_an_error_is_printed_once_on_several_ranks():
     assert asphodel("parms", ranks=3, status=2).stderr.count("asphodel: unknown command") == 1
 
@@ -70,6 +72,7 @@ def test_params_lists_one_section_with_defaults_and_ranges():
     assert listing in asphodel("params").stdout
 
 
+@pytest.mark.quick
 def test_the_parameter_reference_is_current():
     reference = (REPOSITORY / "docs/parameters.md").read_text()
     advice = "run: asphodel params --format markdown > docs/parameters.md"

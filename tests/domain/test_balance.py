@@ -6,6 +6,7 @@ import pytest
 from harness import lattice, run, run_problem, write_ic
 
 
+@pytest.mark.quick
 def test_a_sparse_step_touches_only_the_surroundings_of_its_particles(tmp_path):
     positions = lattice(32)
     hot = np.linalg.norm(positions - 0.5, axis=1) < 0.05

@@ -32,6 +32,7 @@ def rebuilds(result):
     return int(re.search(r"rebuilt (\d+) times", result.stdout)[1])
 
 
+@pytest.mark.quick
 @pytest.mark.sanitize
 @pytest.mark.parametrize(("ranks", "box"), [(1, 1.0), (3, 0.0)])
 def test_a_fixed_h_gives_the_trees_bits(tmp_path, ranks, box):

@@ -10,6 +10,7 @@ from restarting import launch
 BLAST = {"initial_conditions": {"problem": "sedov", "resolution": 24}, "time.end": 0.05}
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("stepping", ["individual", "global"])
 def test_snapshots_fall_on_the_requested_times(tmp_path, stepping):
     parameters = {
@@ -53,6 +54,7 @@ def test_individual_steps_follow_global_ones_with_far_fewer_updates(tmp_path):
     assert np.abs(individual.snapshot()["Density"] - together.snapshot()["Density"]).mean() < 0.01
 
 
+@pytest.mark.quick
 def test_a_blast_into_cold_gas_needs_the_limiter(tmp_path):
     assert energy_error(run(tmp_path, {**BLAST, "time.limiter_ratio": 1024})) > 0.03
 

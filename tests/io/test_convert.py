@@ -29,6 +29,7 @@ def source(tmp_path):
     return write_hdf5(tmp_path / "source.hdf5", sample(), groups, **header)
 
 
+@pytest.mark.quick
 @pytest.mark.sanitize
 @pytest.mark.parametrize("name", ["out.hdf5", "out.txt", "out.csv"])
 def test_a_round_trip_keeps_every_bit_and_the_header(tmp_path, source, name):

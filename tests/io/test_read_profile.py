@@ -44,6 +44,7 @@ def mesa(header="", values=""):
     ) + rows(np.arange(1, 61), 2 * mass / mass[0], *logs, 6, -3, 0.7)
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("settings", "length", "mass", "speed"), [({}, 1, 1, 1), (SOLAR, SUN_RADIUS, SUN_MASS, 1e5)]
 )

@@ -40,6 +40,7 @@ def test_the_file_names_its_version_and_parameters(source):
         assert file["PartType0/Masses"].compression_opts == 2
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("precision", ["mixed", "single"])
 def test_cells_cover_every_particle_with_true_bounds(source, precision):
     with h5py.File(snapshot_of(source, ranks=3, precision=precision)) as file:

@@ -36,6 +36,7 @@ def assert_kept(before, directory, pattern="snapshot"):
     assert wanted.items() <= contents(directory).items()
 
 
+@pytest.mark.quick
 def test_overwrite_replaces_a_moved_run_and_nothing_else(out, tmp_path):
     shutil.copy(out / "snapshot_0003.hdf5", out / "snapshot_0099.hdf5")
     asphodel("convert", out / "snapshot_0001.hdf5", out / "snapshot_0050.hdf5")

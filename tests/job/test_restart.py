@@ -61,6 +61,7 @@ def times(result):
     return [result.snapshot(k)["Time"] for k in range(len(result.snapshots))]
 
 
+@pytest.mark.quick
 @pytest.mark.sanitize
 def test_a_stopped_run_continues_on_other_ranks_and_threads(whole, stopped, tmp_path):
     assert stopped.status == "stopped"
@@ -263,6 +264,7 @@ def test_a_closed_output_leaves_a_checkpoint(whole, tmp_path):
     assert_same_run(run(tmp_path, BLAST, "--restart"), whole)
 
 
+@pytest.mark.quick
 def test_the_interval_saves_and_goes_on_until_the_stop_file(begin_endless, tmp_path):
     process = begin_endless({"checkpoint.interval_seconds": 0.02})
     wait_until((tmp_path / "out" / "checkpoint_previous.hdf5").exists, "a second checkpoint")

@@ -21,6 +21,7 @@ def names(path):
         return {*file["Particles"], *file["State"].attrs}
 
 
+@pytest.mark.quick
 @pytest.mark.sanitize
 @pytest.mark.parametrize(
     ("name", "of_motion", "of_heat"),

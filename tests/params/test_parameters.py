@@ -37,6 +37,7 @@ def recorded(path, *arguments, **launch):
     return recorded_parameters(output)
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(("encoding", "ranks"), [("utf-8-sig", 1), ("utf-16", 3)])
 def test_an_untidy_file_reads_as_the_clean_one(path, encoding, ranks):
     path.write_text(CLEAN)
@@ -55,6 +56,7 @@ def test_the_recorded_parameters_mean_the_same_from_another_directory(path):
     assert recorded(copy) == first
 
 
+@pytest.mark.quick
 @pytest.mark.sanitize
 def test_set_wins_and_its_paths_start_at_the_working_directory(path):
     path.write_text(CLEAN)

@@ -14,6 +14,7 @@ from harness import run_problem
 from measures import reported
 
 
+@pytest.mark.quick
 def test_the_isothermal_tube_has_its_own_solution(tmp_path):
     settings = {"kernel.dim": 1, "eos": {"type": "isothermal", "sound_speed": 0.5}}
     result = run_problem(tmp_path, "sod", 400, settings)

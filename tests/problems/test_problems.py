@@ -12,6 +12,7 @@ from measures import reported
 PARAMETER_FILES = sorted((REPOSITORY / "parameterfiles").glob("*.yml"))
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("path", PARAMETER_FILES, ids=lambda path: path.stem)
 def test_parameter_file_is_accepted(path, tmp_path):
     result = asphodel("run", path, "--dry-run", "--set", f"output.directory={tmp_path / 'out'}")

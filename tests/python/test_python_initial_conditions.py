@@ -9,6 +9,7 @@ from harness import asphodel, lattice, load_snapshot, write_parameters
 GAS = {"masses": 0.5, "internal_energy": 2.0}
 
 
+@pytest.mark.quick
 def test_quantities_are_converted_to_the_units_of_the_file(tmp_path):
     path = tmp_path / "ic.hdf5"
     write_initial_conditions(

@@ -56,6 +56,7 @@ def snapshot(request, runs):
     return runs[request.param][0]
 
 
+@pytest.mark.quick
 def test_fields_and_statistics_have_their_units(runs):
     output = runs["mixed"]
     first = output[0]

@@ -88,6 +88,7 @@ def test_profiles_are_followed_at_the_default_resolution(name, tmp_path):
     assert profile_error(load_snapshot(tmp_path / "ic.hdf5"), RADII, PROFILES[name]) < 0.02
 
 
+@pytest.mark.quick
 def test_a_glass_is_even_has_no_lattice_and_stays_quiet(tmp_path):
     make(tmp_path, {"initial_conditions": {"problem": "glass", "resolution": 10}})
     gas = load_snapshot(tmp_path / "ic.hdf5")

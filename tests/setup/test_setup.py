@@ -36,6 +36,7 @@ def state_units(path, *cgs):
         file.create_group("Units").attrs.update(dict(zip(UNIT_NAMES, cgs, strict=True)))
 
 
+@pytest.mark.quick
 @pytest.mark.sanitize
 def test_particles_are_converted_from_the_files_units_to_the_users(tmp_path):
     source = write_ic(

@@ -34,6 +34,7 @@ def tables(result):
     return parsed
 
 
+@pytest.mark.quick
 def test_box_counts_32_full_steps_and_the_memory_of_every_rank(tmp_path):
     kept = tmp_path / "kept runs"
     result = bench("box", "-n", 10, "--layout", "1x1", "2x1", "--keep", kept)

@@ -108,6 +108,7 @@ def test_man_finds_the_page_and_bash_completes_a_command(prefix):
     assert call("bash", "-c", script, completion).stdout.split() == ["convert"]
 
 
+@pytest.mark.quick
 def test_program_package_and_citation_have_one_version():
     version = yaml.safe_load((REPOSITORY / "CITATION.cff").read_text())["version"]
     assert version in asphodel("--version").stdout.split()

@@ -96,6 +96,7 @@ def test_a_smooth_expansion_keeps_its_entropy_only_with_the_grad_h_terms(tmp_pat
     assert entropy_drift(grad_h=False) > 2e-2
 
 
+@pytest.mark.quick
 def test_balsaras_switch_spares_a_shear_flow(tmp_path):
     positions = lattice(16)
     velocities = np.outer(0.1 * np.sin(2 * np.pi * positions[:, 1]), [1, 0, 0])

@@ -9,6 +9,7 @@ from measures import energy_drift, length
 from orbits import CENTER, POTENTIALS, G, field_of, pull, run_stars
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("name", POTENTIALS)
 def test_circular_orbits_keep_their_radius_and_pace(tmp_path, name):
     radii = np.array([[0.3], [1], [4]])

@@ -65,6 +65,7 @@ def test_forces_converge_with_the_tolerance(tmp_path, box):
     assert tightest < 2e-5
 
 
+@pytest.mark.quick
 @pytest.mark.sanitize
 def test_a_periodic_box_may_have_unequal_sides(tmp_path):
     sides = np.array([1.0, 2.5, 0.7])
@@ -82,6 +83,7 @@ def test_a_tiny_clump_far_from_the_rest_is_resolved(tmp_path):
     assert errors.max() < 1e-2
 
 
+@pytest.mark.quick
 def test_a_pair_takes_the_larger_softening_of_its_types(tmp_path):
     rng = np.random.default_rng(5)
     softening = [None, 0.1, 0.03, 0.002, 0.03, 0.3]

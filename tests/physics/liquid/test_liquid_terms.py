@@ -89,6 +89,7 @@ def test_mullers_forces_are_the_sums_over_all_pairs(dimension, per_side, tmp_pat
     assert_close(start["Acceleration"], expected + viscous, 5e-5)
 
 
+@pytest.mark.quick
 @pytest.mark.sanitize
 @pytest.mark.parametrize(("dimension", "per_side", "clamp"), [(2, 9, True), (3, 6, False)])
 def test_a_step_of_delta_sph_is_the_sums_over_all_pairs(dimension, per_side, clamp, tmp_path):

@@ -31,6 +31,7 @@ def run_modern(directory, problem, dimension, resolution, settings=None, **launc
     return run(directory, parameters | (settings or {}), **launch)
 
 
+@pytest.mark.quick
 @pytest.mark.sanitize
 @pytest.mark.parametrize(("dimension", "per_side"), [(1, 100), (2, 20), (3, 9)])
 def test_a_stirred_gas_equals_a_loop_over_all_pairs(tmp_path, dimension, per_side):

@@ -94,6 +94,7 @@ def normalized_rates(gas, mode):
     ]
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("mode", ["shepard", "normalized_gradient"])
 def test_normalized_forces_equal_all_pairs(tmp_path, mode):
     settings = {"normalization.mode": mode, "kernel.h": 0.17, "hydro.alpha": 0, "time.end": 1e-6}

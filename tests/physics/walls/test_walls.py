@@ -18,6 +18,7 @@ def run_gas(directory, dimension, gas, settings, **options):
     return run(directory, {"initial_conditions.file": path, **settings}, **options)
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("scheme", GAS_SCHEMES)
 @pytest.mark.parametrize(("dimension", "per_side"), [(1, 30), (2, 12), (3, 6)])
 def test_free_slip_box_is_a_periodic_box_of_mirrored_copies(scheme, dimension, per_side, tmp_path):
