@@ -157,8 +157,8 @@ def test_the_blast_in_3d_is_within_its_error_bounds(tmp_path):
 def test_the_collapse_is_within_its_error_bounds(tmp_path):
     score = scores(run_benchmark(tmp_path, "evrard", 46))
     assert score["time"] == 0.8
-    assert score["L1 log density"] <= 0.034
-    assert score["L1 velocity"] <= 0.052
+    assert score["L1 log density"] <= 0.0327
+    assert score["L1 velocity"] <= 0.049
     assert score["energy error"] <= 3e-3
 
 

@@ -175,7 +175,7 @@ WENDLAND = {"kernel": {"family": "wendland_c2", "eta": 1.8}, "hydro.damping": 0.
         ("gresho", 60, WENDLAND, {"L1 velocity": 0.02}),
         ("sod", 120, {}, {"L1 density": 0.009, "energy error": 1e-4}),
         ("sedov", 64, {}, {"L1 density": 0.27, "energy error": 5e-4}),
-        ("evrard", 46, {}, {"L1 log density": 0.034, "L1 velocity": 0.055, "energy error": 4e-4}),
+        ("evrard", 46, {}, {"L1 log density": 0.0327, "L1 velocity": 0.052, "energy error": 4e-4}),
     ],
     ids=["gresho", "gresho-wendland", "sod", "sedov", "evrard"],
 )
