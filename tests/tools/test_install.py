@@ -1,0 +1,116 @@
+"""Asphodel as users get it: outside the checkout, from a .deb, a clone, a wheel or a git URL."""
+
+import os
+import re
+import shutil
+import sys
+
+import pytest
+import yaml
+from PIL import Image
+
+from harness import BINARY, REPOSITORY, Run, asphodel, call
+
+EXACT_COLOR, MEAN_COLOR = (214, 39, 40), (31, 119, 180)
+
+
+def run_sedov(prefix, directory):
+    parameters = prefix / "share/asphodel/parameterfiles/sedov.yml"
+    settings = ["--set", "initial_conditions.resolution=12", "--set", "output.directory=out"]
+    asphodel("run", parameters, *settings, ranks=2, cwd=directory, binary=prefix / "bin/asphodel")
+    sedov = Run(directory / "out")
+    assert sedov.status == "finished"
+    assert sedov.snapshot()["Density"].max() > 1.1 * sedov.snapshot(0)["Density"].max()
+    return sedov
+
+
+@pytest.fixture(scope="module")
+def git_url(tmp_path_factory):
+    """A repository whose one commit is the working tree, with all that is not yet committed."""
+    if not (REPOSITORY / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    copy = tmp_path_factory.mktemp("repository")
+    listing = call(
+        "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=REPOSITORY
+    )
+    for name in listing.stdout.split("\0"):
+        if (REPOSITORY / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(REPOSITORY / name, copy / name)
+    git = "git", "--git-dir", copy / ".git", "--work-tree", copy
+    author = "-c", "user.name=Test", "-c", "user.email=test@example.org"
+    for command in ["init"], ["add", "--all"], [*author, "commit", "--message=The tree under test"]:
+        call(*git, *command, cwd=copy, GIT_CONFIG_GLOBAL=os.devnull)
+    return copy.as_uri()
+
+
+@pytest.fixture(scope="module")
+def deb(tmp_path_factory):
+    if not shutil.which("dpkg-shlibdeps"):
+        pytest.skip("dpkg-dev is not installed")
+    directory = tmp_path_factory.mktemp("deb")
+    call("cpack", "--config", BINARY.parent / "CPackConfig.cmake", cwd=directory)
+    (package,) = directory.glob("asphodel_*.deb")
+    call("dpkg-deb", "--extract", package, directory / "root")
+    return package
+
+
+def test_the_deb_names_its_libraries_and_runs_sedov(deb, tmp_path):
+    depends = call("dpkg-deb", "--field", deb, "Depends").stdout
+    for package in ("openmpi-bin", "libhdf5-openmpi", "libgsl", "libyaml"):
+        assert package in depends
+    run_sedov(deb.parent / "root/usr", tmp_path)
+
+
+def test_a_clone_installs_and_runs_sedov(git_url, tmp_path):
+    clone, build = tmp_path / "a clone", tmp_path / "build"
+    call("git", "clone", "--depth=1", git_url, clone)
+    # Without optimization, which takes most of the time of a build.
+    call("cmake", "-S", clone, "-B", build, "-DCMAKE_BUILD_TYPE=None")
+    call("cmake", "--build", build, "--parallel", 2)
+    call("cmake", "--install", build, "--prefix", tmp_path / "prefix")
+    shutil.rmtree(clone)
+    shutil.rmtree(build)
+    run_sedov(tmp_path / "prefix", tmp_path)
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_python_package_installs_and_plots_sedov(source, git_url, prefix, tmp_path):
+    pip, offline = (
+        [sys.executable, "-m", "pip"],
+        ["--no-deps", "--no-build-isolation", "--no-index"],
+    )
+    requirement = f"git+{git_url}#subdirectory=tools/python"
+    if source == "wheel":
+        call(*pip, "wheel", *offline, REPOSITORY / "tools/python", cwd=tmp_path)
+        (requirement,) = tmp_path.glob("*.whl")
+    site = tmp_path / "site"
+    call(*pip, "install", *offline, "--target", site, requirement)
+    sedov = run_sedov(prefix, tmp_path)
+    call(site / "bin/asphodel-plot", "profile", sedov.output, cwd=tmp_path, PYTHONPATH=str(site))
+    with Image.open(tmp_path / "profile.png") as picture:
+        assert {EXACT_COLOR, MEAN_COLOR} <= {
+            rgb for _, rgb in picture.convert("RGB").getcolors(1 << 24)
+        }
+
+
+def test_man_finds_the_page_and_bash_completes_a_command(prefix):
+    page = call("man", "--warnings", "asphodel", MANPATH=str(prefix / "share/man"), LC_ALL="C")
+    assert "--overwrite" in page.stdout
+    assert not page.stderr
+    script = """
+        source "$0"
+        COMP_WORDS=(asphodel con) COMP_CWORD=1
+        "$(complete -p asphodel | sed -E 's/.*-F ([^ ]+).*/\\1/')" asphodel con asphodel
+        echo "${COMPREPLY[@]}"
+    """
+    completion = prefix / "share/bash-completion/completions/asphodel.bash"
+    assert call("bash", "-c", script, completion).stdout.split() == ["convert"]
+
+
+@pytest.mark.quick
+def test_program_package_and_citation_have_one_version():
+    version = yaml.safe_load((REPOSITORY / "CITATION.cff").read_text())["version"]
+    assert version in asphodel("--version").stdout.split()
+    project = (REPOSITORY / "tools/python/pyproject.toml").read_text()
+    assert re.findall(r'^version = "(.*)"', project, re.MULTILINE) == [version]
