@@ -70,7 +70,7 @@ set_target_properties(asphodel_library PROPERTIES OUTPUT_NAME asphodel)
 target_link_libraries(asphodel_library PUBLIC asphodel_dependencies)
 if(ASPHODEL_SANITIZE)
   target_sources(asphodel_library INTERFACE
-                 $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tests/mpi_leaks.c>)
+                 $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tests/support/mpi_leaks.c>)
 endif()
 
 # Every *.lanes.c file is compiled once for each instruction set.
@@ -100,5 +100,5 @@ include(cmake/install.cmake)
 
 if(ASPHODEL_TESTS)
   enable_testing()
-  add_subdirectory(tests/unit)
+  add_subdirectory(tests)
 endif()

@@ -1,45 +1,35 @@
 #include "api/call.h"
 #include "base/threads.h"
 #include "engine/view.h"
+#include "io/column.h"
 #include "io/hdf5_file.h"
 #include "io/snapshot.h"
+#include "job/health.h"
 #include "job/outputs.h"
 #include "params/read.h"
 #include "setup/kernel_checks.h"
-#include "setup/setup.h"
+#include "setup/simulation.h"
 
 struct AsphodelSimulation {
     Params params;
     Simulation *sim;
+    Health health;
     Error failure; /* of a step */
 };
 
-/* Ahead of any request, because reading is not collective. */
-static void diagnose(Simulation *sim)
-{
-    if (sim->params->output.kernel_diagnostics && simulation_has_gas(sim))
-        sim->diagnostics = diagnostics_measure(&sim->hydro);
-}
-
 static bool start(MPI_Comm comm, AsphodelSimulation *simulation, Error *error)
 {
-    Params *params = &simulation->params;
-    Setup setup;
-    ParticleSet set;
     hdf5_prepare_mpi();
     threads_warn_of_mpi(comm);
-    if (!setup_resolve(comm, params, &setup, error) ||
-        !simulation_check_params(comm, params, error) ||
-        !simulation_check_ranks(comm, setup.counts, error) ||
-        !setup_particles(comm, params, &setup, &set, error))
+    Simulation *sim = simulation->sim = setup_simulation(comm, &simulation->params, error);
+    if (!sim)
         return false;
-    simulation->sim = simulation_create(comm, params, setup.counts);
-    if (simulation_has_gas(simulation->sim))
-        kernel_check_settings(comm, params);
-    if (!simulation_start(simulation->sim, &set, error))
-        return false;
-    kernel_check_reach(comm, params, kernel_reach_of_particles(simulation->sim));
-    diagnose(simulation->sim);
+    if (sim->plan.has_gas)
+        kernel_check_settings(comm, sim->params);
+    kernel_check_reach(comm, sim->params, kernel_reach_of_particles(sim));
+    simulation->health = health_begin(sim);
+    /* Ahead of any request, because reading is not collective. */
+    simulation_measure(sim);
     return true;
 }
 
@@ -67,8 +57,6 @@ void asphodel_free(AsphodelSimulation *simulation)
 {
     if (!simulation)
         return;
-    if (simulation->sim)
-        diagnostics_free(&simulation->sim->diagnostics);
     simulation_free(simulation->sim);
     params_free(&simulation->params);
     free(simulation);
@@ -102,12 +90,13 @@ AsphodelStatus asphodel_advance(AsphodelSimulation *simulation, double time, Asp
     Simulation *sim = simulation->sim;
     Error *failure = &simulation->failure;
     bool ok = failure->status == STATUS_OK && check_goal(sim, time, &call.error);
-    if (ok)
-        diagnostics_free(&sim->diagnostics);
-    while (ok && !(simulation_is_at_output(sim) && simulation_time(sim) >= time))
+    while (ok && !(simulation_is_at_output(sim) && simulation_time(sim) >= time)) {
         ok = simulation_advance(sim, time, failure);
+        if (ok)
+            health_check(&simulation->health, sim);
+    }
     if (ok)
-        diagnose(sim);
+        simulation_measure(sim);
     if (failure->status != STATUS_OK)
         error_set(&call.error, STATUS_FAILED, "%s", failure->message);
     return call_end(&call, error);
@@ -118,7 +107,7 @@ size_t asphodel_count(const AsphodelSimulation *simulation, int type)
     ParticleView view = simulation_view(simulation->sim);
     size_t count = 0;
     for (size_t i = 0; i < view.count; i++)
-        count += view.type[i] == type;
+        count += view.type[i] == type && type != TYPE_NONE;
     return count;
 }
 
@@ -133,20 +122,21 @@ static bool check_room(const AsphodelSimulation *simulation, int type, size_t co
                      needed, capacity);
 }
 
-/* QUANTITY_COUNT on failure. */
-static Quantity find_field(const ParticleView *view, int type, const char *field, Error *error)
+/* COLUMN_ID on failure. */
+static int find_field(const ParticleView *view, int type, const char *field, Error *error)
 {
-    QuantitySet available = quantities_of_type(view->available, type);
-    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++)
-        if ((available & QUANTITY_BIT(quantity)) &&
-            strcmp(field, quantity_table[quantity].name) == 0)
-            return quantity;
-    char *names = quantity_names(available);
+    ColumnSet available =
+        columns_of_type(view->extras, columns_with_extras(view->available, view->extras), type);
+    for (int column = 0; column < column_count(view->extras); column++)
+        if ((available & COLUMN_BIT(column)) &&
+            strcmp(field, column_row(view->extras, column)->name) == 0)
+            return column;
+    char *names = column_names(view->extras, available);
     error_set(error, STATUS_BAD_INPUT,
               "particles of type %d have no field '%.100s' in this run; choose from %s", type,
               field, names);
     free(names);
-    return QUANTITY_COUNT;
+    return COLUMN_ID;
 }
 
 AsphodelStatus asphodel_read(const AsphodelSimulation *simulation, int type, const char *field,
@@ -154,14 +144,17 @@ AsphodelStatus asphodel_read(const AsphodelSimulation *simulation, int type, con
 {
     Call call = call_begin();
     ParticleView view = simulation_view(simulation->sim);
-    Quantity quantity = find_field(&view, type, field, &call.error);
-    if (quantity == QUANTITY_COUNT)
+    int column = find_field(&view, type, field, &call.error);
+    if (column == COLUMN_ID)
         return call_end(&call, error);
-    size_t components = (size_t)quantity_table[quantity].components;
+    size_t components = (size_t)column_components(view.extras, column);
     bool ok = check_room(simulation, type, components, capacity, &call.error);
     for (size_t i = 0, done = 0; ok && i < view.count; i++)
-        if (view.type[i] == type)
-            view.read(view.holder, quantity, i, 1, values + components * done++);
+        if (view.type[i] == type && column < COLUMN_ID)
+            view.read(view.holder, (Quantity)column, i, 1, values + components * done++);
+        else if (view.type[i] == type)
+            view.read_extra(view.holder, (size_t)(column - FIRST_EXTRA), i, 1,
+                            values + components * done++);
     return call_end(&call, error);
 }
 

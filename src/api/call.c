@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "physics/modules.h"
+
 _Static_assert((int)ASPHODEL_OK == STATUS_OK && (int)ASPHODEL_FAILED == STATUS_FAILED &&
                    (int)ASPHODEL_BAD_INPUT == STATUS_BAD_INPUT,
                "the public statuses are the internal ones");
@@ -13,6 +15,7 @@ const char *asphodel_version(void)
 
 Call call_begin(void)
 {
+    physics_register();
     return (Call){.callers_locale = uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0))};
 }
 

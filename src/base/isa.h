@@ -2,18 +2,13 @@
 #ifndef ASPHODEL_BASE_ISA_H
 #define ASPHODEL_BASE_ISA_H
 
-#include <stdbool.h>
-
-#define INLINE static inline __attribute__((always_inline))
-
-#define FOR_EACH_BIT(bit, bits)                                                                    \
-    for (unsigned bit##_left = (bits), bit; bit##_left && ((bit) = __builtin_ctz(bit##_left), 1);  \
-         bit##_left &= bit##_left - 1)
+#include "base/macros.h"
 
 /* Gathers count their offsets in pairs of floats, the largest scale of an x86 address. */
 enum { GATHER_UNIT = 2 };
 
 typedef enum { ISA_AVX512, ISA_AVX2, ISA_PORTABLE } Isa;
+enum { ISA_COUNT = ISA_PORTABLE + 1 };
 
 bool isa_is_supported(Isa isa);
 Isa isa_widest(void);
@@ -22,12 +17,20 @@ const char *isa_name(Isa isa);
 /* Declares the copies of a constant that a *.lanes.c file defines as LANES_NAME(name). */
 #define ISA_DECLARE(type, name) extern const type name##_avx512, name##_avx2, name##_portable
 
-/* A pointer to one of them. */
+/* ISA_PICK points to one of them. ISA_COPIES initializes an array of all copies of a function. */
 #ifdef __x86_64__
 #define ISA_PICK(isa, name)                                                                        \
     ((isa) == ISA_AVX512 ? &name##_avx512 : (isa) == ISA_AVX2 ? &name##_avx2 : &name##_portable)
+#define ISA_COPIES(name)                                                                           \
+    {                                                                                              \
+        name##_avx512, name##_avx2, name##_portable                                                \
+    }
 #else
 #define ISA_PICK(isa, name) ((void)(isa), &name##_portable)
+#define ISA_COPIES(name)                                                                           \
+    {                                                                                              \
+        [ISA_PORTABLE] = name##_portable                                                           \
+    }
 #endif
 
 #endif

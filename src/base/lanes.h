@@ -86,6 +86,11 @@ INLINE Lanes lanes_positive_part(Lanes values)
     return lanes_max(values, lanes_all(0));
 }
 
+INLINE Lanes ratio_or_zero(Lanes numerator, Lanes denominator)
+{
+    return lanes_or_zero(lanes_less(lanes_all(0), denominator), numerator / denominator);
+}
+
 INLINE Mask mask_from_bits(unsigned bits)
 {
     return lanes_less(lanes_all(0), lanes_from_int((bits >> lanes_count_up()) & 1));
@@ -98,6 +103,16 @@ typedef struct {
 INLINE Vector vector_difference(Vector a, Vector b)
 {
     return (Vector){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+INLINE Vector vector_sum(Vector a, Vector b)
+{
+    return (Vector){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+INLINE Vector vector_scaled(Lanes factor, Vector a)
+{
+    return (Vector){factor * a.x, factor * a.y, factor * a.z};
 }
 
 /* sum + factor * a */

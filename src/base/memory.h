@@ -8,12 +8,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-
-enum { CACHE_LINE = 64 };
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#include "base/macros.h"
 
 /* Aligned to a cache line. */
 __attribute__((returns_nonnull)) void *memory_allocate(size_t count, size_t size);
@@ -43,12 +38,7 @@ __attribute__((returns_nonnull)) char *memory_stream_finish(MemoryStream *stream
 #define NEW_ARRAY(type, count) ((type *)memory_allocate(count, sizeof(type)))
 #define NEW_ZEROED(type, count) ((type *)memory_zeroed(count, sizeof(type)))
 
-/* A growing array; starts as {0}. */
-#define LIST_OF(type)                                                                              \
-    struct {                                                                                       \
-        type *items;                                                                               \
-        size_t count, capacity;                                                                    \
-    }
+/* For a LIST_OF. */
 #define LIST_RESERVE(list, n)                                                                      \
     ((list)->items && (size_t)(n) <= (list)->capacity                                              \
          ? (void)0                                                                                 \

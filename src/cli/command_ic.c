@@ -7,7 +7,7 @@
 #include "params/read.h"
 #include "params/write.h"
 #include "particles/particle_view.h"
-#include "setup/setup.h"
+#include "setup/simulation.h"
 
 static bool write_particles(MPI_Comm comm, Params *params, const ParticleSet *set, const char *path,
                             Error *error)
@@ -24,6 +24,18 @@ static bool write_particles(MPI_Comm comm, Params *params, const ParticleSet *se
         return false;
     log_info(comm, "Wrote %" PRId64 " particles to %s", comm_sum(comm, (int64_t)set->count), path);
     return true;
+}
+
+static bool make_particles(MPI_Comm comm, Params *params, const Setup *setup, const char *path,
+                           Error *error)
+{
+    Simulation *sim = setup_create(comm, params, setup->counts);
+    ParticleSet set = {0};
+    bool ok = setup_particles(comm, params, setup, &sim->plan, &set, error) &&
+              write_particles(comm, params, &set, path, error);
+    particle_set_free(&set);
+    simulation_free(sim);
+    return ok;
 }
 
 static bool check_output(MPI_Comm comm, const Arguments *arguments, const Params *params,
@@ -45,14 +57,11 @@ bool command_ic(MPI_Comm comm, const Arguments *arguments, Error *error)
                          arguments->operands[1]);
     Params params;
     Setup setup;
-    ParticleSet set = {0};
     bool ok = arguments_load_params(comm, arguments, &params, error) &&
               params_check_paths(comm, &params, error) &&
               check_output(comm, arguments, &params, error) &&
               setup_resolve(comm, &params, &setup, error) &&
-              setup_particles(comm, &params, &setup, &set, error) &&
-              write_particles(comm, &params, &set, arguments->operands[1], error);
-    particle_set_free(&set);
+              make_particles(comm, &params, &setup, arguments->operands[1], error);
     params_free(&params);
     return ok;
 }

@@ -4,11 +4,12 @@
 #include "cli/command.h"
 #include "params/read.h"
 #include "params/row.h"
-#include "physics/diagnostics/summary.h"
-#include "physics/sph/gas_params.h"
+#include "physics/classic/defaults.h"
+#include "physics/diagnostics/module.h"
 #include "physics/sph/kernel_properties.h"
+#include "physics/sph/settings.h"
 #include "setup/kernel_checks.h"
-#include "setup/setup.h"
+#include "setup/simulation.h"
 
 /* Leaves out a value that is not known. */
 static void print_value(MPI_Comm comm, const char *label, double value, const char *remark)
@@ -28,7 +29,7 @@ static void print_shape(MPI_Comm comm, const Params *params, const Kernel *kerne
     print_text(comm, "family:", families[kernel->family]);
     print_text(comm, "gradient family:", families[kernel_create_for_gradient(params).family]);
     print_text(comm, "normalization:",
-               row_named("normalization.mode")->choices[params->normalization.mode]);
+               row_named("normalization.mode")->choices[hydro_settings(params)->normalization]);
     print_value(comm, "dimension:", kernel->dimension, "");
     print_text(comm, "w(q):", kernel_formula(kernel));
     print_value(comm, "sigma_d:", kernel_sigma(kernel), "");
@@ -86,10 +87,10 @@ static int report(MPI_Comm comm, const Params *params, KernelReach reach)
 static int report_regions(Simulation *sim)
 {
     static const char *const labels[REGION_COUNT] = {"interior:", "wall:", "free surface:"};
-    KernelStatistics statistics = kernel_statistics_measure(sim);
-    diagnostics_free(&sim->diagnostics);
+    simulation_measure(sim);
+    const KernelStatistics *statistics = diagnostics_statistics(sim);
     for (int region = 0; region < REGION_COUNT; region++) {
-        const double *of = statistics.regions[region];
+        const double *of = statistics->regions[region];
         if (of[SUMMARY_PARTICLES] > 0)
             log_info(sim->comm,
                      "%-30s%.0f particles, S %.4g (%.4g to %.4g), density %.4g, %.4g neighbors of "
@@ -98,7 +99,7 @@ static int report_regions(Simulation *sim)
                      of[SUMMARY_LEAST_PARTITION], of[SUMMARY_MOST_PARTITION], of[SUMMARY_DENSITY],
                      of[SUMMARY_NEIGHBORS], of[SUMMARY_EXPECTED], of[SUMMARY_GRADIENT]);
     }
-    return kernel_statistics_warn(sim, &statistics);
+    return statistics->deficient > 0;
 }
 
 static bool report_on_particles(MPI_Comm comm, Params *params, int *warnings, Error *error)
@@ -108,28 +109,23 @@ static bool report_on_particles(MPI_Comm comm, Params *params, int *warnings, Er
         params_suggest(params, "time.start", "0");
         params_suggest(params, "time.end", "%.17g", 2 * fabs(params->time.start) + 1);
     }
-    Setup setup;
-    ParticleSet set;
-    if (!setup_resolve(comm, params, &setup, error) ||
-        !simulation_check_params(comm, params, error) ||
-        !setup_particles(comm, params, &setup, &set, error))
+    if (!params_override(params, "output.kernel_diagnostics=true", error))
         return false;
-    Simulation *sim = simulation_create(comm, params, setup.counts);
-    bool ok = simulation_start(sim, &set, error);
-    if (ok) {
-        *warnings = report(comm, params, kernel_reach_of_particles(sim));
-        *warnings += report_regions(sim);
-    }
+    Simulation *sim = setup_simulation(comm, params, error);
+    if (!sim)
+        return false;
+    *warnings = report(comm, params, kernel_reach_of_particles(sim));
+    *warnings += report_regions(sim);
     simulation_free(sim);
-    return ok;
+    return true;
 }
 
 static bool report_on_settings(MPI_Comm comm, Params *params, int *warnings, Error *error)
 {
     params_suggest(params, "kernel.dim", "3");
-    gas_choose_scheme(params);
-    setup_suggest_kernel(params);
-    if (!hydro_check_params(params, error))
+    classic_suggest_defaults(params);
+    kernel_suggest_gradient(params);
+    if (!kernel_check_params(params, error))
         return false;
     *warnings = report(comm, params, kernel_reach_of_settings(params));
     return true;

@@ -3,7 +3,7 @@
 #define ASPHODEL_CLI_INFO_H
 
 #include "base/error.h"
-#include "params/params.h"
+#include "particles/particles.h"
 
 void info_print_counts(MPI_Comm comm, const int64_t counts[PARTICLE_TYPES]);
 

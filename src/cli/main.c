@@ -12,6 +12,7 @@
 #include "cli/help.h"
 #include "io/hdf5_file.h"
 #include "job/signals.h"
+#include "physics/modules.h"
 
 static bool only_prints(const Request *request)
 {
@@ -69,6 +70,7 @@ static void run_with_mpi(const Request *request, Error *error)
 int main(int argc, char **argv)
 {
     Error error = {0};
+    physics_register();
     Request request;
     bool parsed = request_parse(argc, argv, &request, &error);
     if (!parsed || !only_prints(&request) || !print(&request, &error))

@@ -20,8 +20,8 @@ static void set_segments(Domain *domain, Segments given)
     segments->count = 0;
     for (size_t s = 0; s < given.count; s++) {
         Segment segment = given.items[s];
-        int64_t end =
-            s + 1 < given.count ? given.items[s + 1].first_leaf : domain_leaf_count(domain);
+        int64_t last = domain_leaf_count(domain);
+        int64_t end = s + 1 < given.count ? MIN(given.items[s + 1].first_leaf, last) : last;
         segment.local_leaf = held[segment.rank];
         held[segment.rank] += end - segment.first_leaf;
         if (end > segment.first_leaf &&
@@ -34,9 +34,10 @@ static void set_segments(Domain *domain, Segments given)
     free(held);
 }
 
-Domain domain_create(MPI_Comm comm, size_t message_bytes, size_t count)
+Domain domain_create(MPI_Comm comm, size_t message_bytes, const Columns *columns, size_t count)
 {
     Domain domain = {.exchange = exchange_create(comm, message_bytes),
+                     .columns = columns,
                      .total = comm_sum(comm, (int64_t)count)};
     LIST_APPEND(&domain.spans, (Span){comm_sum_before(comm, (int64_t)count), (int64_t)count});
     set_segments(&domain, domain_equal_segments(&domain));
@@ -112,6 +113,8 @@ static Migration plan_migration(Domain *domain, const int64_t *places, size_t co
     LIST_RESERVE(&plan.stay_from, count);
     LIST_RESERVE(&plan.stay_to, count);
     for (size_t i = 0; i < count; i++) {
+        if (places[i] >= domain->total)
+            continue;
         const Segment *segment = domain_segment_of(domain, places[i] / LEAF_SIZE);
         bool stays = segment->rank == domain->exchange.rank;
         LIST_APPEND(stays ? &plan.stay_from : &from, (uint32_t)i);
@@ -150,21 +153,25 @@ static void migrate_column(Exchange *exchange, const Migration *plan, size_t siz
 }
 
 /* One column at a time, so that a rank never holds two copies of its particles. */
-void domain_migrate(Domain *domain, Particles *particles, int64_t *places)
+void domain_migrate(Domain *domain, Particles *particles, int64_t *places, int64_t total)
 {
+    Segments before = domain->segments;
+    domain->segments = (Segments){0};
+    domain->total = total;
+    set_segments(domain, before);
+
     Migration plan = plan_migration(domain, places, particles->count);
     free(places);
     particles->count = set_spans(domain);
-    Column columns[MOST_COLUMNS];
-    size_t column_count = particles_columns(particles, columns);
-    for (const Column *column = columns; column < columns + column_count; column++) {
-        void *fresh = column_allocate(particles, column, particles->count);
-        if (column->persistent)
-            migrate_column(&domain->exchange, &plan, column->item_size, *column->data, fresh);
+    FOR_EACH_COLUMN (column, domain->columns) {
+        void **data = column_address(particles, column);
+        void *fresh = column_allocate(column, particles->count);
+        if (column->is_scratch)
+            memset(fresh, 0, particles->count * column_item_size(column));
         else
-            memset(fresh, 0, particles->count * column->item_size);
-        free(*column->data);
-        *column->data = fresh;
+            migrate_column(&domain->exchange, &plan, column_item_size(column), *data, fresh);
+        free(*data);
+        *data = fresh;
     }
     LIST_FREE(&plan.stay_from);
     LIST_FREE(&plan.stay_to);
@@ -183,5 +190,35 @@ void domain_adopt(Domain *domain, Particles *particles, Segments segments)
         for (int64_t k = 0; k < domain->spans.items[s].count; k++)
             *place++ = domain->spans.items[s].first + k;
     set_segments(domain, segments);
-    domain_migrate(domain, particles, places);
+    domain_migrate(domain, particles, places, domain->total);
+}
+
+void domain_extend(Domain *domain, size_t count)
+{
+    MPI_Comm comm = domain->exchange.comm;
+    Span span = {domain->total + comm_sum_before(comm, (int64_t)count), (int64_t)count};
+    LIST_APPEND(&domain->spans, span);
+    domain->total += comm_sum(comm, span.count);
+}
+
+int64_t *domain_enumerate(Domain *domain, const IndexList *indices)
+{
+    const Segment *segments = domain->segments.items;
+    int64_t *numbers = NEW_ARRAY(int64_t, indices->count);
+    int64_t *counts = NEW_ZEROED(int64_t, domain->segments.count);
+    for (size_t s = 0, k = 0; s < domain->segments.count; s++) {
+        size_t end = segment_local_index(&segments[s], segments[s + 1].first_leaf * LEAF_SIZE);
+        while (segments[s].rank == domain->exchange.rank && k < indices->count &&
+               indices->items[k] < end) {
+            counts[s]++;
+            k++;
+        }
+    }
+    exchange_reduce(&domain->exchange, counts, (int)domain->segments.count, MPI_INT64_T, MPI_SUM);
+    int64_t before = 0, *number = numbers;
+    for (size_t s = 0; s < domain->segments.count; before += counts[s++])
+        for (int64_t k = 0; segments[s].rank == domain->exchange.rank && k < counts[s]; k++)
+            *number++ = before + k;
+    free(counts);
+    return numbers;
 }

@@ -3,6 +3,7 @@
 #define ASPHODEL_DOMAIN_DOMAIN_H
 
 #include "base/exchange.h"
+#include "particles/columns.h"
 #include "particles/motion.h"
 
 /* Consecutive leaves of the global order, up to the next segment's first. */
@@ -16,7 +17,8 @@ typedef LIST_OF(Segment) Segments;
 
 typedef struct {
     Exchange exchange;
-    int64_t total; /* particles on all ranks */
+    const Columns *columns;
+    int64_t total; /* places in the global order, with those of removed particles */
     /* The same on every rank. None is empty, and one more item after the last marks the end. */
     Segments segments;
     LIST_OF(Span) spans; /* the places of this rank's particles in the global order */
@@ -24,7 +26,7 @@ typedef struct {
 
 /* Collective. This rank holds `count` particles, which come after those of the lower ranks. They
  * are not yet where they belong: call domain_sort or domain_adopt. */
-Domain domain_create(MPI_Comm comm, size_t message_bytes, size_t count);
+Domain domain_create(MPI_Comm comm, size_t message_bytes, const Columns *columns, size_t count);
 void domain_free(Domain *domain);
 
 static inline int64_t domain_leaf_count(const Domain *domain)
@@ -47,11 +49,20 @@ Segments domain_equal_segments(const Domain *domain);
  * lack the end mark, and moves the particles to their new owners. */
 void domain_adopt(Domain *domain, Particles *particles, Segments segments);
 
-/* Collective. Moves particle i to places[i] of the global order, and frees `places`. */
-void domain_migrate(Domain *domain, Particles *particles, int64_t *places);
+/* Collective. Gives the order `total` places, moves particle i to places[i] or drops it if that is
+ * beyond them, and frees `places`. */
+void domain_migrate(Domain *domain, Particles *particles, int64_t *places, int64_t total);
+
+/* Collective. Gives places at the end of the order to this rank's last `count` particles, which are
+ * new. domain_sort has to follow. */
+void domain_extend(Domain *domain, size_t count);
+
+/* Collective. For each of the ascending local `indices`, how many particles of all ranks' lists
+ * come before it in the global order. Returns a new block. */
+int64_t *domain_enumerate(Domain *domain, const IndexList *indices);
 
 /* Collective. Puts the particles into the order of their present positions, along that `turn` of
- * the Hilbert curve. */
+ * the Hilbert curve, and drops the removed ones. At least one must be left. */
 void domain_sort(Domain *domain, State *state, uint64_t turn);
 
 #endif

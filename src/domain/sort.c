@@ -123,5 +123,8 @@ void domain_sort(Domain *domain, State *state, uint64_t turn)
         places[owners[k]] = sorted_places[k];
     free(sorted_places);
     free(owners);
-    domain_migrate(domain, &state->particles, places);
+    int64_t left = 0;
+    for (size_t i = 0; i < count; i++)
+        left += state->particles.type[i] != TYPE_NONE;
+    domain_migrate(domain, &state->particles, places, comm_sum(domain->exchange.comm, left));
 }

@@ -3,82 +3,111 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const char *const criteria[] = {[CRITERION_COURANT] = "Courant",
-                                       [CRITERION_FORCE] = "force",
-                                       [CRITERION_SPEED] = "speed",
-                                       [CRITERION_VISCOSITY] = "viscosity",
-                                       [CRITERION_CAPILLARY] = "surface tension",
-                                       [CRITERION_GRAVITY] = "gravity"};
+#include "engine/kick_rules.h"
+#include "engine/launch.h"
 
-char *place_text(const State *state, size_t i, double time)
+char *place_text(const Simulation *sim, size_t i)
 {
+    const State *state = &sim->state;
     const Box *box = &state->box;
     MemoryStream text;
     FILE *out = memory_stream_open(&text);
     for (int axis = 0; axis < box->dimension; axis++) {
         uint64_t position = state->particles.position[axis][i];
-        fprintf(out, "%s%.6g", axis == 0 ? "(" : ", ", box_decode(box, axis, position, time));
+        fprintf(out, "%s%.6g", axis == 0 ? "(" : ", ",
+                box_decode(box, axis, position, state->time));
     }
     fprintf(out, ")");
     return memory_stream_finish(&text);
 }
 
-static void describe_step(const State *state, size_t i, double time, Error *note)
+/* Such as "0.01 by the force criterion". The caller frees it. */
+static char *step_text(const Simulation *sim, size_t i)
 {
-    const Particles *particles = &state->particles;
-    char *place = place_text(state, i, time);
-    error_set(note, STATUS_FAILED,
-              "particle %" PRIu64 " needs a step of %.4g by the %s criterion; it is at %s",
-              particles->id[i], particles->step_limit[i] * scales_unit(&state->box.scales, 0, 0, 1),
-              criteria[particles->criterion[i]], place);
-    free(place);
+    const Particles *particles = &sim->state.particles;
+    return memory_format("%.4g by the %s criterion",
+                         particles->step_limit[i] * scales_unit(&sim->state.box.scales, 0, 0, 1),
+                         sim->plan.criteria.items[particles->criterion[i]]);
 }
 
-char *shortest_step_explain(MPI_Comm comm, const State *state, const Active *active, double time)
+char *shortest_step_explain(const Simulation *sim)
 {
-    const Particles *particles = &state->particles;
+    const Particles *particles = &sim->state.particles;
+    const IndexList *active = &sim->active.all;
     float shortest = INFINITY;
     size_t holder = 0;
-    for (size_t k = 0; k < active->all.count; k++)
-        if (particles->step_limit[active->all.items[k]] < shortest) {
-            holder = active->all.items[k];
+    for (size_t k = 0; k < active->count; k++)
+        if (particles->step_limit[active->items[k]] < shortest) {
+            holder = active->items[k];
             shortest = particles->step_limit[holder];
         }
     Error note = {0};
-    if (shortest == comm_min(comm, shortest) && isfinite(shortest))
-        describe_step(state, holder, time, &note);
-    return memory_format("%s", error_agree(comm, &note) ? "raise time.max_step" : note.message);
+    if (shortest == comm_min(sim->comm, shortest) && isfinite(shortest)) {
+        char *step = step_text(sim, holder), *place = place_text(sim, holder);
+        error_set(&note, STATUS_FAILED, "particle %" PRIu64 " needs a step of %s; it is at %s",
+                  particles->id[holder], step, place);
+        free(step);
+        free(place);
+    }
+    return memory_format("%s",
+                         error_agree(sim->comm, &note) ? "raise time.max_step" : note.message);
 }
 
-void fault_explain(const State *state, const KickResult *news, double time, Error *error)
+void fault_blame(const Simulation *sim, size_t i, char *cause, Error *error)
 {
-    const Particles *particles = &state->particles;
-    size_t i = news->faulty;
-    double speed = hypot(hypot(particles->velocity[0][i], particles->velocity[1][i]),
-                         particles->velocity[2][i]) *
-                   state->box.scales.velocity;
-    double step = particles->step_limit[i] * scales_unit(&state->box.scales, 0, 0, 1);
-    char *cause =
-        news->fault == FAULT_TOO_FAST
-            ? memory_format("is too fast for the shortest time step there is, by the speed "
-                            "criterion (its speed is %.4g)",
-                            speed)
-        : news->fault == FAULT_TOO_HOT
-            ? memory_format("is too hot for the shortest time step there is, by the Courant "
-                            "criterion (its internal energy is %.4g)",
-                            particles->energy[i] * scales_unit(&state->box.scales, 2, 0, -2))
-        : news->fault == FAULT_TOO_FAST_FOR_FIXED_STEP ||
-                news->fault == FAULT_PUSHED_TOO_HARD_FOR_FIXED_STEP
-            ? memory_format("would move too far in one time.fixed_step (its speed is %.4g); it "
-                            "needs a step of %.4g by the %s criterion",
-                            speed, step, criteria[particles->criterion[i]])
-        : news->fault == FAULT_UNDERFLOW
-            ? memory_format("needs a time step of %.4g by the %s criterion, which underflows", step,
-                            criteria[particles->criterion[i]])
-            : memory_format("has a velocity, acceleration or internal energy that is not finite");
-    char *place = place_text(state, i, time);
-    error_set(error, STATUS_FAILED, "at time %.4g, particle %" PRIu64 " %s; it is at %s", time,
-              particles->id[i], cause, place);
+    char *place = place_text(sim, i);
+    error_set(error, STATUS_FAILED, "at time %.4g, particle %" PRIu64 " %s; it is at %s",
+              sim->state.time, sim->state.particles.id[i], cause, place);
     free(place);
     free(cause);
+}
+
+static char *not_finite_text(const Plan *plan)
+{
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
+    fprintf(out, "has a velocity");
+    const char *last = "acceleration";
+    for (size_t k = 0; k < plan->fields.count; k++)
+        if (field_has_rate(plan->fields.items[k].field)) {
+            fprintf(out, ", %s", last);
+            last = plan->fields.items[k].words;
+        }
+    fprintf(out, " or %s that is not finite", last);
+    return memory_stream_finish(&text);
+}
+
+static char *cause_text(const Simulation *sim, unsigned fault, size_t i)
+{
+    if (fault == FAULT_NOT_FINITE)
+        return not_finite_text(&sim->plan);
+    double *const *velocity = sim->state.particles.velocity;
+    double speed = hypot(hypot(velocity[0][i], velocity[1][i]), velocity[2][i]) *
+                   sim->state.box.scales.velocity;
+    if (fault == FAULT_TOO_FAST)
+        return memory_format("is too fast for the shortest time step there is, by the speed "
+                             "criterion (its speed is %.4g)",
+                             speed);
+    char *step = step_text(sim, i);
+    char *cause = fault == FAULT_UNDERFLOW
+                      ? memory_format("needs a time step of %s, which underflows", step)
+                      : memory_format("would move too far in one time.fixed_step (its speed is "
+                                      "%.4g); it needs a step of %s",
+                                      speed, step);
+    free(step);
+    return cause;
+}
+
+void fault_explain(Simulation *sim, Error *error)
+{
+    /* A particle may only have been dragged into the milder faults, by one that a module knows. */
+    unsigned fault = (unsigned)sim->report.most.fault;
+    if (fault <= FAULT_UNDERFLOW && !launch_stage(sim, STAGE_FAULT, error))
+        return;
+    IndexList faulty = {0};
+    sim->backend->select(sim->backend, &sim->active.all, fault, &faulty);
+    if (faulty.count > 0)
+        fault_blame(sim, faulty.items[0], cause_text(sim, fault, faulty.items[0]), error);
+    LIST_FREE(&faulty);
+    error_agree(sim->comm, error);
 }

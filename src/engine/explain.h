@@ -1,16 +1,20 @@
-/* Words for the particle that holds a run up. `time` is the user's. */
+/* Words for the particle that holds a run up. */
 #ifndef ASPHODEL_ENGINE_EXPLAIN_H
 #define ASPHODEL_ENGINE_EXPLAIN_H
 
-#include "engine/kick.h"
+#include "engine/simulation.h"
 
 /* Where its last step ended, such as "(0.5, 1e+04)", in the user's units. The caller frees it. */
-char *place_text(const State *state, size_t i, double time);
+char *place_text(const Simulation *sim, size_t i);
 
 /* Collective. Says which active particle needs the shortest step, where it is, and why. The caller
  * frees it. */
-char *shortest_step_explain(MPI_Comm comm, const State *state, const Active *active, double time);
+char *shortest_step_explain(const Simulation *sim);
 
-void fault_explain(const State *state, const KickResult *news, double time, Error *error);
+/* Sets an error that says when and where a particle has failed, and the `cause`, which it frees. */
+void fault_blame(const Simulation *sim, size_t i, char *cause, Error *error);
+
+/* Collective. Sets the error for the fault in the step's report. */
+void fault_explain(Simulation *sim, Error *error);
 
 #endif

@@ -4,54 +4,20 @@
 #ifndef ASPHODEL_ENGINE_KICK_H
 #define ASPHODEL_ENGINE_KICK_H
 
-#include "base/exchange.h"
-#include "engine/timeline.h"
+#include "engine/kick_rules.h"
+#include "engine/simulation.h"
 
-/* The particles whose step ends now. */
-typedef struct {
-    IndexList all, leaves;
-    IndexList some_gas; /* unused if all particles are gas */
-    bool only_gas;
-} Active;
+/* Readies the active particles for the passes of a step. */
+void kick_prepare(Simulation *sim);
 
-static inline const IndexList *active_gas(const Active *active)
-{
-    return active->only_gas ? &active->all : &active->some_gas;
-}
-
-/* Lists the active particles of active->leaves. */
-void active_collect(Active *active, const State *state);
-/* Readies them for the forces, once per step. */
-void active_arrive(const Active *active, State *state);
-void active_free(Active *active);
-
-/* Why a run cannot go on. The later ones are more likely to be the cause than a consequence. */
-typedef enum {
-    FAULT_NONE,
-    FAULT_NOT_FINITE,
-    FAULT_UNDERFLOW,
-    FAULT_TOO_HOT,
-    FAULT_PUSHED_TOO_HARD_FOR_FIXED_STEP,
-    FAULT_TOO_FAST_FOR_FIXED_STEP,
-    FAULT_TOO_FAST
-} FaultKind;
-
-typedef struct {
-    FaultKind fault; /* the gravest on this rank */
-    size_t faulty;   /* the particle that has it */
-    bool box_is_outgrown;
-    double work;
-} KickResult;
-
-/* Ends the steps of the active particles with the forces just found, and limits their next. */
-KickResult finish_steps(State *state, const Params *params, const Active *active);
+/* Ends their steps with the forces just found, limits their next, and flags any fault. */
+void kick(Simulation *sim);
 
 /* After a fault: drops the rates that are not finite, which would spoil every value of a view. */
-void fault_clear_rates(State *state);
+void kick_clear_faulty_rates(Simulation *sim);
 
 /* Collective. Gives the active particles their next steps. */
-void begin_steps(State *state, const Params *params, const Epoch *epoch, const Active *active,
-                 Exchange *exchange);
+void begin_steps(Simulation *sim);
 
 /* Whether every step updates all particles. */
 bool stepping_is_global(const Params *params);

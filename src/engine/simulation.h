@@ -1,80 +1,98 @@
-/* A running simulation. It knows nothing of files. */
+/* A running simulation. It knows nothing of files, and of physics only what its modules plan. */
 #ifndef ASPHODEL_ENGINE_SIMULATION_H
 #define ASPHODEL_ENGINE_SIMULATION_H
 
-#include "engine/kick.h"
+#include "engine/backend.h"
 #include "engine/step_report.h"
-#include "physics/diagnostics/diagnostics.h"
-#include "physics/gravity/self_gravity.h"
+#include "engine/timeline.h"
 
-/* With the State's persistent fields, box and clock, this decides all that follows. Each member
- * has a row in job/checkpoint.c. */
+/* With the State's saved columns, box and clock, and what the plan saves, this decides all that
+ * follows. Each member has a row in job/checkpoint.c. */
 typedef struct {
     Epoch epoch;
     int64_t step;
     int64_t updates, updates_at_last_sort; /* of single particles, since the start */
-    double first_momenta[4]; /* the total's components and the sum of m |v|, for the diagnostics */
-    bool was_altered;        /* a restart has forced a change of the physics */
+    int64_t first_counts[PARTICLE_TYPES];
+    uint64_t largest_id; /* that the run has had */
+    bool was_altered;    /* a restart has forced a change of the physics */
 } History;
+
+/* The particles whose step ends now. */
+typedef struct {
+    IndexList all, leaves;
+    IndexList some_gas; /* unused if all particles are gas */
+    bool only_gas;
+} Active;
+
+static inline const IndexList *active_gas(const Active *active)
+{
+    return active->only_gas ? &active->all : &active->some_gas;
+}
 
 /* Points into itself, so it cannot be moved. Between calls, the active particles have finished a
  * step and not begun the next. */
-typedef struct {
+struct Simulation {
     MPI_Comm comm;
     const Params *params;
     SetHeader header;
-    int64_t counts[PARTICLE_TYPES];
+    int64_t counts[PARTICLE_TYPES]; /* now */
     Isa isa;
-
+    Plan plan;
     State state;
     History history;
     Domain domain;
-    Neighborhood neighborhood;
-    Hydro hydro;
-    SelfGravity gravity;
+    Backend *backend;
+    int64_t rebuilds; /* how often the leaves, the box or the tick have been new */
     Active active;
-    Diagnostics diagnostics; /* only while outputs are written */
+    const SetHeader *first_header; /* during STAGE_START, that of the particles as they came */
+
+    const Record *bare_record; /* of no fields */
+    double *removed;           /* how much of each total has left; see engine/statistics.h */
+    bool is_measured;          /* since the last step */
 
     /* Work lost to waiting since the last balancing, beyond the imbalance expected then. */
     double lost_work, expected_imbalance;
-    int64_t capped_at_last_warning;
 
     /* Set it on any rank; after the next step, all see the largest in report.most. */
     int stop_request;
     StepReport report; /* of the last step */
-    double phase_start;
-} Simulation;
+    int halo_timer, wait_timer;
+    double timer_start;
+};
 
-/* Collective. Refuses settings that the engine cannot run. */
-bool simulation_check_params(MPI_Comm comm, const Params *params, Error *error);
+/* What a simulation is made of. `params` are complete, and must outlive it. */
+typedef struct {
+    const Params *params;
+    SetHeader header;
+    const int64_t *counts; /* of each type, at the start of the run */
+    ModuleList modules;
+    BackendFactory *backend;
+    Isa isa;
+} Blueprint;
 
-/* Refuses more particles than the ranks can hold. */
-bool simulation_check_ranks(MPI_Comm comm, const int64_t counts[PARTICLE_TYPES], Error *error);
+/* Collective. A simulation without particles yet. */
+Simulation *simulation_create(MPI_Comm comm, const Blueprint *blueprint);
 
-/* Collective. A simulation without particles yet. `params` are complete, and must outlive it. */
-Simulation *simulation_create(MPI_Comm comm, const Params *params,
-                              const int64_t counts[PARTICLE_TYPES]);
 /* Collective. Takes NULL. */
 void simulation_free(Simulation *sim);
 
-/* The groups of fields that its particles have. */
-unsigned simulation_field_groups(const Simulation *sim);
+/* Collective. Takes the particles into a `box` that fits them, frees `set`, and sorts them. */
+void simulation_take(Simulation *sim, Box box, ParticleSet *set);
 
-/* Collective. Takes the particles, frees `set`, and finds the first densities and forces. After
+/* Collective, after simulation_take of a set with this `header`. Finds the first forces. After
  * STATUS_FAILED, the state can still be viewed. */
-bool simulation_start(Simulation *sim, ParticleSet *set, Error *error);
+bool simulation_start(Simulation *sim, const SetHeader *header, Error *error);
 
-/* Collective. Carries on from a saved state: the caller has set `history` and the State's box,
- * clock and particles, of which each rank holds a share in global order. */
+/* Collective. Carries on from a saved state: the caller has set `counts`, `history`, what the plan
+ * saves, and the State's box, clock and particles, of which each rank holds a share in order. */
 void simulation_resume(Simulation *sim);
 
 /* Collective. One step. If all particles are synchronized, their next meeting is set to `output`,
  * a later time. On failure the state can still be viewed. */
 bool simulation_advance(Simulation *sim, double output, Error *error);
 
-/* Collective, when all particles are active. Says for how many h is at its cap, whenever their
- * number has more than doubled. */
-void simulation_warn_of_caps(Simulation *sim);
+/* Collective. Runs STAGE_MEASURE, whose results hold until the next step. */
+void simulation_measure(Simulation *sim);
 
 double simulation_time(const Simulation *sim);
 
@@ -84,9 +102,12 @@ static inline bool simulation_is_at_output(const Simulation *sim)
     return sim->state.clock.now == sim->history.epoch.stop;
 }
 
-static inline bool simulation_has_gas(const Simulation *sim)
+/* Whether the last step has found the forces on all particles that there are now, from those. */
+static inline bool simulation_updated_all(const Simulation *sim)
 {
-    return sim->counts[TYPE_GAS] > 0;
+    const StepReport *report = &sim->report;
+    return report->sum.active == (double)total_count(sim->counts) &&
+           report->sum.removed + report->sum.spawned == 0;
 }
 
 #endif

@@ -2,7 +2,54 @@
 
 #include "base/exact_sum.h"
 #include "engine/view.h"
-#include "physics/gravity/external.h"
+
+/* The totals of the plan follow these. Angular momentum is about the user's origin. */
+enum {
+    TOTAL_MASS,
+    TOTAL_KINETIC_ENERGY,
+    TOTAL_ENERGY,
+    TOTAL_MOMENTUM,
+    TOTAL_ANGULAR_MOMENTUM = TOTAL_MOMENTUM + 3,
+    OWN_TOTALS = TOTAL_ANGULAR_MOMENTUM + 3,
+    MOST_TOTALS = 64
+};
+
+static size_t number_of_totals(const Plan *plan)
+{
+    return OWN_TOTALS + plan->totals.count;
+}
+
+static const char *name_of(const Plan *plan, size_t total)
+{
+    static const char *const names[OWN_TOTALS] = {
+        "mass",       "kinetic_energy",     "total_energy",       "momentum_x",        "momentum_y",
+        "momentum_z", "angular_momentum_x", "angular_momentum_y", "angular_momentum_z"};
+    return total < OWN_TOTALS ? names[total] : plan->totals.items[total - OWN_TOTALS].name;
+}
+
+static bool is_part_of_energy(const Plan *plan, size_t total)
+{
+    return total < OWN_TOTALS ? total == TOTAL_KINETIC_ENERGY
+                              : plan->totals.items[total - OWN_TOTALS].is_energy;
+}
+
+void statistics_plan(Simulation *sim)
+{
+    Plan *plan = &sim->plan;
+    if (number_of_totals(plan) > MOST_TOTALS)
+        error_abort("internal error: the totals exceed MOST_TOTALS");
+    sim->removed = plan_keep(plan, NEW_ZEROED(double, number_of_totals(plan)));
+    for (size_t total = 0; total < number_of_totals(plan); total++) {
+        if (is_part_of_energy(plan, total))
+            continue;
+        char *name =
+            memory_format("removed_%s", total == TOTAL_ENERGY ? "energy" : name_of(plan, total));
+        plan_saved(plan, name, &sim->removed[total], 1);
+        if (plan->removes_particles)
+            plan_statistic(plan, name, &sim->removed[total]);
+        free(name);
+    }
+}
 
 /* A particle that is predicted by t along a parabola gains m (v x a) t^2 / 2, which no torque has
  * given it, and which the end of its step takes back. */
@@ -19,23 +66,14 @@ static void take_back_false_spin(const Simulation *sim, size_t i, double mass, c
     }
 }
 
-/* A leaf is the same on any number of ranks, so within one, plain sums will do. */
-static void sum_leaf(const Simulation *sim, const ParticleView *view, size_t leaf,
-                     double sums[TOTAL_COUNT])
+static void add_motion(const Simulation *sim, const LeafSample *leaf, const double *mass,
+                       double *sums)
 {
-    size_t first = leaf * LEAF_SIZE, count = MIN(view->count - first, LEAF_SIZE);
-    double position[LEAF_SIZE][3], velocity[LEAF_SIZE][3], mass[LEAF_SIZE], energy[LEAF_SIZE];
-    view->read(view->holder, QUANTITY_POSITION, first, count, *position);
-    view->read(view->holder, QUANTITY_VELOCITY, first, count, *velocity);
-    view->read(view->holder, QUANTITY_MASS, first, count, mass);
-    view->read(view->holder, QUANTITY_INTERNAL_ENERGY, first, count, energy);
-    for (size_t k = 0; k < count; k++) {
-        const double *x = position[k], *v = velocity[k];
+    double velocity[LEAF_SIZE][3];
+    simulation_read(sim, QUANTITY_VELOCITY, leaf->first, leaf->count, *velocity);
+    for (size_t k = 0; k < leaf->count; k++) {
+        const double *x = leaf->position[k], *v = velocity[k];
         sums[TOTAL_MASS] += mass[k];
-        sums[TOTAL_THERMAL_ENERGY] += mass[k] * energy[k];
-        sums[TOTAL_POTENTIAL_ENERGY] +=
-            mass[k] * (external_potential(sim->params, &sim->state.box, x) +
-                       self_gravity_potential(&sim->state, first + k) / 2);
         for (int axis = 0; axis < 3; axis++) {
             int next = (axis + 1) % 3, last = (axis + 2) % 3;
             sums[TOTAL_KINETIC_ENERGY] += mass[k] * v[axis] * v[axis] / 2;
@@ -43,63 +81,90 @@ static void sum_leaf(const Simulation *sim, const ParticleView *view, size_t lea
             sums[TOTAL_ANGULAR_MOMENTUM + axis] +=
                 mass[k] * (x[next] * v[last] - x[last] * v[next]);
         }
-        take_back_false_spin(sim, first + k, mass[k], v, &sums[TOTAL_ANGULAR_MOMENTUM]);
+        take_back_false_spin(sim, leaf->first + k, mass[k], v, &sums[TOTAL_ANGULAR_MOMENTUM]);
     }
-    sums[TOTAL_ENERGY] =
-        sums[TOTAL_KINETIC_ENERGY] + sums[TOTAL_THERMAL_ENERGY] + sums[TOTAL_POTENTIAL_ENERGY];
+    sums[TOTAL_ENERGY] = sums[TOTAL_KINETIC_ENERGY];
 }
 
-bool statistics_need_potentials(const Simulation *sim)
+/* Of the particles [first, first + count) of one leaf. A leaf is the same on any number of ranks,
+ * so within one, plain sums will do. */
+static void add_particles(const Simulation *sim, size_t first, size_t count, bool are_leaving,
+                          ExactSum *totals)
 {
-    return sim->params->gravity.self && sim->report.sum.active < (double)sim->domain.total;
+    const Plan *plan = &sim->plan;
+    LeafSample leaf = {.first = first, .count = count, .are_leaving = are_leaving};
+    double mass[LEAF_SIZE], sums[MOST_TOTALS] = {0};
+    simulation_read(sim, QUANTITY_POSITION, first, count, *leaf.position);
+    simulation_read(sim, QUANTITY_MASS, first, count, mass);
+    add_motion(sim, &leaf, mass, sums);
+    for (size_t t = 0; t < plan->totals.count; t++) {
+        const Total *total = &plan->totals.items[t];
+        double per_mass[LEAF_SIZE] = {0};
+        if (total->read)
+            total->read(total->self, sim, &leaf, per_mass);
+        for (size_t k = 0; k < count; k++)
+            sums[OWN_TOTALS + t] += mass[k] * per_mass[k];
+        if (total->is_energy)
+            sums[TOTAL_ENERGY] += sums[OWN_TOTALS + t];
+    }
+    for (size_t total = 0; total < number_of_totals(plan); total++)
+        exact_sum_add(&totals[total], sums[total]);
+}
+
+/* Collective. Adds the sums of all ranks to `values`, and frees them. */
+static void finish_sums(const Simulation *sim, ExactSum *sums, double *values)
+{
+    exact_sum_reduce(sim->comm, sums, (int)number_of_totals(&sim->plan));
+    for (size_t total = 0; total < number_of_totals(&sim->plan); total++)
+        values[total] += exact_sum_value(&sums[total]);
+    free(sums);
+}
+
+void statistics_book_removal(Simulation *sim, const IndexList *leaving)
+{
+    ExactSum *sums = NEW_ZEROED(ExactSum, number_of_totals(&sim->plan));
+    for (size_t k = 0; k < leaving->count; k++)
+        add_particles(sim, leaving->items[k], 1, true, sums);
+    finish_sums(sim, sums, sim->removed);
+}
+
+/* The parts of the energy stand before their sum. */
+static Statistics in_order(const Plan *plan, const double *totals)
+{
+    Statistics row = {0};
+    LIST_APPEND(&row, (Statistic){name_of(plan, TOTAL_MASS), totals[TOTAL_MASS]});
+    for (int parts = 1; parts >= 0; parts--)
+        for (size_t total = TOTAL_MASS + 1; total < number_of_totals(plan); total++)
+            if (is_part_of_energy(plan, total) == parts)
+                LIST_APPEND(&row, (Statistic){name_of(plan, total), totals[total]});
+    for (size_t k = 0; k < plan->statistics.count; k++)
+        LIST_APPEND(&row,
+                    (Statistic){plan->statistics.items[k].name, *plan->statistics.items[k].values});
+    return row;
+}
+
+Statistics statistics_columns(const Simulation *sim)
+{
+    return in_order(&sim->plan, (const double[MOST_TOTALS]){0});
 }
 
 Statistics statistics_measure(Simulation *sim)
 {
-    if (statistics_need_potentials(sim))
-        self_gravity_find_potentials(&sim->gravity, &sim->active.leaves);
-    ParticleView view = simulation_view(sim);
-    ExactSum sums[TOTAL_COUNT] = {0};
+    simulation_measure(sim);
+    size_t count = sim->state.particles.count, totals = number_of_totals(&sim->plan);
+    ExactSum *sums = NEW_ZEROED(ExactSum, totals);
 #pragma omp parallel
     {
-        ExactSum mine[TOTAL_COUNT] = {0};
+        ExactSum *mine = NEW_ZEROED(ExactSum, totals);
 #pragma omp for nowait
-        for (size_t leaf = 0; leaf < leaves_for(view.count); leaf++) {
-            double of_leaf[TOTAL_COUNT] = {0};
-            sum_leaf(sim, &view, leaf, of_leaf);
-            for (int total = 0; total < TOTAL_COUNT; total++)
-                exact_sum_add(&mine[total], of_leaf[total]);
-        }
+        for (size_t first = 0; first < count; first += LEAF_SIZE)
+            add_particles(sim, first, MIN(count - first, LEAF_SIZE), false, mine);
 #pragma omp critical
-        for (int total = 0; total < TOTAL_COUNT; total++)
+        for (size_t total = 0; total < totals; total++)
             exact_sum_merge(&sums[total], &mine[total]);
+        free(mine);
     }
-    exact_sum_reduce(sim->comm, sums, TOTAL_COUNT);
-    Statistics statistics = {.time = simulation_time(sim)};
-    for (int total = 0; total < TOTAL_COUNT; total++)
-        statistics.totals[total] = exact_sum_value(&sums[total]);
-    return statistics;
-}
-
-char *statistics_header(const Params *params)
-{
-    MemoryStream names;
-    FILE *out = memory_stream_open(&names);
-    fprintf(out, "time,mass,kinetic_energy,thermal_energy,potential_energy,total_energy,"
-                 "momentum_x,momentum_y,"
-                 "momentum_z,angular_momentum_x,angular_momentum_y,angular_momentum_z");
-    if (params->output.kernel_diagnostics)
-        kernel_statistics_add_names(out);
-    return memory_stream_finish(&names);
-}
-
-void statistics_print_row(FILE *stream, const Statistics *statistics,
-                          const KernelStatistics *kernel)
-{
-    fprintf(stream, "%.15g", statistics->time);
-    for (int total = 0; total < TOTAL_COUNT; total++)
-        fprintf(stream, ",%.17g", statistics->totals[total]);
-    if (kernel)
-        kernel_statistics_print_values(stream, kernel);
-    fputc('\n', stream);
+    double values[MOST_TOTALS] = {0};
+    finish_sums(sim, sums, values);
+    return in_order(&sim->plan, values);
 }

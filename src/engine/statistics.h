@@ -1,39 +1,27 @@
-/* The conserved quantities of a run: the rows of statistics.csv. */
+/* The columns of statistics.csv: the conserved totals, how much of each has left with removed
+ * particles, and what the modules add. All are the same bits on any number of ranks. */
 #ifndef ASPHODEL_ENGINE_STATISTICS_H
 #define ASPHODEL_ENGINE_STATISTICS_H
 
-#include <stdio.h>
-
-#include "physics/diagnostics/summary.h"
-
-typedef enum {
-    TOTAL_MASS,
-    TOTAL_KINETIC_ENERGY,
-    TOTAL_THERMAL_ENERGY,
-    TOTAL_POTENTIAL_ENERGY,
-    TOTAL_ENERGY,
-    TOTAL_MOMENTUM,                              /* three */
-    TOTAL_ANGULAR_MOMENTUM = TOTAL_MOMENTUM + 3, /* three, about the user's origin */
-    TOTAL_COUNT = TOTAL_ANGULAR_MOMENTUM + 3
-} Total;
+#include "engine/simulation.h"
 
 typedef struct {
-    double time;
-    double totals[TOTAL_COUNT];
-} Statistics;
+    const char *name;
+    double value;
+} Statistic;
 
-/* Whether the last step has left potentials out of date, so that measuring costs as much as the
- * gravity of a full step. */
-bool statistics_need_potentials(const Simulation *sim);
+typedef LIST_OF(Statistic) Statistics;
 
-/* Collective, and the same bits on any number of ranks. */
+/* Once, after the modules' plans. Sets up sim->removed, and has it saved. */
+void statistics_plan(Simulation *sim);
+
+/* The columns after the time, for their names. The caller frees the list. */
+Statistics statistics_columns(const Simulation *sim);
+
+/* Collective. The same with their values; calls simulation_measure. */
 Statistics statistics_measure(Simulation *sim);
 
-/* The caller frees it. */
-char *statistics_header(const Params *params);
-
-/* `kernel` is NULL without output.kernel_diagnostics. */
-void statistics_print_row(FILE *stream, const Statistics *statistics,
-                          const KernelStatistics *kernel);
+/* Collective. Adds what the active particles `leaving` hold to sim->removed. */
+void statistics_book_removal(Simulation *sim, const IndexList *leaving);
 
 #endif

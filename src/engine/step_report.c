@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-const char *const phase_names[PHASE_COUNT] = {
-    [PHASE_KICK] = "kick",       [PHASE_LIMITER] = "limiter", [PHASE_TREE] = "tree",
-    [PHASE_DOMAIN] = "domain",   [PHASE_DENSITY] = "density", [PHASE_FORCES] = "forces",
-    [PHASE_GRAVITY] = "gravity", [PHASE_HALO] = "halo",       [PHASE_WAIT] = "wait"};
-
 enum {
     VALUES = sizeof(StepReport) / sizeof(double),
     SUMS = offsetof(StepReport, most) / sizeof(double)

@@ -3,31 +3,17 @@
 #define ASPHODEL_ENGINE_STEP_REPORT_H
 
 #include "base/exchange.h"
-
-typedef enum {
-    PHASE_KICK,
-    PHASE_LIMITER,
-    PHASE_TREE,
-    PHASE_DOMAIN,
-    PHASE_DENSITY,
-    PHASE_FORCES,
-    PHASE_GRAVITY,
-    PHASE_HALO,
-    PHASE_WAIT,
-    PHASE_COUNT
-} Phase;
-
-extern const char *const phase_names[PHASE_COUNT];
+#include "engine/plan.h"
 
 /* All are doubles, which hold counts exactly. */
 typedef struct {
     struct {
-        double seconds[PHASE_COUNT];
-        double active, work, pairs, interactions, halo_particles, messages, bytes;
+        double seconds[MOST_TIMERS], counters[MOST_COUNTERS]; /* as the plan names them */
+        double active, removed, spawned, work, pairs, halo_particles, messages, bytes;
     } sum;
     struct {
         double work, pairs, collectives, list_builds;
-        double fault;           /* a FaultKind */
+        double fault;           /* see gravest_fault */
         double box_is_outgrown; /* 0 or 1 */
         double stop_request;    /* the caller's; see Simulation.stop_request */
     } most;

@@ -2,12 +2,14 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 Epoch epoch_begin(State *state, double start, double end)
 {
     Particles *particles = &state->particles;
     memset(particles->step_begin, 0, particles->count * sizeof *particles->step_begin);
-    memset(particles->step_end, 0, particles->count * sizeof *particles->step_end);
+    for (size_t i = 0; i < particles->count; i++)
+        particles->step_end[i] = particles->type[i] == TYPE_NONE ? NEVER : 0;
     double length = end - start;
     state->clock =
         (Clock){0, length / (double)EPOCH_TICKS / scales_unit(&state->box.scales, 0, 0, 1)};
@@ -21,7 +23,8 @@ void epoch_shorten(Epoch *epoch, State *state, double time)
     epoch->stop_time = time;
     Particles *particles = &state->particles;
     for (size_t i = 0; i < particles->count; i++)
-        particles->step_end[i] = MIN(particles->step_end[i], epoch->stop);
+        if (particles->type[i] != TYPE_NONE)
+            particles->step_end[i] = MIN(particles->step_end[i], epoch->stop);
 }
 
 double epoch_time(const Epoch *epoch, int64_t tick)

@@ -3,9 +3,8 @@
 #ifndef ASPHODEL_ENGINE_TIMELINE_H
 #define ASPHODEL_ENGINE_TIMELINE_H
 
-#include "particles/motion.h"
-
-#define EPOCH_TICKS (INT64_C(1) << 51)
+#include "engine/ticks.h"
+#include "params/params.h"
 
 /* More steps than a run can take: at a millisecond each, they last four months. */
 static const double MOST_STEPS = 1e10;

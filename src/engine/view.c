@@ -1,50 +1,14 @@
 #include "engine/view.h"
 
-#include "physics/gravity/external.h"
-#include "setup/setup.h"
+static const QuantitySet OWN_QUANTITIES =
+    QUANTITY_BIT(QUANTITY_POSITION) | QUANTITY_BIT(QUANTITY_VELOCITY) |
+    QUANTITY_BIT(QUANTITY_ACCELERATION) | QUANTITY_BIT(QUANTITY_MASS) |
+    QUANTITY_BIT(QUANTITY_TIME_STEP);
 
-/* In internal units. */
-static double gas_value(const Simulation *sim, Quantity quantity, size_t i)
+double simulation_unit(const Simulation *sim, const QuantityRow *row)
 {
-    const State *state = &sim->state;
-    const Particles *particles = &state->particles;
-    double energy = predict_energy(state, i, time_since_update(state, i));
-    float density = predict_density(particles, i, time_since_density(state, i));
-    density = shepard_density(particles, i, density);
-    switch (quantity) {
-    case QUANTITY_DENSITY:
-        return density;
-    case QUANTITY_SUPPORT_RADIUS:
-        return predict_support(state, i, time_since_density(state, i));
-    case QUANTITY_PRESSURE:
-        return eos_evaluate(&sim->hydro.eos, density, (float)energy).pressure;
-    case QUANTITY_HEATING_RATE:
-        return particles->heating[i];
-    case QUANTITY_PARTITION:
-        return sim->diagnostics.partition[i];
-    case QUANTITY_UNIT_GRADIENT:
-        return sim->diagnostics.gradient[i];
-    case QUANTITY_NEIGHBORS:
-        return sim->diagnostics.neighbors[i];
-    case QUANTITY_EXPECTED_NEIGHBORS:
-        return sim->diagnostics.expected[i];
-    case QUANTITY_REGION:
-        return sim->diagnostics.region[i];
-    default:
-        return eos_internal_energy(&sim->hydro.eos, density, energy);
-    }
-}
-
-/* What turns an internal value into the user's. */
-static double unit_of(const Simulation *sim, Quantity quantity)
-{
-    const Scales *scales = &sim->state.box.scales;
-    if (quantity == QUANTITY_TEMPERATURE)
-        return scales_unit(scales, 2, 0, -2) / setup_energy_per_kelvin(sim->params);
-    const QuantityRow *row = &quantity_table[quantity];
-    bool per_volume = quantity == QUANTITY_DENSITY || quantity == QUANTITY_PRESSURE;
-    int length = row->length + (per_volume ? 3 - sim->header.dimension : 0);
-    return scales_unit(scales, length, row->mass, row->time);
+    int length = row->length + (row->per_volume ? 3 - sim->header.dimension : 0);
+    return scales_unit(&sim->state.box.scales, length, row->mass, row->time);
 }
 
 static void read_vectors(const Simulation *sim, Quantity quantity, size_t first, size_t count,
@@ -53,7 +17,7 @@ static void read_vectors(const Simulation *sim, Quantity quantity, size_t first,
     const State *state = &sim->state;
     const Particles *particles = &state->particles;
     const Box *box = &state->box;
-    double unit = unit_of(sim, quantity), time = simulation_time(sim);
+    double unit = simulation_unit(sim, &quantity_table[quantity]), time = simulation_time(sim);
     for (int axis = 0; axis < 3; axis++) {
         double resolution = box_resolution(box, axis), *value = vectors + axis;
         for (size_t i = first; i < first + count; i++, value += 3) {
@@ -69,63 +33,70 @@ static void read_vectors(const Simulation *sim, Quantity quantity, size_t first,
     }
 }
 
-static double potential_of(const Simulation *sim, size_t i)
+static void read_field(const Simulation *sim, const QuantityRow *row, Field field, size_t first,
+                       size_t count, double *values)
 {
-    double position[3];
-    read_vectors(sim, QUANTITY_POSITION, i, 1, position);
-    return external_potential(sim->params, &sim->state.box, position) +
-           self_gravity_potential(&sim->state, i);
+    double unit = simulation_unit(sim, row);
+    for (size_t i = first; i < first + count; i++)
+        for (int k = 0; k < field.components; k++)
+            *values++ = row->gas_only && sim->state.particles.type[i] != TYPE_GAS
+                            ? 0
+                            : predict_field(&sim->state, field, k, i) * unit;
+}
+
+void simulation_read(const Simulation *sim, Quantity quantity, size_t first, size_t count,
+                     double *values)
+{
+    const QuantityRow *row = &quantity_table[quantity];
+    const Particles *particles = &sim->state.particles;
+    const Dataset *dataset = &sim->plan.of_quantity[quantity];
+    if (dataset->read) {
+        dataset->read(dataset->self, sim, quantity, first, count, values);
+    } else if (dataset->field.column) {
+        read_field(sim, row, dataset->field, first, count, values);
+    } else if (row->components == 3) {
+        read_vectors(sim, quantity, first, count, values);
+    } else {
+        const float *column = quantity == QUANTITY_MASS ? particles->mass : particles->step_limit;
+        double unit = simulation_unit(sim, row);
+        for (size_t k = 0; k < count; k++)
+            values[k] = column[first + k] * unit;
+    }
 }
 
 static void read_quantity(const void *holder, Quantity quantity, size_t first, size_t count,
                           double *values)
 {
-    const Simulation *sim = holder;
-    const Particles *particles = &sim->state.particles;
-    if (quantity_table[quantity].components == 3) {
-        read_vectors(sim, quantity, first, count, values);
-        return;
-    }
-    double unit = unit_of(sim, quantity);
-    for (size_t k = 0, i = first; k < count; k++, i++) {
-        if (quantity == QUANTITY_MASS)
-            values[k] = particles->mass[i] * unit;
-        else if (quantity == QUANTITY_POTENTIAL)
-            values[k] = potential_of(sim, i);
-        else if (quantity == QUANTITY_TIME_STEP)
-            values[k] = particles->step_limit[i] * unit;
-        else
-            values[k] = particles->type[i] == TYPE_GAS ? gas_value(sim, quantity, i) * unit : 0;
-    }
+    simulation_read(holder, quantity, first, count, values);
+}
+
+static void read_extra(const void *holder, size_t extra, size_t first, size_t count, double *values)
+{
+    const Plan *plan = &((const Simulation *)holder)->plan;
+    read_field(holder, &plan->extras.rows[extra], plan->of_extra[extra].field, first, count,
+               values);
 }
 
 QuantitySet simulation_quantities(const Simulation *sim)
 {
-    QuantitySet quantities = 0;
-    for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++)
-        if (simulation_has_gas(sim) || !quantity_table[quantity].gas_only)
-            quantities |= QUANTITY_BIT(quantity);
-    if (!sim->params->gravity.self && sim->params->gravity.external.count == 0)
-        quantities &= ~QUANTITY_BIT(QUANTITY_POTENTIAL);
-    if (sim->params->eos.type != EOS_IDEAL)
-        quantities &= ~QUANTITY_BIT(QUANTITY_HEATING_RATE);
-    if (eos_is_liquid(sim->params->eos.type))
-        quantities &= ~QUANTITY_BIT(QUANTITY_TEMPERATURE);
-    if (!sim->params->output.kernel_diagnostics)
-        quantities &= ~DIAGNOSTIC_QUANTITIES;
-    return quantities;
+    return OWN_QUANTITIES | sim->plan.quantities;
 }
 
 ParticleView simulation_view(const Simulation *sim)
 {
+    QuantitySet available = simulation_quantities(sim);
+    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
+        if (sim->plan.of_quantity[q].is_measured && !sim->is_measured)
+            available &= ~QUANTITY_BIT(q);
     const Particles *particles = &sim->state.particles;
-    QuantitySet unmeasured = sim->diagnostics.partition ? 0 : DIAGNOSTIC_QUANTITIES;
     return (ParticleView){.count = particles->count,
                           .id = particles->id,
                           .type = particles->type,
                           .spans = sim->domain.spans.items,
                           .span_count = sim->domain.spans.count,
-                          .available = simulation_quantities(sim) & ~unmeasured,
+                          .available = available,
                           .read = read_quantity,
+                          .extras = &sim->plan.extras,
+                          .read_extra = read_extra,
                           .holder = sim};
 }

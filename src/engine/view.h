@@ -4,10 +4,17 @@
 
 #include "engine/simulation.h"
 
-/* What simulation_view offers; needs no particles. */
+/* What turns an internal value of the dataset into the user's. */
+double simulation_unit(const Simulation *sim, const QuantityRow *row);
+
+/* What simulation_view offers once it is measured; needs no particles. */
 QuantitySet simulation_quantities(const Simulation *sim);
 
 /* Holds until the next step. Away from an output time, most values are predictions. */
 ParticleView simulation_view(const Simulation *sim);
+
+/* As the view does, for the local particles [first, first + count). */
+void simulation_read(const Simulation *sim, Quantity quantity, size_t first, size_t count,
+                     double *values);
 
 #endif

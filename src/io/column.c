@@ -1,7 +1,5 @@
 #include "io/column.h"
 
-#include "params/text.h"
-
 const QuantityRow *column_row(const Extras *extras, int column)
 {
     static const QuantityRow id_row = {"ParticleIDs", .components = 1};
@@ -25,11 +23,12 @@ ColumnSet columns_of_type(const Extras *extras, ColumnSet set, int type)
 
 char *column_names(const Extras *extras, ColumnSet set)
 {
-    Text text = {0};
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
     for (int column = 0; column < column_count(extras); column++)
         if (set & COLUMN_BIT(column))
-            text_append(&text, "%s%s", text.count ? ", " : "", column_row(extras, column)->name);
-    return text_finish(&text);
+            fprintf(out, "%s%s", ftell(out) > 0 ? ", " : "", column_row(extras, column)->name);
+    return memory_stream_finish(&text);
 }
 
 const char *column_plural(int column)

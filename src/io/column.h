@@ -28,6 +28,11 @@ static inline int column_components(const Extras *extras, int column)
 ColumnSet columns_with_extras(QuantitySet quantities, const Extras *extras);
 /* The members of `set` that particles of `type` have. */
 ColumnSet columns_of_type(const Extras *extras, ColumnSet set, int type);
+static inline QuantitySet quantities_of_type(QuantitySet set, int type)
+{
+    return (QuantitySet)columns_of_type(NULL, set, type);
+}
+
 /* The names in `set`, separated by commas; the caller frees the string. */
 char *column_names(const Extras *extras, ColumnSet set);
 

@@ -128,7 +128,7 @@ static void report_recomputed(MPI_Comm comm, const ParticleFile *file, bool need
     QuantitySet read = QUANTITY_BIT(QUANTITY_POSITION) | QUANTITY_BIT(QUANTITY_VELOCITY) |
                        QUANTITY_BIT(QUANTITY_MASS) | QUANTITY_BIT(QUANTITY_DENSITY) |
                        (needs_energy ? QUANTITY_BIT(thermal_quantity(&file->header)) : 0);
-    char *names = quantity_names(file->present & ~read);
+    char *names = column_names(NULL, file->present & ~read);
     if (*names)
         log_info(comm, "%s: left unread, because a run finds its own: %s", file->path, names);
     free(names);

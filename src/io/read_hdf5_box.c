@@ -103,7 +103,7 @@ static void read_own_boundaries(const Hdf5File *file, SetHeader *header)
         header->periodic[axis] = periodic[axis] > 0;
         for (int side = 0; side < WALL_SIDES; side++) {
             int64_t kind = walls[axis * WALL_SIDES + side];
-            if (kind >= WALL_NONE && kind <= WALL_NO_SLIP)
+            if (kind >= WALL_NONE && kind <= WALL_OUTFLOW)
                 header->walls[axis][side] = (WallKind)kind;
             else
                 error_set(file->error, STATUS_BAD_INPUT,

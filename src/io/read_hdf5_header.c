@@ -7,6 +7,7 @@
 #include "io/read_hdf5.h"
 #include "io/snapshot_header.h"
 #include "params/read.h"
+#include "physics/header.h"
 
 enum { LARGEST_DENOMINATOR = 1000 };
 

@@ -9,6 +9,8 @@
 #include "io/xdmf.h"
 #include "params/read.h"
 #include "params/write.h"
+#include "physics/diagnostics/module.h"
+#include "physics/sph/settings.h"
 
 static const QuantitySet ALL_QUANTITIES = QUANTITY_BIT(QUANTITY_COUNT) - 1;
 
@@ -60,7 +62,7 @@ bool snapshot_check_params(const Params *params, const Extras *extras, Error *er
     for (size_t i = 0; i < params->output.fields.count; i++) {
         ColumnSet named = columns_named(extras, names[i]);
         if (named && !(named & ~(ColumnSet)DIAGNOSTIC_QUANTITIES) &&
-            !params->output.kernel_diagnostics)
+            !diagnostics_are_enabled(params))
             return params_refuse(params, "output.fields", error,
                                  "the field %s needs output.kernel_diagnostics: true", names[i]);
         if (named)
@@ -108,7 +110,7 @@ bool snapshot_write(MPI_Comm comm, const char *path, const SnapshotInfo *info,
         .in_double = columns_in_double(params),
         .compression = (int)params->output.compression,
         .kernel_gamma = info->kernel_gamma,
-        .adiabatic_index = params->eos.gamma,
+        .adiabatic_index = eos_settings(params)->gamma,
         .parameters = parameters,
         .place = info->place,
     };

@@ -18,7 +18,7 @@ static void survey_column(Survey *survey, const ParticleBatch *batch, int column
     bool beyond = false;
     bool finer = false;
     for (size_t i = 0; i < batch->count; i++, values += row->components) {
-        if (type_is_removed(batch->type[i]) || (row->gas_only && batch->type[i] != TYPE_GAS))
+        if (batch->type[i] == TYPE_NONE || (row->gas_only && batch->type[i] != TYPE_GAS))
             continue;
         for (int c = 0; c < row->components; c++) {
             double size = fabs(values[c]);
@@ -39,7 +39,7 @@ static void survey_batch(Survey *survey, const ParticleBatch *batch, SpanCensus 
             survey_column(survey, batch, column);
     const double *position = batch->values[QUANTITY_POSITION];
     for (size_t i = 0; i < batch->count; i++) {
-        if (type_is_removed(batch->type[i]))
+        if (batch->type[i] == TYPE_NONE)
             continue;
         census->counts[batch->type[i]]++;
         survey->largest_id = MAX(survey->largest_id, batch->id[i]);
@@ -125,7 +125,7 @@ void survey_place(Survey *survey, const StreamCursor *cursor, Placement *placeme
     if (batch->count == 0)
         return;
     for (size_t i = 0; i < batch->count; i++)
-        if (!type_is_removed(batch->type[i]))
+        if (batch->type[i] != TYPE_NONE)
             placement->rows[batch->type[i]].count++;
     uint32_t *ends[PARTICLE_TYPES];
     uint32_t *start = placement->storage;
@@ -137,7 +137,7 @@ void survey_place(Survey *survey, const StreamCursor *cursor, Placement *placeme
         start += rows->count;
     }
     for (uint32_t i = 0; i < batch->count; i++)
-        if (!type_is_removed(batch->type[i]))
+        if (batch->type[i] != TYPE_NONE)
             *ends[batch->type[i]]++ = i;
 }
 

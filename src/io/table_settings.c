@@ -125,7 +125,7 @@ static const char *parse_axes(char *text, bool commas_separate, double values[3]
 static bool set_walls(SetHeader *header, int side, const double values[3])
 {
     for (int axis = 0; axis < 3; axis++)
-        if (!(values[axis] >= WALL_NONE && values[axis] <= WALL_NO_SLIP))
+        if (!(values[axis] >= WALL_NONE && values[axis] <= WALL_OUTFLOW))
             return false;
     for (int axis = 0; axis < 3; axis++)
         header->walls[axis][side] = (WallKind)values[axis];

@@ -18,6 +18,7 @@ typedef struct {
  * an enum an I32. The names are those of the file's attributes. */
 static const SavedRow saved_rows[] = {
     {SAVED(counts, I64)},
+    {SAVED(vacancies, I64)},
 
     {SAVED(box.dimension, I32)},
     {SAVED(box.periodic, U8)},
@@ -39,7 +40,8 @@ static const SavedRow saved_rows[] = {
     {SAVED(history.step, I64)},
     {SAVED(history.updates, I64)},
     {SAVED(history.updates_at_last_sort, I64)},
-    {SAVED(history.first_momenta, DOUBLE)},
+    {SAVED(history.first_counts, I64)},
+    {SAVED(history.largest_id, U64)},
     {SAVED(history.was_altered, U8)},
 
     {SAVED(outputs.identity, U64)},
@@ -54,9 +56,10 @@ static const char state_group[] = "State";
 
 static hid_t native_type(FieldType type)
 {
-    const hid_t types[] = {[FIELD_U8] = H5T_NATIVE_UINT8,    [FIELD_I32] = H5T_NATIVE_INT32,
-                           [FIELD_U64] = H5T_NATIVE_UINT64,  [FIELD_I64] = H5T_NATIVE_INT64,
-                           [FIELD_FLOAT] = H5T_NATIVE_FLOAT, [FIELD_DOUBLE] = H5T_NATIVE_DOUBLE};
+    const hid_t types[] = {[FIELD_U8] = H5T_NATIVE_UINT8,     [FIELD_U16] = H5T_NATIVE_UINT16,
+                           [FIELD_I32] = H5T_NATIVE_INT32,    [FIELD_U64] = H5T_NATIVE_UINT64,
+                           [FIELD_I64] = H5T_NATIVE_INT64,    [FIELD_FLOAT] = H5T_NATIVE_FLOAT,
+                           [FIELD_DOUBLE] = H5T_NATIVE_DOUBLE};
     return types[type];
 }
 
@@ -73,7 +76,8 @@ static char *column_name(const char *prefix, const Column *column)
 static void write_state(Hdf5File *file, const Simulation *sim, const OutputCounts *outputs,
                         const char *given_keys)
 {
-    Checkpoint saved = {.box = sim->state.box,
+    Checkpoint saved = {.vacancies = sim->domain.total - total_count(sim->counts),
+                        .box = sim->state.box,
                         .clock = sim->state.clock,
                         .history = sim->history,
                         .outputs = *outputs,
@@ -88,6 +92,10 @@ static void write_state(Hdf5File *file, const Simulation *sim, const OutputCount
         for (const SavedRow *row = saved_rows; row < saved_rows + COUNT_OF(saved_rows); row++)
             hdf5_set(file, state_group, row->name, native_type(row->type), value_count(row),
                      (const char *)&saved + row->offset);
+        for (size_t k = 0; k < sim->plan.saved.count; k++) {
+            const NamedValues *row = &sim->plan.saved.items[k];
+            hdf5_set(file, state_group, row->name, H5T_NATIVE_DOUBLE, row->count, row->values);
+        }
         checksum_write_attributes(file, state_group);
     }
     free(parameters);
@@ -101,15 +109,13 @@ bool checkpoint_write(const char *path, Simulation *sim, const OutputCounts *out
         return false;
     write_state(&file, sim, outputs, given_keys);
     const Domain *domain = &sim->domain;
-    Column columns[MOST_COLUMNS];
-    size_t count = particles_columns(&sim->state.particles, columns);
-    for (const Column *column = columns; column < columns + count; column++) {
-        if (!column->persistent)
+    FOR_EACH_COLUMN (column, &sim->plan.columns) {
+        if (column->is_scratch)
             continue;
         char *name = column_name("", column);
         Hdf5Shape shape = {.type = native_type(column->type), .rows = domain->total, .columns = 1};
         checksum_write_column(&file, name, shape, domain->spans.items, domain->spans.count,
-                              *column->data);
+                              *column_address(&sim->state.particles, column));
         free(name);
     }
     return hdf5_commit(&file);
@@ -117,12 +123,7 @@ bool checkpoint_write(const char *path, Simulation *sim, const OutputCounts *out
 
 double checkpoint_bytes(const Simulation *sim)
 {
-    Particles none = {.groups = simulation_field_groups(sim)};
-    Column columns[MOST_COLUMNS];
-    size_t each = 0;
-    for (size_t c = particles_columns(&none, columns); c-- > 0;)
-        each += columns[c].persistent ? columns[c].item_size : 0;
-    return (double)each * (double)total_count(sim->counts);
+    return (double)columns_bytes_each(&sim->plan.columns, false) * (double)total_count(sim->counts);
 }
 
 bool checkpoint_recognizes(const char *path)
@@ -149,6 +150,9 @@ static void read_state(const Hdf5File *file, Checkpoint *checkpoint)
     for (const SavedRow *row = saved_rows; row < saved_rows + COUNT_OF(saved_rows); row++)
         hdf5_get(file, state_group, row->name, native_type(row->type), value_count(row),
                  (char *)checkpoint + row->offset);
+    /* A file that lacks them is of a run that no particle has left or joined. */
+    if (total_count(checkpoint->history.first_counts) == 0)
+        memcpy(checkpoint->history.first_counts, checkpoint->counts, sizeof checkpoint->counts);
     checkpoint->version = hdf5_get_text(file, state_group, "version");
     checkpoint->parameters = hdf5_get_text(file, state_group, "parameters");
     checkpoint->given_keys = hdf5_get_text(file, state_group, "given_keys");
@@ -169,6 +173,11 @@ bool checkpoint_read_identity(const char *path, uint64_t *identity)
     return damage.status == STATUS_OK;
 }
 
+static int64_t places_of(const Checkpoint *checkpoint)
+{
+    return total_count(checkpoint->counts) + checkpoint->vacancies;
+}
+
 bool checkpoint_read(MPI_Comm comm, const char *path, Checkpoint *checkpoint, Error *error)
 {
     *checkpoint = (Checkpoint){0};
@@ -176,8 +185,8 @@ bool checkpoint_read(MPI_Comm comm, const char *path, Checkpoint *checkpoint, Er
     if (hdf5_open(path, &file, error))
         read_state(&file, checkpoint);
     checkpoint->format = (int)comm_max(comm, checkpoint->format);
-    bool ok = error_agree(comm, error) &&
-              checksum_verify_columns(comm, &file, total_count(checkpoint->counts));
+    bool ok =
+        error_agree(comm, error) && checksum_verify_columns(comm, &file, places_of(checkpoint));
     hdf5_close(&file);
     return ok;
 }
@@ -190,14 +199,14 @@ void checkpoint_free(Checkpoint *checkpoint)
     *checkpoint = (Checkpoint){0};
 }
 
-static void load_column(const Hdf5File *file, const Column *column, Span share)
+static void load_column(const Hdf5File *file, const Column *column, Span share, void *data)
 {
     char *name = column_name("Particles/", column);
     htri_t exists = H5Lexists(file->id, name, H5P_DEFAULT);
     if (hdf5_check(file, exists, name) && exists) {
         Hdf5Dataset dataset = hdf5_dataset_open(file, name, native_type(column->type));
         dataset.shape.columns = 1;
-        hdf5_dataset_read(&dataset, &share, 1, *column->data);
+        hdf5_dataset_read(&dataset, &share, 1, data);
         hdf5_dataset_close(&dataset);
     }
     free(name);
@@ -209,15 +218,19 @@ bool checkpoint_load(const char *path, const Checkpoint *checkpoint, Simulation 
     state->box = checkpoint->box;
     state->clock = checkpoint->clock;
     sim->history = checkpoint->history;
-    Span share = comm_share(sim->comm, total_count(checkpoint->counts));
-    particles_allocate(&state->particles, simulation_field_groups(sim), (size_t)share.count);
+    memcpy(sim->counts, checkpoint->counts, sizeof sim->counts);
+    Span share = comm_share(sim->comm, places_of(checkpoint));
+    particles_allocate(&state->particles, &sim->plan.columns, (size_t)share.count);
 
     Hdf5File file;
     if (hdf5_open(path, &file, error)) {
-        Column columns[MOST_COLUMNS];
-        for (size_t c = particles_columns(&state->particles, columns); c-- > 0;)
-            if (columns[c].persistent)
-                load_column(&file, &columns[c], share);
+        FOR_EACH_COLUMN (column, &sim->plan.columns)
+            if (!column->is_scratch)
+                load_column(&file, column, share, *column_address(&state->particles, column));
+        for (size_t k = 0; k < sim->plan.saved.count; k++) {
+            const NamedValues *row = &sim->plan.saved.items[k];
+            hdf5_get(&file, state_group, row->name, H5T_NATIVE_DOUBLE, row->count, row->values);
+        }
     }
     hdf5_close(&file);
     return error_agree(sim->comm, error);

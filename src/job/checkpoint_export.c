@@ -2,6 +2,7 @@
 
 #include "job/restart_params.h"
 #include "params/read.h"
+#include "setup/simulation.h"
 
 /* The machine may be another than the run's. */
 static bool recover_params(MPI_Comm comm, const char *path, const Checkpoint *checkpoint,
@@ -22,8 +23,8 @@ bool checkpoint_export(MPI_Comm comm, const char *from, const char *to, Error *e
     params_init(&params);
     if (checkpoint_read(comm, from, &checkpoint, error) &&
         recover_params(comm, from, &checkpoint, &params, error) &&
-        simulation_check_ranks(comm, checkpoint.counts, error)) {
-        Simulation *sim = simulation_create(comm, &params, checkpoint.counts);
+        setup_check_ranks(comm, checkpoint.counts, error)) {
+        Simulation *sim = setup_create(comm, &params, checkpoint.history.first_counts);
         if (checkpoint_load(from, &checkpoint, sim, error)) {
             simulation_resume(sim);
             outputs_write_snapshot(sim, to, error);

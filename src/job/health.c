@@ -30,7 +30,7 @@ static void check_step(Health *health, const Simulation *sim)
         !(left > (has_collapsed ? many_steps : endless_steps)))
         return;
     health->step_at_warning = step;
-    char *cause = shortest_step_explain(sim->comm, &sim->state, &sim->active, time);
+    char *cause = shortest_step_explain(sim);
     char *before = has_collapsed ? memory_format(", down from %.2g", health->longest_step) : NULL;
     log_warning(sim->comm,
                 "at time %.4g, the step is %.2g%s, and the end is %.2g steps away at this pace: %s",
@@ -40,23 +40,24 @@ static void check_step(Health *health, const Simulation *sim)
 }
 
 /* Collective. From the median place, along the axes that are not periodic. The caller frees it. */
-static double *distances_from_the_rest(const Simulation *sim)
+static double *distances_from_the_rest(const Simulation *sim, const IndexList *present)
 {
     const State *state = &sim->state;
     const Box *box = &state->box;
-    size_t count = state->particles.count;
+    size_t count = present->count;
     double *distance = NEW_ZEROED(double, count), *coordinate = NEW_ARRAY(double, count);
     for (int axis = 0; axis < box->dimension; axis++) {
         if (box->periodic[axis])
             continue;
-        for (size_t i = 0; i < count; i++)
-            coordinate[i] = box_decode(box, axis, state->particles.position[axis][i], box->start);
+        for (size_t k = 0; k < count; k++)
+            coordinate[k] = box_decode(
+                box, axis, state->particles.position[axis][present->items[k]], box->start);
         double center = median_of_all(sim->comm, coordinate, count);
-        for (size_t i = 0; i < count; i++)
-            distance[i] += (coordinate[i] - center) * (coordinate[i] - center);
+        for (size_t k = 0; k < count; k++)
+            distance[k] += (coordinate[k] - center) * (coordinate[k] - center);
     }
-    for (size_t i = 0; i < count; i++)
-        distance[i] = sqrt(distance[i]);
+    for (size_t k = 0; k < count; k++)
+        distance[k] = sqrt(distance[k]);
     free(coordinate);
     return distance;
 }
@@ -66,11 +67,12 @@ static void describe_escaper(const Simulation *sim, size_t i, double remoteness,
     ParticleView view = simulation_view(sim);
     double velocity[3], time = simulation_time(sim);
     view.read(view.holder, QUANTITY_VELOCITY, i, 1, velocity);
-    char *place = place_text(&sim->state, i, time);
+    char *place = place_text(sim, i);
     error_set(note, STATUS_FAILED,
               "at time %.4g, particle %" PRIu64
               " is escaping: it is at %s, %.2g times as far out as the median particle, with a "
-              "speed of %.4g; beyond about 1e8 times the others' h, it slows the whole run",
+              "speed of %.4g; beyond about 1e8 times the others' h, it slows the whole run, unless "
+              "box.remove_beyond drops it",
               time, view.id[i], place, remoteness,
               hypot(hypot(velocity[0], velocity[1]), velocity[2]));
     free(place);
@@ -79,15 +81,22 @@ static void describe_escaper(const Simulation *sim, size_t i, double remoteness,
 static void check_escapers(Health *health, const Simulation *sim, double least_remoteness)
 {
     const Box *box = &sim->state.box;
-    if (box->periodic[0] + box->periodic[1] + box->periodic[2] == box->dimension)
+    if (box->periodic[0] + box->periodic[1] + box->periodic[2] == box->dimension ||
+        total_count(sim->counts) == 0)
         return;
-    size_t count = sim->state.particles.count, farthest = 0;
-    double *distance = distances_from_the_rest(sim);
+    IndexList present = {0};
+    for (uint32_t i = 0; i < sim->state.particles.count; i++)
+        if (sim->state.particles.type[i] != TYPE_NONE)
+            LIST_APPEND(&present, i);
+    size_t count = present.count, farthest = 0;
+    double *distance = distances_from_the_rest(sim, &present);
     for (size_t i = 0; i < count; i++)
         farthest = distance[i] > distance[farthest] ? i : farthest;
     double median = median_of_all(sim->comm, distance, count);
     double mine = count > 0 && median > 0 ? distance[farthest] / median : 0;
     double remoteness = comm_max(sim->comm, mine);
+    farthest = count > 0 ? present.items[farthest] : 0;
+    LIST_FREE(&present);
     free(distance);
     if (remoteness < least_remoteness)
         return;

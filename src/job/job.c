@@ -14,6 +14,7 @@
 #include "job/restart_params.h"
 #include "job/triggers.h"
 #include "setup/kernel_checks.h"
+#include "setup/simulation.h"
 
 typedef struct {
     MPI_Comm comm;
@@ -45,8 +46,8 @@ static bool check_ranks(const Job *job, Error *error)
 {
     Error on_trial = {0};
     if (!job->options->dry_run)
-        return simulation_check_ranks(job->comm, job->setup.counts, error);
-    if (!simulation_check_ranks(job->comm, job->setup.counts, &on_trial))
+        return setup_check_ranks(job->comm, job->setup.counts, error);
+    if (!setup_check_ranks(job->comm, job->setup.counts, &on_trial))
         log_warning(job->comm, "%s", on_trial.message);
     return true;
 }
@@ -58,12 +59,13 @@ static void log_estimates(const Simulation *sim)
     /* The program, MPI and the buffers for output. */
     const double fixed_bytes = 45e6;
     const Params *params = sim->params;
-    size_t bytes_each = particles_bytes_each(simulation_field_groups(sim)) +
-                        sim->neighborhood.record_floats * sizeof(float) + OTHER_BYTES_EACH +
-                        (params->gravity.self ? GRAVITY_BYTES_EACH : 0);
+    size_t bytes_each = columns_bytes_each(&sim->plan.columns, true) +
+                        sim->plan.longest_record * sizeof(float) + sim->plan.bytes_each +
+                        OTHER_BYTES_EACH;
     double memory = (double)bytes_each * (double)total_count(sim->counts) / comm_size(sim->comm);
     int64_t snapshots = 1 + outputs_snapshots_after(params, params->time.start);
-    double snapshot = snapshot_bytes(params, simulation_quantities(sim), NULL, sim->counts);
+    double snapshot =
+        snapshot_bytes(params, simulation_quantities(sim), &sim->plan.extras, sim->counts);
     double most_share = MIN(params->parallel.memory_imbalance, comm_size(sim->comm));
     log_info(sim->comm, "Memory per rank: about %.4g MB, and up to %.4g MB where steps are uneven",
              (fixed_bytes + memory) / 1e6, (fixed_bytes + memory * most_share) / 1e6);
@@ -168,10 +170,10 @@ static bool take_over_directory(Job *job, Error *error)
 static bool start(Job *job, Error *error)
 {
     ParticleSet set = {0};
-    if (!setup_particles(job->comm, job->params, &job->setup, &set, error))
+    if (!setup_particles(job->comm, job->params, &job->setup, &job->sim->plan, &set, error))
         return false;
     Error starting = {0};
-    if (!simulation_start(job->sim, &set, &starting) &&
+    if (!setup_start(job->sim, &set, &starting) &&
         (starting.status == STATUS_BAD_INPUT ||
          comm_any(job->comm, job->clearance.inventory.holds_results)))
         return error_set(error, STATUS_BAD_INPUT, "%s", starting.message);
@@ -244,14 +246,14 @@ static bool resolve(Job *job, Error *error)
     Restart *restart = &job->restart;
     if (!job->options->restart)
         return setup_resolve(comm, job->params, &job->setup, error) &&
-               simulation_check_params(comm, job->params, error) && enter_directory(job, error) &&
+               setup_check(comm, job->params, error) && enter_directory(job, error) &&
                check_directory(job, error);
     if (!enter_directory(job, error) || !restart_find(comm, &job->claim.directory, restart, error))
         return false;
     bool ok = restart->slot == SLOT_NONE ? setup_resolve(comm, job->params, &job->setup, error)
                                          : restart_resolve(comm, job->params, &restart->checkpoint,
                                                            job->options->force, &job->setup, error);
-    return ok && simulation_check_params(comm, job->params, error) &&
+    return ok && setup_check(comm, job->params, error) &&
            (restart_has_nothing_to_do(restart, job->params) ||
             (check_directory(job, error) && restart_check(restart, job->params, error)));
 }
@@ -269,9 +271,9 @@ bool job_run(MPI_Comm comm, Params *params, const JobOptions *options, Error *er
         log_info(comm, "The run in %s is finished; only a later time.end would continue it",
                  params->output.directory);
     } else if (ok && check_ranks(&job, error)) {
-        job.sim = simulation_create(comm, params, job.setup.counts);
+        job.sim = setup_create(comm, params, job.setup.counts);
         log_plan(job.sim);
-        if (simulation_has_gas(job.sim))
+        if (job.sim->plan.has_gas)
             kernel_check_settings(comm, params);
         if (options->dry_run)
             log_estimates(job.sim);

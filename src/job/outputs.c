@@ -11,6 +11,19 @@
 #include "job/clearance.h"
 #include "job/history_table.h"
 #include "params/write.h"
+#include "physics/sph/settings.h"
+
+static char *statistics_header(const Simulation *sim)
+{
+    MemoryStream text;
+    FILE *out = memory_stream_open(&text);
+    fprintf(out, "time");
+    Statistics columns = statistics_columns(sim);
+    for (size_t k = 0; k < columns.count; k++)
+        fprintf(out, ",%s", columns.items[k].name);
+    LIST_FREE(&columns);
+    return memory_stream_finish(&text);
+}
 
 bool outputs_open(Outputs *outputs, const Simulation *sim, Error *error)
 {
@@ -19,7 +32,7 @@ bool outputs_open(Outputs *outputs, const Simulation *sim, Error *error)
     if (comm_rank(sim->comm) == 0) {
         Directory *directory = outputs->directory;
         char *yaml = params_to_yaml(params);
-        char *totals = statistics_header(params), *phases = timings_header();
+        char *totals = statistics_header(sim), *phases = timings_header(&sim->plan);
         if (directory_write(directory, "used_parameters.yml", yaml, error))
             outputs->statistics = history_table_open(directory, "statistics.csv", totals,
                                                      &written->statistics_rows, error);
@@ -49,7 +62,7 @@ static void write_timings(Outputs *outputs, const Simulation *sim)
         return;
     outputs->written.timings_rows++;
     if (outputs->timings)
-        timings_print_row(outputs->timings, &outputs->unwritten_steps, sim->domain.exchange.size);
+        timings_print_row(outputs->timings, &outputs->unwritten_steps, sim);
     outputs->unwritten_steps = (TimingsRow){0};
 }
 
@@ -69,7 +82,7 @@ void outputs_note_step(Outputs *outputs, const Simulation *sim, double seconds)
 
 static bool write_snapshot(const Simulation *sim, const char *path, PlaceInRun place, Error *error)
 {
-    SnapshotInfo info = {sim->header, sim->params, sim->hydro.kernel.swift_gamma, place};
+    SnapshotInfo info = {sim->header, sim->params, kernel_create(sim->params).swift_gamma, place};
     info.header.time = simulation_time(sim);
     ParticleView view = simulation_view(sim);
     return snapshot_write(sim->comm, path, &info, &view, error);
@@ -121,13 +134,12 @@ static bool write_next_snapshot(Outputs *outputs, const Simulation *sim, Error *
     return ok;
 }
 
-static void write_statistics(const Statistics *statistics, Outputs *outputs, Simulation *sim)
+static void print_statistics(FILE *stream, double time, const Statistics *statistics)
 {
-    bool diagnose = sim->params->output.kernel_diagnostics;
-    KernelStatistics kernel = diagnose ? kernel_statistics_measure(sim) : (KernelStatistics){0};
-    outputs->warned_of_kernel = outputs->warned_of_kernel || kernel_statistics_warn(sim, &kernel);
-    if (outputs->statistics)
-        statistics_print_row(outputs->statistics, statistics, diagnose ? &kernel : NULL);
+    fprintf(stream, "%.15g", time);
+    for (size_t k = 0; k < statistics->count; k++)
+        fprintf(stream, ",%.17g", statistics->items[k].value);
+    fputc('\n', stream);
 }
 
 bool outputs_write(Outputs *outputs, Simulation *sim, Error *error)
@@ -137,21 +149,20 @@ bool outputs_write(Outputs *outputs, Simulation *sim, Error *error)
         simulation_is_at_output(sim) && simulation_time(sim) >= outputs->next_snapshot_time;
     double since = simulation_time(sim) - outputs->written.statistics_time;
     /* A row waits up to one more interval for a step that makes it cheap. */
-    since /= statistics_need_potentials(sim) ? 2 : 1;
+    since /= sim->plan.measures_all && !simulation_updated_all(sim) ? 2 : 1;
     /* The slack keeps a row that only rounding would skip. */
     if (!snapshot && since < sim->params->output.statistics_interval * (1 - 1e-9))
         return true;
     Statistics statistics = statistics_measure(sim);
     if (outputs->written.snapshots == 0)
         outputs->written.identity = run_identity(sim->params, &statistics);
-    outputs->written.statistics_time = statistics.time;
+    outputs->written.statistics_time = simulation_time(sim);
     outputs->written.statistics_rows++;
-    write_statistics(&statistics, outputs, sim);
+    if (outputs->statistics)
+        print_statistics(outputs->statistics, simulation_time(sim), &statistics);
+    LIST_FREE(&statistics);
     flush_tables(outputs, false, error);
-    bool ok =
-        error_agree(sim->comm, error) && (!snapshot || write_next_snapshot(outputs, sim, error));
-    diagnostics_free(&sim->diagnostics);
-    return ok;
+    return error_agree(sim->comm, error) && (!snapshot || write_next_snapshot(outputs, sim, error));
 }
 
 bool outputs_close(Outputs *outputs, const Simulation *sim, Error *error)

@@ -19,7 +19,6 @@ typedef struct {
     OutputCounts written;
     TimingsRow unwritten_steps;
     double next_snapshot_time;
-    bool warned_of_kernel;
 } Outputs;
 
 /* Collective. Records the parameters, and opens the tables after the rows that `written` counts;

@@ -25,7 +25,9 @@ static uint64_t hash_in(uint64_t hash, const void *data, size_t size)
 
 uint64_t run_identity(const Params *params, const Statistics *first)
 {
-    uint64_t hash = hash_in(UINT64_C(0xcbf29ce484222325), first, sizeof *first);
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (size_t k = 0; k < first->count; k++)
+        hash = hash_in(hash, &first->items[k].value, sizeof(double));
     FOR_EACH_ROW (row, &parameter_table) {
         bool counts = is_physics(row) || strstr(row->key, "output.snapshot_");
         char *text = counts ? params_value_text(params, row) : NULL;

@@ -8,6 +8,7 @@
 #include "params/read.h"
 #include "params/row.h"
 #include "params/write.h"
+#include "physics/sph/settings.h"
 
 char *restart_given_keys(const Params *params)
 {
@@ -26,14 +27,6 @@ static bool is_among(const char *keys, const ParamRow *row)
     bool found = strstr(keys, word) != NULL;
     free(word);
     return found;
-}
-
-/* Whether the key says what the particles are, or what their saved numbers mean. */
-static bool is_fixed_at_restart(const ParamRow *row)
-{
-    static const char pattern[] = "@(initial_conditions.*|units.*|box.*|time.start|kernel.dim|"
-                                  "hydro.scheme|output.kernel_diagnostics)";
-    return !row->may_change && fnmatch(pattern, row->key, FNM_EXTMATCH) == 0;
 }
 
 typedef struct {
@@ -59,13 +52,13 @@ static bool has_changed(const Comparison *comparison, const ParamRow *row)
 /* Only an ideal gas keeps its internal energies up to date. */
 static bool lacks_saved_numbers(const Comparison *comparison, const ParamRow *row)
 {
-    return row == row_named("eos.type") && comparison->params->eos.type == EOS_IDEAL;
+    return row == row_named("eos.type") && eos_settings(comparison->params)->type == EOS_IDEAL;
 }
 
 static void report_change(const Comparison *comparison, const ParamRow *row)
 {
     char *now = value_of(comparison->params, row), *then = value_of(&comparison->saved, row);
-    bool is_fixed = is_fixed_at_restart(row) || lacks_saved_numbers(comparison, row);
+    bool is_fixed = row->is_fixed || lacks_saved_numbers(comparison, row);
     *comparison->is_altered |=
         problem_key_is_physical(row->key) || row == row_named("gravity.constant");
     if (comparison->force && !is_fixed)
@@ -86,7 +79,7 @@ static void suggest_fixed_values(const Comparison *comparison)
     FOR_EACH_ROW (row, &parameter_table) {
         char *text = params_value_text(&comparison->saved, row);
         bool deleted = row->fallback && is_among(comparison->given_then, row);
-        if (text && is_fixed_at_restart(row) && !deleted)
+        if (text && row->is_fixed && !deleted)
             params_suggest(comparison->params, row->key, "%s", text);
         free(text);
     }
@@ -103,7 +96,8 @@ static SetHeader saved_source(const Comparison *comparison)
                        source.gravitational_constant);
     if (!is_among(comparison->given_then, row_named("eos.clamp_negative_pressure")))
         params_suggest(comparison->params, "eos.clamp_negative_pressure",
-                       comparison->saved.eos.clamp_negative_pressure ? "true" : "false");
+                       eos_settings(&comparison->saved)->clamp_negative_pressure ? "true"
+                                                                                 : "false");
     if (is_among(comparison->given_then, row_named("eos.gamma")))
         source.adiabatic_index = 0;
     return source;
@@ -175,7 +169,8 @@ static void settle_default(const Comparison *comparison, const ParamRow *row)
 {
     if (follows_a_change(comparison, row))
         report_change(comparison, row);
-    else if (row == row_named("kernel.neighbors") && isnan(comparison->saved.kernel.neighbors))
+    else if (row == row_named("kernel.neighbors") &&
+             isnan(kernel_settings(&comparison->saved)->neighbors))
         params_override(comparison->params, "kernel.neighbors=null", comparison->error);
     else
         adopt_saved_value(comparison, row);
@@ -218,13 +213,13 @@ bool restart_resolve(MPI_Comm comm, Params *params, const Checkpoint *checkpoint
                            strlen(checkpoint->parameters), "the checkpoint's parameters", error);
     if (ok) {
         /* A checkpoint that lacks the key is from a release whose walls bore none. */
-        if (boundaries_include(&comparison.saved, WALL_REFLECTING))
+        if (boundaries_include(&comparison.saved, 1U << WALL_REFLECTING))
             params_suggest(&comparison.saved, "box.wall_pressure", "false");
         warn_of_other_file(&comparison);
         keep_saved_units(&comparison);
         suggest_fixed_values(&comparison);
         *setup = (Setup){.source = saved_source(&comparison)};
-        memcpy(setup->counts, checkpoint->counts, sizeof setup->counts);
+        memcpy(setup->counts, checkpoint->history.first_counts, sizeof setup->counts);
         ok = setup_resolve_again(comm, params, setup, error) && compare(&comparison);
     }
     params_free(&comparison.saved);

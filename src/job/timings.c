@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include "base/log.h"
+#include "engine/kick.h"
 
 /* The least n such that the steps of 2^-n epochs end now; all shorter ones do too. */
 static int time_bin(const Simulation *sim)
@@ -45,53 +46,59 @@ bool timings_row_ends_at(int64_t step)
     return step % (power_of_two / ROWS_PER_DOUBLING) == 0;
 }
 
-char *timings_header(void)
+char *timings_header(const Plan *plan)
 {
     MemoryStream text;
     FILE *out = memory_stream_open(&text);
     fprintf(out, "step,time,active,seconds");
-    for (int phase = 0; phase < PHASE_COUNT; phase++)
-        fprintf(out, ",%s_seconds", phase_names[phase]);
+    for (size_t phase = 0; phase < plan->timers.count; phase++)
+        fprintf(out, ",%s_seconds", plan->timers.items[phase]);
     fprintf(
         out,
-        ",imbalance,time_bin,pairs,busiest_rank_pairs,halo_particles,messages,bytes,collectives,"
-        "gravity_interactions");
+        ",imbalance,time_bin,pairs,busiest_rank_pairs,halo_particles,messages,bytes,collectives");
+    for (size_t k = 0; k < plan->counters.count; k++)
+        fprintf(out, ",%s", plan->counters.items[k]);
     return memory_stream_finish(&text);
 }
 
-void timings_print_row(FILE *stream, const TimingsRow *row, int ranks)
+void timings_print_row(FILE *stream, const TimingsRow *row, const Simulation *sim)
 {
+    const Plan *plan = &sim->plan;
+    int ranks = sim->domain.exchange.size;
     const StepReport *report = &row->total;
     fprintf(stream, "%" PRId64 ",%.15g,%.0f,%.4g", row->last_step, row->last_time,
             report->sum.active, row->seconds);
-    for (int phase = 0; phase < PHASE_COUNT; phase++)
+    for (size_t phase = 0; phase < plan->timers.count; phase++)
         fprintf(stream, ",%.4g", report->sum.seconds[phase] / ranks);
-    fprintf(stream, ",%.4g,%d,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f\n", imbalance(report, ranks),
+    fprintf(stream, ",%.4g,%d,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f", imbalance(report, ranks),
             row->deepest_bin, report->sum.pairs, report->most.pairs, report->sum.halo_particles,
-            report->sum.messages, report->sum.bytes, report->most.collectives,
-            report->sum.interactions);
+            report->sum.messages, report->sum.bytes, report->most.collectives);
+    for (size_t k = 0; k < plan->counters.count; k++)
+        fprintf(stream, ",%.0f", report->sum.counters[k]);
+    fputc('\n', stream);
 }
 
 void timings_log_summary(const Timings *timings, const Simulation *sim)
 {
+    const Plan *plan = &sim->plan;
     const TimingsRow *all = &timings->all;
     if (all->steps == 0)
         return;
     const StepReport *total = &all->total;
     int ranks = sim->domain.exchange.size;
-    double particles = (double)sim->domain.total;
+    double particles = (double)MAX(total_count(sim->history.first_counts), sim->domain.total);
     log_info(sim->comm,
              "%" PRId64 " step%s in %.4g s: %.4g updates per second and core, %.4g%% active on "
              "average, imbalance %.4g",
              all->steps, all->steps == 1 ? "" : "s", all->seconds,
              total->sum.active / all->seconds / ranks / omp_get_max_threads(),
              100 * total->sum.active / (double)all->steps / particles, imbalance(total, ranks));
-    if (sim->neighborhood.verlet.settings.enabled)
+    if (sim->params->neighbor_search.type == SEARCH_LINKED_LIST)
         log_info(sim->comm, "The Verlet lists were rebuilt %.0f times", total->most.list_builds);
     log_info(sim->comm, "  phase      seconds");
-    for (int phase = 0; phase < PHASE_COUNT; phase++)
+    for (size_t phase = 0; phase < plan->timers.count; phase++)
         if (total->sum.seconds[phase] > 0)
-            log_info(sim->comm, "  %-10s %.4g", phase_names[phase],
+            log_info(sim->comm, "  %-10s %.4g", plan->timers.items[phase],
                      total->sum.seconds[phase] / ranks);
     if (stepping_is_global(sim->params))
         return;

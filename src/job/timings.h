@@ -33,8 +33,8 @@ void timings_add(Timings *timings, const Simulation *sim, double seconds);
 bool timings_row_ends_at(int64_t step);
 
 /* The caller frees it. */
-char *timings_header(void);
-void timings_print_row(FILE *stream, const TimingsRow *row, int ranks);
+char *timings_header(const Plan *plan);
+void timings_print_row(FILE *stream, const TimingsRow *row, const Simulation *sim);
 
 void timings_log_summary(const Timings *timings, const Simulation *sim);
 

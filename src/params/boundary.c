@@ -13,6 +13,9 @@ static const WallKind walls_of[][WALL_SIDES] = {
     [BOUNDARY_NO_SLIP] = {WALL_NO_SLIP, WALL_NO_SLIP},
     [BOUNDARY_NO_SLIP_LOW] = {WALL_NO_SLIP, WALL_NONE},
     [BOUNDARY_NO_SLIP_HIGH] = {WALL_NONE, WALL_NO_SLIP},
+    [BOUNDARY_OUTFLOW] = {WALL_OUTFLOW, WALL_OUTFLOW},
+    [BOUNDARY_OUTFLOW_LOW] = {WALL_OUTFLOW, WALL_NONE},
+    [BOUNDARY_OUTFLOW_HIGH] = {WALL_NONE, WALL_OUTFLOW},
 };
 
 WallKind boundary_wall(Boundary boundary, int side)
@@ -33,27 +36,11 @@ const char *boundary_name(Boundary boundary)
     return row_named("box.boundaries")->choices[boundary];
 }
 
-bool boundary_is_solid(const Params *params, int axis, int side)
+bool boundaries_include(const Params *params, unsigned kinds)
 {
-    WallKind kind = boundary_wall(params->box.boundaries[axis], side);
-    return kind == WALL_REFLECTING ? params->box.wall_pressure : kind != WALL_NONE;
-}
-
-bool boundaries_enclose(const Params *params, int axes)
-{
-    for (int axis = 0; axis < axes; axis++)
+    for (int axis = 0; axis < params->dimension; axis++)
         for (int side = 0; side < WALL_SIDES; side++)
-            if (params->box.boundaries[axis] != BOUNDARY_PERIODIC &&
-                !boundary_is_solid(params, axis, side))
-                return false;
-    return true;
-}
-
-bool boundaries_include(const Params *params, WallKind kind)
-{
-    for (int axis = 0; axis < params->kernel.dim; axis++)
-        for (int side = 0; side < WALL_SIDES; side++)
-            if (boundary_wall(params->box.boundaries[axis], side) == kind)
+            if (kinds >> boundary_wall(params->box.boundaries[axis], side) & 1)
                 return true;
     return false;
 }

@@ -2,32 +2,8 @@
 
 #include "base/memory.h"
 
-#define KEY(member, kind) .key = #member, .offset = offsetof(Params, member), .type = PARAM_##kind
-#define EXTERNAL_KEY(member, kind)                                                                 \
-    .key = #member, .offset = offsetof(ExternalField, member), .type = PARAM_##kind
-#define REGION_KEY(member, kind)                                                                   \
-    .key = #member, .offset = offsetof(Region, member), .type = PARAM_##kind
-#define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
-#define KERNEL_FAMILIES                                                                            \
-    "cubic_spline", "quintic_spline", "wendland_c2", "wendland_c4", "wendland_c6", "gaussian",     \
-        "poly6", "spiky"
-#define POSITIVE .range = "(0, inf)"
-#define NOT_NEGATIVE .range = "[0, inf)"
-
-static const ParamRow external_rows[] = {
-    {EXTERNAL_KEY(type, CHOICE), CHOICES("uniform", "point_mass", "plummer", "hernquist", "nfw"),
-     .help = "The shape of the field."},
-    {EXTERNAL_KEY(acceleration, REAL), .count = 3, .derived = "none",
-     .help = "The acceleration of a uniform field, as [x, y, z]."},
-    {EXTERNAL_KEY(mass, REAL), POSITIVE, .derived = "none",
-     .help = "The total mass; for nfw, 4 pi rho_0 radius^3."},
-    {EXTERNAL_KEY(radius, REAL), POSITIVE, .derived = "none",
-     .help = "The scale radius of plummer, hernquist and nfw."},
-    {EXTERNAL_KEY(center, REAL), .count = 3, .fallback = "0", .help = "Where the mass is."},
-};
-
-static const ParamTable external_table = {external_rows, COUNT_OF(external_rows),
-                                          sizeof(ExternalField)};
+#define KEY(member, kind) PARAM_ROW(Params, #member, member, kind)
+#define REGION_KEY(member, kind) PARAM_ROW(Region, #member, member, kind)
 
 static const ParamRow region_rows[] = {
     {REGION_KEY(shape, CHOICE), CHOICES("box", "sphere"), .help = "In 2D a sphere is a disk."},
@@ -42,53 +18,51 @@ static const ParamRow region_rows[] = {
 
 static const ParamTable region_table = {region_rows, COUNT_OF(region_rows), sizeof(Region)};
 
-static const ParamRow rows[] = {
+/* The keys of the modules come between these rows and the next. */
+static const ParamRow first_rows[] = {
     {KEY(initial_conditions.file, PATH), .derived = "none", .may_change = true,
      .excludes = "initial_conditions.problem", .help = "The file that holds the particles."},
-    {KEY(initial_conditions.problem, TEXT), .derived = "none",
+    {KEY(initial_conditions.problem, TEXT), .derived = "none", .is_fixed = true,
      .help = "A built-in problem, in place of a file. It brings its own defaults."},
     {KEY(initial_conditions.resolution, INTEGER), .range = "[1, 1e9]", .derived = "the problem's",
-     .help = "Particles per unit length of a built-in problem."},
-    {KEY(initial_conditions.seed, INTEGER), NOT_NEGATIVE, .fallback = "1",
+     .is_fixed = true, .help = "Particles per unit length of a built-in problem."},
+    {KEY(initial_conditions.seed, INTEGER), NOT_NEGATIVE, .fallback = "1", .is_fixed = true,
      .help = "Selects the random numbers of a built-in problem."},
     {KEY(initial_conditions.profile, PATH), .derived = "none", .may_change = true,
      .help = "For the problem sphere: a table of its density against the radius."},
     {KEY(initial_conditions.relaxation_tolerance, REAL), .range = "[1e-4, 1]", .derived = "0.003",
+     .is_fixed = true,
      .help = "For glass and sphere: the rms of |a| h / c^2 below which the gas counts as quiet."},
-    {KEY(initial_conditions.temperature, REAL), POSITIVE, .derived = "none",
+    {KEY(initial_conditions.temperature, REAL), POSITIVE, .derived = "none", .is_fixed = true,
      .help = "In kelvin, for gas whose internal energy is zero or absent."},
-    {KEY(initial_conditions.take_as_static, FLAG), .fallback = "false",
+    {KEY(initial_conditions.take_as_static, FLAG), .fallback = "false", .is_fixed = true,
      .help = "Run a cosmological file as it stands, from time 0 and without expansion."},
     {KEY(initial_conditions.regions, RECORD), .count = PARAM_ANY_COUNT, .record = &region_table,
-     .derived = "none", .help = "What the problem 'regions' fills with liquid: one or a list."},
-
+     .derived = "none", .is_fixed = true,
+     .help = "What the problem 'regions' fills with liquid: one or a list."},
     {KEY(units.length, UNIT), .unit = UNIT_LENGTH, POSITIVE, .derived = "the file's, or cm",
+     .is_fixed = true,
      .help = "The unit of length: a name such as kpc, or a number of centimeters."},
     {KEY(units.mass, UNIT), .unit = UNIT_MASS, POSITIVE, .derived = "the file's, or g",
-     .help = "The unit of mass: a name such as 1e10 Msun, or a number of grams."},
+     .is_fixed = true, .help = "The unit of mass: a name such as 1e10 Msun, or a number of grams."},
     {KEY(units.velocity, UNIT), .unit = UNIT_VELOCITY, POSITIVE, .derived = "the file's, or cm/s",
-     .excludes = "units.time", .help = "The unit of speed: a name such as km/s, or cm/s."},
+     .excludes = "units.time", .is_fixed = true,
+     .help = "The unit of speed: a name such as km/s, or cm/s."},
     {KEY(units.time, UNIT), .unit = UNIT_TIME, POSITIVE, .derived = "length / velocity",
-     .help = "The unit of time: a name such as Myr, or a number of seconds."},
-
+     .is_fixed = true, .help = "The unit of time: a name such as Myr, or a number of seconds."},
     {KEY(box.boundaries, CHOICE), .count = 3,
      CHOICES("periodic", "open", "reflecting", "reflecting_low", "reflecting_high", "free_slip",
-             "free_slip_low", "free_slip_high", "no_slip", "no_slip_low", "no_slip_high"),
-     .derived = "the file's; else periodic if particles fill its box",
-     .help = "For all axes, or one per axis. Walls stand at 0 (low), box.size (high) or both."},
-    {KEY(box.size, REAL), .count = 3, POSITIVE, .derived = "the file's BoxSize",
+             "free_slip_low", "free_slip_high", "no_slip", "no_slip_low", "no_slip_high", "outflow",
+             "outflow_low", "outflow_high"),
+     .derived = "the file's; else periodic if particles fill its box", .is_fixed = true,
+     .help = "For all axes, or one per axis. Faces stand at 0 (low), box.size (high) or both."},
+    {KEY(box.size, REAL), .count = 3, POSITIVE, .derived = "the file's BoxSize", .is_fixed = true,
      .help = "One length or one per axis. A periodic axis runs from 0 to its size."},
-    {KEY(box.restitution, REAL), .range = "[0, 1]", .fallback = "1",
-     .help = "The share of its speed across a wall that a particle keeps when it bounces."},
-    {KEY(box.wall_pressure, FLAG), .derived = "true; false for a liquid with a restitution below 1",
-     .help = "Whether reflecting walls bear pressure, or only turn back the particles that cross."},
-
-    {KEY(time.start, REAL), .derived = "the file's Time", .help = "When the run starts."},
+    {KEY(time.start, REAL), .derived = "the file's Time", .is_fixed = true,
+     .help = "When the run starts."},
     {KEY(time.end, REAL), .may_change = true, .help = "When the run ends."},
     {KEY(time.stepping, CHOICE), CHOICES("individual", "global"), .fallback = "individual",
      .help = "A power-of-two step for each particle, or the shortest step for all."},
-    {KEY(time.courant, REAL), .range = "(0, 1]", .fallback = "0.25",
-     .help = "C in dt = C H / v_signal, with H the support radius and v_signal near 2 c."},
     {KEY(time.force_factor, REAL), .range = "(0, 1]", .fallback = "0.1",
      .help = "C in dt = C sqrt(H / |a|), for gas."},
     {KEY(time.limiter_ratio, INTEGER), .range = "[1, 1024]", .fallback = "4",
@@ -96,33 +70,11 @@ static const ParamRow rows[] = {
     {KEY(time.max_step, REAL), POSITIVE, .derived = "none", .help = "The longest step."},
     {KEY(time.fixed_step, REAL), POSITIVE, .derived = "none",
      .help = "One step for all particles, in place of the criteria. Outputs shorten it."},
+    {PARAM_ROW(Params, "kernel.dim", dimension, INTEGER), .range = "[1, 3]",
+     .derived = "the file's, or 3", .is_fixed = true, .help = "The number of dimensions."},
+};
 
-    {KEY(kernel.family, CHOICE), CHOICES(KERNEL_FAMILIES), .fallback = "cubic_spline",
-     .help = "The smoothing kernel."},
-    {KEY(kernel.gradient_family, CHOICE), CHOICES("same", KERNEL_FAMILIES), .fallback = "same",
-     .help = "For the pressure gradient, with the same support. With poly6, spiky unless given."},
-    {KEY(kernel.q_c, REAL), .range = "[1, 6]", .derived = "3",
-     .help = "Where the Gaussian is cut, in units of h."},
-    {KEY(kernel.dim, INTEGER), .range = "[1, 3]", .derived = "the file's, or 3",
-     .help = "The number of dimensions."},
-    {KEY(kernel.neighbors, REAL), .range = "[2, 10000]", .derived = "the kernel's (48 in 3D)",
-     .excludes = "kernel.eta kernel.h", .help = "The weighted neighbor number that sets each h."},
-    {KEY(kernel.eta, REAL), .range = "[0.5, 10]", .derived = "none", .excludes = "kernel.h",
-     .help = "Sets h = eta (m / rho)^(1/d), in place of a neighbor number."},
-    {KEY(kernel.h, REAL), POSITIVE, .derived = "none",
-     .help = "One fixed h for all particles. The cubic spline reaches to 2 h."},
-    {KEY(kernel.max_h, REAL), POSITIVE, .derived = "what the box allows",
-     .help = "A cap on h, for particles that are alone."},
-    {KEY(kernel.tolerance, REAL), .range = "[1e-5, 0.1]", .fallback = "1e-3",
-     .help = "The relative error of the neighbor number at which h has converged."},
-    {KEY(kernel.sigma_d, REAL), POSITIVE, .derived = "none",
-     .help = "The kernel's normalization as you know it. It is checked, never used."},
-    {KEY(kernel.w_form, TEXT), .derived = "none",
-     .help = "The kernel's formula as you know it, such as exp(-q^2). It is checked, never used."},
-
-    {KEY(normalization.mode, CHOICE), CHOICES("none", "shepard", "normalized_gradient"),
-     .fallback = "none", .help = "Corrects the kernel where its sum over the neighbors is not 1."},
-
+static const ParamRow last_rows[] = {
     {KEY(neighbor_search.type, CHOICE), CHOICES("tree", "linked_list"), .fallback = "tree",
      .help = "How neighbors are found."},
     {KEY(neighbor_search.cell_size, REAL), POSITIVE, .derived = "the radius of the Verlet list",
@@ -133,85 +85,6 @@ static const ParamRow rows[] = {
      .help = "The radius of the linked list's Verlet list."},
     {KEY(neighbor_search.rebuild_displacement, REAL), POSITIVE, .derived = "(verlet_skin - H) / 2",
      .help = "How far a particle may move before the Verlet list is rebuilt."},
-
-    {KEY(expected.neighbors_3d, REAL), POSITIVE, .derived = "none",
-     .help = "The neighbor number that you expect of these settings in 3D. It is checked."},
-    {KEY(expected.tail_mass, REAL), NOT_NEGATIVE, .derived = "none",
-     .help = "The share of the mass that you expect the kernel's cut to lose. It is checked."},
-
-    {KEY(hydro.scheme, CHOICE), CHOICES("classic", "modern", "liquid"), .fallback = "modern",
-     .help = "The form of the SPH equations. A key that is for classic makes that the default."},
-    {KEY(hydro.viscosity, CHOICE), CHOICES("reconstructed", "signal_velocity", "monaghan_gingold"),
-     .fallback = "reconstructed",
-     .help = "For classic and liquid: the form of the artificial viscosity."},
-    {KEY(hydro.alpha, REAL), .range = "[0, 100]", .fallback = "1",
-     .help = "The strength of the viscosity's linear term."},
-    {KEY(hydro.beta, REAL), .range = "[0, 400]", .derived = "4 alpha; less for the other schemes",
-     .help = "The strength of the viscosity's quadratic term."},
-    {KEY(hydro.damping, REAL), .range = "[0, 1]", .derived = "0.5",
-     .help = "For modern: the strength of the viscosity that always acts on particle noise."},
-    {KEY(hydro.conduction, REAL), .range = "[0, 1]", .derived = "0.15",
-     .help = "For modern: the strength of the artificial conduction."},
-    {KEY(hydro.balsara, FLAG), .fallback = "true",
-     .help = "For classic: turn the viscosity down in shear."},
-    {KEY(hydro.grad_h, FLAG), .fallback = "true",
-     .help = "For classic and liquid: the Springel-Hernquist correction for varying h."},
-
-    {KEY(liquid.density, CHOICE), CHOICES("continuity", "summation"), .fallback = "continuity",
-     .help = "Integrate the density in time, or sum it over the neighbors."},
-    {KEY(liquid.pressure_form, CHOICE), CHOICES("monaghan", "muller"), .fallback = "monaghan",
-     .help = "P_i / rho_i^2 + P_j / rho_j^2, or (P_i + P_j) / (2 rho_i rho_j), half as strong."},
-    {KEY(liquid.viscosity, REAL), NOT_NEGATIVE, .fallback = "0",
-     .help = "The dynamic viscosity mu."},
-    {KEY(liquid.viscous_sound_speed, REAL), POSITIVE, .derived = "the liquid's own",
-     .help = "A fixed sound speed for the artificial viscosity."},
-    {KEY(liquid.surface_tension, REAL), NOT_NEGATIVE, .fallback = "0",
-     .help = "sigma, the energy of a unit of free surface."},
-    {KEY(liquid.delta, REAL), .range = "[0, 0.5]", .derived = "0.1 with the continuity equation",
-     .help = "The strength of delta-SPH, which diffuses noise out of the density."},
-    {KEY(liquid.xsph, REAL), .range = "[0, 1]", .fallback = "0",
-     .help = "epsilon of XSPH: how much a particle moves with its neighbors."},
-    {KEY(liquid.artificial_pressure, REAL), .range = "[0, 1]", .fallback = "0",
-     .help = "A repulsion against clumping under negative pressure; 0.2 is usual."},
-
-    {KEY(eos.type, CHOICE),
-     CHOICES("ideal", "isothermal", "polytropic", "barotropic", "tait", "linear"),
-     .fallback = "ideal", .help = "The equation of state."},
-    {KEY(eos.gamma, REAL), .range = "(1, 10]", .fallback = "5/3",
-     .help = "The adiabatic index. For tait, the exponent, which is 7 unless given."},
-    {KEY(eos.mean_molecular_weight, REAL), POSITIVE, .fallback = "1",
-     .help = "In proton masses; relates temperature and internal energy."},
-    {KEY(eos.temperature_floor, REAL), NOT_NEGATIVE, .fallback = "0",
-     .help = "In kelvin. Gas never gets colder."},
-    {KEY(eos.sound_speed, REAL), POSITIVE, .derived = "none", .excludes = "eos.stiffness",
-     .help = "Of isothermal gas, of barotropic gas below its first break, or of a liquid at rest."},
-    {KEY(eos.polytropic_constant, REAL), POSITIVE, .derived = "none",
-     .help = "K in the polytropic P = K rho^gamma."},
-    {KEY(eos.break_densities, REAL), .count = PARAM_ANY_COUNT, POSITIVE, .derived = "none",
-     .help = "Up to 8 ascending densities at which barotropic gas changes its exponent."},
-    {KEY(eos.exponents, REAL), .count = PARAM_ANY_COUNT, .range = "(0, 10]", .derived = "none",
-     .help = "d ln P / d ln rho above each break. Below the first it is 1."},
-    {KEY(eos.rest_density, REAL), POSITIVE, .derived = "none",
-     .help = "rho_0, at which a liquid (tait, linear) has no pressure."},
-    {KEY(eos.stiffness, REAL), POSITIVE, .derived = "from eos.sound_speed",
-     .help = "K in tait's P = K ((rho / rho_0)^gamma - 1), or k in linear's P = k (rho - rho_0)."},
-    {KEY(eos.clamp_negative_pressure, FLAG), .fallback = "false",
-     .help = "No tension in a liquid. True unless given if a summed density has a free surface."},
-
-    {KEY(gravity.self, FLAG), .fallback = "false", .help = "Let the particles attract each other."},
-    {KEY(gravity.constant, REAL), POSITIVE, .derived = "G in the run's units",
-     .help = "The gravitational constant."},
-    {KEY(gravity.softening, REAL), .count = PARTICLE_TYPES, POSITIVE, .derived = "none",
-     .help = "The Plummer-equivalent length: one value, or a list with one per particle type."},
-    {KEY(gravity.adaptive_softening, FLAG), .fallback = "false",
-     .help = "Soften gas over its own support radius, with the terms that keep the energy."},
-    {KEY(gravity.tolerance, REAL), .range = "[1e-9, 0.1]", .fallback = "1e-3",
-     .help = "A tree node's largest estimated error, relative to the acceleration."},
-    {KEY(gravity.step_accuracy, REAL), .range = "(0, 1]", .fallback = "0.025",
-     .help = "eta in dt = sqrt(2 eta softening / |a|); it also scales the steps of orbits."},
-    {KEY(gravity.external, RECORD), .count = PARAM_ANY_COUNT, .record = &external_table,
-     .derived = "none", .help = "Fixed fields that act on all particles: one mapping or a list."},
-
     {KEY(output.directory, PATH), .fallback = "out", .may_change = true,
      .help = "Where the run writes."},
     {KEY(output.snapshot_interval, REAL), POSITIVE, .derived = "none", .may_change = true,
@@ -223,21 +96,17 @@ static const ParamRow rows[] = {
      .may_change = true, .help = "The least time between rows of statistics.csv, snapshots aside."},
     {KEY(output.fields, TEXT), .count = PARAM_ANY_COUNT, .derived = "the usual ones",
      .may_change = true, .help = "The datasets of a snapshot, by name, or all."},
-    {KEY(output.kernel_diagnostics, FLAG), .fallback = "false",
-     .help = "Add the partition of unity, neighbor counts and momentum drift to the outputs."},
     {KEY(output.precision, CHOICE), CHOICES("mixed", "single", "double"), .fallback = "mixed",
      .may_change = true,
      .help = "Of snapshots. mixed: coordinates and velocities double, the rest single."},
     {KEY(output.compression, INTEGER), .range = "[0, 9]", .fallback = "0", .may_change = true,
      .help = "The gzip level of snapshots."},
-
     {KEY(checkpoint.interval_seconds, REAL), NOT_NEGATIVE, .fallback = "3600", .may_change = true,
      .help = "The wall time between checkpoints; 0 writes one after every step."},
     {KEY(checkpoint.wall_limit_seconds, REAL), POSITIVE, .derived = "the Slurm job's, or none",
      .may_change = true, .help = "Write a checkpoint and stop before this much wall time is up."},
     {KEY(checkpoint.margin_seconds, REAL), NOT_NEGATIVE, .derived = "from the last write's time",
      .may_change = true, .help = "How long before the wall limit the run stops."},
-
     {KEY(parallel.instruction_set, CHOICE), CHOICES("auto", "avx512", "avx2", "portable"),
      .fallback = "auto", .may_change = true,
      .help = "The vector instructions of the pair loops. All give the same bits."},
@@ -247,4 +116,46 @@ static const ParamRow rows[] = {
      .may_change = true, .help = "Longer MPI messages are split."},
 };
 
-const ParamTable parameter_table = {rows, COUNT_OF(rows), sizeof(Params)};
+ParamTable parameter_table = {.item_size = sizeof(Params)};
+
+/* Where the settings of a module begin in Params. */
+typedef struct {
+    const ParamTable *keys;
+    size_t offset;
+} SettingsPlace;
+
+static LIST_OF(SettingsPlace) places;
+static LIST_OF(ParamRow) all_rows;
+
+static void append_rows(const ParamRow *rows, size_t count, size_t offset)
+{
+    for (size_t k = 0; k < count; k++) {
+        LIST_APPEND(&all_rows, rows[k]);
+        all_rows.items[all_rows.count - 1].offset += offset;
+    }
+}
+
+void params_register(const ParamTable *const *tables, size_t count)
+{
+    append_rows(first_rows, COUNT_OF(first_rows), 0);
+    size_t used = 0;
+    for (size_t k = 0; k < count; k++) {
+        size_t offset = offsetof(Params, of_modules) + used;
+        used += (tables[k]->item_size / sizeof(max_align_t) + 1) * sizeof(max_align_t);
+        if (used > MODULE_SETTINGS_BYTES)
+            error_abort("internal error: the modules' settings exceed MODULE_SETTINGS_BYTES");
+        LIST_APPEND(&places, (SettingsPlace){tables[k], offset});
+        append_rows(tables[k]->rows, tables[k]->count, offset);
+    }
+    append_rows(last_rows, COUNT_OF(last_rows), 0);
+    parameter_table.rows = all_rows.items;
+    parameter_table.count = all_rows.count;
+}
+
+void *params_settings(const Params *params, const ParamTable *keys)
+{
+    for (size_t k = 0; k < places.count; k++)
+        if (places.items[k].keys == keys)
+            return (char *)params + places.items[k].offset;
+    error_abort("internal error: the module of %s is not registered", keys->rows->key);
+}

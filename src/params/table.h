@@ -44,9 +44,25 @@ struct ParamRow {
     const char *list_goes_to; /* the key that takes the value if it is a list */
     const char *excludes;     /* keys, separated by spaces, that cannot be given with this one */
     bool may_change;          /* a restart may give another value */
+    bool is_fixed; /* not even a forced restart may: it says what the saved numbers mean */
     const char *help;
 };
 
-extern const ParamTable parameter_table;
+/* The parts of a row. `kind` is a ParamType without its prefix. */
+#define PARAM_ROW(Struct, name, member, kind)                                                      \
+    .key = (name), .offset = offsetof(Struct, member), .type = PARAM_##kind
+#define CHOICES(...) .choices = ((const char *const[]){__VA_ARGS__, NULL})
+#define POSITIVE .range = "(0, inf)"
+#define NOT_NEGATIVE .range = "[0, inf)"
+
+/* Every key, once params_register has put them together. */
+extern ParamTable parameter_table;
+
+/* Once, before any Params exist. Each of `tables` describes the settings of one module. */
+void params_register(const ParamTable *const *tables, size_t count);
+
+/* The struct that the registered table `keys` describes. As with strchr, it may be changed if
+ * `params` may. */
+void *params_settings(const Params *params, const ParamTable *keys);
 
 #endif

@@ -7,9 +7,10 @@
 #ifndef ASPHODEL_PARTICLES_BOX_H
 #define ASPHODEL_PARTICLES_BOX_H
 
-#include "base/comm.h"
 #include "particles/particles.h"
-#include "particles/quantity.h"
+
+/* An open axis starts with a range of this many extents. */
+enum { RANGE_IN_EXTENTS = 8 };
 
 /* The internal units in terms of the user's. They bring any setup within reach of single
  * precision, and are powers of two, so that converting rounds nothing. */
@@ -30,14 +31,6 @@ typedef struct {
 
 /* The internal unit of length^a mass^b time^c, in the user's units. */
 double scales_unit(const Scales *scales, int length, int mass, int time);
-
-/* Collective. `least_extent` and `duration` are in the user's units, and `gravity_constant` is 0
- * without self-gravity. */
-Box box_fit(MPI_Comm comm, const ParticleSet *set, double least_extent, double duration,
-            double gravity_constant);
-
-/* Raises the unit of speed, if need be, to suit a sound speed that box_fit could not know. */
-void box_allow_speed(Box *box, double speed);
 
 uint64_t box_encode(const Box *box, int axis, double coordinate);
 /* The user's coordinate of a position at the user's `time`. */
@@ -83,7 +76,5 @@ static inline bool box_is_outgrown(const Box *box, int axis, uint64_t position)
     const uint64_t eighth = UINT64_C(1) << 61;
     return !box->periodic[axis] && position + eighth > 2 * eighth;
 }
-
-void box_double_range(Box *box, Particles *particles);
 
 #endif

@@ -10,6 +10,7 @@ typedef struct {
     const char *name; /* of its dataset */
     int components;
     int length, mass, time, temperature; /* the exponents of its unit */
+    bool per_volume; /* in fewer than three dimensions, per area or per length */
     bool gas_only;
     bool usual; /* written unless output.fields says otherwise */
 } QuantityRow;

@@ -3,28 +3,65 @@
 #ifndef ASPHODEL_PARTICLES_MOTION_H
 #define ASPHODEL_PARTICLES_MOTION_H
 
+#include <math.h>
+
 #include "base/isa.h"
-#include "particles/box.h"
+#include "particles/faces.h"
 
 typedef struct {
     int64_t now;
     double tick; /* in internal units of time */
 } Clock;
 
-/* How the support follows the density. */
+/* How the support follows the volume. */
 typedef struct {
     float exponent; /* 1 / dimension, or 0 if h is fixed */
     float largest;
 } SupportLaw;
 
-/* All that a prediction needs. */
+/* All that a prediction needs, and all that a kernel sees beside its own constants. It holds no
+ * address but those of the columns. */
 typedef struct {
     Particles particles;
     Box box;
     Clock clock;
+    double time; /* the user's */
     SupportLaw support_law;
-    double least_energy; /* the temperature floor, in internal units */
+    Faces mirrors;              /* in which passes also meet the images of their neighbors */
+    double floors[MOST_FIELDS]; /* of the fields that stay positive, in internal units */
 } State;
+
+INLINE float *float_column(const State *state, Field field, int component)
+{
+    return state->particles.of_modules[field.column + component];
+}
+
+INLINE double *double_column(const State *state, Field field, int component)
+{
+    return state->particles.of_modules[field.column + component];
+}
+
+/* Of a field that has a rate: that of the last update. */
+INLINE float *rate_column(const State *state, Field field, int component)
+{
+    return float_column(state, field, field.components + component);
+}
+
+/* Passes add to this one, and the kick takes it. */
+INLINE float *next_rate_column(const State *state, Field field, int component)
+{
+    return float_column(state, field, 2 * field.components + component);
+}
+
+INLINE bool supports_are_fixed(const State *state)
+{
+    return state->support_law.exponent == 0;
+}
+
+INLINE bool is_active(const State *state, size_t i)
+{
+    return state->particles.step_end[i] == state->clock.now;
+}
 
 /* For 0 <= ticks < 2^52, and exact. Unlike a cast, this vectorizes on AVX2. */
 INLINE double ticks_as_double(int64_t ticks)
@@ -54,15 +91,19 @@ INLINE uint64_t predict_position(const Particles *particles, int axis, size_t i,
     return particles->position[axis][i] + (uint64_t)(int64_t)(distance * resolution);
 }
 
-/* Cooling may at most halve the energy in one step, which keeps it positive. */
-INLINE double limit_cooling(const State *state, double energy, double change)
+/* Of a field that has a rate. */
+INLINE double changed_by(const State *state, Field field, double value, double change)
 {
-    return MAX(MAX(energy + change, energy / 2), state->least_energy);
+    return field.evolution == EVOLUTION_POSITIVE
+               ? MAX(MAX(value + change, value / 2), state->floors[field.index])
+               : value + change;
 }
 
-INLINE double predict_energy(const State *state, size_t i, double elapsed)
+INLINE double predict_by_rate(const State *state, Field field, int component, size_t i,
+                              double elapsed)
 {
-    return limit_cooling(state, state->particles.energy[i], state->particles.heating[i] * elapsed);
+    return changed_by(state, field, double_column(state, field, component)[i],
+                      rate_column(state, field, component)[i] * elapsed);
 }
 
 /* exp(x) to second order, for the small x of one step; between 1/3 and 3, and never falling. */
@@ -72,17 +113,19 @@ INLINE float growth_factor(float x)
     return (2 + x) / (2 - x);
 }
 
-/* The time over which support and density have to be predicted. Those of an active particle were
- * brought up to date before its density pass. */
-INLINE float time_since_density(const State *state, size_t i)
+/* The time over which what follows the volume has to be predicted. For an active particle, that
+ * was brought up to date before the first pass. */
+INLINE float time_asleep(const State *state, size_t i)
 {
     double elapsed = time_since_update(state, i);
-    return (float)(state->particles.step_end[i] == state->clock.now ? 0 : elapsed);
+    return (float)(is_active(state, i) ? 0 : elapsed);
 }
 
-INLINE float predict_density(const Particles *particles, size_t i, float elapsed)
+INLINE float predict_per_volume(const State *state, Field field, int component, size_t i,
+                                float elapsed)
 {
-    return particles->density[i] * growth_factor(-particles->expansion[i] * elapsed);
+    return float_column(state, field, component)[i] *
+           growth_factor(-state->particles.expansion[i] * elapsed);
 }
 
 INLINE float predict_support(const State *state, size_t i, float elapsed)
@@ -90,6 +133,17 @@ INLINE float predict_support(const State *state, size_t i, float elapsed)
     float rate = state->support_law.exponent * state->particles.expansion[i];
     return MIN(state->particles.support[i] * growth_factor(rate * elapsed),
                state->support_law.largest);
+}
+
+/* Of any field of floats or doubles, now. */
+INLINE double predict_field(const State *state, Field field, int component, size_t i)
+{
+    if (field.evolution == EVOLUTION_PER_VOLUME)
+        return predict_per_volume(state, field, component, i, time_asleep(state, i));
+    if (field_has_rate(field))
+        return predict_by_rate(state, field, component, i, time_since_update(state, i));
+    return field.type == FIELD_DOUBLE ? double_column(state, field, component)[i]
+                                      : float_column(state, field, component)[i];
 }
 
 #endif

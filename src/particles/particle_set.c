@@ -1,16 +1,14 @@
 #include "particles/particle_set.h"
 
-#include <stdio.h>
+#include <math.h>
 
 #include "base/memory.h"
-#include "params/row.h"
 
-void header_state_physics(SetHeader *header, const Params *params)
+Units params_units(const Params *params)
 {
-    header->adiabatic_index = params->eos.gamma;
-    header->gravitational_constant = params->gravity.constant;
-    snprintf(header->gas_law, sizeof header->gas_law, "%s",
-             params->eos.type == EOS_IDEAL ? "" : row_named("eos.type")->choices[params->eos.type]);
+    double length = params->units.length;
+    double time = isnan(params->units.time) ? length / params->units.velocity : params->units.time;
+    return (Units){length, params->units.mass, time};
 }
 
 void particle_set_allocate(ParticleSet *set, size_t count)

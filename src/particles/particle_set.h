@@ -4,11 +4,15 @@
 
 #include "params/boundary.h"
 #include "particles/dataset.h"
+#include "particles/particles.h"
 
 /* In cgs. */
 typedef struct {
     double length, mass, time;
 } Units;
+
+/* Those of a run whose settings are complete. */
+Units params_units(const Params *params);
 
 static inline int64_t total_count(const int64_t counts[PARTICLE_TYPES])
 {
@@ -63,9 +67,6 @@ typedef struct {
     char gas_law[GAS_LAW_SIZE]; /* the name of its equation of state, unless that is ideal */
     double gravitational_constant;
 } SetHeader;
-
-/* Sets the adiabatic index, the gas law and G to those of a run. */
-void header_state_physics(SetHeader *header, const Params *params);
 
 static inline Boundary header_boundary(const SetHeader *header, int axis)
 {

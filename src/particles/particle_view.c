@@ -5,17 +5,10 @@
 static void read_set(const void *holder, Quantity quantity, size_t first, size_t count,
                      double *values)
 {
-    const ParticleSet *set = holder;
-    const double *const columns[QUANTITY_COUNT] = {
-        [QUANTITY_POSITION] = (const double *)set->position,
-        [QUANTITY_VELOCITY] = (const double *)set->velocity,
-        [QUANTITY_MASS] = set->mass,
-        [QUANTITY_INTERNAL_ENERGY] = set->internal_energy,
-        [QUANTITY_DENSITY] = set->density,
-    };
+    const double *column = particle_set_dataset(holder, quantity_table[quantity].name);
     size_t components = (size_t)quantity_table[quantity].components;
     if (count > 0)
-        memcpy(values, columns[quantity] + first * components, count * components * sizeof *values);
+        memcpy(values, column + first * components, count * components * sizeof *values);
 }
 
 static void read_set_extra(const void *holder, size_t extra, size_t first, size_t count,

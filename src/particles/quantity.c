@@ -8,11 +8,12 @@ const QuantityRow quantity_table[QUANTITY_COUNT] = {
     [QUANTITY_MASS] = {"Masses", 1, .mass = 1, .usual = true},
     [QUANTITY_INTERNAL_ENERGY] = {"InternalEnergy", 1, .length = 2, .time = -2, .gas_only = true,
                                   .usual = true},
-    [QUANTITY_DENSITY] = {"Density", 1, .length = -3, .mass = 1, .gas_only = true, .usual = true},
+    [QUANTITY_DENSITY] = {"Density", 1, .length = -3, .mass = 1, .per_volume = true,
+                          .gas_only = true, .usual = true},
     [QUANTITY_SUPPORT_RADIUS] = {"SmoothingLength", 1, .length = 1, .gas_only = true,
                                  .usual = true},
-    [QUANTITY_PRESSURE] = {"Pressure", 1, .length = -1, .mass = 1, .time = -2, .gas_only = true,
-                           .usual = true},
+    [QUANTITY_PRESSURE] = {"Pressure", 1, .length = -1, .mass = 1, .time = -2, .per_volume = true,
+                           .gas_only = true, .usual = true},
     [QUANTITY_TEMPERATURE] = {"Temperature", 1, .temperature = 1, .gas_only = true, .usual = true},
     [QUANTITY_POTENTIAL] = {"Potential", 1, .length = 2, .time = -2, .usual = true},
     [QUANTITY_ACCELERATION] = {"Acceleration", 3, .length = 1, .time = -2},
@@ -26,23 +27,20 @@ const QuantityRow quantity_table[QUANTITY_COUNT] = {
     [QUANTITY_REGION] = {"KernelRegion", 1, .gas_only = true, .usual = true},
 };
 
-QuantitySet quantities_of_type(QuantitySet set, int type)
+const double *particle_set_dataset(const ParticleSet *set, const char *name)
 {
+    const double *const usual[QUANTITY_COUNT] = {
+        [QUANTITY_POSITION] = (const double *)set->position,
+        [QUANTITY_VELOCITY] = (const double *)set->velocity,
+        [QUANTITY_MASS] = set->mass,
+        [QUANTITY_INTERNAL_ENERGY] = set->internal_energy,
+        [QUANTITY_DENSITY] = set->density,
+    };
     for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (quantity_table[q].gas_only && type != TYPE_GAS)
-            set &= ~QUANTITY_BIT(q);
-    return set;
-}
-
-char *quantity_names(QuantitySet set)
-{
-    char *names = memory_format("%s", "");
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++) {
-        if (!(set & QUANTITY_BIT(q)))
-            continue;
-        char *longer = memory_format("%s%s%s", names, *names ? ", " : "", quantity_table[q].name);
-        free(names);
-        names = longer;
-    }
-    return names;
+        if (strcmp(name, quantity_table[q].name) == 0)
+            return usual[q];
+    for (size_t k = 0; k < set->extras.count; k++)
+        if (strcmp(name, set->extras.rows[k].name) == 0)
+            return set->extra_values[k];
+    return NULL;
 }

@@ -32,21 +32,13 @@ extern const QuantityRow quantity_table[QUANTITY_COUNT];
 typedef uint32_t QuantitySet;
 #define QUANTITY_BIT(quantity) ((QuantitySet)1 << (quantity))
 
-/* The members of `set` that particles of `type` have. */
-QuantitySet quantities_of_type(QuantitySet set, int type);
-
-/* The names in `set`, separated by commas; the caller frees the string. */
-char *quantity_names(QuantitySet set);
+/* The values of the dataset of that name; NULL if `set` has none. */
+const double *particle_set_dataset(const ParticleSet *set, const char *name);
 
 enum { DIAGNOSTIC_QUANTITIES = (1U << QUANTITY_COUNT) - (1U << QUANTITY_PARTITION) };
 
-/* A removed particle keeps its place in a view and in the spans, but its values mean nothing. */
-static inline bool type_is_removed(int type)
-{
-    return type == PARTICLE_TYPES;
-}
-
-/* This rank's particles, whoever holds them, in the user's units and coordinates. */
+/* This rank's particles, whoever holds them, in the user's units and coordinates. Those of
+ * TYPE_NONE count in the spans, but their values mean nothing. */
 typedef struct {
     size_t count;
     const uint64_t *id;

@@ -1,6 +1,9 @@
 /* Uniform gas on a shaken lattice, with unit sound speed: a measure of throughput. */
 #include "problems/definition.h"
 
+#include "physics/sph/settings.h"
+#include "physics/walls/settings.h"
+
 enum { STEPS = 32 };
 /* Both in units of the lattice spacing. */
 static const double STEP = 0.125, JITTER = 0.2;
@@ -19,13 +22,14 @@ static bool configure(Params *params, Error *error)
 static Layout layout(const Params *params)
 {
     return layout_periodic(
-        block_unit((int)params->kernel.dim, params->initial_conditions.resolution, false));
+        block_unit((int)params->dimension, params->initial_conditions.resolution, false));
 }
 
 static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     Random stream = scene_random(scene, particle->id);
-    double reach = JITTER * scene->layout.blocks[0].spacing, gamma = scene->params->eos.gamma;
+    double reach = JITTER * scene->layout.blocks[0].spacing,
+           gamma = eos_settings(scene->params)->gamma;
     for (int axis = 0; axis < 3; axis++) {
         particle->position[axis] += reach * (2 * random_uniform(&stream) - 1);
         particle->velocity[axis] = VELOCITY_DISPERSION * random_normal(&stream);
@@ -57,8 +61,8 @@ bool box_report(const Report *report, Error *error)
 static const char *objection(const Params *params, double age)
 {
     (void)age;
-    return boundaries_enclose(params, (int)params->kernel.dim) ? NULL
-                                                               : "the box does not hold the gas";
+    return boundaries_enclose(params, (int)params->dimension) ? NULL
+                                                              : "the box does not hold the gas";
 }
 
 const Problem problem_box = {

@@ -25,7 +25,7 @@ static bool configure(Params *params, Error *error)
     };
     for (size_t k = 0; k < COUNT_OF(settings); k++)
         params_suggest(params, settings[k][0], "%s", settings[k][1]);
-    if (boundaries_include(params, WALL_REFLECTING))
+    if (boundaries_include(params, 1U << WALL_REFLECTING))
         params_suggest(params, "box.wall_pressure", "false");
     double coarseness = USUAL_COUNT / (double)particle_count(params);
     problem_suggest(params, "kernel.h", USUAL_H * coarseness);

@@ -1,6 +1,9 @@
 /* A column of water, 1 wide and 2 high, that collapses along the floor of a tank. */
 #include "problems/liquid.h"
 
+#include "physics/liquid/settings.h"
+#include "physics/sph/settings.h"
+
 static const double WIDTH = 1, HEIGHT = 2, TANK_LENGTH = 6;
 /* Simulations lead the experiment by about this much in T, for their gate opens at once. */
 static const double GATE_DELAY = 0.2;
@@ -54,7 +57,7 @@ static void front_terms(const ProblemParticle *particle, const void *context,
     const Params *params = context;
     terms[POSITION] = particle->position[0];
     terms[NEAR_REST_DENSITY] =
-        fabs(particle->density / params->eos.rest_density - 1) <= DENSITY_BAND;
+        fabs(particle->density / eos_settings(params)->rest_density - 1) <= DENSITY_BAND;
     terms[COUNT] = 1;
 }
 
@@ -88,9 +91,10 @@ static bool measure(const Report *report, Error *error)
 static const char *objection(const Params *params, double age)
 {
     const double least_reynolds = 1e3, least_bond = 100;
-    double density = params->eos.rest_density;
-    if (least_reynolds * params->liquid.viscosity > density * fall_speed() * WIDTH ||
-        least_bond * params->liquid.surface_tension > density * EARTH_GRAVITY * WIDTH * WIDTH)
+    double density = eos_settings(params)->rest_density;
+    if (least_reynolds * liquid_settings(params)->viscosity > density * fall_speed() * WIDTH ||
+        least_bond * liquid_settings(params)->surface_tension >
+            density * EARTH_GRAVITY * WIDTH * WIDTH)
         return "viscosity or surface tension brakes the front, unlike that of the experiment";
     if (params->box.boundaries[0] == BOUNDARY_PERIODIC)
         return "the column has no wall behind it";

@@ -86,7 +86,7 @@ bool problem_check_gamma(const Params *params, double least, double most, Error 
 
 static inline int up_axis(const Params *params)
 {
-    return (int)params->kernel.dim - 1;
+    return (int)params->dimension - 1;
 }
 
 Random scene_random(const ProblemScene *scene, uint64_t id);

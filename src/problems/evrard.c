@@ -1,6 +1,8 @@
 /* The collapse of Evrard (1988): cold gas of unit mass and radius, with a density of 1 / (2 pi r).
  * It has no closed solution; the reference is a fine calculation in spherical shells. */
 #include "base/memory.h"
+#include "physics/gravity/settings.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 
 /* In units of G M / R, and of sqrt(R^3 / G M). */
@@ -12,7 +14,7 @@ static const double LEAST_GAMMA = 1.6, MOST_GAMMA = 3;
 static bool configure(Params *params, Error *error)
 {
     problem_suggest_gravity(params, SOFTENING);
-    problem_suggest(params, "time.end", END / sqrt(params->gravity.constant));
+    problem_suggest(params, "time.end", END / sqrt(gravity_settings(params)->constant));
     return problem_check_gamma(params, LEAST_GAMMA, MOST_GAMMA, error);
 }
 
@@ -26,7 +28,7 @@ static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     vector_scale(particle->position, sqrt(vector_length(particle->position)));
     particle->mass = 1 / (double)scene->count;
-    particle->internal_energy = INTERNAL_ENERGY * scene->params->gravity.constant;
+    particle->internal_energy = INTERNAL_ENERGY * gravity_settings(scene->params)->constant;
 }
 
 enum { SHELLS = TABLE_ROWS };
@@ -138,8 +140,8 @@ static bool measure(const Report *report, Error *error)
     if (!report->is_scored)
         return true;
     Cloud *cloud = NEW_ZEROED(Cloud, 1);
-    cloud->gamma = report->params->eos.gamma;
-    cloud->gravity = report->params->gravity.constant;
+    cloud->gamma = eos_settings(report->params)->gamma;
+    cloud->gravity = gravity_settings(report->params)->constant;
     cloud_start(cloud);
     cloud_evolve(cloud, report->age);
     Table *table = NEW_ZEROED(Table, 1);

@@ -1,6 +1,7 @@
 /* The vortex of Gresho & Chan (1990), in which pressure balances rotation for ever. */
 #include "base/memory.h"
 #include "base/portable_math.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 
 static const Symmetry AXIS = {FLOW_AZIMUTHAL, 2, {0.5, 0.5, 0}};
@@ -29,7 +30,7 @@ static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     GasState state = state_at(NULL, symmetry_locate(&AXIS, particle->position, particle->velocity));
     vector_scale(particle->velocity, state.velocity);
-    particle->internal_energy = gas_internal_energy(state, scene->params->eos.gamma);
+    particle->internal_energy = gas_internal_energy(state, eos_settings(scene->params)->gamma);
 }
 
 static bool measure(const Report *report, Error *error)

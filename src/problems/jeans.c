@@ -1,5 +1,7 @@
 /* A sound wave slowed by its own gravity: omega^2 = c^2 k^2 - 4 pi G rho (Jeans 1902). */
 #include "base/portable_math.h"
+#include "physics/gravity/settings.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 #include "problems/wave.h"
 
@@ -15,7 +17,8 @@ typedef struct {
 
 static LinearWave linear_wave(const Params *params, double age)
 {
-    return (LinearWave){params->eos.gamma, sqrt(1 - params->gravity.constant / M_PI), age};
+    return (LinearWave){eos_settings(params)->gamma,
+                        sqrt(1 - gravity_settings(params)->constant / M_PI), age};
 }
 
 static bool configure(Params *params, Error *error)
@@ -23,7 +26,7 @@ static bool configure(Params *params, Error *error)
     problem_suggest_gravity(params, SOFTENING / (double)params->initial_conditions.resolution);
     /* In classic, the cubic spline carries sound 4% too fast through this lattice. */
     params_suggest(params, "kernel.family", "wendland_c2");
-    if (params->gravity.constant >= M_PI)
+    if (gravity_settings(params)->constant >= M_PI)
         return params_refuse(params, "gravity.constant", error,
                              "jeans needs a gravity.constant below pi, or the wave collapses");
     problem_suggest(params, "time.end", PERIODS / linear_wave(params, 0).speed);
@@ -66,7 +69,7 @@ static bool measure(const Report *report, Error *error)
 /* By then, the overtone of a sound wave has an eighth of its amplitude. */
 static const char *objection(const Params *params, double age)
 {
-    return age > wave_breaking_time(params->eos.gamma) / 4
+    return age > wave_breaking_time(eos_settings(params)->gamma) / 4
                ? "the wave has steepened beyond linear theory"
                : NULL;
 }

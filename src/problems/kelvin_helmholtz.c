@@ -1,5 +1,6 @@
 /* The smooth shear layer of McNally, Lyra & Passy (2012). */
 #include "base/portable_math.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 
 static const GasState LAYER = {2, -0.5, 2.5}, OUTSIDE = {1, 0.5, 2.5};
@@ -62,7 +63,7 @@ static void shape(const ProblemScene *scene, ProblemParticle *particle)
                       LAYER.pressure};
     particle->velocity[0] = state.velocity;
     particle->velocity[1] = SEED_AMPLITUDE * portable_sin_turns(WAVES * particle->position[0]);
-    particle->internal_energy = gas_internal_energy(state, scene->params->eos.gamma);
+    particle->internal_energy = gas_internal_energy(state, eos_settings(scene->params)->gamma);
 }
 
 enum { WEIGHT, SINE, COSINE };

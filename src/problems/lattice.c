@@ -61,7 +61,7 @@ static Block nearest_block(int dimension, double sites_per_side, int64_t multipl
 
 Block block_at_resolution(const Params *params, int64_t multiple)
 {
-    return nearest_block((int)params->kernel.dim, (double)params->initial_conditions.resolution,
+    return nearest_block((int)params->dimension, (double)params->initial_conditions.resolution,
                          multiple);
 }
 

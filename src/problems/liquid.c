@@ -1,7 +1,11 @@
 #include "problems/liquid.h"
 
+#include "physics/gravity/settings.h"
+#include "physics/liquid/settings.h"
 #include "physics/sph/eos.h"
 #include "physics/sph/kernel_properties.h"
+#include "physics/sph/settings.h"
+#include "physics/walls/settings.h"
 
 /* The support radius. In any dimension, the sum of the kernel's gradient over a cubic lattice is
  * then within 0.8% of its integral, and in 2D and 3D that of Müller's Laplacian is within 2.3%. */
@@ -16,11 +20,12 @@ bool liquid_suggest_scheme(Params *params, Error *error)
     problem_suggest(params, "kernel.h",
                     SUPPORT_IN_SPACINGS / kernel_create(params).kappa /
                         (double)params->initial_conditions.resolution);
-    if (params->hydro.scheme != SCHEME_LIQUID || !eos_is_liquid(params->eos.type))
-        return params_refuse(params,
-                             params->hydro.scheme != SCHEME_LIQUID ? "hydro.scheme" : "eos.type",
-                             error, "%s needs hydro.scheme liquid, and eos.type tait or linear",
-                             params->initial_conditions.problem);
+    if (hydro_settings(params)->scheme != SCHEME_LIQUID ||
+        !eos_is_liquid(eos_settings(params)->type))
+        return params_refuse(
+            params, hydro_settings(params)->scheme != SCHEME_LIQUID ? "hydro.scheme" : "eos.type",
+            error, "%s needs hydro.scheme liquid, and eos.type tait or linear",
+            params->initial_conditions.problem);
     return eos_resolve_params(params, error);
 }
 
@@ -37,9 +42,9 @@ bool liquid_suggest_water(Params *params, double fastest_flow, Error *error)
 bool liquid_suggest_gravity(Params *params, int axis, double acceleration, Error *error)
 {
     problem_suggest_field(params, axis, acceleration);
-    const ExternalField *field = params->gravity.external.items;
-    bool same = params->gravity.external.count == 1 && field->type == EXTERNAL_UNIFORM;
-    for (int k = 0; same && k < params->kernel.dim; k++)
+    const ExternalField *field = gravity_settings(params)->external.items;
+    bool same = gravity_settings(params)->external.count == 1 && field->type == EXTERNAL_UNIFORM;
+    for (int k = 0; same && k < params->dimension; k++)
         same = field->acceleration[k] == (k == axis ? acceleration : 0);
     return same || params_refuse(params, "gravity.external", error,
                                  "%s brings its own gravity; leave gravity.external out, or build "
@@ -64,7 +69,7 @@ bool liquid_suggest_basin(Params *params, const double size[3], Error *error)
 const char *liquid_softness_objection(const Params *params, double fastest_flow)
 {
     const double least_sound_per_flow = 4;
-    return eos_typical_sound_speed(params, params->eos.rest_density) <
+    return eos_typical_sound_speed(params, eos_settings(params)->rest_density) <
                    least_sound_per_flow * fastest_flow
                ? "the sound speed is too low for the liquid to be incompressible"
                : NULL;
@@ -84,12 +89,12 @@ const char *liquid_basin_objection(const Params *params, double fastest_flow)
 static double summed_over_true(const Params *params, double spacing)
 {
     const double most_error = 0.02, most_neighbors = 1e4;
-    if (params->liquid.density != DENSITY_SUMMATION)
+    if (liquid_settings(params)->density != DENSITY_SUMMATION)
         return 1;
     Kernel kernel = kernel_create(params);
-    double neighbors = isnan(params->kernel.h)
+    double neighbors = isnan(kernel_settings(params)->h)
                            ? kernel_neighbors(&kernel, params)
-                           : kernel_neighbors_at_eta(&kernel, params->kernel.h / spacing);
+                           : kernel_neighbors_at_eta(&kernel, kernel_settings(params)->h / spacing);
     double sum = kernel_lattice_sum(&kernel, fmin(neighbors, most_neighbors));
     return (float)fmin(fmax(sum, 1 - most_error), 1 + most_error);
 }
@@ -98,26 +103,26 @@ Block liquid_block(const Params *params, const double size[3])
 {
     const double most_cells = 1e15;
     int64_t resolution = params->initial_conditions.resolution;
-    Block block = block_unit((int)params->kernel.dim, resolution, false);
+    Block block = block_unit((int)params->dimension, resolution, false);
     for (int axis = 0; axis < block.dimension; axis++)
         block.cells[axis] = llround(fmin(fmax(size[axis] * (double)resolution, 1), most_cells));
-    block.density = params->eos.rest_density / summed_over_true(params, block.spacing);
+    block.density = eos_settings(params)->rest_density / summed_over_true(params, block.spacing);
     return block;
 }
 
 double liquid_density_at_head(const Params *params, double head)
 {
     Eos eos = eos_create(params, &(Scales){1, 1, 1});
-    return eos_liquid_density(&eos, params->eos.rest_density * head);
+    return eos_liquid_density(&eos, eos_settings(params)->rest_density * head);
 }
 
 /* What lies below is squeezed by its mean compression, which is that of its middle. */
 double liquid_sinking(const Params *params, double gravity, double height, double depth)
 {
-    if (params->liquid.density != DENSITY_SUMMATION)
+    if (liquid_settings(params)->density != DENSITY_SUMMATION)
         return 0;
     double density = liquid_density_at_head(params, gravity * (depth + height / 2));
-    return height * (1 - params->eos.rest_density / density);
+    return height * (1 - eos_settings(params)->rest_density / density);
 }
 
 void liquid_make_hydrostatic(const Params *params, double surface, ProblemParticle *particle)

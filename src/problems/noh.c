@@ -1,6 +1,7 @@
 /* The implosion of Noh (1987): cold gas of unit density falls toward the origin at unit speed, and
  * a shock of infinite strength brings it to rest. The gas starts within a radius of 1. */
 #include "base/portable_math.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 
 static const double COLD_PRESSURE = 1e-6;
@@ -24,13 +25,13 @@ static double breakout_time(double gamma)
 
 static Symmetry symmetry(const Params *params)
 {
-    return (Symmetry){.flow = FLOW_RADIAL, .axes = (int)params->kernel.dim};
+    return (Symmetry){.flow = FLOW_RADIAL, .axes = (int)params->dimension};
 }
 
 static bool configure(Params *params, Error *error)
 {
     (void)error;
-    problem_suggest(params, "time.end", END * breakout_time(params->eos.gamma));
+    problem_suggest(params, "time.end", END * breakout_time(eos_settings(params)->gamma));
     return true;
 }
 
@@ -51,7 +52,7 @@ static void shape(const ProblemScene *scene, ProblemParticle *particle)
     symmetry_locate(&around, particle->position, particle->velocity);
     vector_scale(particle->velocity, -1);
     particle->internal_energy =
-        gas_internal_energy((GasState){1, 0, COLD_PRESSURE}, scene->params->eos.gamma);
+        gas_internal_energy((GasState){1, 0, COLD_PRESSURE}, eos_settings(scene->params)->gamma);
 }
 
 static GasState state_at(const void *solution, double radius)
@@ -71,7 +72,7 @@ static GasState state_at(const void *solution, double radius)
 static bool measure(const Report *report, Error *error)
 {
     const Params *params = report->params;
-    Implosion flow = {(int)params->kernel.dim, params->eos.gamma, report->age};
+    Implosion flow = {(int)params->dimension, eos_settings(params)->gamma, report->age};
     double shock = shock_speed(flow.gamma) * flow.age, edge = 1 - flow.age;
     Profile profile = {.at = state_at,
                        .solution = &flow,
@@ -85,8 +86,9 @@ static bool measure(const Report *report, Error *error)
 
 static const char *objection(const Params *params, double age)
 {
-    return age > breakout_time(params->eos.gamma) ? "the shock has reached the edge of the gas"
-                                                  : NULL;
+    return age > breakout_time(eos_settings(params)->gamma)
+               ? "the shock has reached the edge of the gas"
+               : NULL;
 }
 
 const Problem problem_noh = {

@@ -1,6 +1,7 @@
 /* A Plummer sphere of collisionless particles, with unit mass and unit scale radius, sampled as by
  * Aarseth, Henon & Wielen (1974). */
 #include "base/portable_math.h"
+#include "physics/gravity/settings.h"
 #include "problems/definition.h"
 
 /* The mass that is sampled; the rest lies beyond 38.7 scale radii. */
@@ -14,7 +15,7 @@ static bool configure(Params *params, Error *error)
 {
     (void)error;
     problem_suggest_gravity(params, 1 / (double)params->initial_conditions.resolution);
-    problem_suggest(params, "time.end", END / sqrt(params->gravity.constant));
+    problem_suggest(params, "time.end", END / sqrt(gravity_settings(params)->constant));
     return true;
 }
 
@@ -51,7 +52,8 @@ static void shape(const ProblemScene *scene, ProblemParticle *particle)
     Random stream = scene_random(scene, pair);
     double radius =
         radius_holding(2 * ((double)pair + random_uniform(&stream)) / (double)scene->count);
-    double escape_speed = sqrt(2 * scene->params->gravity.constant / sqrt(1 + radius * radius));
+    double escape_speed =
+        sqrt(2 * gravity_settings(scene->params)->constant / sqrt(1 + radius * radius));
     double speed = escape_speed * draw_speed_fraction(&stream);
     random_direction(&stream, side * radius, particle->position);
     random_direction(&stream, side * speed, particle->velocity);

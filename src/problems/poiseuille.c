@@ -1,6 +1,9 @@
 /* Viscous flow along x between plates at y = 0 and 1, started from rest by a uniform force. */
 #include "problems/liquid.h"
 
+#include "physics/liquid/settings.h"
+#include "physics/sph/settings.h"
+
 /* The force is such that the middle tends to a speed of 1. */
 static const double KINEMATIC_VISCOSITY = 0.2, DRIVE = 8 * 0.2;
 enum { CELLS_ALONG = 12, SERIES_TERMS = 200 };
@@ -18,10 +21,11 @@ static bool configure(Params *params, Error *error)
     double length = CELLS_ALONG / (double)params->initial_conditions.resolution;
     if (!liquid_suggest_water(params, 1, error))
         return false;
-    problem_suggest(params, "liquid.viscosity", KINEMATIC_VISCOSITY * params->eos.rest_density);
-    if (params->liquid.viscosity == 0)
+    problem_suggest(params, "liquid.viscosity",
+                    KINEMATIC_VISCOSITY * eos_settings(params)->rest_density);
+    if (liquid_settings(params)->viscosity == 0)
         return params_refuse(params, "liquid.viscosity", error, "poiseuille needs a viscosity");
-    for (int axis = 0; axis < params->kernel.dim; axis++)
+    for (int axis = 0; axis < params->dimension; axis++)
         if (params->box.boundaries[axis] != (axis == 1 ? BOUNDARY_NO_SLIP : BOUNDARY_PERIODIC))
             return params_refuse(params, "box.boundaries", error,
                                  "poiseuille has its own boundaries; leave box.boundaries out");
@@ -37,7 +41,8 @@ static Layout layout(const Params *params)
 /* The parabola, less those of its sine modes that have not yet decayed (Morris et al. 1997). */
 static double exact_speed(const Report *report, double y)
 {
-    double nu = report->params->liquid.viscosity / report->params->eos.rest_density;
+    double nu =
+        liquid_settings(report->params)->viscosity / eos_settings(report->params)->rest_density;
     double speed = y * (1 - y) / 2;
     for (int n = 0; n < SERIES_TERMS; n++) {
         double k = (2 * n + 1) * M_PI;

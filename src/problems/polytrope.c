@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 #include "base/portable_math.h"
+#include "physics/gravity/settings.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 
 /* In units of sqrt(R^3 / G M). */
@@ -15,7 +17,7 @@ static const double LEAST_GAMMA = 4. / 3, MOST_GAMMA = 3;
 static bool configure(Params *params, Error *error)
 {
     problem_suggest_gravity(params, SOFTENING / (double)params->initial_conditions.resolution);
-    problem_suggest(params, "time.end", END / sqrt(params->gravity.constant));
+    problem_suggest(params, "time.end", END / sqrt(gravity_settings(params)->constant));
     return problem_check_gamma(params, LEAST_GAMMA, MOST_GAMMA, error);
 }
 
@@ -40,7 +42,7 @@ static int lane_emden_slopes(double s, const double *y, double *slopes, void *in
 static void tabulate(const Params *params, Table *table)
 {
     double(*column)[TABLE_ROWS] = table->column;
-    double index = 1 / (params->eos.gamma - 1);
+    double index = 1 / (eos_settings(params)->gamma - 1);
     for (int row = 0; row < TABLE_ROWS; row++)
         column[S][row] = (row + 1.0) / TABLE_ROWS;
     /* Near the center, theta = 1 - xi^2 / 6. */
@@ -51,7 +53,8 @@ static void tabulate(const Params *params, Table *table)
 
     double radius = column[RADIUS][TABLE_ROWS - 1], mass = column[MASS][TABLE_ROWS - 1];
     double central_density = radius * radius * radius / (4 * M_PI * mass);
-    double central_ratio = params->gravity.constant * radius / ((index + 1) * mass); /* P / rho */
+    double central_ratio =
+        gravity_settings(params)->constant * radius / ((index + 1) * mass); /* P / rho */
     for (int row = 0; row < TABLE_ROWS; row++) {
         double theta = 1 - column[S][row] * column[S][row];
         column[RADIUS][row] /= radius;
@@ -75,7 +78,7 @@ static void shape(const ProblemScene *scene, ProblemParticle *particle)
     vector_scale(particle->position, radius / site);
     particle->mass = 1 / (double)scene->count;
     particle->internal_energy =
-        gas_internal_energy(state_at(scene->table, radius), scene->params->eos.gamma);
+        gas_internal_energy(state_at(scene->table, radius), eos_settings(scene->params)->gamma);
 }
 
 static bool measure(const Report *report, Error *error)

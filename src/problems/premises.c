@@ -7,6 +7,7 @@
 #include "params/compare.h"
 #include "params/row.h"
 #include "params/write.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 
 /* The keys that choose the method, the units or the output, and those that every problem either
@@ -33,7 +34,7 @@ bool problem_key_is_physical(const char *key)
 static bool is_followed(const Problem *problem, const Params *params, const char *key)
 {
     return key_matches(key, problem->follows) ||
-           (problem->follows_isothermal && params->eos.type == EOS_ISOTHERMAL &&
+           (problem->follows_isothermal && eos_settings(params)->type == EOS_ISOTHERMAL &&
             key_matches(key, "eos.type|eos.sound_speed"));
 }
 
@@ -44,11 +45,11 @@ static void init_as_designed(Params *designed, const Problem *problem, const Par
     params_suggest(designed, "initial_conditions.problem", "%s", problem->name);
     params_suggest(designed, "initial_conditions.resolution", "%" PRId64,
                    params->initial_conditions.resolution);
-    params_suggest(designed, "kernel.dim", "%" PRId64, params->kernel.dim);
+    params_suggest(designed, "kernel.dim", "%" PRId64, params->dimension);
     Error error = {0};
     if (!problem_select(designed, &error))
         error_abort("%s", error.message);
-    for (int64_t unused = params->kernel.dim; unused < 3; unused++)
+    for (int64_t unused = params->dimension; unused < 3; unused++)
         designed->box.boundaries[unused] = params->box.boundaries[unused];
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 #include "problems/premises.h"
 
@@ -48,7 +49,7 @@ void problem_suggest_field(Params *params, int axis, double acceleration)
 bool problem_suggest_size(Params *params, const double size[3], Error *error)
 {
     params_suggest(params, "box.size", "[%.17g, %.17g, %.17g]", size[0], size[1], size[2]);
-    for (int axis = 0; axis < params->kernel.dim; axis++)
+    for (int axis = 0; axis < params->dimension; axis++)
         if (params->box.size[axis] != size[axis])
             return params_refuse(params, "box.size", error,
                                  "%s has a box of its own; leave box.size out",
@@ -58,7 +59,7 @@ bool problem_suggest_size(Params *params, const double size[3], Error *error)
 
 bool problem_check_gamma(const Params *params, double least, double most, Error *error)
 {
-    if (params->eos.gamma >= least && params->eos.gamma <= most)
+    if (eos_settings(params)->gamma >= least && eos_settings(params)->gamma <= most)
         return true;
     return params_refuse(params, "eos.gamma", error, "%s needs an eos.gamma from %.4g to %.4g",
                          params->initial_conditions.problem, least, most);
@@ -88,11 +89,11 @@ static const Problem *find_problem(const Params *params, Error *error)
 static bool settle_resolution(const Problem *problem, Params *params, Error *error)
 {
     params_suggest(params, "kernel.dim", "%d", problem->dimension);
-    int64_t resolution = problem->resolution[params->kernel.dim - 1];
+    int64_t resolution = problem->resolution[params->dimension - 1];
     if (resolution == 0)
         return params_refuse(params, "kernel.dim", error,
                              "%s has no %dD form; leave kernel.dim out, or set it to %d",
-                             problem->name, (int)params->kernel.dim, problem->dimension);
+                             problem->name, (int)params->dimension, problem->dimension);
     params_suggest(params, "initial_conditions.resolution", "%lld", (long long)resolution);
     return true;
 }
@@ -120,7 +121,7 @@ static bool settle_box(const Problem *problem, Params *params, Error *error)
     params_suggest(params, "box.boundaries", "%s", kind);
     if (periodic)
         params_suggest(params, "box.size", "[%.17g, %.17g, %.17g]", size[0], size[1], size[2]);
-    for (int axis = 0; axis < params->kernel.dim; axis++) {
+    for (int axis = 0; axis < params->dimension; axis++) {
         if (!problem->any_boundaries &&
             params->box.boundaries[axis] != (periodic ? BOUNDARY_PERIODIC : BOUNDARY_OPEN))
             return params_refuse(params, "box.boundaries", error,
@@ -148,7 +149,7 @@ const Problem *problem_select(Params *params, Error *error)
 
 static SetHeader layout_header(const Layout *layout, const Params *params)
 {
-    SetHeader header = {.dimension = (int)params->kernel.dim, .has_boundaries = true};
+    SetHeader header = {.dimension = (int)params->dimension, .has_boundaries = true};
     for (int axis = 0; axis < 3; axis++) {
         header.box_size[axis] = layout->box_size[axis];
         header.periodic[axis] =
@@ -190,7 +191,8 @@ static void shape_particle(const Problem *problem, const ProblemScene *scene, Pa
     set->mass[i] = particle.mass;
     set->internal_energy[i] = particle.internal_energy;
     if (set->density)
-        set->density[i] = particle.density > 0 ? particle.density : scene->params->eos.rest_density;
+        set->density[i] =
+            particle.density > 0 ? particle.density : eos_settings(scene->params)->rest_density;
 }
 
 void problem_generate(MPI_Comm comm, const Problem *problem, const Params *params, ParticleSet *set)
@@ -204,7 +206,7 @@ void problem_generate(MPI_Comm comm, const Problem *problem, const Params *param
     }
     set->header = layout_header(&scene.layout, params);
     layout_place(&scene.layout, comm_share(comm, scene.count), set);
-    if (params->hydro.scheme == SCHEME_LIQUID)
+    if (hydro_settings(params)->scheme == SCHEME_LIQUID)
         set->density = NEW_ARRAY(double, set->count);
 #pragma omp parallel for
     for (size_t i = 0; i < set->count; i++)

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "io/staged_file.h"
+#include "physics/sph/settings.h"
 #include "problems/geometry.h"
 
 enum { FILE_ROWS = 2000 };
@@ -90,7 +91,7 @@ static void print_table(FILE *file, const Report *report, const Profile *profile
         double coordinate = profile->extent * (row + 0.5) / FILE_ROWS;
         GasState state = profile->at(profile->solution, coordinate);
         fprintf(file, "%.10g,%.10g,%.10g,%.10g,%.10g\n", coordinate, state.density, state.velocity,
-                state.pressure, gas_internal_energy(state, report->params->eos.gamma));
+                state.pressure, gas_internal_energy(state, eos_settings(report->params)->gamma));
     }
 }
 

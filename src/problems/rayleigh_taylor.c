@@ -5,6 +5,8 @@
 
 #include "base/memory.h"
 #include "base/portable_math.h"
+#include "physics/sph/settings.h"
+#include "physics/walls/settings.h"
 #include "problems/definition.h"
 
 static const double LIGHT = 1, HEAVY = 2, GRAVITY = 0.5, CONTACT_PRESSURE = 1.5;
@@ -92,7 +94,7 @@ static double rise_at_ceiling(double rate, const void *context)
 static double find_mode(const Params *params, Table *table)
 {
     double(*column)[TABLE_ROWS] = table->column;
-    Eigenmode mode = {params->eos.gamma, 0, table};
+    Eigenmode mode = {eos_settings(params)->gamma, 0, table};
     for (int row = 0; row < TABLE_ROWS; row++)
         column[HEIGHT][row] = (double)row / (TABLE_ROWS - 1);
     column[EXCESS][0] = 1;
@@ -135,7 +137,8 @@ static void seed_velocity(const ProblemScene *scene, const double site[3], doubl
 /* Rows move to make the density, as in kelvin_helmholtz. */
 static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
-    double gamma = scene->params->eos.gamma, *height = &particle->position[up_axis(scene->params)];
+    double gamma = eos_settings(scene->params)->gamma,
+           *height = &particle->position[up_axis(scene->params)];
     seed_velocity(scene, particle->position, particle->velocity);
     *height = table_at(scene->table, MASS, *height, HEIGHT);
     particle->mass *= (at_rest(gamma, 0).pressure - at_rest(gamma, 1).pressure) / GRAVITY;
@@ -176,9 +179,9 @@ static bool measure(const Report *report, Error *error)
 /* The mode has no flow through the sides, so they may be walls too. */
 static const char *objection(const Params *params, double age)
 {
-    if (!boundaries_enclose(params, (int)params->kernel.dim) ||
+    if (!boundaries_enclose(params, (int)params->dimension) ||
         params->box.boundaries[up_axis(params)] == BOUNDARY_PERIODIC ||
-        boundaries_include(params, WALL_NO_SLIP))
+        boundaries_include(params, 1U << WALL_NO_SLIP))
         return "box.boundaries does not hold the gas between walls that let it slip";
     Table *table = NEW_ZEROED(Table, 1);
     double rate = find_mode(params, table);

@@ -1,6 +1,7 @@
 /* The user's own boxes and spheres of liquid, from initial_conditions.regions. */
-#include "physics/liquid/liquid.h"
 #include "problems/liquid.h"
+
+#include "physics/liquid/settings.h"
 
 /* Regions may overlap by this many lattice spacings, so that rounding refuses none that touch. */
 static const double SLACK = 1e-3;
@@ -33,7 +34,7 @@ static Solid filled_solid(const Params *params, const Region *region)
 {
     Solid solid = solid_of(region);
     double resolution = (double)params->initial_conditions.resolution;
-    for (int axis = 0; axis < params->kernel.dim; axis++) {
+    for (int axis = 0; axis < params->dimension; axis++) {
         double cells = floor((solid.high[axis] - solid.low[axis]) * resolution + SLACK);
         solid.high[axis] = solid.low[axis] + cells / resolution;
     }
@@ -49,7 +50,7 @@ static const char *flaw_of(const Params *params, const Region *region)
                : !isnan(region->center[0]) || !isnan(region->radius))
         return "mixes the keys of a box (low, high) and of a sphere (center, radius)";
     Solid solid = filled_solid(params, region);
-    for (int axis = 0; axis < params->kernel.dim; axis++) {
+    for (int axis = 0; axis < params->dimension; axis++) {
         double width = solid.high[axis] - solid.low[axis] + solid.radius;
         if (isnan(width))
             return sphere ? "needs a radius, and a center with a value for each axis"
@@ -64,7 +65,7 @@ static bool overlap(const Params *params, const Region *first, const Region *sec
 {
     Solid a = solid_of(first), b = solid_of(second);
     double widest_gap = -INFINITY, squared = 0;
-    for (int axis = 0; axis < params->kernel.dim; axis++) {
+    for (int axis = 0; axis < params->dimension; axis++) {
         double gap = fmax(a.low[axis] - b.high[axis], b.low[axis] - a.high[axis]);
         widest_gap = fmax(widest_gap, gap);
         squared += gap > 0 ? gap * gap : 0;

@@ -2,6 +2,7 @@
  * start as a shaken lattice, which has lost its order but, unlike random points, has no large
  * clumps that would take long to even out. */
 #include "base/portable_math.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 
 /* In particle spacings. It damps the lattice's Bragg peaks by exp(-pi^2). */
@@ -10,16 +11,16 @@ static const double SHAKE = 0.5;
 static void shake(const ProblemScene *scene, ProblemParticle *particle, double spacing)
 {
     Random stream = scene_random(scene, particle->id);
-    for (int axis = 0; axis < scene->params->kernel.dim; axis++)
+    for (int axis = 0; axis < scene->params->dimension; axis++)
         particle->position[axis] += SHAKE * spacing * random_normal(&stream);
-    double gamma = scene->params->eos.gamma;
+    double gamma = eos_settings(scene->params)->gamma;
     particle->internal_energy = gas_internal_energy((GasState){1, 0, 1 / gamma}, gamma);
 }
 
 static Layout glass_layout(const Params *params)
 {
     return layout_periodic(
-        block_unit((int)params->kernel.dim, params->initial_conditions.resolution, false));
+        block_unit((int)params->dimension, params->initial_conditions.resolution, false));
 }
 
 static void glass_shape(const ProblemScene *scene, ProblemParticle *particle)

@@ -55,7 +55,7 @@ static void tally_particles(const ParticleView *view, ReportTerms *terms, const 
         ProblemParticle batch[BATCH];
         size_t count = read_batch(view, first, batch);
         for (size_t i = 0; i < count; i++) {
-            if (type_is_removed(view->type[first + i]))
+            if (view->type[first + i] == TYPE_NONE)
                 continue;
             double values[REPORT_TERMS] = {0};
             terms(&batch[i], context, values);

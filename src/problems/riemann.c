@@ -3,11 +3,12 @@
 #include <math.h>
 
 #include "base/portable_math.h"
+#include "physics/sph/settings.h"
 
 Medium riemann_medium(const Params *params, GasState state)
 {
-    double gamma = params->eos.gamma, speed = params->eos.sound_speed;
-    if (params->eos.type == EOS_ISOTHERMAL)
+    double gamma = eos_settings(params)->gamma, speed = eos_settings(params)->sound_speed;
+    if (eos_settings(params)->type == EOS_ISOTHERMAL)
         return (Medium){{state.density, 0, state.density * speed * speed}, 1, speed};
     return (Medium){
         {state.density, 0, state.pressure}, gamma, sqrt(gamma * state.pressure / state.density)};

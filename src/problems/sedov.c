@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 #include "base/portable_math.h"
+#include "physics/sph/settings.h"
+#include "physics/walls/settings.h"
 #include "problems/definition.h"
 
 static const double AMBIENT_PRESSURE = 1e-6, SCORED_RADIUS = 0.45;
@@ -23,22 +25,23 @@ static const struct {
 
 static Symmetry symmetry(const Params *params)
 {
-    int axes = (int)params->kernel.dim;
+    int axes = (int)params->dimension;
     return (Symmetry){FLOW_RADIAL, axes, {0.5, axes > 1 ? 0.5 : 0, axes > 2 ? 0.5 : 0}};
 }
 
 static bool configure(Params *params, Error *error)
 {
-    problem_suggest(params, "time.end", forms[params->kernel.dim - 1].end);
+    problem_suggest(params, "time.end", forms[params->dimension - 1].end);
     return problem_check_gamma(params, LEAST_GAMMA, MOST_GAMMA, error);
 }
 
 /* It runs before box.wall_pressure has its default. */
 static bool has_solid_wall(const Params *params)
 {
-    bool bears = params->box.wall_pressure || !params_has(params, "box.wall_pressure");
-    return boundaries_include(params, WALL_FREE_SLIP) || boundaries_include(params, WALL_NO_SLIP) ||
-           (bears && boundaries_include(params, WALL_REFLECTING));
+    bool bears = wall_settings(params)->wall_pressure || !params_has(params, "box.wall_pressure");
+    return boundaries_include(params, 1U << WALL_FREE_SLIP) ||
+           boundaries_include(params, 1U << WALL_NO_SLIP) ||
+           (bears && boundaries_include(params, 1U << WALL_REFLECTING));
 }
 
 /* Shifted so that a site lies at the center. That also puts sites on the faces of the box, where a
@@ -47,7 +50,7 @@ static Layout layout(const Params *params)
 {
     if (has_solid_wall(params))
         return layout_periodic(block_unit(
-            (int)params->kernel.dim, MAX(params->initial_conditions.resolution, 3) | 1, false));
+            (int)params->dimension, MAX(params->initial_conditions.resolution, 3) | 1, false));
     Block block = block_at_resolution(params, 1);
     double cells = (block.cells[0] % 2 ? 0.5 : 1) - (block.centered ? 0.75 : 0.5);
     for (int axis = 0; axis < block.dimension; axis++)
@@ -66,7 +69,7 @@ static void shape(const ProblemScene *scene, ProblemParticle *particle)
     particle->internal_energy =
         radius < HOT_RADIUS * block->spacing
             ? 1 / (hot_sites * particle->mass)
-            : gas_internal_energy((GasState){1, 0, AMBIENT_PRESSURE}, params->eos.gamma);
+            : gas_internal_energy((GasState){1, 0, AMBIENT_PRESSURE}, eos_settings(params)->gamma);
 }
 
 /* The columns of the table, in units of the shock's radius and speed. ENERGY is what lies between
@@ -100,8 +103,8 @@ static int similarity_slopes(double x, const double *y, double *slopes, void *co
 static Blast *solve(const Params *params, double age)
 {
     Blast *blast = NEW_ZEROED(Blast, 1);
-    blast->dimension = (int)params->kernel.dim;
-    blast->gamma = params->eos.gamma;
+    blast->dimension = (int)params->dimension;
+    blast->gamma = eos_settings(params)->gamma;
     double(*column)[TABLE_ROWS] = blast->table.column;
     double d = blast->dimension, gamma = blast->gamma;
     int shock = TABLE_ROWS - 1;

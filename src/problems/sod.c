@@ -1,6 +1,7 @@
 /* The shock tube of Sod (1978): dense gas for x < 1, thin gas up to x = 2. The box is periodic, so
  * a mirror image of the flow starts at its ends. */
 #include "base/memory.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 #include "problems/riemann.h"
 
@@ -20,7 +21,7 @@ static bool configure(Params *params, Error *error)
  * twice as long otherwise, in 2D with one site in place of two. */
 static Layout layout(const Params *params)
 {
-    int dimension = (int)params->kernel.dim, ratio = dimension == 1 ? 8 : 2;
+    int dimension = (int)params->dimension, ratio = dimension == 1 ? 8 : 2;
     Block dense = block_at_resolution(params, ratio);
     Block thin = block_unit(dimension, dense.cells[0] / ratio, dimension == 3);
     thin.corner[0] = 1;
@@ -37,8 +38,8 @@ static Layout layout(const Params *params)
 static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     particle->mass = block_site_mass(&scene->layout.blocks[0]);
-    particle->internal_energy =
-        gas_internal_energy(particle->position[0] < 1 ? DENSE : THIN, scene->params->eos.gamma);
+    particle->internal_energy = gas_internal_energy(particle->position[0] < 1 ? DENSE : THIN,
+                                                    eos_settings(scene->params)->gamma);
 }
 
 /* From left to right: dense gas, a rarefaction, expanded gas, the contact, shocked gas, the shock

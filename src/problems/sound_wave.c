@@ -1,6 +1,7 @@
 /* A sound wave that travels to the right. Its solution is Riemann's simple wave, which includes the
  * steepening, so errors keep falling with resolution although the amplitude is finite. */
 #include "base/portable_math.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 #include "problems/wave.h"
 
@@ -42,7 +43,7 @@ static GasState state_at(const void *solution, double x)
 
 static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
-    SimpleWave wave = {scene->params->eos.gamma, 0};
+    SimpleWave wave = {eos_settings(scene->params)->gamma, 0};
     Profile profile = wave_profile(state_at, &wave);
     wave_shape(&profile, wave.gamma, particle);
 }
@@ -56,7 +57,7 @@ static void pressure_term(const ProblemParticle *particle, const void *context,
 
 static bool measure(const Report *report, Error *error)
 {
-    SimpleWave wave = {report->params->eos.gamma, report->age};
+    SimpleWave wave = {eos_settings(report->params)->gamma, report->age};
     WaveSummary summary = wave_summarize(report);
     report_print(report, "density amplitude", summary.density.amplitude);
     report_print(report, "peak pressure", report_maximum(report, pressure_term, NULL));
@@ -67,8 +68,9 @@ static bool measure(const Report *report, Error *error)
 
 static const char *objection(const Params *params, double age)
 {
-    return age > wave_breaking_time(params->eos.gamma) ? "the wave has steepened into a shock"
-                                                       : NULL;
+    return age > wave_breaking_time(eos_settings(params)->gamma)
+               ? "the wave has steepened into a shock"
+               : NULL;
 }
 
 const Problem problem_sound_wave = {

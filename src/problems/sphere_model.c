@@ -6,6 +6,8 @@
 #include "base/log.h"
 #include "base/portable_math.h"
 #include "params/read.h"
+#include "physics/gravity/settings.h"
+#include "physics/sph/settings.h"
 #include "problems/geometry.h"
 
 enum { LEAST_ROWS = 4000 };
@@ -218,16 +220,16 @@ static Units units_of(const Params *params)
 static bool check_gamma(MPI_Comm comm, const Params *params, double stated, bool warn, Error *error)
 {
     const char *path = params->initial_conditions.profile;
-    if (stated == 0 || fabs(stated - params->eos.gamma) <= SAME_GAMMA)
+    if (stated == 0 || fabs(stated - eos_settings(params)->gamma) <= SAME_GAMMA)
         return true;
     if (!params_has(params, "eos.gamma"))
         return params_refuse(params, "initial_conditions.profile", error,
                              "%s states gamma = %.4g, and eos.gamma is %.4g by default; set "
                              "eos.gamma to the one that is meant",
-                             path, stated, params->eos.gamma);
+                             path, stated, eos_settings(params)->gamma);
     if (warn)
         log_warning(comm, "%s states gamma = %.4g, but eos.gamma = %.4g is used", path, stated,
-                    params->eos.gamma);
+                    eos_settings(params)->gamma);
     return true;
 }
 
@@ -300,13 +302,13 @@ static double heat_of(const SphereModel *model, const Params *params, const doub
     double density_unit = model->mass / model->radius / model->radius / model->radius;
     if (model->heat == HEAT_PRESSURE)
         return values[SPHERE_HEAT] / (values[SPHERE_DENSITY] * density_unit) /
-               (params->eos.gamma - 1);
+               (eos_settings(params)->gamma - 1);
     if (model->heat != HEAT_NONE)
         return values[SPHERE_HEAT];
     if (!isnan(params->initial_conditions.temperature))
         return 0;
-    return values[SPHERE_PRESSURE] / values[SPHERE_DENSITY] * params->gravity.constant *
-           model->mass / model->radius / (params->eos.gamma - 1);
+    return values[SPHERE_PRESSURE] / values[SPHERE_DENSITY] * gravity_settings(params)->constant *
+           model->mass / model->radius / (eos_settings(params)->gamma - 1);
 }
 
 void sphere_model_finish(MPI_Comm comm, const SphereModel *model, const Params *params,
@@ -327,7 +329,7 @@ void sphere_model_finish(MPI_Comm comm, const SphereModel *model, const Params *
     log_info(comm, "The sphere has a radius of %.4g and a mass of %.4g", model->radius,
              model->mass);
     if (model->heat == HEAT_NONE && isnan(params->initial_conditions.temperature) &&
-        params->eos.type == EOS_IDEAL)
+        eos_settings(params)->type == EOS_IDEAL)
         log_info(comm, "Its internal energy balances self-gravity with G = %.4g",
-                 params->gravity.constant);
+                 gravity_settings(params)->constant);
 }

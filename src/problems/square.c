@@ -1,6 +1,7 @@
 /* A dense square at rest in pressure balance (Saitoh & Makino 2013). A scheme with a spurious
  * surface tension rounds it off. */
 #include "base/memory.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 
 static const GasState INSIDE = {4, 0, 2.5}, OUTSIDE = {1, 0, 2.5};
@@ -11,7 +12,7 @@ enum { QUARTERS = 4 };
 static bool configure(Params *params, Error *error)
 {
     (void)error;
-    double sound_speed = sqrt(params->eos.gamma * OUTSIDE.pressure / OUTSIDE.density);
+    double sound_speed = sqrt(eos_settings(params)->gamma * OUTSIDE.pressure / OUTSIDE.density);
     problem_suggest(params, "time.end", CROSSINGS / sound_speed);
     return true;
 }
@@ -49,7 +50,7 @@ static bool within_outline(const double position[3])
 static void shape(const ProblemScene *scene, ProblemParticle *particle)
 {
     particle->internal_energy = gas_internal_energy(
-        within_outline(particle->position) ? INSIDE : OUTSIDE, scene->params->eos.gamma);
+        within_outline(particle->position) ? INSIDE : OUTSIDE, eos_settings(scene->params)->gamma);
 }
 
 static void stray_term(const ProblemParticle *particle, const void *last_id,

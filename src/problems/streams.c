@@ -1,6 +1,7 @@
 /* Two streams of unit density, speed and length that collide at x = 1. Two shocks leave the gas
  * between them at rest, while the far end of each stream expands into the vacuum behind it. */
 #include "physics/sph/eos.h"
+#include "physics/sph/settings.h"
 #include "problems/definition.h"
 #include "problems/riemann.h"
 
@@ -19,8 +20,8 @@ typedef struct {
 
 static Collision solve(const Params *params, double age)
 {
-    Medium gas =
-        riemann_medium(params, (GasState){1, 0, SOUND_SPEED * SOUND_SPEED / params->eos.gamma});
+    Medium gas = riemann_medium(
+        params, (GasState){1, 0, SOUND_SPEED * SOUND_SPEED / eos_settings(params)->gamma});
     return (Collision){gas, age, riemann_shock_speed(&gas, 1) - 1};
 }
 
@@ -31,7 +32,7 @@ static double meeting_time(const Collision *collision)
 
 static bool configure(Params *params, Error *error)
 {
-    if (params->eos.type == EOS_ISOTHERMAL)
+    if (eos_settings(params)->type == EOS_ISOTHERMAL)
         problem_suggest(params, "eos.sound_speed", SOUND_SPEED);
     if (!eos_resolve_params(params, error))
         return false;
@@ -59,7 +60,7 @@ static void shape(const ProblemScene *scene, ProblemParticle *particle)
             JITTER * scene->layout.blocks[0].spacing * (2 * random_uniform(&random) - 1);
     particle->velocity[0] = particle->position[0] < 1 ? 1 : -1;
     particle->internal_energy =
-        gas_internal_energy(solve(scene->params, 0).gas.state, scene->params->eos.gamma);
+        gas_internal_energy(solve(scene->params, 0).gas.state, eos_settings(scene->params)->gamma);
 }
 
 static GasState state_at(const void *solution, double x)

@@ -1,6 +1,10 @@
 /* A cube of water in an open tank, which should stay at rest under its hydrostatic pressure. */
 #include "problems/liquid.h"
 
+#include "physics/liquid/settings.h"
+#include "physics/sph/settings.h"
+#include "physics/walls/settings.h"
+
 static const double SIZE[3] = {1, 1, 1}, DEPTH = 1;
 
 static double fall_speed(void)
@@ -32,7 +36,7 @@ static void error_terms(const ProblemParticle *particle, const void *context,
                         double terms[REPORT_TERMS])
 {
     const Params *params = context;
-    double floor_pressure = params->eos.rest_density * EARTH_GRAVITY * DEPTH;
+    double floor_pressure = eos_settings(params)->rest_density * EARTH_GRAVITY * DEPTH;
     double exact = 1 - particle->position[up_axis(params)] / DEPTH;
     terms[PRESSURE_ERROR] = fabs(particle->pressure / floor_pressure - exact);
     terms[SPEED] = vector_length(particle->velocity);
@@ -54,7 +58,8 @@ static bool measure(const Report *report, Error *error)
 static const char *objection(const Params *params, double age)
 {
     (void)age;
-    if (params->liquid.density == DENSITY_SUMMATION && !params->eos.clamp_negative_pressure &&
+    if (liquid_settings(params)->density == DENSITY_SUMMATION &&
+        !eos_settings(params)->clamp_negative_pressure &&
         boundary_is_solid(params, up_axis(params), WALL_HIGH))
         return "the liquid hangs from the lid, so it has no free surface";
     return liquid_basin_objection(params, fall_speed());

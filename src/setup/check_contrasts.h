@@ -2,6 +2,7 @@
 #ifndef ASPHODEL_SETUP_CHECK_CONTRASTS_H
 #define ASPHODEL_SETUP_CHECK_CONTRASTS_H
 
+#include "base/comm.h"
 #include "base/error.h"
 #include "particles/motion.h"
 

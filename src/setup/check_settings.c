@@ -5,7 +5,8 @@
 #include "base/log.h"
 #include "engine/kick.h"
 #include "params/read.h"
-#include "physics/liquid/liquid.h"
+#include "physics/liquid/settings.h"
+#include "physics/sph/settings.h"
 
 enum { MOST_SNAPSHOTS = 1000000 };
 
@@ -46,7 +47,7 @@ static void warn_of_idle_step_settings(MPI_Comm comm, const Params *params)
 {
     Params defaults;
     params_init(&defaults);
-    if (params->hydro.scheme == SCHEME_LIQUID)
+    if (hydro_settings(params)->scheme == SCHEME_LIQUID)
         liquid_suggest_defaults(&defaults);
     bool fixed = !isnan(params->time.fixed_step);
     const struct {
@@ -54,7 +55,8 @@ static void warn_of_idle_step_settings(MPI_Comm comm, const Params *params)
         bool is_idle;
     } settings[] = {
         {"time.max_step", params->time.max_step < params->time.fixed_step},
-        {"time.courant", fixed && params->time.courant != defaults.time.courant},
+        {"time.courant",
+         fixed && hydro_settings(params)->courant != hydro_settings(&defaults)->courant},
         {"time.force_factor", fixed && params->time.force_factor != defaults.time.force_factor},
         {"time.limiter_ratio",
          stepping_is_global(params) && params->time.limiter_ratio != defaults.time.limiter_ratio}};
@@ -93,56 +95,10 @@ static bool check_snapshot_times(MPI_Comm comm, const Params *params, Error *err
     return true;
 }
 
-static bool check_softening(MPI_Comm comm, const Params *params,
-                            const int64_t counts[PARTICLE_TYPES], Error *error)
-{
-    if (!params->gravity.self && params_has(params, "gravity.softening"))
-        log_warning(comm, "gravity.softening has no effect without gravity.self");
-    for (int type = 0; params->gravity.self && type < PARTICLE_TYPES; type++) {
-        bool follows_h = type == TYPE_GAS && params->gravity.adaptive_softening;
-        if (counts[type] > 0 && !follows_h && isnan(params->gravity.softening[type]))
-            return params_refuse(
-                params,
-                params_has(params, "gravity.softening") ? "gravity.softening" : "gravity.self",
-                error, "self-gravity needs gravity.softening for the particles of type %d", type);
-    }
-    return true;
-}
-
-/* NULL if nothing is missing. */
-static const char *complete_field(ExternalField *field, int dimension)
-{
-    if (field->type == EXTERNAL_UNIFORM) {
-        for (int axis = 0; axis < 3; axis++)
-            if (axis >= dimension)
-                field->acceleration[axis] = 0;
-            else if (isnan(field->acceleration[axis]))
-                return "an acceleration for each axis";
-        return NULL;
-    }
-    if (isnan(field->mass))
-        return "a mass";
-    return field->type != EXTERNAL_POINT_MASS && isnan(field->radius) ? "a radius" : NULL;
-}
-
-static bool check_external_fields(Params *params, Error *error)
-{
-    ExternalField *fields = params->gravity.external.items;
-    for (size_t i = 0; i < params->gravity.external.count; i++) {
-        const char *missing = complete_field(&fields[i], (int)params->kernel.dim);
-        if (missing)
-            return params_refuse(params, "gravity.external", error,
-                                 "entry %zu of gravity.external needs %s", i + 1, missing);
-    }
-    return true;
-}
-
-bool check_settings(MPI_Comm comm, Params *params, const int64_t counts[PARTICLE_TYPES],
-                    Error *error)
+bool check_settings(MPI_Comm comm, const Params *params, Error *error)
 {
     if (!params_check_required(params, error) || !check_time(params, error))
         return false;
     warn_of_idle_step_settings(comm, params);
-    return check_snapshot_times(comm, params, error) &&
-           check_softening(comm, params, counts, error) && check_external_fields(params, error);
+    return check_snapshot_times(comm, params, error);
 }

@@ -7,7 +7,6 @@
 
 /* For settings that are complete, and the number of particles of each type. Sets the components of
  * a uniform field that lie beyond the run's dimension to zero. */
-bool check_settings(MPI_Comm comm, Params *params, const int64_t counts[PARTICLE_TYPES],
-                    Error *error);
+bool check_settings(MPI_Comm comm, const Params *params, Error *error);
 
 #endif

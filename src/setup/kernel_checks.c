@@ -4,7 +4,11 @@
 #include "params/formula.h"
 #include "params/read.h"
 #include "params/row.h"
+#include "physics/diagnostics/summary.h"
 #include "physics/sph/kernel_properties.h"
+#include "physics/sph/settings.h"
+#include "physics/sph/sph.h"
+#include "tree/verlet.h"
 
 /* Below q_c = 2.53 the Gaussian's slope jumps by more than 1% of its peak. */
 static const double least_cut = 2.6;
@@ -46,7 +50,7 @@ static double check_formula(Checker *checker)
 {
     enum { SAMPLES = 8 };
     const Kernel *kernel = &checker->kernel;
-    const char *text = checker->params->kernel.w_form;
+    const char *text = kernel_settings(checker->params)->w_form;
     double center, value;
     if (!text)
         return kernel_sigma(kernel);
@@ -72,16 +76,17 @@ static void check_stated_values(Checker *checker)
     const Params *params = checker->params;
     const Kernel *kernel = &checker->kernel;
     double sigma = check_formula(checker);
-    if (disagrees(params->kernel.sigma_d, sigma))
+    if (disagrees(kernel_settings(params)->sigma_d, sigma))
         WARN(checker, "kernel.sigma_d",
              "kernel.sigma_d is %.4g, but %s in %dD needs %.4g, which is used; correct it or "
              "leave it out",
-             params->kernel.sigma_d, family_name(kernel->family), kernel->dimension, sigma);
-    if (disagrees(params->expected.tail_mass, kernel_lost_mass(kernel)))
+             kernel_settings(params)->sigma_d, family_name(kernel->family), kernel->dimension,
+             sigma);
+    if (disagrees(kernel_settings(params)->expected_tail_mass, kernel_lost_mass(kernel)))
         WARN(checker, "expected.tail_mass",
              "expected.tail_mass is %.4g, but this kernel loses %.4g; correct it, or change the "
              "Gaussian's kernel.q_c",
-             params->expected.tail_mass, kernel_lost_mass(kernel));
+             kernel_settings(params)->expected_tail_mass, kernel_lost_mass(kernel));
     int64_t stated = params->neighbor_search.cells_per_query;
     int64_t cells = search_plan(params, NAN).cells_per_query;
     if (stated != 0 && stated != cells)
@@ -95,10 +100,10 @@ static void check_cut(Checker *checker)
 {
     const Params *params = checker->params;
     Kernel gaussian =
-        kernel_of_family(KERNEL_GAUSSIAN, checker->kernel.dimension, params->kernel.q_c);
+        kernel_of_family(KERNEL_GAUSSIAN, checker->kernel.dimension, kernel_settings(params)->q_c);
     if (checker->kernel.family != KERNEL_GAUSSIAN &&
         kernel_create_for_gradient(params).family != KERNEL_GAUSSIAN) {
-        if (!isnan(params->kernel.q_c))
+        if (!isnan(kernel_settings(params)->q_c))
             WARN(checker, "kernel.q_c", "kernel.q_c has no effect on %s; leave it out",
                  family_name(checker->kernel.family));
     } else if (gaussian.kappa < least_cut) {
@@ -113,10 +118,10 @@ static void check_cut(Checker *checker)
 
 static const char *neighbors_key(const Params *params)
 {
-    return !isnan(params->kernel.h)           ? "kernel.h"
-           : !isnan(params->kernel.eta)       ? "kernel.eta"
-           : !isnan(params->kernel.neighbors) ? "kernel.neighbors"
-                                              : "kernel.family";
+    return !isnan(kernel_settings(params)->h)           ? "kernel.h"
+           : !isnan(kernel_settings(params)->eta)       ? "kernel.eta"
+           : !isnan(kernel_settings(params)->neighbors) ? "kernel.neighbors"
+                                                        : "kernel.family";
 }
 
 /* The setting that would give `wanted` neighbors, in the user's own terms. The caller frees it. */
@@ -124,12 +129,12 @@ static char *remedy(const Checker *checker, double neighbors, double wanted)
 {
     const Params *params = checker->params;
     double eta = kernel_eta_at_neighbors(&checker->kernel, wanted);
-    if (!isnan(params->kernel.h))
+    if (!isnan(kernel_settings(params)->h))
         return memory_format("kernel.h to about %.4g",
-                             params->kernel.h * eta /
+                             kernel_settings(params)->h * eta /
                                  kernel_eta_at_neighbors(&checker->kernel, neighbors));
-    return isnan(params->kernel.eta) ? memory_format("kernel.neighbors to %.4g", wanted)
-                                     : memory_format("kernel.eta to %.4g", eta);
+    return isnan(kernel_settings(params)->eta) ? memory_format("kernel.neighbors to %.4g", wanted)
+                                               : memory_format("kernel.eta to %.4g", eta);
 }
 
 static void check_spacing(Checker *checker, double neighbors)
@@ -172,9 +177,10 @@ static void check_neighbors(Checker *checker, double neighbors)
 {
     check_spacing(checker, neighbors);
     check_pairing(checker, neighbors);
-    Kernel in_3d = kernel_of_family(checker->kernel.family, 3, checker->params->kernel.q_c);
+    Kernel in_3d =
+        kernel_of_family(checker->kernel.family, 3, kernel_settings(checker->params)->q_c);
     double eta = kernel_eta_at_neighbors(&checker->kernel, neighbors);
-    double stated = checker->params->expected.neighbors_3d;
+    double stated = kernel_settings(checker->params)->expected_neighbors_3d;
     if (disagrees(stated, kernel_neighbors_at_eta(&in_3d, eta)))
         WARN(checker, "expected.neighbors_3d",
              "expected.neighbors_3d is %.4g, but eta = %.4g gives %.4g neighbors in 3D; correct "
@@ -194,7 +200,7 @@ int kernel_check_settings(MPI_Comm comm, const Params *params)
              "particles pair under the gradient of %s, whatever their neighbor number; set "
              "kernel.gradient_family to spiky",
              family_name(gradient.family));
-    if (isnan(params->kernel.h))
+    if (isnan(kernel_settings(params)->h))
         check_neighbors(&checker, kernel_neighbors(&checker.kernel, params));
     return checker.warnings;
 }
@@ -206,7 +212,7 @@ SearchPlan search_plan(const Params *params, double support)
         radius = VERLET_RADIUS * support;
     return (SearchPlan){fmax(params->neighbor_search.cell_size, radius), radius,
                         fmin(params->neighbor_search.rebuild_displacement, (radius - support) / 2),
-                        lround(pow(3, (double)params->kernel.dim))};
+                        lround(pow(3, (double)params->dimension))};
 }
 
 static void check_search(Checker *checker, double support)
@@ -233,7 +239,7 @@ static void check_search(Checker *checker, double support)
 int kernel_check_reach(MPI_Comm comm, const Params *params, KernelReach reach)
 {
     Checker checker = {comm, params, kernel_create(params), 0};
-    if (!isnan(params->kernel.h) && !isnan(reach.neighbors))
+    if (!isnan(kernel_settings(params)->h) && !isnan(reach.neighbors))
         check_neighbors(&checker, reach.neighbors);
     if (params->neighbor_search.type == SEARCH_LINKED_LIST)
         check_search(&checker, reach.support);
@@ -249,37 +255,39 @@ int kernel_check_reach(MPI_Comm comm, const Params *params, KernelReach reach)
 KernelReach kernel_reach_of_settings(const Params *params)
 {
     Kernel kernel = kernel_create(params);
-    if (!isnan(params->kernel.h))
-        return (KernelReach){NAN, kernel.kappa * params->kernel.h};
+    if (!isnan(kernel_settings(params)->h))
+        return (KernelReach){NAN, kernel.kappa * kernel_settings(params)->h};
     double support = params->neighbor_search.cell_size;
     /* Cells as wide as the list were sized for it, and not for the kernel. */
     if (isnan(support) || support == params->neighbor_search.verlet_skin)
         support = params->neighbor_search.verlet_skin / VERLET_RADIUS;
-    if (!isnan(params->kernel.max_h))
-        support = kernel.kappa * params->kernel.max_h;
+    if (!isnan(kernel_settings(params)->max_h))
+        support = kernel.kappa * kernel_settings(params)->max_h;
     return (KernelReach){kernel_neighbors(&kernel, params), support};
 }
 
 KernelReach kernel_reach_of_particles(const Simulation *sim)
 {
-    if (!simulation_has_gas(sim))
+    if (!sim->plan.has_gas)
         return (KernelReach){NAN, NAN};
     const Particles *particles = &sim->state.particles;
-    const Hydro *hydro = &sim->hydro;
+    const Hydro *hydro = sph_of(&sim->plan)->scheme.hydro;
+    const float *density = float_column(&sim->state, hydro->density, 0);
+    bool is_fixed = supports_are_fixed(&sim->state);
     ExactSum sum = {0};
     double largest = 0;
     for (size_t i = 0; i < particles->count; i++) {
         if (particles->type[i] != TYPE_GAS)
             continue;
         largest = MAX(largest, particles->support[i]);
-        if (hydro->fixed_support)
-            exact_sum_add(&sum, (double)particles->density[i] / particles->mass[i]);
+        if (is_fixed)
+            exact_sum_add(&sum, (double)density[i] / particles->mass[i]);
     }
     largest = comm_max(sim->comm, largest);
     exact_sum_reduce(sim->comm, &sum, 1);
     int dimension = hydro->kernel.dimension;
     double in_support = unit_ball_volume(dimension) * pow(largest, dimension) *
                         exact_sum_value(&sum) / (double)sim->counts[TYPE_GAS];
-    return (KernelReach){hydro->fixed_support ? in_support : hydro->neighbors,
+    return (KernelReach){is_fixed ? in_support : hydro->neighbors,
                          largest * sim->state.box.scales.length};
 }

@@ -5,9 +5,6 @@
 
 #include "engine/simulation.h"
 
-/* An interior partition of unity below this earns a warning. */
-#define LEAST_PARTITION 0.98
-
 /* In the user's units. NAN where it is not known. */
 typedef struct {
     double neighbors; /* for a fixed h, the mean of V_d H^d rho / m */

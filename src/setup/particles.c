@@ -5,8 +5,8 @@
 #include "base/portable_math.h"
 #include "io/initial_conditions.h"
 #include "params/read.h"
-#include "physics/liquid/liquid.h"
-#include "physics/walls/walls.h"
+#include "physics/modules.h"
+#include "physics/sph/settings.h"
 #include "setup/filling.h"
 #include "setup/relax.h"
 #include "setup/setup.h"
@@ -14,9 +14,6 @@
 
 /* In box sizes. Round-off puts particles just outside a box; a wrong box puts them farther. */
 static const double far_outside = 1e-3;
-
-/* Of a liquid, relative to its rest density. */
-static const double most_compression = 100;
 
 /* Leaves room for the products that statistics and the internal units are made of. */
 static const double largest_value = 1e100;
@@ -30,11 +27,11 @@ static bool is_moderate(double value)
 static double thermal_factor(const Params *params, const SetHeader *source, Units factor)
 {
     if (source->energy_is_temperature)
-        return setup_energy_per_kelvin(params);
+        return eos_energy_per_kelvin(params);
     double speed = factor.length / factor.time;
     double density = factor.mass / (factor.length * factor.length * factor.length);
     if (source->energy_is_entropy && density != 1)
-        return speed * speed * portable_pow(density, 1 - params->eos.gamma);
+        return speed * speed * portable_pow(density, 1 - eos_settings(params)->gamma);
     return speed * speed;
 }
 
@@ -66,30 +63,33 @@ static bool convert_units(MPI_Comm comm, const Params *params, const SetHeader *
     return error_agree(comm, error);
 }
 
-/* Only a liquid that integrates its density starts from the given one. */
-static bool convert_densities(MPI_Comm comm, const Params *params, const SetHeader *source,
-                              ParticleSet *set, Error *error)
+static void convert_dataset(const Params *params, Units factor, const QuantityRow *row,
+                            double *values, size_t count)
 {
-    if (!liquid_evolves_density(params)) {
+    int length = row->length + (row->per_volume ? 3 - (int)params->dimension : 0);
+    const struct {
+        double factor;
+        int power;
+    } parts[] = {{factor.mass, row->mass}, {factor.length, length}, {factor.time, row->time}};
+    double scale = 1;
+    for (size_t k = 0; k < COUNT_OF(parts); k++)
+        for (int done = 0; done < abs(parts[k].power); done++)
+            scale = parts[k].power > 0 ? scale * parts[k].factor : scale / parts[k].factor;
+    for (size_t i = 0; values && i < count * (size_t)row->components; i++)
+        values[i] *= scale;
+}
+
+/* Most runs find the densities themselves. */
+static void convert_inputs(const Params *params, const Plan *plan, ParticleSet *set)
+{
+    if (!plan->of_quantity[QUANTITY_DENSITY].is_input) {
         free(set->density);
         set->density = NULL;
     }
-    Units factor = setup_conversion(params, source);
-    double scale = factor.mass;
-    for (int axis = 0; axis < params->kernel.dim; axis++)
-        scale /= factor.length;
-    for (size_t i = 0; set->density && i < set->count; i++) {
-        double density = set->density[i] *= scale, ratio = density / params->eos.rest_density;
-        if (set->type[i] == TYPE_GAS && density != 0 &&
-            !(ratio < most_compression && ratio > 1 / most_compression)) {
-            params_refuse(params, "eos.rest_density", error,
-                          "particle %" PRIu64 " has Density = %.4g, and eos.rest_density is %.4g; "
-                          "check the units, or leave Density out of the file",
-                          set->id[i], density, params->eos.rest_density);
-            break;
-        }
-    }
-    return error_agree(comm, error);
+    Units factor = setup_conversion(params, &set->header);
+    convert_dataset(params, factor, &quantity_table[QUANTITY_DENSITY], set->density, set->count);
+    for (size_t k = 0; k < set->extras.count; k++)
+        convert_dataset(params, factor, &set->extras.rows[k], set->extra_values[k], set->count);
 }
 
 static void heat_cold_gas(MPI_Comm comm, const Params *params, const Setup *setup, ParticleSet *set)
@@ -113,7 +113,7 @@ static void heat_cold_gas(MPI_Comm comm, const Params *params, const Setup *setu
                           "internal energy is zero or absent");
         return;
     }
-    double energy = temperature * setup_energy_per_kelvin(params);
+    double energy = temperature * eos_energy_per_kelvin(params);
     for (size_t i = 0; i < set->count; i++)
         if (set->type[i] == TYPE_GAS && set->internal_energy[i] == 0)
             set->internal_energy[i] = energy;
@@ -144,7 +144,7 @@ static bool extends_along(MPI_Comm comm, const ParticleSet *set, int axis)
 static bool check_orientation(MPI_Comm comm, const Params *params, const SetHeader *source,
                               const ParticleSet *set, Error *error)
 {
-    int dimension = (int)params->kernel.dim, unused = -1;
+    int dimension = (int)params->dimension, unused = -1;
     if (!source->has_dimension || source->dimension != dimension || dimension == 3)
         return true;
     for (int axis = 0; axis < 3; axis++) {
@@ -195,40 +195,40 @@ static void report_outsiders(MPI_Comm comm, const ParticleSet *set)
                     outsiders);
 }
 
-bool setup_particles(MPI_Comm comm, Params *params, const Setup *setup, ParticleSet *set,
-                     Error *error)
+bool setup_particles(MPI_Comm comm, Params *params, const Setup *setup, const Plan *plan,
+                     ParticleSet *set, Error *error)
 {
     *set = (ParticleSet){.header = setup->source};
+    const Extras inputs = plan_inputs(plan);
     if (setup->problem) {
         problem_generate(comm, setup->problem, params, set);
         if (!relax_problem(comm, setup->problem, params, set, error))
             return false;
     } else if (!initial_conditions_read(comm, params->initial_conditions.file,
-                                        params->eos.type == EOS_IDEAL, NULL, set, error)) {
+                                        eos_settings(params)->type == EOS_IDEAL, &inputs, set,
+                                        error)) {
         return false;
     }
     SetHeader source = set->header;
     if (!check_orientation(comm, params, &source, set, error) ||
-        !convert_units(comm, params, &source, set, error) ||
-        !convert_densities(comm, params, &source, set, error)) {
+        !convert_units(comm, params, &source, set, error)) {
         particle_set_free(set);
         return false;
     }
+    convert_inputs(params, plan, set);
     set->header = setup->header;
     set->header.energy_is_entropy = source.energy_is_entropy;
-    if (params->eos.type == EOS_IDEAL)
+    if (eos_settings(params)->type == EOS_IDEAL)
         heat_cold_gas(comm, params, setup, set);
     else
         forget_energies(set);
     for (int axis = set->header.dimension; axis < 3; axis++)
         flatten_axis(comm, set, axis);
     if ((setup->box_is_guessed && !setup_check_filling(comm, params, set, error)) ||
-        !walls_check_particles(comm, params, set, error)) {
+        !physics_prepare(comm, params, set, error)) {
         particle_set_free(set);
         return false;
     }
     report_outsiders(comm, set);
-    walls_make_room(comm, params, set);
-    liquid_suggest_clamp(comm, params, set);
     return true;
 }

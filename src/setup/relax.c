@@ -7,11 +7,15 @@
 #include "base/exact_sum.h"
 #include "base/log.h"
 #include "base/portable_math.h"
-#include "engine/simulation.h"
+#include "engine/launch.h"
 #include "engine/view.h"
 #include "params/read.h"
+#include "physics/sph/settings.h"
+#include "physics/sph/sph.h"
+#include "physics/walls/settings.h"
 #include "problems/geometry.h"
 #include "problems/sphere_model.h"
+#include "setup/simulation.h"
 
 enum { MOST_ITERATIONS = 1000, ITERATIONS_PER_SORT = 25, ITERATIONS_PER_LINE = 100 };
 static const double DEFAULT_TOLERANCE = 0.003;
@@ -32,6 +36,7 @@ static const double SCORED_MASS = 0.9, GOOD_DENSITY_ERROR = 0.02;
 
 typedef struct {
     Simulation *sim;
+    const Hydro *hydro;
     const SphereModel *sphere; /* NULL for a glass */
 } Relaxer;
 
@@ -79,21 +84,24 @@ static Goal goal_of(const Relaxer *relaxer, size_t i)
  * from that, the gas has an energy to run down, and cannot keep itself in motion. */
 static void set_pressures(const Relaxer *relaxer)
 {
-    Particles *particles = &relaxer->sim->state.particles;
-    double excess = relaxer->sim->params->eos.gamma - 1;
+    const State *state = &relaxer->sim->state;
+    const Particles *particles = &state->particles;
+    double excess = eos_settings(relaxer->sim->params)->gamma - 1;
 #pragma omp parallel for
     for (size_t i = 0; i < particles->count; i++) {
         Goal goal = goal_of(relaxer, i);
         double per_density = goal.layer.pressure / goal.layer.mean_density;
-        double boost =
-            fmin(portable_pow(particles->density[i] / goal.layer.mean_density, excess), MOST_BOOST);
+        double boost = fmin(portable_pow(float_column(state, relaxer->hydro->density, 0)[i] /
+                                             goal.layer.mean_density,
+                                         excess),
+                            MOST_BOOST);
         double push = (boost - 1) * per_density * goal.layer.slope - goal.layer.gravity;
-        particles->energy[i] = per_density * boost / excess;
+        double_column(state, relaxer->hydro->energy, 0)[i] = per_density * boost / excess;
         particles->step_limit[i] = INFINITY;
         for (int axis = 0; axis < 3; axis++)
             particles->next_acceleration[axis][i] = (float)(push * goal.outward[axis]);
     }
-    neighborhood_invalidate_all(&relaxer->sim->neighborhood);
+    relaxer->sim->backend->invalidate(relaxer->sim->backend, NULL);
 }
 
 /* The acceleration field holds the last move, which goes with its particle through a sort and, as
@@ -124,7 +132,7 @@ static void move_particle(const Relaxer *relaxer, size_t i, ExactSum sums[SUMS])
     exact_sum_add(&sums[PARTICLES], 1);
     exact_sum_add(&sums[RESIDUAL], residual * residual);
     if (layer.enclosed_mass < SCORED_MASS) {
-        double error = particles->density[i] / layer.density - 1;
+        double error = float_column(state, relaxer->hydro->density, 0)[i] / layer.density - 1;
         exact_sum_add(&sums[SCORED], 1);
         exact_sum_add(&sums[DENSITY_ERROR], error * error);
     }
@@ -151,18 +159,14 @@ static Unrest move_particles(const Relaxer *relaxer)
 static bool find_forces(const Relaxer *relaxer, bool sort, Error *error)
 {
     Simulation *sim = relaxer->sim;
-    if (sort) {
-        neighborhood_release(&sim->neighborhood);
-        domain_sort(&sim->domain, &sim->state, 0);
-    }
-    neighborhood_rebuild(&sim->neighborhood);
-    tree_due_leaves(&sim->neighborhood.tree, sim->state.clock.now, &sim->active.leaves);
-    active_collect(&sim->active, &sim->state);
-    if (!hydro_find_densities(&sim->hydro, &sim->active.all, &sim->active.leaves, error))
+    if (sort)
+        sort_particles(sim, 0);
+    rebuild_tree(sim);
+    find_active(sim);
+    if (!launch_stage(sim, STAGE_SUPPORTS, error))
         return false;
     set_pressures(relaxer);
-    hydro_accelerate(&sim->hydro, &sim->active.all, &sim->active.leaves);
-    return true;
+    return launch_stage(sim, STAGE_FORCES, error);
 }
 
 static void report_outcome(const Relaxer *relaxer, int iterations, Unrest unrest, double tolerance)
@@ -213,16 +217,19 @@ static Params relaxation_params(const Params *defaults, const Params *user,
     params.origins = user->origins;
     params.units = user->units;
     params.box = user->box;
-    params.kernel = user->kernel;
-    params.kernel.h /= length;
-    params.kernel.max_h /= length;
+    params.dimension = user->dimension;
     params.parallel = user->parallel;
     params.time.start = 0;
     params.time.end = 1;
-    params.time.courant = COURANT;
-    params.hydro.scheme = SCHEME_CLASSIC;
-    params.hydro.alpha = params.hydro.beta = 0;
-    params.eos.gamma = sphere ? SPHERE_STIFFNESS : GLASS_STIFFNESS;
+    *(WallSettings *)params_settings(&params, &wall_keys) = *wall_settings(user);
+    SphSettings *sph = params_settings(&params, &sph_keys);
+    sph->kernel = *kernel_settings(user);
+    sph->kernel.h /= length;
+    sph->kernel.max_h /= length;
+    sph->hydro.courant = COURANT;
+    sph->hydro.scheme = SCHEME_CLASSIC;
+    sph->hydro.alpha = sph->hydro.beta = 0;
+    sph->eos.gamma = sphere ? SPHERE_STIFFNESS : GLASS_STIFFNESS;
     return params;
 }
 
@@ -247,12 +254,13 @@ static bool relax(MPI_Comm comm, const Params *user, const SphereModel *sphere, 
     int64_t counts[PARTICLE_TYPES] = {[TYPE_GAS] = comm_sum(comm, (int64_t)set->count)};
     double energy = comm_max(comm, set->count ? set->internal_energy[0] : 0);
     double tolerance = user->initial_conditions.relaxation_tolerance;
-    Relaxer relaxer = {simulation_create(comm, &params, counts), sphere};
-    bool ok = simulation_start(relaxer.sim, set, error) &&
+    Simulation *sim = setup_create(comm, &params, counts);
+    Relaxer relaxer = {sim, sph_of(&sim->plan)->scheme.hydro, sphere};
+    bool ok = setup_start(sim, set, error) &&
               iterate(&relaxer, isnan(tolerance) ? DEFAULT_TOLERANCE : tolerance, error);
     if (ok)
-        take_positions(relaxer.sim, 1 / (double)counts[TYPE_GAS], energy, set);
-    simulation_free(relaxer.sim);
+        take_positions(sim, 1 / (double)counts[TYPE_GAS], energy, set);
+    simulation_free(sim);
     params_free(&defaults);
     return ok;
 }

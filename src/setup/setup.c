@@ -5,10 +5,9 @@
 #include "io/initial_conditions.h"
 #include "io/snapshot.h"
 #include "params/read.h"
-#include "physics/liquid/liquid.h"
-#include "physics/sph/eos.h"
-#include "physics/sph/gas_params.h"
-#include "physics/walls/walls.h"
+#include "physics/header.h"
+#include "physics/modules.h"
+#include "physics/sph/settings.h"
 #include "setup/check_settings.h"
 #include "setup/relax.h"
 #include "setup/stated.h"
@@ -16,13 +15,14 @@
 
 enum { STATISTICS_ROWS = 50 };
 
-static bool describe_source(MPI_Comm comm, Params *params, Setup *setup, Error *error)
+static bool describe_source(MPI_Comm comm, Params *params, Setup *setup, Catalog *catalog,
+                            Error *error)
 {
     if (params->initial_conditions.file)
         return relax_check(comm, NULL, params, error) &&
                initial_conditions_describe(comm, params->initial_conditions.file,
-                                           params->eos.type == EOS_IDEAL, &setup->source,
-                                           setup->counts, NULL, error) &&
+                                           eos_settings(params)->type == EOS_IDEAL, &setup->source,
+                                           setup->counts, catalog, error) &&
                setup_check_stated(comm, params, &setup->source, error);
     if (!params->initial_conditions.problem)
         return params_refuse(params, "initial_conditions.file", error,
@@ -35,6 +35,11 @@ static bool describe_source(MPI_Comm comm, Params *params, Setup *setup, Error *
 
 static bool check_source(const Params *params, const Setup *setup, Error *error)
 {
+    const char *problem = params->initial_conditions.problem;
+    if (params->initial_conditions.regions.count > 0 &&
+        !(problem && strcasecmp(problem, "regions") == 0))
+        return params_refuse(params, "initial_conditions.regions", error,
+                             "initial_conditions.regions needs 'problem: regions' beside it");
     const char *key = setup->problem ? "initial_conditions.resolution" : "initial_conditions.file";
     const char *name =
         setup->problem ? params->initial_conditions.problem : params->initial_conditions.file;
@@ -85,7 +90,7 @@ static void suggest_boundaries(Params *params, const SetHeader *source)
     for (int axis = 0; axis < 3; axis++) {
         /* A periodic axis that is stated without a size is refused later, not opened. */
         bool has_size = !isnan(params->box.size[axis]);
-        bool periodic = axis < params->kernel.dim &&
+        bool periodic = axis < params->dimension &&
                         (source->has_boundaries
                              ? source->periodic[axis] && (has_size || axis < source->dimension)
                              : has_size);
@@ -98,7 +103,7 @@ static void suggest_boundaries(Params *params, const SetHeader *source)
 static bool check_axes(const Params *params, const char *key, Error *error)
 {
     int given = (int)params_length(params, key);
-    int dimension = (int)params->kernel.dim;
+    int dimension = (int)params->dimension;
     return given == 0 || given >= dimension ||
            params_refuse(params, key, error, "%s lists %d of the %d axes", key, given, dimension);
 }
@@ -111,7 +116,7 @@ static bool resolve_box(Params *params, const SetHeader *source, Error *error)
         return false;
     suggest_size(params, source);
     suggest_boundaries(params, source);
-    for (int axis = 0; axis < params->kernel.dim; axis++) {
+    for (int axis = 0; axis < params->dimension; axis++) {
         Boundary boundary = params->box.boundaries[axis];
         if ((boundary == BOUNDARY_PERIODIC || boundary_wall(boundary, WALL_HIGH)) &&
             isnan(params->box.size[axis]))
@@ -120,34 +125,33 @@ static bool resolve_box(Params *params, const SetHeader *source, Error *error)
                                  "conditions do not give",
                                  "xyz"[axis]);
     }
-    return walls_resolve_params(params, error);
+    return true;
 }
 
-void setup_suggest_kernel(Params *params)
+static bool check_fields(const Params *params, const Setup *setup, Error *error)
 {
-    gas_suggest_kernel(params);
-    /* Müller et al. (2003): under poly6's own gradient, particles pair. */
-    if (params->kernel.family == KERNEL_POLY6)
-        params_suggest(params, "kernel.gradient_family", "spiky");
+    Plan plan;
+    plan_create(&plan, physics_modules, params, setup->counts[TYPE_GAS] > 0);
+    bool known = snapshot_check_params(params, &plan.extras, error);
+    plan_free(&plan);
+    return known;
 }
 
-static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
+static bool complete(MPI_Comm comm, Params *params, Setup *setup, const Catalog *catalog,
+                     Error *error)
 {
-    gas_choose_scheme(params);
     setup_suggest_gamma(params, &setup->source);
     if (!check_source(params, setup, error) ||
         !setup_resolve_units(comm, params, &setup->source, error) ||
         !resolve_start(params, &setup->source, error) ||
-        !resolve_box(params, &setup->source, error) || !liquid_resolve_params(params, error) ||
-        !gas_resolve_params(params, error) || !eos_resolve_params(params, error) ||
-        !check_settings(comm, params, setup->counts, error) ||
-        !snapshot_check_params(params, NULL, error))
+        !resolve_box(params, &setup->source, error) ||
+        !physics_resolve(&(Resolution){comm, params, setup->counts, catalog}, error) ||
+        !check_settings(comm, params, error) || !check_fields(params, setup, error))
         return false;
-    setup_suggest_kernel(params);
     params_suggest(params, "output.statistics_interval", "%.17g",
                    (params->time.end - params->time.start) / STATISTICS_ROWS);
     setup->header = setup_header(params);
-    if (setup->counts[TYPE_GAS] > 0 && !eos_is_liquid(params->eos.type))
+    if (setup->counts[TYPE_GAS] > 0 && !eos_is_liquid(eos_settings(params)->type))
         setup_show_molecular_weight(comm, params);
     return true;
 }
@@ -155,32 +159,32 @@ static bool complete(MPI_Comm comm, Params *params, Setup *setup, Error *error)
 bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
 {
     *setup = (Setup){0};
-    if (!describe_source(comm, params, setup, error))
-        return false;
+    Catalog catalog = {0};
+    bool ok = describe_source(comm, params, setup, &catalog, error);
     setup->box_is_guessed = !setup->source.has_boundaries &&
                             !params_has(params, "box.boundaries") &&
                             !params_has(params, "box.size");
-    if (!complete(comm, params, setup, error))
-        return false;
-    if (!setup->problem)
+    ok = ok && complete(comm, params, setup, &catalog, error);
+    if (ok && !setup->problem)
         setup_report_differences(comm, params, &setup->source);
-    return true;
+    LIST_FREE(&catalog);
+    return ok;
 }
 
 bool setup_resolve_again(MPI_Comm comm, Params *params, Setup *setup, Error *error)
 {
     if (params->initial_conditions.problem)
         setup->problem = problem_select(params, error);
-    return error->status == STATUS_OK && complete(comm, params, setup, error);
+    return error->status == STATUS_OK && complete(comm, params, setup, NULL, error);
 }
 
 SetHeader setup_header(const Params *params)
 {
     SetHeader header = {.time = params->time.start,
-                        .dimension = (int)params->kernel.dim,
+                        .dimension = (int)params->dimension,
                         .has_boundaries = true,
                         .has_units = true,
-                        .units = setup_units(params)};
+                        .units = params_units(params)};
     for (int axis = 0; axis < 3; axis++) {
         header.box_size[axis] = isnan(params->box.size[axis]) ? 0 : params->box.size[axis];
         header.periodic[axis] =

@@ -2,6 +2,7 @@
 #ifndef ASPHODEL_SETUP_SETUP_H
 #define ASPHODEL_SETUP_SETUP_H
 
+#include "engine/plan.h"
 #include "problems/problem.h"
 
 typedef struct {
@@ -14,28 +15,22 @@ typedef struct {
 } Setup;
 
 /* Collective. Reads no particles. Checks the settings against each other and against the initial
- * conditions, and suggests to `params` what follows from them: units.length, units.mass,
- * units.time or units.velocity, box.boundaries, box.size, kernel.dim, time.start, hydro.beta,
- * eos.gamma, gravity.constant and output.statistics_interval. */
+ * conditions, and suggests to `params` what follows from them: the units, the box, the dimension,
+ * the start and the modules' defaults. */
 bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error);
 
 /* Collective. The same for a run that has begun: the caller has set `source` and `counts`, and the
  * initial conditions are not opened. */
 bool setup_resolve_again(MPI_Comm comm, Params *params, Setup *setup, Error *error);
 
-/* The kernel's keys whose defaults follow from other keys. setup_resolve calls it. */
-void setup_suggest_kernel(Params *params);
-
 /* The header of a run whose settings are already complete, such as those of a checkpoint. */
 SetHeader setup_header(const Params *params);
 
-/* Collective. This rank's particles in the run's units, with temperatures turned into internal
- * energies. Entropies stay, flagged in the set's header, because they need the density. Suggests
- * the one default that depends on the particles, that of eos.clamp_negative_pressure. */
-bool setup_particles(MPI_Comm comm, Params *params, const Setup *setup, ParticleSet *set,
-                     Error *error);
-
-/* The internal energy per unit mass of gas at one kelvin, in the run's units. */
-double setup_energy_per_kelvin(const Params *params);
+/* Collective. This rank's particles in the run's units, with the inputs of `plan`, which must
+ * outlive them. Temperatures become internal energies. Entropies stay, flagged in the set's header,
+ * because they need the density. The modules then prepare them, and may suggest defaults that
+ * depend on the particles. */
+bool setup_particles(MPI_Comm comm, Params *params, const Setup *setup, const Plan *plan,
+                     ParticleSet *set, Error *error);
 
 #endif

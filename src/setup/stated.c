@@ -8,6 +8,8 @@
 #include "params/read.h"
 #include "params/row.h"
 #include "physics/gravity/external.h"
+#include "physics/gravity/settings.h"
+#include "physics/sph/settings.h"
 #include "setup/units.h"
 
 /* People round what they copy from a header. */
@@ -26,8 +28,9 @@ static bool gamma_carries_over(const Params *params, const SetHeader *source)
     const char *const *names = row_named("eos.type")->choices;
     bool from_tait = strcmp(source->gas_law, names[EOS_TAIT]) == 0;
     bool from_linear = strcmp(source->gas_law, names[EOS_LINEAR]) == 0;
-    return source->adiabatic_index != 0 && !from_linear && params->eos.type != EOS_LINEAR &&
-           from_tait == (params->eos.type == EOS_TAIT);
+    return source->adiabatic_index != 0 && !from_linear &&
+           eos_settings(params)->type != EOS_LINEAR &&
+           from_tait == (eos_settings(params)->type == EOS_TAIT);
 }
 
 static bool is_usable_gamma(double gamma)
@@ -39,7 +42,7 @@ static bool check_gas(MPI_Comm comm, const Params *params, const SetHeader *sour
 {
     const char *file = params->initial_conditions.file;
     double gamma = source->adiabatic_index;
-    if (params->eos.type == EOS_IDEAL && !params_has(params, "eos.gamma") &&
+    if (eos_settings(params)->type == EOS_IDEAL && !params_has(params, "eos.gamma") &&
         gamma_carries_over(params, source) && !is_usable_gamma(gamma))
         return params_refuse(params, "initial_conditions.file", error,
                              "%s states an adiabatic index of %g%s; set eos.type or eos.gamma",
@@ -114,27 +117,27 @@ static void report_gravity(MPI_Comm comm, const Params *params, const SetHeader 
     Units factor = setup_conversion(params, source);
     Units run_in_source = {1 / factor.length, 1 / factor.mass, 1 / factor.time};
     double stated = gravitational_constant_in(run_in_source, source->gravitational_constant);
-    if ((params->gravity.self || external_has_mass(params)) && stated > 0 &&
-        differs(params->gravity.constant, stated, SPREAD_OF_G))
+    if ((gravity_settings(params)->self || external_has_mass(params)) && stated > 0 &&
+        differs(gravity_settings(params)->constant, stated, SPREAD_OF_G))
         log_warning(comm, "gravity.constant is %.6g, where %s states %.6g",
-                    params->gravity.constant, params->initial_conditions.file, stated);
+                    gravity_settings(params)->constant, params->initial_conditions.file, stated);
 }
 
 void setup_report_differences(MPI_Comm comm, const Params *params, const SetHeader *source)
 {
     const char *file = params->initial_conditions.file;
-    int dimension = (int)params->kernel.dim;
+    int dimension = (int)params->dimension;
     if (source->has_dimension && dimension != source->dimension)
         log_warning(comm, "kernel.dim is %d, where %s states %d", dimension, file,
                     source->dimension);
     for (int axis = 0; axis < dimension && axis < source->dimension; axis++)
         report_axis(comm, params, source, axis);
     double gamma = source->adiabatic_index;
-    bool are_isothermal = gamma == 1 && params->eos.type == EOS_ISOTHERMAL;
+    bool are_isothermal = gamma == 1 && eos_settings(params)->type == EOS_ISOTHERMAL;
     if (gamma_carries_over(params, source) && !are_isothermal) {
-        if (differs(params->eos.gamma, gamma, ROUNDING))
-            log_warning(comm, "eos.gamma is %.6g, where %s states %.6g", params->eos.gamma, file,
-                        gamma);
+        if (differs(eos_settings(params)->gamma, gamma, ROUNDING))
+            log_warning(comm, "eos.gamma is %.6g, where %s states %.6g",
+                        eos_settings(params)->gamma, file, gamma);
         else if (gamma != USUAL_ADIABATIC_INDEX)
             log_info(comm, "eos.gamma is %.6g, as %s states", gamma, file);
     }

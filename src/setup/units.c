@@ -5,38 +5,23 @@
 #include "base/constants.h"
 #include "base/log.h"
 #include "params/read.h"
-#include "physics/gravity/external.h"
+#include "physics/gravity/settings.h"
+#include "physics/sph/settings.h"
 #include "setup/partial_units.h"
-#include "setup/setup.h"
-
-Units setup_units(const Params *params)
-{
-    double length = params->units.length;
-    double time = isnan(params->units.time) ? length / params->units.velocity : params->units.time;
-    return (Units){length, params->units.mass, time};
-}
 
 Units setup_conversion(const Params *params, const SetHeader *source)
 {
     if (!source->has_units)
         return (Units){1, 1, 1};
-    Units run = setup_units(params);
+    Units run = params_units(params);
     return (Units){source->units.length / run.length, source->units.mass / run.mass,
                    source->units.time / run.time};
-}
-
-double setup_energy_per_kelvin(const Params *params)
-{
-    Units units = setup_units(params);
-    double speed = units.length / units.time;
-    double particle_mass = params->eos.mean_molecular_weight * CGS_PROTON_MASS;
-    return CGS_BOLTZMANN_CONSTANT / ((params->eos.gamma - 1) * particle_mass) / (speed * speed);
 }
 
 void setup_show_molecular_weight(MPI_Comm comm, const Params *params)
 {
     log_info(comm, "Temperatures are those of gas with a mean molecular weight of %.6g%s",
-             params->eos.mean_molecular_weight,
+             eos_settings(params)->mean_molecular_weight,
              params_has(params, "eos.mean_molecular_weight")
                  ? ""
                  : ", unless eos.mean_molecular_weight is set");
@@ -58,7 +43,7 @@ static void warn_of_assumed_units(MPI_Comm comm, const Params *params, const Set
     bool are_known = source->has_units || params_has(params, "units.length") ||
                      params_has(params, "units.mass") || params_has(params, "units.velocity") ||
                      params_has(params, "units.time");
-    bool uses_constant = params->gravity.self || external_has_mass(params);
+    bool uses_constant = gravity_settings(params)->self || external_has_mass(params);
     if (!are_known && uses_constant && !params_has(params, "gravity.constant"))
         log_warning(comm, "the initial conditions state no units, so G has its cgs value; set "
                           "units or gravity.constant if that is not meant");
@@ -90,7 +75,7 @@ bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source,
     else
         params_suggest(params, "units.velocity", "%.17g", given.length / given.time);
 
-    Units units = setup_units(params);
+    Units units = params_units(params);
     double constant = gravitational_constant_in(units, CGS_GRAVITATIONAL_CONSTANT);
     if (!are_usable(units) || !are_usable(setup_conversion(params, source)) ||
         !is_positive(constant))

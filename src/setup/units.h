@@ -8,8 +8,6 @@
 /* Suggests the units that the user left out, and gravity.constant. */
 bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source, Error *error);
 
-Units setup_units(const Params *params);
-
 /* What a length, mass or time of the source is multiplied by. A source that states no units is
  * taken to be in the run's. */
 Units setup_conversion(const Params *params, const SetHeader *source);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "tree/hilbert.h"
 
 OrderKey *order_keys(const State *state, uint64_t turn, const Span *spans, size_t span_count)
@@ -25,6 +26,8 @@ OrderKey *order_keys(const State *state, uint64_t turn, const Span *spans, size_
         }
         HilbertKey key = hilbert_key(&curve, cell);
         keys[i] = (OrderKey){{key.high, (uint64_t)key.low << 32, particles->id[i]}};
+        if (particles->type[i] == TYPE_NONE)
+            keys[i].words[0] = keys[i].words[1] = UINT64_MAX;
     }
     OrderKey *key = keys;
     for (const Span *span = spans; span < spans + span_count; span++)

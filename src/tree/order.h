@@ -1,12 +1,14 @@
-/* The global order of the particles: by Hilbert key, then ID, then their order before. */
+/* The global order of the particles: by Hilbert key, then ID, then their order before. Those
+ * that have been removed come last. */
 #ifndef ASPHODEL_TREE_ORDER_H
 #define ASPHODEL_TREE_ORDER_H
 
+#include "base/comm.h"
 #include "particles/motion.h"
 
 enum { ORDER_WORDS = 4 };
 
-/* Compares as one number, most significant word first. The low half of the second word is zero. */
+/* Compares as one number, most significant word first. */
 typedef struct {
     uint64_t words[ORDER_WORDS];
 } OrderKey;

@@ -4,16 +4,8 @@
 #define ASPHODEL_TREE_SEARCH_H
 
 #include "particles/motion.h"
+#include "tree/group.h"
 #include "tree/tree.h"
-
-/* A density pass searches this much farther than the predicted support. */
-#define SUPPORT_MARGIN 1.03F
-
-/* What a search needs to know of a leaf's particles now. */
-typedef struct {
-    _Alignas(CACHE_LINE) uint32_t cell[3][LEAF_SIZE];
-    float reach[LEAF_SIZE]; /* a little more than the support; negative unless gas */
-} Leaf;
 
 typedef struct {
     int64_t now;
@@ -30,29 +22,12 @@ typedef struct {
     unsigned targets; /* as bits */
 } Probe;
 
-/* As many targets as there are lanes, and their candidates, for a pair loop. */
-typedef struct {
-    int count;
-    bool consecutive; /* every lane has a target, and they follow each other in memory */
-    /* One per lane; spare lanes repeat the first target. Offsets are for lanes_gather. */
-    const uint32_t *target, *own_offset;
-    const uint32_t *list_length;
-    /* Row k holds each target's k-th candidate, or the target itself past the end of its list. */
-    const uint32_t *offsets;
-    int rounds;
-    const float *records; /* what the offsets count from; NULL for those of the Neighborhood */
-    void *scratch;        /* SCRATCH_PER_ROUND vectors for each round */
-    size_t place;         /* of the first target, in the list of targets */
-} Group;
-
-enum { SCRATCH_PER_ROUND = 5 };
-
 typedef void GroupWork(const void *context, const Group *group);
 
 /* Up to LEAF_SIZE targets and one thread's buffers; starts as {0}. */
 typedef struct {
     int count;
-    size_t place;
+    const float *records;
     uint32_t record_offset; /* from one particle's record to the next */
     uint32_t target[LEAF_SIZE];
     Leaf targets;
@@ -79,12 +54,5 @@ typedef struct {
 } Search;
 
 ISA_DECLARE(Search, search);
-
-/* Leaf.reach: allows for the rounding of positions to cells, and of distances. */
-static inline float reach_of_support(const Box *box, float support)
-{
-    float cell = MAX(box_cell(box, 0), MAX(box_cell(box, 1), box_cell(box, 2)));
-    return support * 1.0001F + 4 * cell;
-}
 
 #endif

@@ -52,7 +52,7 @@ static Summary measure(const void *context, size_t leaf)
         elapsed[k] = time_since_update(state, i);
         whole[k] =
             ticks_as_double(particles->step_end[i] - particles->step_begin[i]) * state->clock.tick;
-        float support_now = predict_support(state, i, time_since_density(state, i));
+        float support_now = predict_support(state, i, time_asleep(state, i));
         float support_later = predict_support(state, i, (float)whole[k]);
         reach[k] = reach_of_support(&state->box, MAX(support_now, support_later)) * SUPPORT_MARGIN;
     }
@@ -346,7 +346,7 @@ static void visit(Batch *batch, GroupWork *work, const void *context)
                                .offsets = offsets,
                                .rounds = (int)rounds,
                                .scratch = batch->scratch.items,
-                               .place = batch->place + (size_t)first});
+                               .records = batch->records});
     }
 }
 

@@ -9,7 +9,7 @@
 #include <math.h>
 
 #include "base/isa.h"
-#include "particles/particles.h"
+#include "particles/indices.h"
 
 enum { TREE_WIDTH = 16, TREE_LEVELS = 8 };
 

@@ -165,10 +165,9 @@ static void build(VerletLists *lists, const Tree *tree, const Leaf *leaves, cons
     free(bounds);
     free(grid.heads);
     LIST_FREE(&grid.links);
-    lists->builds++;
 }
 
-void verlet_refresh(VerletLists *lists, const Tree *tree, const Leaf *leaves,
+bool verlet_refresh(VerletLists *lists, const Tree *tree, const Leaf *leaves,
                     const SearchRule *rule)
 {
     const Leaf *anchors = lists->anchors.count ? lists->anchors.items : leaves;
@@ -192,10 +191,11 @@ void verlet_refresh(VerletLists *lists, const Tree *tree, const Leaf *leaves,
     float moved = sqrtf(moved_squared), needed = rule->margin * reach;
     bool hold = needed + 2 * moved <= lists->radius && !(moved > settings->displacement);
     if (reach == 0 || (lists->anchors.count && hold))
-        return;
+        return false;
     lists->radius =
         settings->radius > needed ? settings->radius : MAX(VERLET_RADIUS * reach, needed);
     build(lists, tree, leaves, rule);
+    return true;
 }
 
 bool verlet_find(const VerletLists *lists, const Batch *batch, const Probe *probe, IndexList *found)

@@ -23,19 +23,18 @@ typedef struct {
     LIST_OF(Leaf) anchors; /* the leaves as they were at the last build */
     LIST_OF(size_t) ends;  /* of each leaf's list in `near` */
     IndexList near;
-    int64_t builds; /* running total */
 } VerletLists;
 
 /* Rebuilds the lists unless they still hold for searches under `rule`. All `leaves` of the tree
- * must be current. */
-void verlet_refresh(VerletLists *lists, const Tree *tree, const Leaf *leaves,
+ * must be current. Returns whether it did. */
+bool verlet_refresh(VerletLists *lists, const Tree *tree, const Leaf *leaves,
                     const SearchRule *rule);
 
 /* As Search.walk, into an empty `found`. False where h varies so much that a target has no list. */
 bool verlet_find(const VerletLists *lists, const Batch *batch, const Probe *probe,
                  IndexList *found);
 
-/* Drops the lists, and keeps the settings and the count. */
+/* Drops the lists, and keeps the settings. */
 void verlet_release(VerletLists *lists);
 
 #endif

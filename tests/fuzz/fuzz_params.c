@@ -7,6 +7,8 @@
 #include "base/memory.h"
 #include "params/read.h"
 #include "params/write.h"
+#include "physics/gravity/settings.h"
+#include "physics/sph/settings.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -35,6 +37,9 @@ static void check_outcome(bool accepted, const Params *params, const Error *erro
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    /* Between them, these two modules have every type of value. */
+    if (parameter_table.count == 0)
+        params_register((const ParamTable *[]){&sph_keys, &gravity_keys}, 2);
     const char *text = (const char *)data;
     Params params;
     params_init(&params);

@@ -13,6 +13,7 @@ def test_any_bytes_are_refused_or_read_whole(tmp_path, runs):
     sources = [
         "io/read_gadget.c",
         "io/binary_number.c",
+        "io/column.c",
         "io/file_part.c",
         "io/stream.c",
         "particles/quantity.c",

@@ -17,7 +17,8 @@ SEEDS = [
 
 @pytest.fixture(scope="module")
 def fuzzer(tmp_path_factory):
-    return build_fuzzer(tmp_path_factory.mktemp("fuzzer"), "params", ["params/*.c"], "-lyaml")
+    sources = ["params/*.c", "physics/sph/settings.c", "physics/gravity/settings.c"]
+    return build_fuzzer(tmp_path_factory.mktemp("fuzzer"), "params", sources, "-lyaml")
 
 
 @pytest.mark.parametrize("runs", [3000, pytest.param(100000, marks=pytest.mark.slow)])

@@ -15,7 +15,7 @@ typedef struct {
 
 static size_t records_bytes(const Neighborhood *neighborhood)
 {
-    return LEAF_SIZE * neighborhood->record_floats * sizeof(float);
+    return LEAF_SIZE * neighborhood->record->floats * sizeof(float);
 }
 
 static Summary at_rest(const Bounds *bounds)
@@ -226,7 +226,7 @@ void halo_finish(Neighborhood *neighborhood, Import *import)
                bytes);
     }
     tree_build(&neighborhood->halo_tree, count, 0, measure_halo_leaf, (const void *)halo_leaves);
-    neighborhood->halo_particles += (int64_t)(count * LEAF_SIZE);
+    neighborhood->counters->halo_particles += (int64_t)(count * LEAF_SIZE);
     free((void *)halo_leaves);
     free(import->incoming);
     route_free(&import->route);

@@ -2,13 +2,19 @@
 
 #include <omp.h>
 
-void wall_images_sweep(Neighborhood *neighborhood, Isa isa, const IndexList *targets, bool mutual,
-                       ImageSweep sweep)
+void sweep_with_images(Neighborhood *neighborhood, const Pass *pass, const IndexList *targets)
 {
+    static GroupWork *const work[ISA_COUNT] = KERNEL(work_with_images);
     int threads = omp_get_max_threads();
-    sweep.buffers = NEW_ZEROED(ImageBuffers, threads);
-    neighborhood_sweep(neighborhood, targets, sweep.margin, mutual,
-                       ISA_PICK(isa, image_loop)->work_with_images, &sweep);
+    const State *state = neighborhood->state;
+    ImageSweep sweep = {.state = state,
+                        .pass = pass,
+                        .isa = neighborhood->isa,
+                        .margin = neighborhood_margin(neighborhood, pass->reach),
+                        .others_may_reach =
+                            pass->reach == REACH_EITHER && !supports_are_fixed(state),
+                        .buffers = NEW_ZEROED(ImageBuffers, threads)};
+    neighborhood_sweep(neighborhood, pass->record, pass->reach, targets, work[sweep.isa], &sweep);
     for (ImageBuffers *buffers = sweep.buffers; buffers < sweep.buffers + threads; buffers++) {
         LIST_FREE(&buffers->records);
         LIST_FREE(&buffers->scratch);

@@ -2,7 +2,7 @@
 
 #include <omp.h>
 
-#include "physics/sph/record.h"
+#include "engine/pairs.h"
 
 /* A group, while its lists are copied to a thread's buffers and extended there. */
 typedef struct {
@@ -15,31 +15,29 @@ typedef struct {
 } Extension;
 
 /* For searching only, so it may round. */
-INLINE Lanes distance_to_wall(const Targets *targets, const Place *place, const Wall *wall)
+INLINE Lanes distance_to_face(const Targets *targets, const Place *place, const Face *face)
 {
-    IntLanes cells = place->cell[wall->axis] - (uint32_t)(wall->position >> 32);
-    return lanes_abs(lanes_from_int(cells)) * targets->cell[wall->axis];
+    IntLanes cells = place->cell[face->axis] - (uint32_t)(face->position >> 32);
+    return lanes_abs(lanes_from_int(cells)) * targets->cell[face->axis];
 }
 
 /* Like the reach of a search, a little more than the support. */
 INLINE Lanes reach_of(const ImageSweep *sweep, Lanes inverse_support)
 {
-    return sweep->margin * 1.001F / inverse_support +
-           2 * reach_of_support(&sweep->neighborhood->state->box, 0);
+    return sweep->margin * 1.001F / inverse_support + 2 * reach_of_support(&sweep->state->box, 0);
 }
 
-/* Bit w is set if some target may have a neighbor among the images in wall w. */
-INLINE unsigned walls_in_reach(const ImageSweep *sweep, const Targets *targets)
+/* Bit w is set if some target may have a neighbor among the images in face w. */
+INLINE unsigned faces_in_reach(const ImageSweep *sweep, const Targets *targets)
 {
     Lanes inverse_support = targets->place.inverse_support;
     for (int round = 0; sweep->others_may_reach && round < targets->group->rounds; round++)
         inverse_support = lanes_min(pair_of(targets, round).inverse_support, inverse_support);
     Lanes reach = reach_of(sweep, inverse_support);
     unsigned bits = 0;
-    for (int w = 0; w < sweep->walls->count; w++) {
-        const Wall *wall = &sweep->walls->items[w];
-        if (wall->solid &&
-            mask_bits(lanes_less(distance_to_wall(targets, &targets->place, wall), reach)))
+    for (int w = 0; w < sweep->state->mirrors.count; w++) {
+        const Face *face = &sweep->state->mirrors.items[w];
+        if (mask_bits(lanes_less(distance_to_face(targets, &targets->place, face), reach)))
             bits |= 1U << w;
     }
     return bits;
@@ -110,29 +108,29 @@ INLINE uint64_t record_position(const float *record, int axis)
     return (uint64_t)cell << 32 | (uint64_t)(int64_t)(record[RECORD_FRACTION + axis] * 0x1p32F);
 }
 
-/* A particle that is behind the wall until its step ends counts as having changed places with its
- * image. So the image is always on the side of the wall where the target is not. */
-INLINE void mirror_in_wall(const Targets *targets, const Wall *wall, const float *target,
+/* A particle that is behind the face until its step ends counts as having changed places with its
+ * image. So the image is always on the side of the face where the target is not. */
+INLINE void mirror_in_face(const Targets *targets, const Face *face, const float *target,
                            float *record, Mirror *mirror)
 {
-    int axis = wall->axis;
+    int axis = face->axis;
     uint64_t position = record_position(record, axis);
-    if ((wall_clearance(wall, position) < 0) !=
-        (wall_clearance(wall, record_position(target, axis)) < 0))
+    if ((face_clearance(face, position) < 0) !=
+        (face_clearance(face, record_position(target, axis)) < 0))
         return;
-    uint64_t image = 2 * wall->position - position;
+    uint64_t image = 2 * face->position - position;
     uint32_t cell = (uint32_t)(image >> 32);
     memcpy(&record[RECORD_CELL + axis], &cell, sizeof cell);
     record[RECORD_FRACTION + axis] = fraction_of_cell(image);
     mirror->shift[axis] = (float)(int64_t)(image - position) * 0x1p-32F * targets->cell[axis];
     mirror->sign[axis] = -1;
-    mirror->slip_sign[axis] = wall->kind == WALL_NO_SLIP ? 1 : -1;
+    mirror->slip_sign[axis] = face->no_slip ? 1 : -1;
     for (int k = 0; k < 3; k++)
-        if (k == axis || wall->kind == WALL_NO_SLIP)
+        if (k == axis || face->no_slip)
             record[RECORD_VELOCITY + k] = -record[RECORD_VELOCITY + k];
 }
 
-INLINE void add_image(Extension *extension, unsigned wall_bits, unsigned lane, uint32_t original)
+INLINE void add_image(Extension *extension, unsigned face_bits, unsigned lane, uint32_t original)
 {
     const ImageSweep *sweep = extension->sweep;
     const Targets *targets = &extension->targets;
@@ -146,14 +144,15 @@ INLINE void add_image(Extension *extension, unsigned wall_bits, unsigned lane, u
     float *record = extension->buffers->records.items + (size_t)offset * GATHER_UNIT;
     const float *target = record_at(targets, targets->group->own_offset[lane]);
     Mirror mirror = {{1, 1, 1}, {1, 1, 1}, {0}};
-    FOR_EACH_BIT (w, wall_bits)
-        mirror_in_wall(targets, &sweep->walls->items[w], target, record, &mirror);
-    if (sweep->mirror)
-        sweep->mirror(sweep->context, &mirror, record);
+    FOR_EACH_BIT (w, face_bits)
+        mirror_in_face(targets, &sweep->state->mirrors.items[w], target, record, &mirror);
+    const Record *kind = sweep->pass->record;
+    if (kind->mirror[sweep->isa])
+        kind->mirror[sweep->isa](kind->constants.data, &mirror, record);
 }
 
-/* The images that are mirrored once in each of `wall_bits`. */
-INLINE void add_images(Extension *extension, unsigned wall_bits)
+/* The images that are mirrored once in each of `face_bits`. */
+INLINE void add_images(Extension *extension, unsigned face_bits)
 {
     const ImageSweep *sweep = extension->sweep;
     const Targets *targets = &extension->targets;
@@ -163,10 +162,10 @@ INLINE void add_images(Extension *extension, unsigned wall_bits)
         const Place other = gather_place(targets->records, candidates);
         const Vector separation = pair_of(targets, round).separation;
         Lanes apart[3] = {separation.x, separation.y, separation.z};
-        FOR_EACH_BIT (w, wall_bits) {
-            const Wall *wall = &sweep->walls->items[w];
-            apart[wall->axis] = distance_to_wall(targets, &targets->place, wall) +
-                                distance_to_wall(targets, &other, wall);
+        FOR_EACH_BIT (w, face_bits) {
+            const Face *face = &sweep->state->mirrors.items[w];
+            apart[face->axis] = distance_to_face(targets, &targets->place, face) +
+                                distance_to_face(targets, &other, face);
         }
         Lanes inverse_support = targets->place.inverse_support;
         if (sweep->others_may_reach)
@@ -176,45 +175,44 @@ INLINE void add_images(Extension *extension, unsigned wall_bits)
         Mask near = lanes_less(vector_dot(to_image, to_image), reach * reach) &
                     lanes_less(lanes_all((float)round), targets->list_length);
         FOR_EACH_BIT (lane, mask_bits(near))
-            add_image(extension, wall_bits, lane, candidates[lane]);
+            add_image(extension, face_bits, lane, candidates[lane]);
     }
 }
 
-static bool has_opposite_walls(const Walls *walls, unsigned wall_bits)
+static bool has_opposite_faces(const Faces *faces, unsigned face_bits)
 {
-    FOR_EACH_BIT (w, wall_bits & wall_bits >> 1)
-        if (walls->items[w].axis == walls->items[w + 1].axis)
+    FOR_EACH_BIT (w, face_bits & face_bits >> 1)
+        if (faces->items[w].axis == faces->items[w + 1].axis)
             return true;
     return false;
 }
 
-static void work_with_images(const void *context, const Group *group)
+void LANES_NAME(work_with_images)(const void *context, const Group *group)
 {
     const ImageSweep *sweep = context;
     Extension extension = {.sweep = sweep,
                            .buffers = &sweep->buffers[omp_get_thread_num()],
-                           .targets = targets_of(sweep->neighborhood, group),
-                           .record_floats = sweep->neighborhood->record_floats};
-    unsigned near = walls_in_reach(sweep, &extension.targets);
+                           .targets = targets_of(sweep->state, group),
+                           .record_floats = sweep->pass->record->floats};
+    unsigned near = faces_in_reach(sweep, &extension.targets);
     if (!near) {
-        sweep->work(sweep->context, group);
+        sweep->pass->pairs[sweep->isa](sweep->state, sweep->pass->constants.data, group);
         return;
     }
     copy_lists(&extension);
-    for (unsigned wall_bits = 1; wall_bits <= near; wall_bits++)
-        if (!(wall_bits & ~near) && !has_opposite_walls(sweep->walls, wall_bits))
-            add_images(&extension, wall_bits);
+    for (unsigned face_bits = 1; face_bits <= near; face_bits++)
+        if (!(face_bits & ~near) && !has_opposite_faces(&sweep->state->mirrors, face_bits))
+            add_images(&extension, face_bits);
 
     ImageBuffers *buffers = extension.buffers;
     LIST_RESERVE(&buffers->scratch, (size_t)extension.rounds * SCRATCH_PER_ROUND * LANES);
     Group extended = *group;
     extended.records = buffers->records.items;
+    extended.has_images = true;
     extended.own_offset = extension.own_offset;
     extended.list_length = extension.list_length;
     extended.offsets = buffers->offsets.items;
     extended.rounds = extension.rounds;
     extended.scratch = buffers->scratch.items;
-    sweep->work(sweep->context, &extended);
+    sweep->pass->pairs[sweep->isa](sweep->state, sweep->pass->constants.data, &extended);
 }
-
-const ImageLoop LANES_NAME(image_loop) = {work_with_images};

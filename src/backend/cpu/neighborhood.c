@@ -5,19 +5,14 @@
 #include "backend/cpu/halo.h"
 #include "base/threads.h"
 
-/* Stamps are even; the odd one above marks a leaf that some thread is describing. */
-enum { STAMP_STEP = 2 };
-
-Neighborhood neighborhood_create(Domain *domain, const State *state, Isa isa, size_t record_floats,
-                                 LeafDescriber *describe, const void *describe_context)
+Neighborhood neighborhood_create(Domain *domain, const State *state, Isa isa,
+                                 BackendCounters *counters)
 {
     return (Neighborhood){.domain = domain,
                           .state = state,
-                          .search = ISA_PICK(isa, search),
-                          .describe = describe,
-                          .describe_context = describe_context,
-                          .record_floats = record_floats,
-                          .stamp = STAMP_STEP};
+                          .counters = counters,
+                          .isa = isa,
+                          .search = ISA_PICK(isa, search)};
 }
 
 void neighborhood_release(Neighborhood *neighborhood)
@@ -44,45 +39,52 @@ void neighborhood_release(Neighborhood *neighborhood)
     tree_free(&neighborhood->tree);
     tree_free(&neighborhood->halo_tree);
     tree_free(&neighborhood->territory_tree);
-    free((void *)neighborhood->stamps);
-    neighborhood->stamps = NULL;
+    stamps_free(&neighborhood->stamps);
+    neighborhood->record = NULL;
 }
 
 void neighborhood_rebuild(Neighborhood *neighborhood)
 {
     const State *state = neighborhood->state;
-    const Domain *domain = neighborhood->domain;
     size_t count = leaves_for(state->particles.count);
-    neighborhood->rebuilds++;
     neighborhood->local_leaves = count;
     neighborhood->territories.count = 0;
     verlet_release(&neighborhood->verlet);
     tree_build(&neighborhood->tree, count, state->clock.now, neighborhood->search->measure, state);
-    neighborhood_invalidate_all(neighborhood);
-    if (neighborhood->stamps || neighborhood->record_floats == 0)
-        return;
-
-    neighborhood->stamps = memory_zeroed(count, sizeof *neighborhood->stamps);
-    /* Pages that no halo fills cost no memory, and growing later would copy the records. */
-    size_t room = domain->exchange.size > 1 ? 2 * count : count;
-    LIST_RESERVE(&neighborhood->leaves, room);
-    LIST_RESERVE(&neighborhood->records, room * LEAF_SIZE * neighborhood->record_floats);
-    for (size_t s = 0; s < domain->spans.count; s++) {
-        Span span = domain->spans.items[s];
-        for (int64_t place = span.first; place < span.first + span.count; place += LEAF_SIZE)
-            LIST_APPEND(&neighborhood->global_leaf, place / LEAF_SIZE);
-    }
+    stamps_expire_all(&neighborhood->stamps);
 }
 
-void neighborhood_invalidate_all(Neighborhood *neighborhood)
+/* Records of one kind are kept at a time. */
+static void use_record(Neighborhood *neighborhood, const Record *record)
 {
-    neighborhood->stamp += STAMP_STEP;
+    if (neighborhood->record == record)
+        return;
+    const Domain *domain = neighborhood->domain;
+    size_t count = neighborhood->local_leaves;
+    /* Pages that no halo fills cost no memory, and growing later would copy the records. */
+    size_t room = domain->exchange.size > 1 ? 2 * count : count;
+    if (!neighborhood->record) {
+        stamps_allocate(&neighborhood->stamps, count);
+        LIST_RESERVE(&neighborhood->leaves, room);
+        for (size_t s = 0; s < domain->spans.count; s++) {
+            Span span = domain->spans.items[s];
+            for (int64_t place = span.first; place < span.first + span.count; place += LEAF_SIZE)
+                LIST_APPEND(&neighborhood->global_leaf, place / LEAF_SIZE);
+        }
+    }
+    if (neighborhood->records.capacity < room * LEAF_SIZE * record->floats)
+        LIST_FREE(&neighborhood->records);
+    LIST_RESERVE(&neighborhood->records, room * LEAF_SIZE * record->floats);
+    stamps_expire_all(&neighborhood->stamps);
+    neighborhood->record = record;
 }
 
 void neighborhood_invalidate(Neighborhood *neighborhood, const IndexList *leaves)
 {
-    for (size_t k = 0; k < leaves->count; k++)
-        atomic_store_explicit(&neighborhood->stamps[leaves->items[k]], 0, memory_order_relaxed);
+    if (!leaves)
+        stamps_expire_all(&neighborhood->stamps);
+    for (size_t k = 0; leaves && neighborhood->record && k < leaves->count; k++)
+        stamps_expire(&neighborhood->stamps, leaves->items[k]);
 }
 
 void neighborhood_refit(Neighborhood *neighborhood, const IndexList *leaves)
@@ -91,42 +93,31 @@ void neighborhood_refit(Neighborhood *neighborhood, const IndexList *leaves)
                neighborhood->search->measure, neighborhood->state);
 }
 
-static void describe_leaf(Neighborhood *neighborhood, size_t leaf)
+static void pack_leaf(Neighborhood *neighborhood, size_t leaf)
 {
-    float *records = neighborhood->records.items + leaf * LEAF_SIZE * neighborhood->record_floats;
-    neighborhood->describe(neighborhood->describe_context, leaf, &neighborhood->leaves.items[leaf],
-                           records);
-    atomic_store_explicit(&neighborhood->stamps[leaf], neighborhood->stamp, memory_order_release);
+    const Record *record = neighborhood->record;
+    record->pack[neighborhood->isa](
+        neighborhood->state, record->constants.data, leaf, &neighborhood->leaves.items[leaf],
+        neighborhood->records.items + leaf * LEAF_SIZE * record->floats);
+    stamps_publish(&neighborhood->stamps, leaf);
 }
 
 void neighborhood_touch(Neighborhood *neighborhood, size_t leaf)
 {
-    _Atomic uint64_t *stamp = &neighborhood->stamps[leaf];
-    uint64_t current = neighborhood->stamp, busy = current + 1;
-    for (uint64_t seen; (seen = atomic_load_explicit(stamp, memory_order_acquire)) != current;)
-        if (seen != busy && atomic_compare_exchange_weak(stamp, &seen, busy))
-            describe_leaf(neighborhood, leaf);
+    if (stamps_claim(&neighborhood->stamps, leaf))
+        pack_leaf(neighborhood, leaf);
 }
 
-/* In their order this streams through memory, where the searches would jump. Targets that are a
- * leaf's length apart lie in different leaves, so no two threads meet. */
-static void describe_most_targets(Neighborhood *neighborhood, const IndexList *targets)
+/* Packs the leaf of every LEAF_SIZE-th target ahead of the searches, because going through memory
+ * in order is faster than their jumps. No two of these share a leaf, so no thread has to claim it.
+ */
+static void pack_most_targets(Neighborhood *neighborhood, const IndexList *targets)
 {
 #pragma omp parallel for if (targets->count > 1024)
     for (size_t k = 0; k < targets->count; k += LEAF_SIZE) {
         size_t leaf = targets->items[k] / LEAF_SIZE;
-        if (neighborhood->stamps[leaf] != neighborhood->stamp)
-            describe_leaf(neighborhood, leaf);
-    }
-}
-
-void leaves_of(const IndexList *particles, IndexList *leaves)
-{
-    leaves->count = 0;
-    for (size_t k = 0; k < particles->count; k++) {
-        uint32_t leaf = particles->items[k] / LEAF_SIZE;
-        if (leaves->count == 0 || leaves->items[leaves->count - 1] != leaf)
-            LIST_APPEND(leaves, leaf);
+        if (!stamps_is_current(&neighborhood->stamps, leaf))
+            pack_leaf(neighborhood, leaf);
     }
 }
 
@@ -144,11 +135,12 @@ static Searcher *load_batch(const Sweep *sweep, size_t index)
     Neighborhood *neighborhood = sweep->neighborhood;
     Searcher *searcher = &neighborhood->searchers.items[omp_get_thread_num()];
     Batch *batch = &searcher->batch;
-    batch->place = index * LEAF_SIZE;
-    batch->count = (int)MIN(sweep->targets->count - batch->place, LEAF_SIZE);
-    batch->record_offset = (uint32_t)neighborhood->record_floats / GATHER_UNIT;
+    size_t first = index * LEAF_SIZE;
+    batch->records = neighborhood->records.items;
+    batch->count = (int)MIN(sweep->targets->count - first, LEAF_SIZE);
+    batch->record_offset = (uint32_t)neighborhood->record->floats / GATHER_UNIT;
     for (int t = 0; t < batch->count; t++) {
-        uint32_t i = batch->target[t] = sweep->targets->items[batch->place + (size_t)t];
+        uint32_t i = batch->target[t] = sweep->targets->items[first + (size_t)t];
         if (t == 0 || i / LEAF_SIZE != batch->target[t - 1] / LEAF_SIZE)
             neighborhood_touch(neighborhood, i / LEAF_SIZE);
         const Leaf *leaf = &neighborhood->leaves.items[i / LEAF_SIZE];
@@ -195,7 +187,7 @@ INLINE void prepare_leaf(Neighborhood *neighborhood, Searcher *searcher, uint32_
         return;
     *recent = leaf;
     neighborhood_touch(neighborhood, leaf);
-    size_t floats = LEAF_SIZE * neighborhood->record_floats;
+    size_t floats = LEAF_SIZE * neighborhood->record->floats;
     prefetch(&neighborhood->leaves.items[leaf], sizeof(Leaf));
     prefetch(neighborhood->records.items + leaf * floats, floats * sizeof(float));
 }
@@ -236,7 +228,7 @@ static void work_on_batches(const Sweep *sweep, const bool *at_border, Transfer 
             transfer_advance(under_way);
         pairs += work_on_batch(sweep, load_batch(sweep, index), with_halo);
     }
-    sweep->neighborhood->pairs += (int64_t)pairs;
+    sweep->neighborhood->counters->pairs += (int64_t)pairs;
 }
 
 /* Notes which batches reach into another rank's territory, and what to ask of whom. */
@@ -265,21 +257,31 @@ static void refresh_verlet_lists(Neighborhood *neighborhood, const SearchRule *r
 #pragma omp parallel for
     for (size_t leaf = 0; leaf < neighborhood->local_leaves; leaf++)
         neighborhood_touch(neighborhood, leaf);
-    verlet_refresh(&neighborhood->verlet, &neighborhood->tree, neighborhood->leaves.items, rule);
+    neighborhood->counters->list_builds += verlet_refresh(
+        &neighborhood->verlet, &neighborhood->tree, neighborhood->leaves.items, rule);
 }
 
-void neighborhood_sweep(Neighborhood *neighborhood, const IndexList *targets, float margin,
-                        bool mutual, GroupWork *work, const void *context)
+float neighborhood_margin(const Neighborhood *neighborhood, Reach reach)
+{
+    return reach == REACH_MARGIN && !supports_are_fixed(neighborhood->state) ? SUPPORT_MARGIN : 1;
+}
+
+void neighborhood_sweep(Neighborhood *neighborhood, const Record *record, Reach reach,
+                        const IndexList *targets, GroupWork *work, const void *context)
 {
     const State *state = neighborhood->state;
-    Sweep sweep = {neighborhood, targets, {state->clock.now, {0}, margin, mutual}, work, context};
+    use_record(neighborhood, record);
+    SearchRule rule = {.now = state->clock.now,
+                       .margin = neighborhood_margin(neighborhood, reach),
+                       .mutual = reach == REACH_EITHER};
+    Sweep sweep = {neighborhood, targets, rule, work, context};
     for (int axis = 0; axis < 3; axis++)
         sweep.rule.cell[axis] = box_cell(&state->box, axis);
     while (neighborhood->searchers.count < (size_t)omp_get_max_threads())
         LIST_APPEND(&neighborhood->searchers, (Searcher){0});
     for (size_t t = 0; t < neighborhood->searchers.count; t++)
         memset(neighborhood->searchers.items[t].recent, UINT8_MAX, sizeof(uint32_t[RECENT_LEAVES]));
-    describe_most_targets(neighborhood, targets);
+    pack_most_targets(neighborhood, targets);
     if (neighborhood->verlet.settings.enabled && targets->count > 0)
         refresh_verlet_lists(neighborhood, &sweep.rule);
     if (neighborhood->domain->exchange.size == 1) {
@@ -293,13 +295,13 @@ void neighborhood_sweep(Neighborhood *neighborhood, const IndexList *targets, fl
     halo_refresh_territories(neighborhood);
     find_borders(&sweep, at_border, &requests);
     Import import = halo_start(neighborhood, &requests, &sweep.rule);
-    neighborhood->halo_seconds += MPI_Wtime() - start;
+    neighborhood->counters->halo_seconds += MPI_Wtime() - start;
 
     work_on_batches(&sweep, at_border, &import.transfer);
 
     start = MPI_Wtime();
     halo_finish(neighborhood, &import);
-    neighborhood->halo_seconds += MPI_Wtime() - start;
+    neighborhood->counters->halo_seconds += MPI_Wtime() - start;
 
     work_on_batches(&sweep, at_border, NULL);
     free(at_border);

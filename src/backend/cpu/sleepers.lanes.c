@@ -1,30 +1,41 @@
-#include "engine/limiter.h"
+#include "backend/cpu/sleepers.h"
 
 #include <omp.h>
 
-#include "physics/sph/record.h"
+#include "engine/pairs.h"
+#include "engine/ticks.h"
 
-static void set_alarms(const void *context, const Group *group)
+/* `j` counts the local particles, and then those of the halo. */
+static WakeRequest request_to_owner(const Neighborhood *neighborhood, size_t j, int64_t tick)
 {
-    const Waking *waking = context;
-    const Neighborhood *neighborhood = waking->neighborhood;
+    int64_t leaf = neighborhood->global_leaf.items[j / LEAF_SIZE];
+    const Segment *segment = domain_segment_of(neighborhood->domain, leaf);
+    size_t index = segment_local_index(segment, leaf * LEAF_SIZE + (int64_t)(j % LEAF_SIZE));
+    return (WakeRequest){tick, (uint32_t)index, segment->rank};
+}
+
+void LANES_NAME(list_sleepers)(const void *context, const Group *group)
+{
+    const SleeperSweep *sweep = context;
+    const Neighborhood *neighborhood = sweep->neighborhood;
     const State *state = neighborhood->state;
-    Alarms *alarms = &waking->alarms[omp_get_thread_num()];
-    const Targets targets = targets_of(neighborhood, group);
-    uint32_t stride = (uint32_t)neighborhood->record_floats / GATHER_UNIT;
+    WakeRequests *requests = &sweep->requests[omp_get_thread_num()];
+    const Targets targets = targets_of(state, group);
+    uint32_t stride = (uint32_t)neighborhood->record->floats / GATHER_UNIT;
     int64_t ticks[LANES];
     for (int l = 0; l < LANES; l++)
-        ticks[l] = wake_tick(state, group->target[l], waking->ratio);
+        ticks[l] = wake_tick(state, group->target[l], sweep->ratio);
 
     for (int round = 0; round < group->rounds; round++) {
         const Pair pair = pair_of(&targets, round);
         FOR_EACH_BIT (l, mask_bits(are_neighbors(&targets, &pair)) & ((1U << group->count) - 1)) {
-            size_t j = candidates_of(group, round)[l] / stride;
-            /* A halo record may date from before its particle's new step, so its owner decides. */
-            if (j >= state->particles.count || state->particles.step_end[j] > ticks[l])
-                LIST_APPEND(alarms, (Alarm){(int64_t)j, ticks[l]});
+            uint32_t j = candidates_of(group, round)[l] / stride;
+            /* Only its owner knows when the step of a particle of the halo ends. */
+            if (j >= state->particles.count)
+                LIST_APPEND(requests, request_to_owner(neighborhood, j, ticks[l]));
+            else if (state->particles.step_end[j] > ticks[l])
+                LIST_APPEND(requests,
+                            (WakeRequest){ticks[l], j, neighborhood->domain->exchange.rank});
         }
     }
 }
-
-const LimiterLoop LANES_NAME(limiter_loop) = {set_alarms};

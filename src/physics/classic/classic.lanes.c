@@ -5,17 +5,18 @@
 #include "physics/sph/support.h"
 #include "physics/sph/viscosity.h"
 
-static void describe(const void *context, size_t index, Leaf *leaf, float *records)
+void LANES_NAME(classic_pack)(const State *state, const void *constants, size_t index, Leaf *leaf,
+                              float *records)
 {
-    const Hydro *hydro = context;
-    const Particles *particles = &hydro->state->particles;
+    const Hydro *hydro = constants;
     _Alignas(CACHE_LINE) RecordRow rows[CLASSIC_FLOATS];
     Prediction prediction;
-    describe_common(hydro, index, leaf, rows, &prediction);
+    pack_common(state, hydro, index, leaf, rows, &prediction);
     for (size_t k = 0, i = index * LEAF_SIZE; k < LEAF_SIZE; k++, i++)
         rows[RECORD_COMMON + PRESSURE_TERM][k] =
-            pressure_term(particles->grad_h[i], prediction.pressure[k], rows[RECORD_DENSITY][k]);
-    describe_viscosity(hydro, index * LEAF_SIZE, rows[RECORD_COMMON + VISCOSITY_TERM]);
+            pressure_term(float_column(state, hydro->grad_h, 0)[i], prediction.pressure[k],
+                          rows[RECORD_DENSITY][k]);
+    pack_viscosity(state, constants, index * LEAF_SIZE, rows[RECORD_COMMON + VISCOSITY_TERM]);
     store_records(rows, CLASSIC_FLOATS, records);
 }
 
@@ -26,10 +27,12 @@ INLINE Lanes balsara_switch(Lanes divergence, Lanes curl, Lanes sound_speed, Lan
     return lanes_or_zero(lanes_less(lanes_all(0), all), lanes_abs(divergence) / all);
 }
 
-INLINE void find_density_with(const Kernel kernel, const Hydro *hydro, const Group *group)
+INLINE void find_density_with(const Kernel kernel, const State *state, const Classic *classic,
+                              const Group *group)
 {
-    const Targets targets = targets_of(hydro->neighborhood, group);
-    const Solution solution = solve_support_with(kernel, hydro, &targets);
+    const Hydro *hydro = &classic->hydro;
+    const Targets targets = targets_of(state, group);
+    const Solution solution = solve_support_with(kernel, state, hydro, &targets);
     const Flow own = gather_flow(targets.records, group->own_offset);
 
     const KeptPair *kept = group->scratch;
@@ -48,27 +51,26 @@ INLINE void find_density_with(const Kernel kernel, const Hydro *hydro, const Gro
                   solution.inverse_support * solution.grad_h;
     divergence *= scale;
 
-    Particles *particles = &hydro->state->particles;
-    store_field(particles->expansion, group, divergence);
+    store_column(state->particles.expansion, group, divergence);
     Lanes balsara = balsara_switch(divergence, vector_length(curl) * scale, own.sound_speed,
                                    (float)kernel.kappa * solution.inverse_support);
-    store_field(particles->balsara, group, hydro->params->hydro.balsara ? balsara : lanes_all(1));
+    store_field(state, classic->balsara, group, classic->uses_switch ? balsara : lanes_all(1));
 }
 
-static void find_density(const void *context, const Group *group)
+void LANES_NAME(classic_density)(const State *state, const void *constants, const Group *group)
 {
-    const Hydro *hydro = context;
-    WITH_KERNEL(hydro->kernel, find_density_with, hydro, group);
+    const Hydro *hydro = constants;
+    WITH_KERNEL(hydro->kernel, find_density_with, state, constants, group);
 }
 
-INLINE void add_forces_of_form(const Kernel kernel, const Hydro *hydro, const Group *group,
-                               ViscosityForm form)
+INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Hydro *hydro,
+                               const Group *group, ViscosityForm form)
 {
-    const Targets targets = targets_of(hydro->neighborhood, group);
+    const Targets targets = targets_of(state, group);
     const Flow own = gather_flow(targets.records, group->own_offset);
     const ViscosityTerm ours = viscosity_term(&own, form);
-    const float half_alpha = (float)hydro->params->hydro.alpha / 2;
-    const float beta = (float)hydro->params->hydro.beta;
+    const float half_alpha = hydro->alpha / 2;
+    const float beta = hydro->beta;
     const float half_h_per_support = (float)(0.5 / kernel.kappa);
     const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
@@ -104,26 +106,19 @@ INLINE void add_forces_of_form(const Kernel kernel, const Hydro *hydro, const Gr
                                                 pair.mass * (push * per_distance), pair.separation);
         forces.heating -= pair.mass * (own_push + 0.5F * viscous_push) * recession;
     }
-    finish_forces(hydro, group, &forces);
+    finish_forces(state, hydro, group, &forces);
 }
 
-static void add_forces(const void *context, const Group *group)
+void LANES_NAME(classic_forces)(const State *state, const void *constants, const Group *group)
 {
-    const Hydro *hydro = context;
-    if (hydro->params->hydro.viscosity == VISCOSITY_RECONSTRUCTED)
-        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, hydro, group,
+    const Hydro *hydro = constants;
+    if (hydro->viscosity == VISCOSITY_RECONSTRUCTED)
+        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, hydro, group,
                     VISCOSITY_RECONSTRUCTED);
-    else if (hydro->params->hydro.viscosity == VISCOSITY_MONAGHAN_GINGOLD)
-        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, hydro, group,
+    else if (hydro->viscosity == VISCOSITY_MONAGHAN_GINGOLD)
+        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, hydro, group,
                     VISCOSITY_MONAGHAN_GINGOLD);
     else
-        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, hydro, group,
+        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, hydro, group,
                     VISCOSITY_SIGNAL_VELOCITY);
 }
-
-const Scheme LANES_NAME(classic_scheme) = {.field_groups = FIELDS_GAS | FIELDS_JERK |
-                                                           FIELDS_CLASSIC,
-                                           .record_floats = CLASSIC_FLOATS,
-                                           .describe = describe,
-                                           .density = find_density,
-                                           .forces = add_forces};

@@ -8,57 +8,43 @@
 #include "physics/sph/normalization.h"
 
 /* T beta / S: three floats, and a gather takes four. */
-enum { RECORD_TILT = CLASSIC_FLOATS, NORMALIZED_FLOATS = 2 * CLASSIC_FLOATS };
+enum { RECORD_TILT = CLASSIC_FLOATS };
 
-static void describe(const void *context, size_t index, Leaf *leaf, float *records)
+void LANES_NAME(normalized_pack)(const State *state, const void *constants, size_t index,
+                                 Leaf *leaf, float *records)
 {
-    const Hydro *hydro = context;
-    const Particles *particles = &hydro->state->particles;
+    const Hydro *hydro = constants;
     _Alignas(CACHE_LINE) RecordRow rows[NORMALIZED_FLOATS] = {{0}};
     Prediction prediction;
-    describe_common(hydro, index, leaf, rows, &prediction);
+    pack_common(state, hydro, index, leaf, rows, &prediction);
     size_t first = index * LEAF_SIZE;
     RecordRow density;
     for (size_t k = 0; k < LEAF_SIZE; k++)
-        density[k] = shepard_density(particles, first + k, rows[RECORD_DENSITY][k]);
+        density[k] = shepard_density(state, hydro, first + k, rows[RECORD_DENSITY][k]);
     eos_evaluate_leaf(&hydro->eos, density, prediction.energy, prediction.pressure,
                       rows[RECORD_SOUND_SPEED]);
     for (size_t k = 0, i = first; k < LEAF_SIZE; k++, i++) {
-        float term = pressure_term(particles->grad_h[i], prediction.pressure[k], density[k]) *
-                     particles->gradient_factor[i];
+        float term = pressure_term(float_column(state, hydro->grad_h, 0)[i], prediction.pressure[k],
+                                   density[k]) *
+                     float_column(state, hydro->gradient_factor, 0)[i];
         rows[RECORD_COMMON + PRESSURE_TERM][k] = term;
         for (int axis = 0; axis < 3; axis++)
-            rows[RECORD_TILT + axis][k] = term * particles->gradient_beta[axis][i];
+            rows[RECORD_TILT + axis][k] = term * float_column(state, hydro->gradient_beta, axis)[i];
     }
-    describe_viscosity(hydro, first, rows[RECORD_COMMON + VISCOSITY_TERM]);
+    pack_viscosity(state, constants, first, rows[RECORD_COMMON + VISCOSITY_TERM]);
     store_records(rows, NORMALIZED_FLOATS, records);
 }
 
-static void mirror_record(const void *context, const Mirror *mirror, float *record)
+void LANES_NAME(normalized_mirror)(const void *constants, const Mirror *mirror, float *record)
 {
-    (void)context;
+    (void)constants;
     mirror_vector(mirror, record + RECORD_TILT);
 }
 
-static void find_density(const void *context, const Group *group)
+void LANES_NAME(normalized_gradients)(const State *state, const void *constants, const Group *group)
 {
-    LANES_NAME(classic_scheme).density(context, group);
-}
-
-static void find_normalization(const void *context, const Group *group)
-{
-    const Hydro *hydro = context;
-    Particles *particles = &hydro->state->particles;
-    const Targets targets = targets_of(hydro->neighborhood, group);
-    Partition partition = sum_partition(hydro->kernel, &targets);
-    store_field(particles->partition, group, partition.sum);
-    if (hydro->gradient_kernel.form != hydro->kernel.form)
-        partition = sum_partition(hydro->gradient_kernel, &targets);
-    Normalization normalization = normalization_of(hydro->params->normalization.mode, &partition);
-    store_field(particles->gradient_factor, group, normalization.factor);
-    store_field(particles->gradient_beta[0], group, normalization.beta.x);
-    store_field(particles->gradient_beta[1], group, normalization.beta.y);
-    store_field(particles->gradient_beta[2], group, normalization.beta.z);
+    const Hydro *hydro = constants;
+    store_field(state, hydro->partition, group, find_normalization(state, hydro, group));
 }
 
 INLINE Vector gather_tilt(const float *records, const uint32_t *offsets)
@@ -68,10 +54,10 @@ INLINE Vector gather_tilt(const float *records, const uint32_t *offsets)
     return (Vector){f[0], f[1], f[2]};
 }
 
-static void add_forces_along_beta(const Hydro *hydro, const Group *group)
+static void add_forces_along_beta(const State *state, const Hydro *hydro, const Group *group)
 {
     const Kernel kernel = hydro->gradient_kernel;
-    const Targets targets = targets_of(hydro->neighborhood, group);
+    const Targets targets = targets_of(state, group);
     const Vector own_tilt = gather_tilt(targets.records, group->own_offset);
     const Vector own_velocity = gather_velocity(targets.records, group->own_offset);
     const Vector zero = {{0}, {0}, {0}};
@@ -90,26 +76,14 @@ static void add_forces_along_beta(const Hydro *hydro, const Group *group)
             vector_difference(own_velocity, gather_velocity(targets.records, candidates));
         heating -= pair.mass * vector_dot(own, relative);
     }
-    Particles *particles = &hydro->state->particles;
-    add_to_field(particles->next_acceleration[0], group, acceleration.x);
-    add_to_field(particles->next_acceleration[1], group, acceleration.y);
-    add_to_field(particles->next_acceleration[2], group, acceleration.z);
-    add_to_field(particles->next_heating, group, heating);
+    add_acceleration(state, group, acceleration);
+    add_to_column(next_rate_column(state, hydro->energy, 0), group, heating);
 }
 
-static void add_forces(const void *context, const Group *group)
+void LANES_NAME(normalized_forces)(const State *state, const void *constants, const Group *group)
 {
-    const Hydro *hydro = context;
-    if (hydro->params->normalization.mode == NORMALIZATION_GRADIENT)
-        add_forces_along_beta(hydro, group);
-    LANES_NAME(classic_scheme).forces(context, group);
+    const Hydro *hydro = constants;
+    if (hydro->normalization == NORMALIZATION_GRADIENT)
+        add_forces_along_beta(state, hydro, group);
+    LANES_NAME(classic_forces)(state, constants, group);
 }
-
-const Scheme LANES_NAME(normalized_classic_scheme) = {
-    .field_groups = FIELDS_GAS | FIELDS_JERK | FIELDS_CLASSIC | FIELDS_NORMALIZED,
-    .record_floats = NORMALIZED_FLOATS,
-    .describe = describe,
-    .mirror = mirror_record,
-    .density = find_density,
-    .middle = {find_normalization},
-    .forces = add_forces};

@@ -2,23 +2,26 @@
 #ifndef ASPHODEL_PHYSICS_CLASSIC_RECORD_H
 #define ASPHODEL_PHYSICS_CLASSIC_RECORD_H
 
+#include "physics/classic/classic.h"
 #include "physics/sph/record.h"
 
-enum { PRESSURE_TERM, VISCOSITY_TERM, CLASSIC_FLOATS = RECORD_COMMON + 2 };
+enum { PRESSURE_TERM, VISCOSITY_TERM };
 
 /* The viscosity term is Balsara's switch. The reconstructed form also needs the rate at which each
  * length shrinks; the switch replaces the last 12 bits of that, so that a record stays one cache
  * line. */
 enum { SWITCH_BITS = 0xfff };
 
-INLINE void describe_viscosity(const Hydro *hydro, size_t first, RecordRow terms)
+INLINE void pack_viscosity(const State *state, const Classic *classic, size_t first,
+                           RecordRow terms)
 {
-    const Particles *particles = &hydro->state->particles;
+    const Hydro *hydro = &classic->hydro;
     for (size_t l = 0; l < LEAF_SIZE; l += LANES) {
-        Lanes term = lanes_load(particles->balsara + first + l);
-        if (hydro->params->hydro.viscosity == VISCOSITY_RECONSTRUCTED) {
-            Lanes shrinking = lanes_positive_part(-lanes_load(particles->expansion + first + l)) /
-                              (float)hydro->kernel.dimension;
+        Lanes term = lanes_load(float_column(state, classic->balsara, 0) + first + l);
+        if (hydro->viscosity == VISCOSITY_RECONSTRUCTED) {
+            Lanes shrinking =
+                lanes_positive_part(-lanes_load(state->particles.expansion + first + l)) /
+                (float)hydro->kernel.dimension;
             term = (Lanes)(((IntLanes)shrinking & ~(uint32_t)SWITCH_BITS) |
                            lanes_truncate(term * (float)SWITCH_BITS + 0.5F));
         }

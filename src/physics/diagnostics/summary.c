@@ -5,7 +5,6 @@
 #include "base/exact_sum.h"
 #include "base/log.h"
 #include "engine/view.h"
-#include "setup/kernel_checks.h"
 
 static double read_scalar(const ParticleView *view, Quantity quantity, size_t i)
 {
@@ -14,24 +13,24 @@ static double read_scalar(const ParticleView *view, Quantity quantity, size_t i)
     return value;
 }
 
-static void summarize(const Simulation *sim, const ParticleView *view, KernelRegion region,
-                      double summary[SUMMARY_COUNT])
+static void summarize(const Simulation *sim, const Diagnostics *found, const ParticleView *view,
+                      KernelRegion region, double summary[SUMMARY_COUNT])
 {
-    const Diagnostics *found = &sim->diagnostics;
     ExactSum sums[SUMMARY_COUNT] = {0};
     double least = INFINITY, most = -INFINITY;
     int64_t count = 0;
     for (size_t i = 0; i < view->count; i++) {
-        if (view->type[i] != TYPE_GAS || found->region[i] != (float)region)
+        if (view->type[i] != TYPE_GAS ||
+            float_column(&sim->state, found->region, 0)[i] != (float)region)
             continue;
         count++;
-        least = fmin(least, found->partition[i]);
-        most = fmax(most, found->partition[i]);
-        exact_sum_add(&sums[SUMMARY_PARTITION], found->partition[i]);
-        exact_sum_add(&sums[SUMMARY_GRADIENT], found->gradient[i]);
+        least = fmin(least, float_column(&sim->state, found->partition, 0)[i]);
+        most = fmax(most, float_column(&sim->state, found->partition, 0)[i]);
+        exact_sum_add(&sums[SUMMARY_PARTITION], float_column(&sim->state, found->partition, 0)[i]);
+        exact_sum_add(&sums[SUMMARY_GRADIENT], float_column(&sim->state, found->gradient, 0)[i]);
         exact_sum_add(&sums[SUMMARY_DENSITY], read_scalar(view, QUANTITY_DENSITY, i));
-        exact_sum_add(&sums[SUMMARY_NEIGHBORS], found->neighbors[i]);
-        exact_sum_add(&sums[SUMMARY_EXPECTED], found->expected[i]);
+        exact_sum_add(&sums[SUMMARY_NEIGHBORS], float_column(&sim->state, found->neighbors, 0)[i]);
+        exact_sum_add(&sums[SUMMARY_EXPECTED], float_column(&sim->state, found->expected, 0)[i]);
     }
     count = comm_sum(sim->comm, count);
     exact_sum_reduce(sim->comm, sums, SUMMARY_COUNT);
@@ -44,7 +43,7 @@ static void summarize(const Simulation *sim, const ParticleView *view, KernelReg
     }
 }
 
-static double measure_drift(Simulation *sim, const ParticleView *view)
+static double measure_drift(const Simulation *sim, const ParticleView *view, double *first)
 {
     enum { SIZES = 3, TERMS };
     ExactSum sums[TERMS] = {0};
@@ -56,7 +55,6 @@ static double measure_drift(Simulation *sim, const ParticleView *view)
         exact_sum_add(&sums[SIZES], mass * sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]));
     }
     exact_sum_reduce(sim->comm, sums, TERMS);
-    double *first = sim->history.first_momenta;
     for (int term = 0; term < TERMS && sim->history.step == 0; term++)
         first[term] = exact_sum_value(&sums[term]);
     double scale = fmax(first[SIZES], exact_sum_value(&sums[SIZES])), squared = 0;
@@ -67,52 +65,48 @@ static double measure_drift(Simulation *sim, const ParticleView *view)
     return sqrt(squared);
 }
 
-static void find_deficient(const Simulation *sim, const ParticleView *view,
-                           KernelStatistics *statistics)
+static void find_deficient(const Simulation *sim, const Diagnostics *found,
+                           const ParticleView *view, KernelStatistics *statistics)
 {
-    const Diagnostics *found = &sim->diagnostics;
     int64_t count = 0;
     uint64_t worst = UINT64_MAX;
     for (size_t i = 0; i < view->count; i++) {
-        if (view->type[i] != TYPE_GAS || found->region[i] != REGION_INTERIOR)
+        if (view->type[i] != TYPE_GAS ||
+            float_column(&sim->state, found->region, 0)[i] != REGION_INTERIOR)
             continue;
-        count += found->partition[i] < LEAST_PARTITION;
-        if (found->partition[i] == statistics->regions[REGION_INTERIOR][SUMMARY_LEAST_PARTITION])
+        count += float_column(&sim->state, found->partition, 0)[i] < LEAST_PARTITION;
+        if (float_column(&sim->state, found->partition, 0)[i] ==
+            statistics->regions[REGION_INTERIOR][SUMMARY_LEAST_PARTITION])
             worst = MIN(worst, view->id[i]);
     }
     statistics->deficient = comm_sum(sim->comm, count);
     MPI_Allreduce(&worst, &statistics->worst_id, 1, MPI_UINT64_T, MPI_MIN, sim->comm);
 }
 
-KernelStatistics kernel_statistics_measure(Simulation *sim)
+KernelStatistics kernel_statistics_measure(const Simulation *sim, const Diagnostics *found,
+                                           double first_momenta[4])
 {
-    sim->diagnostics = diagnostics_measure(&sim->hydro);
     ParticleView view = simulation_view(sim);
-    KernelStatistics statistics = {.momentum_drift = measure_drift(sim, &view)};
+    KernelStatistics statistics = {.momentum_drift = measure_drift(sim, &view, first_momenta)};
     for (KernelRegion region = 0; region < REGION_COUNT; region++)
-        summarize(sim, &view, region, statistics.regions[region]);
-    find_deficient(sim, &view, &statistics);
+        summarize(sim, found, &view, region, statistics.regions[region]);
+    find_deficient(sim, found, &view, &statistics);
     return statistics;
 }
 
-void kernel_statistics_add_names(FILE *names)
+void kernel_statistics_plan(Plan *plan, KernelStatistics *statistics)
 {
     static const char *const regions[REGION_COUNT] = {"interior", "wall", "surface"};
     static const char *const columns[SUMMARY_COUNT] = {
         "particles",         "partition_min", "partition_max", "partition",
         "gradient_of_unity", "density",       "neighbors",     "expected_neighbors"};
     for (int region = 0; region < REGION_COUNT; region++)
-        for (int column = 0; column < SUMMARY_COUNT; column++)
-            fprintf(names, ",%s_%s", regions[region], columns[column]);
-    fprintf(names, ",momentum_drift");
-}
-
-void kernel_statistics_print_values(FILE *stream, const KernelStatistics *statistics)
-{
-    for (int region = 0; region < REGION_COUNT; region++)
-        for (int column = 0; column < SUMMARY_COUNT; column++)
-            fprintf(stream, ",%.15g", statistics->regions[region][column]);
-    fprintf(stream, ",%.15g", statistics->momentum_drift);
+        for (int column = 0; column < SUMMARY_COUNT; column++) {
+            char *name = memory_format("%s_%s", regions[region], columns[column]);
+            plan_statistic(plan, name, &statistics->regions[region][column]);
+            free(name);
+        }
+    plan_statistic(plan, "momentum_drift", &statistics->momentum_drift);
 }
 
 bool kernel_statistics_warn(const Simulation *sim, const KernelStatistics *statistics)

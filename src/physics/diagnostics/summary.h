@@ -2,9 +2,11 @@
 #ifndef ASPHODEL_PHYSICS_DIAGNOSTICS_SUMMARY_H
 #define ASPHODEL_PHYSICS_DIAGNOSTICS_SUMMARY_H
 
-#include <stdio.h>
-
 #include "engine/simulation.h"
+#include "physics/diagnostics/diagnostics.h"
+
+/* An interior partition of unity below this earns a warning. */
+#define LEAST_PARTITION 0.98
 
 /* All but the first are NAN for a region without particles. The last five are means. */
 typedef enum {
@@ -27,13 +29,13 @@ typedef struct {
     uint64_t worst_id; /* of them */
 } KernelStatistics;
 
-/* Collective, and the same bits on any number of ranks. Fills sim->diagnostics, which the caller
- * frees before the next step. Before the first step, it notes the momentum in the History. */
-KernelStatistics kernel_statistics_measure(Simulation *sim);
+/* Collective, and the same bits on any number of ranks. Before the first step, it notes the total
+ * momentum and the sum of m |v| in `first_momenta`. */
+KernelStatistics kernel_statistics_measure(const Simulation *sim, const Diagnostics *found,
+                                           double first_momenta[4]);
 
-/* Each column starts with a comma. */
-void kernel_statistics_add_names(FILE *names);
-void kernel_statistics_print_values(FILE *stream, const KernelStatistics *statistics);
+/* Makes its columns show `statistics`. */
+void kernel_statistics_plan(Plan *plan, KernelStatistics *statistics);
 
 /* Warns of deficient particles, and returns whether there are any. */
 bool kernel_statistics_warn(const Simulation *sim, const KernelStatistics *statistics);

@@ -27,11 +27,6 @@ INLINE void add_field(Slot slot, Vector acceleration, Lanes depth)
     add_to(slot, SUM_DEPTH, depth);
 }
 
-INLINE Vector scaled(Lanes factor, Vector a)
-{
-    return (Vector){factor * a.x, factor * a.y, factor * a.z};
-}
-
 /* A vector of sources, as a group sees it. */
 typedef struct {
     const TargetGroup *group;
@@ -40,16 +35,15 @@ typedef struct {
     bool compact, adaptive;
 } Encounter;
 
-INLINE Encounter encounter(const MassTree *tree, const TargetGroup *group, Source source,
+INLINE Encounter encounter(const TreeArrays *tree, const TargetGroup *group, Source source,
                            bool compact)
 {
     /* What only fills up the vector is moved out of the way. */
     source.fraction[0] =
         lanes_select(lanes_less(lanes_all(0), source.mass), source.fraction[0], lanes_all(0x1p32F));
     Vector cell = cell_lengths(tree);
-    return (Encounter){group,   source,
-                       cell,    separation_from(group, 0, &source, cell, true),
-                       compact, tree->softening.adaptive};
+    return (Encounter){group,   source,        cell, separation_from(group, 0, &source, cell, true),
+                       compact, tree->adaptive};
 }
 
 INLINE Vector separation(const Encounter *meeting, int t)
@@ -77,10 +71,10 @@ INLINE void attract_by_nodes(Encounter meeting, Slot slot)
     for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
         Vector apart = separation(&meeting, t);
         Lanes inverse = inverse_root(vector_dot(apart, apart)), squared = inverse * inverse;
-        Vector e = scaled(squared, apart), qe = times_symmetric(traceless, e);
+        Vector e = vector_scaled(squared, apart), qe = times_symmetric(traceless, e);
         Lanes eqe = vector_dot(qe, e);
-        Vector along = scaled(inverse * (nodes->mass + 2.5F * eqe), e);
-        add_field(slot, vector_difference(along, scaled(inverse * squared, qe)),
+        Vector along = vector_scaled(inverse * (nodes->mass + 2.5F * eqe), e);
+        add_field(slot, vector_difference(along, vector_scaled(inverse * squared, qe)),
                   inverse * (nodes->mass + 0.5F * eqe));
     }
 }
@@ -124,13 +118,14 @@ INLINE void attract_by_close_nodes(Encounter meeting, Slot slot)
         Vector apart = separation(&meeting, t);
         const SoftPair pair = soft_pair(&meeting, t, vector_dot(apart, apart));
         const Lanes *g = pair.radial.g;
-        Vector u = scaled(pair.inverse, apart), qu = times_symmetric(nodes->second, u);
+        Vector u = vector_scaled(pair.inverse, apart), qu = times_symmetric(nodes->second, u);
         Lanes uqu = vector_dot(qu, u), squared = pair.inverse * pair.inverse, half = 0.5F * squared;
         Lanes along = nodes->mass * g[1] + half * (uqu * g[3] - nodes->trace * g[2]);
         Lanes depth = nodes->mass * g[0] + half * (uqu * g[2] - nodes->trace * g[1]);
-        add_field(slot,
-                  vector_add_scaled(scaled(along * squared, u), -g[2] * squared * squared, qu),
-                  depth * pair.inverse);
+        add_field(
+            slot,
+            vector_add_scaled(vector_scaled(along * squared, u), -g[2] * squared * squared, qu),
+            depth * pair.inverse);
         note_partners(&meeting, t, partner_mass_of_node(nodes, pair.distance), &pair, slot);
     }
 }
@@ -138,7 +133,8 @@ INLINE void attract_by_close_nodes(Encounter meeting, Slot slot)
 INLINE void add_monopole(Slot slot, Lanes mass, Vector apart, Lanes inverse, Radial radial)
 {
     Lanes depth = mass * inverse;
-    add_field(slot, scaled(depth * radial.g[1] * (inverse * inverse), apart), depth * radial.g[0]);
+    add_field(slot, vector_scaled(depth * radial.g[1] * (inverse * inverse), apart),
+              depth * radial.g[0]);
 }
 
 /* A lane that is neither softened nor a partner gets the same bits on either branch. The sources
@@ -221,7 +217,7 @@ static void attract_images(const Ewald *ewald, const TargetGroup *group, const S
                            Vector cell, Slot slot)
 {
     const float per_unit = 1 / ewald->unit, per_area = per_unit * per_unit;
-    cell = scaled(lanes_all(per_unit), cell);
+    cell = vector_scaled(lanes_all(per_unit), cell);
     for (int t = 0; t < group->count; t++, slot.sums++) {
         EwaldPoint point;
         look_up(ewald, separation_from(group, t, source, cell, true), &point);
@@ -241,12 +237,12 @@ static void attract_images(const Ewald *ewald, const TargetGroup *group, const S
             flipped(ewald_series(point.terms, mass, first, second, 1, 0, 0), signs[0]),
             flipped(ewald_series(point.terms, mass, first, second, 0, 1, 0), signs[1]),
             flipped(ewald_series(point.terms, mass, first, second, 0, 0, 1), signs[2])};
-        add_field(slot, scaled(lanes_all(-per_area), gradient),
+        add_field(slot, vector_scaled(lanes_all(-per_area), gradient),
                   per_unit * ewald_series(point.terms, mass, first, second, 0, 0, 0));
     }
 }
 
-INLINE void sum_nearest(const MassTree *tree, const TargetGroup *group, const Sources *sources,
+INLINE void sum_nearest(const TreeArrays *tree, const TargetGroup *group, const Sources *sources,
                         bool compact, PartialSums *sums)
 {
     for (size_t k = 0; k < sources->nodes.count; k += LANES) {
@@ -261,13 +257,13 @@ INLINE void sum_nearest(const MassTree *tree, const TargetGroup *group, const So
     for (size_t k = 0; k < sources->leaves.count; k++)
         for (int l = 0; l < LEAF_SIZE; l += LANES) {
             uint32_t leaf = sources->leaves.items[k];
-            const Source source = source_of_points(&tree->points.items[leaf], l);
+            const Source source = source_of_points(&tree->points[leaf], l);
             attract_by_points(encounter(tree, group, source, compact),
                               leaf * LEAF_SIZE + (uint32_t)l, (Slot){sums, (size_t)l});
         }
 }
 
-static void sum_images(const MassTree *tree, const Ewald *ewald, const TargetGroup *group,
+static void sum_images(const TreeArrays *tree, const Ewald *ewald, const TargetGroup *group,
                        const Sources *sources, PartialSums *sums)
 {
     const Vector cell = cell_lengths(tree);
@@ -278,7 +274,7 @@ static void sum_images(const MassTree *tree, const Ewald *ewald, const TargetGro
     for (size_t k = 0; k < sources->imaged_leaves.count; k++)
         for (int l = 0; l < LEAF_SIZE; l += LANES) {
             const Source source =
-                source_of_points(&tree->points.items[sources->imaged_leaves.items[k]], l);
+                source_of_points(&tree->points[sources->imaged_leaves.items[k]], l);
             attract_images(ewald, group, &source, cell, (Slot){sums, (size_t)l});
         }
 }
@@ -299,7 +295,7 @@ INLINE float largest(const float partial[LEAF_SIZE])
     return lanes_largest(most);
 }
 
-static void sum(const MassTree *tree, const Ewald *ewald, const TargetGroup *group,
+static void sum(const TreeArrays *tree, const Ewald *ewald, const TargetGroup *group,
                 const Sources *sources, float sums[LEAF_SIZE][SUM_COUNT])
 {
     PartialSums partial[LEAF_SIZE];

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/portable_math.h"
 
 /* Both sums end where their Gaussian has fallen to exp(-cutoff^2). */

@@ -1,21 +1,37 @@
 /* Fixed fields that act on all particles. In a periodic box a particle feels the nearest image of a
  * field's center, and a uniform field has no potential along a periodic axis. */
-#ifndef ASPHODEL_PHYSICS_GRAVITY_EXTERNAL_H
-#define ASPHODEL_PHYSICS_GRAVITY_EXTERNAL_H
+#ifndef ASPHODEL_GRAVITY_EXTERNAL_H
+#define ASPHODEL_GRAVITY_EXTERNAL_H
 
-#include "particles/motion.h"
+#include "engine/pass.h"
 
-/* Refuses a key that its field would ignore. */
-bool external_check_params(const Params *params, Error *error);
+typedef enum {
+    EXTERNAL_UNIFORM,
+    EXTERNAL_POINT_MASS,
+    EXTERNAL_PLUMMER,
+    EXTERNAL_HERNQUIST,
+    EXTERNAL_NFW
+} ExternalType;
 
-/* Whether any of them depends on G. */
-bool external_has_mass(const Params *params);
+typedef struct {
+    ExternalType type;
+    double acceleration[3];
+    double mass, radius, center[3];
+} ExternalField;
 
-/* Adds to next_acceleration of the `active` particles, and limits their steps. `time` is the
- * user's. Self-gravity comes first, as the steps depend on its potential. */
-void external_accelerate(State *state, const Params *params, const IndexList *active, double time);
+/* In the user's units. */
+typedef struct {
+    const ExternalField *fields;
+    size_t count;
+    double constant, step_accuracy;
+    double time_unit, acceleration_unit, potential_unit;
+    Field self_potential; /* if there is self-gravity */
+    Field last_step;      /* what the fields allowed at the last update, if any has a mass */
+    int criterion;
+} External;
 
-/* Of all fields together, in the user's units and coordinates. */
-double external_potential(const Params *params, const Box *box, const double position[3]);
+/* Adds to next_acceleration, and limits the step. Self-gravity comes first, as the step depends on
+ * its potential. */
+DECLARE_KERNEL(ParticleKernel, external_accelerate);
 
 #endif

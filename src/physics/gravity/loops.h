@@ -5,7 +5,15 @@
 #define ASPHODEL_PHYSICS_GRAVITY_LOOPS_H
 
 #include "physics/gravity/ewald.h"
-#include "physics/gravity/mass_tree.h"
+#include "physics/gravity/moments.h"
+
+/* What the loops see of the MassTree. */
+typedef struct {
+    const Multipole *multipoles;
+    const MassPoints *points;
+    const Box *box;
+    bool adaptive; /* as in Softening */
+} TreeArrays;
 
 /* The active particles of one leaf, which walk the tree together. */
 typedef struct {
@@ -42,15 +50,19 @@ typedef struct {
  * partner_frequency_squared. */
 enum { SUM_ACCELERATION = 0, SUM_DEPTH = 3, SUM_SLOPE, SUM_FREQUENCY, SUM_COUNT };
 
+typedef void LeafPlacer(const State *state, const Softening *softening, size_t leaf,
+                        MassPoints *points);
+
 typedef struct {
     /* Appends each candidate to `accepted`, `close` or `opened`. If their images are `pending`,
-     * each also goes to `imaged`, or else to `opened_for_images` in place of `opened`. */
-    void (*judge)(const MassTree *tree, const TargetGroup *group, IndexList *candidates,
+     * each also goes to `imaged`, or else to `opened_for_images` in place of `opened`. The
+     * candidates are padded, and each list has room for them all and a vector more. */
+    void (*judge)(const TreeArrays *tree, const TargetGroup *group, const IndexList *candidates,
                   bool pending, Verdicts *verdicts);
     LeafPlacer *place;
 } Opening;
 
-typedef void Attraction(const MassTree *tree, const Ewald *ewald, const TargetGroup *group,
+typedef void Attraction(const TreeArrays *tree, const Ewald *ewald, const TargetGroup *group,
                         const Sources *sources, float sums[LEAF_SIZE][SUM_COUNT]);
 
 typedef struct {
@@ -59,12 +71,5 @@ typedef struct {
 
 ISA_DECLARE(Opening, opening);
 ISA_DECLARE(AttractionLoop, attraction_loop);
-
-/* Fills the list's last vector with NODE_NONE. */
-static inline void pad_nodes(IndexList *nodes)
-{
-    LIST_RESERVE(nodes, nodes->count + LEAF_SIZE);
-    memset(nodes->items + nodes->count, NODE_NONE, LEAF_SIZE * sizeof *nodes->items);
-}
 
 #endif

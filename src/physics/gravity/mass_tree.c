@@ -3,9 +3,6 @@
 enum { BITS_PER_LEVEL = 2, WORTH_THREADS = 32 };
 _Static_assert(FAN_OUT == 1 << BITS_PER_LEVEL, "a level is a digit of a leaf's number");
 
-/* Stamps are even; the odd one above marks a node that some thread is refreshing. */
-enum { STAMP_STEP = 2 };
-
 static int64_t first_leaf_of(NodeName name)
 {
     return name.index << (BITS_PER_LEVEL * name.level);
@@ -64,7 +61,7 @@ void mass_tree_build(MassTree *tree)
 
     tree->resident = tree->nodes.count;
     tree->moments = NEW_ARRAY(Moments, tree->resident);
-    tree->stamps = memory_zeroed(tree->resident, sizeof *tree->stamps);
+    stamps_allocate(&tree->stamps, tree->resident);
     /* Pages that no import fills cost no memory, and growing later would copy the rest. */
     size_t room = tree->domain->exchange.size > 1 ? 2 : 1;
     LIST_RESERVE(&tree->multipoles, room * tree->resident);
@@ -80,9 +77,8 @@ void mass_tree_free(MassTree *tree)
     LIST_FREE(&tree->leaf_nodes);
     LIST_FREE(&tree->grafts);
     free(tree->moments);
-    free((void *)tree->stamps);
+    stamps_free(&tree->stamps);
     tree->moments = NULL;
-    tree->stamps = NULL;
 }
 
 uint32_t mass_tree_find(const MassTree *tree, NodeName name)
@@ -193,7 +189,7 @@ void mass_tree_update(MassTree *tree, const IndexList *leaves)
     tree->grafts.count = 0;
     tree->nodes.count = tree->multipoles.count = tree->resident;
     tree->points.count = tree->leaf_nodes.count;
-    tree->stamp += STAMP_STEP;
+    stamps_expire_all(&tree->stamps);
 
     NodeUpdates updates = measure_own(tree, leaves);
     if (tree->nodes.items[NODE_ROOT].owner == OWNER_SHARED)
@@ -213,12 +209,8 @@ static void predict_content(MassTree *tree, const MassNode *node)
 
 void mass_tree_refresh(MassTree *tree, uint32_t node)
 {
-    _Atomic uint64_t *stamp = &tree->stamps[node];
-    uint64_t current = tree->stamp, busy = current + 1;
-    for (uint64_t seen; (seen = atomic_load_explicit(stamp, memory_order_acquire)) != current;) {
-        if (seen == busy || !atomic_compare_exchange_weak(stamp, &seen, busy))
-            continue;
-        predict_content(tree, &tree->nodes.items[node]);
-        atomic_store_explicit(stamp, current, memory_order_release);
-    }
+    if (!stamps_claim(&tree->stamps, node))
+        return;
+    predict_content(tree, &tree->nodes.items[node]);
+    stamps_publish(&tree->stamps, node);
 }

@@ -6,10 +6,9 @@
 #ifndef ASPHODEL_PHYSICS_GRAVITY_MASS_TREE_H
 #define ASPHODEL_PHYSICS_GRAVITY_MASS_TREE_H
 
-#include <stdatomic.h>
-
+#include "base/stamps.h"
 #include "domain/domain.h"
-#include "physics/gravity/moments.h"
+#include "physics/gravity/loops.h"
 
 /* The first node has no mass, and fills up vectors. */
 enum { NODE_NONE, NODE_ROOT };
@@ -31,9 +30,6 @@ typedef struct {
     bool marked; /* scratch; false between calls */
 } MassNode;
 
-typedef void LeafPlacer(const State *state, const Softening *softening, size_t leaf,
-                        MassPoints *points);
-
 typedef struct {
     Domain *domain;
     const State *state;
@@ -48,9 +44,7 @@ typedef struct {
     Moments *moments;
     IndexList leaf_nodes; /* of each local leaf */
     IndexList grafts;     /* resident nodes whose content is imported */
-    /* A resident node's content is current if its stamp is `stamp`. */
-    _Atomic uint64_t *stamps;
-    uint64_t stamp;
+    Stamps stamps;        /* of the resident nodes' content */
 } MassTree;
 
 /* Lays out the nodes for the domain's segments. All leaves have to be updated next. */
@@ -66,9 +60,15 @@ void mass_tree_refresh(MassTree *tree, uint32_t node);
 
 static inline void mass_tree_touch(MassTree *tree, uint32_t node)
 {
-    if (node < tree->resident &&
-        atomic_load_explicit(&tree->stamps[node], memory_order_acquire) != tree->stamp)
+    if (node < tree->resident && !stamps_is_current(&tree->stamps, node))
         mass_tree_refresh(tree, node);
+}
+
+/* They hold until the next import. */
+static inline TreeArrays mass_tree_arrays(const MassTree *tree)
+{
+    return (TreeArrays){tree->multipoles.items, tree->points.items, &tree->state->box,
+                        tree->softening.adaptive};
 }
 
 static inline double mass_tree_total_mass(const MassTree *tree)

@@ -3,6 +3,7 @@
 #ifndef ASPHODEL_PHYSICS_GRAVITY_MOMENTS_H
 #define ASPHODEL_PHYSICS_GRAVITY_MOMENTS_H
 
+#include "base/symmetric.h"
 #include "particles/motion.h"
 
 /* The radius of the spline over the Plummer length with the same central potential. */
@@ -17,19 +18,6 @@ typedef struct {
 static inline bool softening_follows_support(const Softening *softening, int type)
 {
     return softening->adaptive && type == TYPE_GAS;
-}
-
-/* The components of a symmetric matrix. */
-enum { XX, YY, ZZ, XY, XZ, YZ, SYMMETRIC };
-
-INLINE int symmetric_row(int component)
-{
-    return (const int[]){0, 1, 2, 0, 0, 1}[component];
-}
-
-INLINE int symmetric_column(int component)
-{
-    return (const int[]){0, 1, 2, 1, 2, 2}[component];
 }
 
 typedef struct {

@@ -58,11 +58,11 @@ INLINE void append_chosen(IndexList *list, unsigned bits, Lanes nodes)
     list->count += (size_t)__builtin_popcount(bits);
 }
 
-INLINE void judge_all(const MassTree *tree, const TargetGroup *group, const IndexList *candidates,
+INLINE void judge_all(const TreeArrays *tree, const TargetGroup *group, const IndexList *candidates,
                       bool pending, bool compact, Verdicts *verdicts)
 {
     const Vector cell = cell_lengths(tree);
-    const bool adaptive = tree->softening.adaptive;
+    const bool adaptive = tree->adaptive;
     for (size_t k = 0; k < candidates->count; k += LANES) {
         const Source node = source_of_nodes(tree, candidates->items + k);
         const Vector from_first = separation_from(group, 0, &node, cell, true);
@@ -85,8 +85,8 @@ INLINE void judge_all(const MassTree *tree, const TargetGroup *group, const Inde
         append_chosen(&verdicts->close, accepted & close, nodes);
         unsigned imaged = real;
         if (pending) {
-            imaged &= accepted |
-                      mask_bits(images_are_acceptable(&tree->state->box, group, &node, farthest));
+            imaged &=
+                accepted | mask_bits(images_are_acceptable(tree->box, group, &node, farthest));
             append_chosen(&verdicts->imaged, imaged, nodes);
             append_chosen(&verdicts->opened_for_images, real & ~imaged, nodes);
         }
@@ -94,14 +94,9 @@ INLINE void judge_all(const MassTree *tree, const TargetGroup *group, const Inde
     }
 }
 
-static void judge(const MassTree *tree, const TargetGroup *group, IndexList *candidates,
+static void judge(const TreeArrays *tree, const TargetGroup *group, const IndexList *candidates,
                   bool pending, Verdicts *verdicts)
 {
-    pad_nodes(candidates);
-    IndexList *lists[] = {&verdicts->accepted, &verdicts->close, &verdicts->opened,
-                          &verdicts->imaged, &verdicts->opened_for_images};
-    for (size_t k = 0; k < COUNT_OF(lists); k++)
-        LIST_RESERVE(lists[k], lists[k]->count + candidates->count + LEAF_SIZE);
     if (pending)
         judge_all(tree, group, candidates, true, false, verdicts);
     else if (group->compact)
@@ -110,18 +105,17 @@ static void judge(const MassTree *tree, const TargetGroup *group, IndexList *can
         judge_all(tree, group, candidates, false, false, verdicts);
 }
 
-static void place(const State *shared_state, const Softening *softening, size_t leaf,
+static void place(const State *restrict state, const Softening *softening, size_t leaf,
                   MassPoints *restrict points)
 {
-    const State state = *shared_state;
-    const Particles *particles = &state.particles;
+    const Particles *particles = &state->particles;
     size_t first = leaf * LEAF_SIZE;
     for (int axis = 0; axis < 3; axis++) {
-        double resolution = box_resolution(&state.box, axis);
+        double resolution = box_resolution(&state->box, axis);
 #pragma omp simd
         for (size_t k = 0; k < LEAF_SIZE; k++) {
             uint64_t position = predict_position(particles, axis, first + k,
-                                                 time_since_update(&state, first + k), resolution);
+                                                 time_since_update(state, first + k), resolution);
             points->cell[axis][k] = (uint32_t)(position >> 32);
             points->fraction[axis][k] = fraction_of_cell(position);
         }
@@ -129,7 +123,7 @@ static void place(const State *shared_state, const Softening *softening, size_t 
     memcpy(points->mass, particles->mass + first, sizeof points->mass);
     for (size_t k = 0, i = first; k < LEAF_SIZE; k++, i++)
         points->softening[k] = softening_follows_support(softening, particles->type[i])
-                                   ? predict_support(&state, i, time_since_density(&state, i))
+                                   ? predict_support(state, i, time_asleep(state, i))
                                    : softening->of_type[particles->type[i]];
 }
 

@@ -51,12 +51,12 @@ double orbit_step_in_fields(const Passage *here, double accuracy)
 /* A step that is chosen by its start is too long on the way in and too short on the way out, and
  * the energy drifts. One that is chosen by its middle is the same forward and backward in time
  * (Hut, Makino & McMillan 1995). Extrapolation replaces their iteration. */
-void limit_step_symmetrically(State *state, size_t i, double step, float *last)
+void limit_step_symmetrically(const State *state, size_t i, double step, int criterion, float *last)
 {
     double elapsed = time_since_update(state, i);
     bool known = elapsed > 0 && *last > 0 && isfinite(step + *last);
     double trend = known ? (step - *last) / elapsed : 0;
     trend = MIN(MAX(trend, -steepest_trend), steepest_trend);
     *last = (float)step;
-    limit_step(&state->particles, i, (float)(step / (1 - trend / 2)), CRITERION_GRAVITY);
+    limit_step(&state->particles, i, (float)(step / (1 - trend / 2)), criterion);
 }

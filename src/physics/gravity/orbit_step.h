@@ -33,6 +33,7 @@ double orbit_step_in_fields(const Passage *here, double accuracy);
 /* Limits the next step of an active particle to what a criterion will allow in the middle of that
  * step. It allows `step` now. `last` holds what it allowed at the last update, or 0, and is
  * brought up to date. */
-void limit_step_symmetrically(State *state, size_t i, double step, float *last);
+void limit_step_symmetrically(const State *state, size_t i, double step, int criterion,
+                              float *last);
 
 #endif

@@ -4,65 +4,24 @@
 #include <omp.h>
 
 #include "base/threads.h"
-#include "params/read.h"
-#include "physics/gravity/adaptive.h"
+#include "engine/launch.h"
 #include "physics/gravity/orbit_step.h"
+#include "physics/gravity/settings.h"
 #include "physics/gravity/targets.h"
+#include "physics/sph/settings.h"
+
+/* About what the tree takes per particle. */
+enum { TREE_BYTES_EACH = 70 };
+
+/* Orbits mix the particles faster than flows do, and this tree suffers more from it. */
+enum { UPDATES_PER_SORT = 2 };
+
+/* The errors of the tree follow the shape of its nodes. Along one curve they add up to a steady
+ * force and torque, which its mirror images take back. */
+enum { UPDATES_PER_TURN = 8 };
 
 /* What a source costs, in the pair interactions of SPH. */
 static const float work_of_particle = 0.1F, work_of_node = 0.2F, work_of_images = 0.6F;
-
-bool self_gravity_check_params(const Params *params, Error *error)
-{
-    if (!params->gravity.self)
-        return !params->gravity.adaptive_softening ||
-               params_refuse(params, "gravity.adaptive_softening", error,
-                             "gravity.adaptive_softening needs gravity.self");
-    if (params->kernel.dim != 3)
-        return params_refuse(params, "gravity.self", error,
-                             "self-gravity needs three dimensions, and this run has %d",
-                             (int)params->kernel.dim);
-    int periodic = 0;
-    for (int axis = 0; axis < 3; axis++)
-        periodic += params->box.boundaries[axis] == BOUNDARY_PERIODIC;
-    if (periodic == 0)
-        return true;
-    if (periodic < 3)
-        return params_refuse(params, "box.boundaries", error,
-                             "self-gravity needs a box that is periodic along all axes or none");
-    const double *size = params->box.size;
-    double shortest = fmin(size[0], fmin(size[1], size[2]));
-    if (fmax(size[0], fmax(size[1], size[2])) > EWALD_MOST_ASPECT * shortest)
-        return params_refuse(params, "box.size", error,
-                             "with self-gravity, no side of a periodic box may be more than %d "
-                             "times as long as another",
-                             EWALD_MOST_ASPECT);
-    for (int type = 0; type < PARTICLE_TYPES; type++)
-        if (2 * SPLINE_PER_PLUMMER * params->gravity.softening[type] > shortest)
-            return params_refuse(params, "gravity.softening", error,
-                                 "a softening of %.4g reaches beyond half the periodic box; the "
-                                 "limit is %.4g",
-                                 params->gravity.softening[type],
-                                 shortest / (2 * SPLINE_PER_PLUMMER));
-    return true;
-}
-
-unsigned self_gravity_field_groups(const Params *params, bool has_gas)
-{
-    if (!params->gravity.self)
-        return 0;
-    return FIELDS_GRAVITY | (has_gas && params->gravity.adaptive_softening ? FIELDS_SOFTENING : 0);
-}
-
-SelfGravity self_gravity_create(const Params *params, Isa isa, Hydro *hydro)
-{
-    return (SelfGravity){.params = params,
-                         .hydro = hydro,
-                         .isa = isa,
-                         .tree = {.domain = hydro->neighborhood->domain,
-                                  .state = hydro->state,
-                                  .place = ISA_PICK(isa, opening)->place}};
-}
 
 void self_gravity_free(SelfGravity *gravity)
 {
@@ -74,15 +33,16 @@ void self_gravity_free(SelfGravity *gravity)
     ewald_free(&gravity->ewald);
 }
 
-static Softening softening_of(const Params *params, const State *state)
+static Softening softening_of(const Params *params, const State *state, bool adaptive)
 {
     /* The cube of its inverse, times a mass, has to fit a float. */
     const double least = 0x1p-30;
-    Softening softening = {.of_type[TYPE_NONE] = (float)least,
-                           .adaptive = state->particles.groups & FIELDS_SOFTENING};
+    Softening softening = {.of_type[TYPE_NONE] = (float)least, .adaptive = adaptive};
     for (int type = 0; type < PARTICLE_TYPES; type++)
-        softening.of_type[type] = (float)fmax(
-            SPLINE_PER_PLUMMER * params->gravity.softening[type] / state->box.scales.length, least);
+        softening.of_type[type] =
+            (float)fmax(SPLINE_PER_PLUMMER * gravity_settings(params)->softening[type] /
+                            state->box.scales.length,
+                        least);
     return softening;
 }
 
@@ -106,16 +66,21 @@ static IndexList all_leaves(const MassTree *tree)
     return all;
 }
 
-/* Collective. `leaves` are the active ones. */
-static void update_tree(SelfGravity *gravity, const IndexList *leaves)
+/* Collective. */
+static void update_tree(SelfGravity *gravity, Simulation *sim)
 {
+    const IndexList *leaves = &sim->active.leaves;
     MassTree *tree = &gravity->tree;
     IndexList changed = {0};
-    if (gravity->rebuilds != gravity->hydro->neighborhood->rebuilds) {
-        gravity->rebuilds = gravity->hydro->neighborhood->rebuilds;
-        tree->softening = softening_of(gravity->params, tree->state);
-        gravity->constant =
-            gravity->params->gravity.constant / scales_unit(&tree->state->box.scales, 3, -1, -2);
+    if (gravity->rebuilds != sim->rebuilds) {
+        gravity->rebuilds = sim->rebuilds;
+        gravity->isa = sim->isa;
+        tree->domain = &sim->domain;
+        tree->state = &sim->state;
+        tree->place = ISA_PICK(sim->isa, opening)->place;
+        tree->softening = softening_of(sim->params, tree->state, gravity->adaptive.term.column);
+        gravity->constant = gravity_settings(sim->params)->constant /
+                            scales_unit(&tree->state->box.scales, 3, -1, -2);
         mass_tree_build(tree);
         changed = all_leaves(tree);
     } else {
@@ -150,45 +115,49 @@ static float ambient_pull(const MassTree *tree, float pull, double depth)
 static void limit_own_step(const SelfGravity *gravity, size_t i, float plummer,
                            const float sums[SUM_COUNT])
 {
-    State *state = gravity->hydro->state;
-    Particles *particles = &state->particles;
-    bool is_gas = particles->type[i] == TYPE_GAS;
-    double pull = particles->gravity_pull[i];
+    const State *state = gravity->tree.state;
+    float *last_step = &float_column(state, gravity->last_step, 0)[i];
+    bool is_gas = state->particles.type[i] == TYPE_GAS;
+    double pull = float_column(state, gravity->last_acceleration, 0)[i];
     /* A periodic potential has no zero to count its depth from. */
     if (!is_gas && !state->box.periodic[0])
-        pull = orbit_smooth_pull(pull, sums[SUM_DEPTH], &particles->steepness[i]);
+        pull = orbit_smooth_pull(pull, sums[SUM_DEPTH],
+                                 &float_column(state, gravity->steepness, 0)[i]);
     const Surroundings here = {.is_gas = is_gas,
                                .plummer_length = plummer,
                                .pull = gravity->constant * pull,
                                .frequency_squared = gravity->constant * sums[SUM_FREQUENCY]};
-    double step = orbit_step_among_particles(&here, gravity->params->gravity.step_accuracy);
+    double step = orbit_step_among_particles(&here, gravity->step_accuracy);
     /* Gas without a partner is on no orbit, and has no trend to follow. */
     if (is_gas && here.frequency_squared == 0)
-        particles->self_gravity_step[i] = 0;
-    limit_step_symmetrically(state, i, step, &particles->self_gravity_step[i]);
+        *last_step = 0;
+    limit_step_symmetrically(state, i, step, gravity->criterion, last_step);
 }
 
 static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float softening,
                   const float sums[SUM_COUNT])
 {
-    Particles *particles = &gravity->hydro->state->particles;
+    const State *state = gravity->tree.state;
+    const Particles *particles = &state->particles;
     const double constant = gravity->constant, a[3] = {sums[0], sums[1], sums[2]};
     if (purpose != FOR_POTENTIAL) {
         float pull = (float)sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2]);
-        particles->gravity_pull[i] = pull;
-        particles->ambient_pull[i] = ambient_pull(&gravity->tree, pull, sums[SUM_DEPTH]);
+        float_column(state, gravity->last_acceleration, 0)[i] = pull;
+        float_column(state, gravity->ambient_pull, 0)[i] =
+            ambient_pull(&gravity->tree, pull, sums[SUM_DEPTH]);
     }
     /* A particle's own well counts only where it changes, as in Price & Monaghan (2007). */
     bool adaptive = softening_follows_support(&gravity->tree.softening, particles->type[i]);
     float plummer = softening / (float)SPLINE_PER_PLUMMER;
     float own_well = adaptive ? particles->mass[i] / plummer : 0;
-    particles->potential[i] = (float)(-constant * (own_well + sums[SUM_DEPTH]));
+    float_column(state, gravity->potential, 0)[i] =
+        (float)(-constant * (own_well + sums[SUM_DEPTH]));
     if (purpose != FOR_FORCES)
         return;
     for (int axis = 0; axis < 3; axis++)
         particles->next_acceleration[axis][i] += (float)(constant * a[axis]);
     if (adaptive)
-        adaptive_set_term(gravity->hydro->state, i,
+        adaptive_set_term(state, &gravity->adaptive, i,
                           constant * (own_well / softening + sums[SUM_SLOPE]));
     limit_own_step(gravity, i, plummer, sums);
 }
@@ -199,10 +168,12 @@ static size_t attract_group(SelfGravity *gravity, const TargetSet *targets, uint
 {
     TargetGroup group;
     targets_load(targets, leaf, &group);
+    if (group.count == 0)
+        return 0;
     Sources sources = walk_for_sources(&gravity->walkers.items[omp_get_thread_num()], &group);
     float sums[LEAF_SIZE][SUM_COUNT];
-    ISA_PICK(gravity->isa, attraction_loop)
-        ->sum(&gravity->tree, &gravity->ewald, &group, &sources, sums);
+    const TreeArrays arrays = mass_tree_arrays(&gravity->tree);
+    ISA_PICK(gravity->isa, attraction_loop)->sum(&arrays, &gravity->ewald, &group, &sources, sums);
 
     size_t points = sources.leaves.count * LEAF_SIZE;
     size_t nodes = sources.nodes.count + sources.close_nodes.count;
@@ -212,20 +183,25 @@ static size_t attract_group(SelfGravity *gravity, const TargetSet *targets, uint
     for (int t = 0; t < group.count; t++) {
         apply(gravity, purpose, group.index[t], group.points.softening[t], sums[t]);
         if (purpose == FOR_FORCES)
-            gravity->hydro->state->particles.work[group.index[t]] += work;
+            gravity->tree.state->particles.work[group.index[t]] += work;
     }
     return (size_t)group.count * (points + nodes);
 }
 
 /* Collective. The tree is up to date. */
-static size_t attract_all(SelfGravity *gravity, const IndexList *leaves, Purpose purpose)
+static size_t attract_all(SelfGravity *gravity, Simulation *sim, const IndexList *leaves,
+                          Purpose purpose)
 {
-    const TargetSet targets = {&gravity->tree, leaves, purpose != FOR_POTENTIAL,
-                               (float)gravity->params->gravity.tolerance};
+    const TargetSet targets = {&gravity->tree,
+                               leaves,
+                               purpose != FOR_POTENTIAL,
+                               (float)gravity_settings(sim->params)->tolerance,
+                               float_column(&sim->state, gravity->last_acceleration, 0),
+                               float_column(&sim->state, gravity->ambient_pull, 0)};
     double start = MPI_Wtime();
     targets_import_sources(&targets, gravity->walkers.items);
     if (purpose == FOR_FORCES && gravity->tree.domain->exchange.size > 1)
-        gravity->hydro->neighborhood->halo_seconds += MPI_Wtime() - start;
+        sim->backend->counters.halo_seconds += MPI_Wtime() - start;
     size_t interactions = 0;
 #pragma omp parallel for schedule(dynamic, threads_chunk(leaves->count, 16)) reduction(+ : interactions) if (leaves->count > 1)
     for (size_t k = 0; k < leaves->count; k++)
@@ -233,37 +209,92 @@ static size_t attract_all(SelfGravity *gravity, const IndexList *leaves, Purpose
     return interactions;
 }
 
-void self_gravity_prime(SelfGravity *gravity, const IndexList *leaves)
+/* Estimates the accelerations, against which the errors of nodes are weighed. */
+static bool prime(void *self, Simulation *sim, Error *error)
 {
+    (void)error;
     /* The first pass goes by the angle alone. Where forces cancel, it finds mostly its own error.
      */
     enum { PASSES = 2 };
-    Particles *particles = &gravity->hydro->state->particles;
-    for (size_t i = 0; i < particles->count; i++)
-        particles->gravity_pull[i] = particles->ambient_pull[i] = INFINITY;
-    update_tree(gravity, leaves);
+    SelfGravity *gravity = self;
+    for (size_t i = 0; i < sim->state.particles.count; i++) {
+        float_column(&sim->state, gravity->last_acceleration, 0)[i] = INFINITY;
+        float_column(&sim->state, gravity->ambient_pull, 0)[i] = INFINITY;
+    }
+    update_tree(gravity, sim);
     for (int pass = 0; pass < PASSES; pass++)
-        attract_all(gravity, leaves, FOR_PULL);
+        attract_all(gravity, sim, &sim->active.leaves, FOR_PULL);
+    return true;
 }
 
-void self_gravity_accelerate(SelfGravity *gravity, const IndexList *leaves, const IndexList *gas)
+/* Adds to next_acceleration of the active particles, sets their potential and limits their steps.
+ */
+static bool accelerate(void *self, Simulation *sim, Error *error)
 {
-    update_tree(gravity, leaves);
-    gravity->interactions += (int64_t)attract_all(gravity, leaves, FOR_FORCES);
-    if (gravity->tree.softening.adaptive)
-        adaptive_accelerate(gravity->hydro, gravity->isa, gas);
+    (void)error;
+    SelfGravity *gravity = self;
+    update_tree(gravity, sim);
+    sim->report.sum.counters[gravity->interactions_counter] +=
+        (double)attract_all(gravity, sim, &sim->active.leaves, FOR_FORCES);
+    sim->backend->invalidate(sim->backend, &sim->active.leaves);
+    return true;
 }
 
-void self_gravity_find_potentials(SelfGravity *gravity, const IndexList *leaves)
+/* Brings the potential of every particle up to now, at the cost of a step of all. */
+static bool find_potentials(void *self, Simulation *sim, Error *error)
 {
-    update_tree(gravity, leaves);
+    (void)error;
+    SelfGravity *gravity = self;
+    if (simulation_updated_all(sim))
+        return true;
+    update_tree(gravity, sim);
     IndexList all = all_leaves(&gravity->tree);
-    attract_all(gravity, &all, FOR_POTENTIAL);
+    attract_all(gravity, sim, &all, FOR_POTENTIAL);
     LIST_FREE(&all);
+    return true;
 }
 
-double self_gravity_potential(const State *state, size_t i)
+static bool release_tree(void *self, Simulation *sim, Error *error)
 {
-    const float *potential = state->particles.potential;
-    return potential ? potential[i] * scales_unit(&state->box.scales, 2, 0, -2) : 0;
+    (void)sim, (void)error;
+    mass_tree_free(&((SelfGravity *)self)->tree);
+    return true;
+}
+
+static void plan_adaptive_softening(Adaptive *adaptive, Plan *plan)
+{
+    *adaptive = (Adaptive){.kernel = kernel_create(plan->params),
+                           .density = plan_find_field(plan, "density"),
+                           .grad_h = plan_find_field(plan, "grad_h"),
+                           .term = plan_field(plan, (FieldRow){.name = "softening_term"})};
+    plan_pass(plan, STAGE_FORCES, "gravity",
+              (Pass){.pairs = KERNEL(adaptive_accelerate),
+                     .constants = CONSTANTS(*adaptive),
+                     .record = plan_record(plan, &adaptive->term, 1),
+                     .reach = REACH_EITHER,
+                     .skips_images = true});
+}
+
+void self_gravity_plan(SelfGravity *gravity, Plan *plan)
+{
+    const GravitySettings *settings = gravity_settings(plan->params);
+    gravity->potential = plan_field(plan, (FieldRow){.name = "potential"});
+    gravity->last_acceleration = plan_field(plan, (FieldRow){.name = "gravity_pull"});
+    gravity->ambient_pull = plan_field(plan, (FieldRow){.name = "ambient_pull"});
+    gravity->steepness = plan_field(plan, (FieldRow){.name = "steepness"});
+    gravity->last_step = plan_field(plan, (FieldRow){.name = "self_gravity_step"});
+    gravity->criterion = plan_criterion(plan, "gravity");
+    gravity->interactions_counter = plan_counter(plan, "gravity_interactions");
+    gravity->step_accuracy = settings->step_accuracy;
+
+    plan_task(plan, STAGE_START, NULL, prime, gravity);
+    plan_task(plan, STAGE_FORCES, "gravity", accelerate, gravity);
+    if (settings->adaptive_softening && plan->has_gas)
+        plan_adaptive_softening(&gravity->adaptive, plan);
+    plan_task(plan, STAGE_MEASURE, NULL, find_potentials, gravity);
+    plan_task(plan, STAGE_RELEASE, NULL, release_tree, gravity);
+    plan->measures_all = true;
+    plan->bytes_each += TREE_BYTES_EACH;
+    plan->updates_per_sort = UPDATES_PER_SORT;
+    plan->updates_per_turn = UPDATES_PER_TURN;
 }

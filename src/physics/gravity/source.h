@@ -12,10 +12,10 @@ typedef struct {
     Lanes radius, trace, second[SYMMETRIC];
 } Source;
 
-INLINE Source source_of_nodes(const MassTree *tree, const uint32_t *nodes)
+INLINE Source source_of_nodes(const TreeArrays *tree, const uint32_t *nodes)
 {
     enum { STRIDE = sizeof(Multipole) / sizeof(float) / GATHER_UNIT };
-    const float *floats = (const float *)tree->multipoles.items;
+    const float *floats = (const float *)tree->multipoles;
     uint32_t offsets[LANES];
     lanes_store(offsets, (Lanes)(lanes_load_int(nodes) * STRIDE));
     Lanes f[8], g[8];
@@ -43,9 +43,9 @@ INLINE Source source_of_points(const MassPoints *points, int first)
     return source;
 }
 
-INLINE Vector cell_lengths(const MassTree *tree)
+INLINE Vector cell_lengths(const TreeArrays *tree)
 {
-    const Box *box = &tree->state->box;
+    const Box *box = tree->box;
     return (Vector){lanes_all(box_cell(box, 0)), lanes_all(box_cell(box, 1)),
                     lanes_all(box_cell(box, 2))};
 }

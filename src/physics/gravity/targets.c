@@ -35,8 +35,9 @@ static void set_offsets(const Box *box, TargetGroup *group)
     group->compact = !box->periodic[0] && widest < widest_compact_group * group->least_softening;
 }
 
-static void load_partner_bounds(const Particles *particles, TargetGroup *group)
+static void load_partner_bounds(const TargetSet *targets, TargetGroup *group)
 {
+    const Particles *particles = &targets->tree->state->particles;
     group->most_mass = group->most_per_ambient = 0;
     for (int t = 0; t < group->count; t++) {
         uint32_t i = group->index[t];
@@ -44,7 +45,7 @@ static void load_partner_bounds(const Particles *particles, TargetGroup *group)
         group->partner_above[t] =
             particles->type[i] == TYPE_GAS ? least_host_of_gas * particles->mass[i] : 0;
         /* It is zero for a lone particle, and after a checkpoint that lacks it. */
-        float ambient = particles->ambient_pull[i];
+        float ambient = targets->ambient_pull[i];
         group->per_ambient[t] = ambient >= FLT_MIN ? 1 / ambient : 0;
         group->most_mass = MAX(group->most_mass, group->points.mass[t]);
         group->most_per_ambient = MAX(group->most_per_ambient, group->per_ambient[t]);
@@ -61,7 +62,8 @@ void targets_load(const TargetSet *targets, uint32_t leaf, TargetGroup *group)
     float pull = INFINITY, least = INFINITY, most = 0;
     int count = 0;
     for (uint32_t k = 0; k < MIN(particles->count - first, LEAF_SIZE); k++) {
-        if (targets->only_active && particles->step_end[first + k] != tree->state->clock.now)
+        if (targets->only_active ? !is_active(tree->state, first + k)
+                                 : particles->type[first + k] == TYPE_NONE)
             continue;
         for (int axis = 0; axis < 3; axis++) {
             group->points.cell[axis][count] = points->cell[axis][k];
@@ -69,7 +71,7 @@ void targets_load(const TargetSet *targets, uint32_t leaf, TargetGroup *group)
         }
         group->points.softening[count] = points->softening[k];
         group->index[count++] = first + k;
-        pull = MIN(pull, particles->gravity_pull[first + k]);
+        pull = MIN(pull, targets->last_acceleration[first + k]);
         least = MIN(least, points->softening[k]);
         most = MAX(most, points->softening[k]);
     }
@@ -82,7 +84,7 @@ void targets_load(const TargetSet *targets, uint32_t leaf, TargetGroup *group)
     group->allowed_error = targets->tolerance * pull;
     group->allowed_mass_error =
         share_of_total_mass * targets->tolerance * (float)mass_tree_total_mass(tree);
-    load_partner_bounds(particles, group);
+    load_partner_bounds(targets, group);
     set_offsets(&tree->state->box, group);
 }
 
@@ -121,6 +123,8 @@ static Frontier push_frontier(const TargetSet *targets, Walker *walkers, Frontie
             const Halt *halt = &from.halts.items[k];
             TargetGroup group;
             targets_load(targets, halt->leaf, &group);
+            if (group.count == 0)
+                continue;
             size_t first = mine.nodes.count;
             walk_for_imports(&walkers[omp_get_thread_num()], &group, from.nodes.items + halt->first,
                              halt->count, &mine.nodes);

@@ -10,9 +10,10 @@ typedef struct {
     const IndexList *leaves;
     bool only_active;
     float tolerance;
+    const float *last_acceleration, *ambient_pull; /* see SelfGravity */
 } TargetSet;
 
-/* Any thread may call it. */
+/* Any thread may call it. The group is empty if all particles have been removed from the leaf. */
 void targets_load(const TargetSet *targets, uint32_t leaf, TargetGroup *group);
 
 /* Collective. Fetches all that the groups will open, by the very test of their walks. There is a

@@ -13,6 +13,25 @@ void walker_free(Walker *walker)
     LIST_FREE(&walker->imaged_leaves);
 }
 
+/* Fills the list's last vector with NODE_NONE. */
+static void pad_nodes(IndexList *nodes)
+{
+    LIST_RESERVE(nodes, nodes->count + LEAF_SIZE);
+    memset(nodes->items + nodes->count, NODE_NONE, LEAF_SIZE * sizeof *nodes->items);
+}
+
+static void judge(Walker *walker, const TargetGroup *group, IndexList *candidates, bool pending)
+{
+    Verdicts *verdicts = &walker->verdicts;
+    pad_nodes(candidates);
+    IndexList *lists[] = {&verdicts->accepted, &verdicts->close, &verdicts->opened,
+                          &verdicts->imaged, &verdicts->opened_for_images};
+    for (size_t k = 0; k < COUNT_OF(lists); k++)
+        LIST_RESERVE(lists[k], lists[k]->count + candidates->count + LEAF_SIZE);
+    const TreeArrays arrays = mass_tree_arrays(walker->tree);
+    walker->opening->judge(&arrays, group, candidates, pending, verdicts);
+}
+
 /* Sets `children` to those of the `opened` nodes, and empties that list. */
 static void open_nodes(MassTree *tree, IndexList *opened, IndexList *children)
 {
@@ -64,7 +83,7 @@ void walk_for_imports(Walker *walker, const TargetGroup *group, const uint32_t *
          sift_opened(walker->tree, opened, missing)) {
         open_nodes(walker->tree, opened, &walker->candidates);
         walker->verdicts.accepted.count = walker->verdicts.close.count = 0;
-        walker->opening->judge(walker->tree, group, &walker->candidates, false, &walker->verdicts);
+        judge(walker, group, &walker->candidates, false);
     }
 }
 
@@ -80,9 +99,9 @@ Sources walk_for_sources(Walker *walker, const TargetGroup *group)
         open_nodes(tree, &verdicts->opened, &walker->candidates);
         open_nodes(tree, &verdicts->opened_for_images, &walker->pending);
         if (walker->candidates.count > 0)
-            walker->opening->judge(tree, group, &walker->candidates, false, verdicts);
+            judge(walker, group, &walker->candidates, false);
         if (walker->pending.count > 0)
-            walker->opening->judge(tree, group, &walker->pending, true, verdicts);
+            judge(walker, group, &walker->pending, true);
     }
     open_leaves(tree, &verdicts->opened_for_images, &walker->imaged_leaves);
     open_leaves(tree, &verdicts->opened, &walker->leaves);

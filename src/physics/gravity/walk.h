@@ -2,7 +2,7 @@
 #ifndef ASPHODEL_PHYSICS_GRAVITY_WALK_H
 #define ASPHODEL_PHYSICS_GRAVITY_WALK_H
 
-#include "physics/gravity/loops.h"
+#include "physics/gravity/mass_tree.h"
 
 /* One thread's buffers; all but the first two members start as zero. */
 typedef struct {

@@ -9,35 +9,32 @@ static const float viscous_step = 0.125F / 4;
 
 /* The settings, copied to where the compiler can see that no store changes them. */
 typedef struct {
-    Liquid liquid;
+    LiquidTerms liquid;
     Kernel density_kernel;
-    float alpha, beta, h_per_support, delta, xsph;
-    bool fixed_support, muller, gingold, repulsion, normalized, no_slip;
+    float alpha, beta, h_per_support;
+    bool fixed_support, gingold, repulsion, normalized, no_slip;
 } Terms;
 
-INLINE Terms terms_of(const Hydro *hydro, const Group *group)
+INLINE Terms terms_of(const State *state, const Liquid *liquid, const Group *group)
 {
-    const Params *params = hydro->params;
-    return (Terms){.liquid = hydro->liquid,
+    const Hydro *hydro = &liquid->hydro;
+    return (Terms){.liquid = liquid->terms,
                    .density_kernel = hydro->kernel,
-                   .alpha = (float)params->hydro.alpha,
-                   .beta = (float)params->hydro.beta,
+                   .alpha = hydro->alpha,
+                   .beta = hydro->beta,
                    .h_per_support = (float)(1 / hydro->kernel.kappa),
-                   .delta = (float)params->liquid.delta,
-                   .xsph = (float)params->liquid.xsph,
-                   .fixed_support = hydro->fixed_support,
-                   .muller = params->liquid.pressure_form == PRESSURE_MULLER,
-                   .gingold = params->hydro.viscosity == VISCOSITY_MONAGHAN_GINGOLD,
-                   .repulsion = params->liquid.artificial_pressure > 0,
-                   .normalized = params->normalization.mode != NORMALIZATION_NONE,
-                   .no_slip = hydro->liquid.no_slip && group->records};
+                   .fixed_support = supports_are_fixed(state),
+                   .gingold = hydro->viscosity == VISCOSITY_MONAGHAN_GINGOLD,
+                   .repulsion = liquid->terms.artificial_pressure > 0,
+                   .normalized = hydro->normalization != NORMALIZATION_NONE,
+                   .no_slip = liquid->terms.no_slip && group->has_images};
 }
 
 /* Most runs use none of the other terms, and get a pair loop without them. */
 INLINE bool terms_are_usual(const Terms *terms)
 {
-    return terms->fixed_support && terms->gingold && !terms->muller && !terms->repulsion &&
-           !terms->normalized && terms->xsph == 0;
+    return terms->fixed_support && terms->gingold && !terms->liquid.has_muller_pressure &&
+           !terms->repulsion && !terms->normalized && terms->liquid.xsph == 0;
 }
 
 /* One particle of a pair, with the kernel at its own support. */
@@ -66,7 +63,9 @@ INLINE Lanes stress_of(const Terms *terms, const Side *side, const Side *opposit
             lanes_positive_part(1 - side->flow.own[REPULSION] * lanes_power(side->shape, 4)),
             lanes_all(1));
     /* Müller et al. (2003): P_i / (2 rho_i rho_j). */
-    return terms->muller ? stress * (0.5F * side->flow.density * opposite->volume) : stress;
+    return terms->liquid.has_muller_pressure
+               ? stress * (0.5F * side->flow.density * opposite->volume)
+               : stress;
 }
 
 /* Pi_ij */
@@ -103,7 +102,7 @@ INLINE void add_smoothing(const Terms *terms, const Pair *pair, const Side *own,
         sums->forces.acceleration =
             vector_add_scaled(sums->forces.acceleration, -pair->mass * drag, relative);
     }
-    if (terms->xsph > 0) {
+    if (terms->liquid.xsph > 0) {
         Lanes weight = (kernel_value(kernel, pair->distance, own->inverse_support) +
                         kernel_value(kernel, pair->distance, other->inverse_support)) /
                        (own->flow.density + other->flow.density);
@@ -193,29 +192,22 @@ INLINE void sum_pairs(const Kernel kernel, const Terms *terms, const Targets *ta
     }
 }
 
-static Lanes times_since_update(const State *state, const Group *group)
-{
-    float elapsed[LANES];
-    for (int l = 0; l < LANES; l++)
-        elapsed[l] = (float)time_since_update(state, group->target[l]);
-    return lanes_load(elapsed);
-}
-
 /* The density has been predicted with the old rate; the trapezoidal rule wants the mean of both. */
-static void correct_density(Particles *particles, const Group *group, Lanes expansion,
-                            Lanes elapsed)
+static void correct_density(const State *state, const Hydro *hydro, const Group *group,
+                            Lanes expansion, Lanes elapsed)
 {
-    Lanes change = (load_field(particles->expansion, group) - expansion) * (0.5F * elapsed);
-    Lanes density = load_field(particles->density, group);
-    store_field(particles->density, group, density + density * lanes_max(change, lanes_all(-0.5F)));
+    Lanes change = (load_column(state->particles.expansion, group) - expansion) * (0.5F * elapsed);
+    Lanes density = load_field(state, hydro->density, group);
+    store_field(state, hydro->density, group,
+                density + density * lanes_max(change, lanes_all(-0.5F)));
 }
 
-void LANES_NAME(liquid_add_forces)(const void *context, const Group *group)
+void LANES_NAME(liquid_forces)(const State *state, const void *constants, const Group *group)
 {
-    const Hydro *hydro = context;
-    Particles *particles = &hydro->state->particles;
-    const Terms terms = terms_of(hydro, group);
-    const Targets targets = targets_of(hydro->neighborhood, group);
+    const Liquid *liquid = constants;
+    const Hydro *hydro = &liquid->hydro;
+    const Terms terms = terms_of(state, liquid, group);
+    const Targets targets = targets_of(state, group);
     Side own = {.flow = gather_flow(targets.records, group->own_offset),
                 .inverse_support = targets.place.inverse_support};
     own.volume = 1 / own.flow.density;
@@ -224,23 +216,24 @@ void LANES_NAME(liquid_add_forces)(const void *context, const Group *group)
         WITH_KERNEL(hydro->gradient_kernel, sum_pairs, &terms, &targets, own, &sums);
     else
         sum_pairs(hydro->gradient_kernel, &terms, &targets, own, &sums);
-    finish_forces(hydro, group, &sums.forces);
+    finish_forces(state, hydro, group, &sums.forces);
 
-    Lanes support = 1 / own.inverse_support, elapsed = times_since_update(hydro->state, group);
+    Lanes support = 1 / own.inverse_support, elapsed = times_since_update(state, group);
     /* Molteni & Colagrossi (2009), whose 2 h is H. */
-    Lanes rate = sums.compression + terms.delta * support * own.flow.sound_speed * sums.diffusion;
-    Lanes expansion = -rate * own.volume * load_field(particles->grad_h, group);
-    if (liquid_evolves_density(hydro->params))
-        correct_density(particles, group, expansion, elapsed);
-    store_field(particles->expansion, group, expansion);
+    Lanes rate =
+        sums.compression + terms.liquid.delta * support * own.flow.sound_speed * sums.diffusion;
+    Lanes expansion = -rate * own.volume * load_field(state, hydro->grad_h, group);
+    if (liquid->evolves_density)
+        correct_density(state, hydro, group, expansion, elapsed);
+    store_column(state->particles.expansion, group, expansion);
 
-    if (terms.xsph > 0)
-        store_vector(particles->xsph_shift, group,
-                     vector_scaled(terms.xsph * elapsed, sums.smoothing));
+    if (terms.liquid.xsph > 0)
+        store_vector(state, liquid->xsph_shift, group,
+                     vector_scaled(terms.liquid.xsph * elapsed, sums.smoothing));
     if (terms.liquid.viscosity > 0)
-        limit_steps(particles, group,
+        limit_steps(state, group,
                     viscous_step * support * support * own.flow.density / terms.liquid.viscosity,
-                    CRITERION_VISCOSITY);
+                    liquid->viscosity_criterion);
     if (terms.liquid.surface_tension > 0)
-        LANES_NAME(liquid_add_surface_tension)(hydro, group);
+        LANES_NAME(liquid_add_surface_tension)(state, liquid, group);
 }

@@ -1,40 +1,43 @@
-/* The liquid scheme, apart from its pair loops. docs/liquids.md has the formulas. */
-#ifndef ASPHODEL_PHYSICS_LIQUID_LIQUID_H
-#define ASPHODEL_PHYSICS_LIQUID_LIQUID_H
+/* The constants and the kernels of the liquid scheme. */
+#ifndef ASPHODEL_LIQUID_LIQUID_H
+#define ASPHODEL_LIQUID_LIQUID_H
 
-#include "particles/motion.h"
+#include "physics/sph/hydro.h"
 
-/* The settings that have a unit, in internal units. */
+/* In internal units. */
 typedef struct {
     float viscosity, surface_tension;
     float viscous_sound_speed; /* 0 for the particles' own */
     float gravity[3];          /* the uniform fields, along the axes that are not periodic */
-    bool no_slip;              /* whether some wall is */
+    float delta, xsph, artificial_pressure;
+    bool has_muller_pressure;
+    bool no_slip; /* whether some wall is */
+} LiquidTerms;
+
+typedef struct {
+    Hydro hydro;
+    LiquidTerms terms;
+    bool evolves_density;
+    int viscosity_criterion, capillary_criterion;
+
+    Field xsph_shift; /* found by the forces, made when the step has ended */
+    /* The color field, with surface tension or a normalization. The weight is 0 for a particle that
+     * is not at a free surface. */
+    Field surface_normal, color_slope, surface_weight;
 } Liquid;
 
-/* Suggests the scheme's own defaults, and refuses settings that it lacks or that are only its. */
-bool liquid_resolve_params(Params *params, Error *error);
-void liquid_suggest_defaults(Params *params);
+/* The length of a record, without and with the color field. */
+enum { LIQUID_FLOATS = 16, LONG_LIQUID_FLOATS = 32 };
 
-/* Collective. Suggests eos.clamp_negative_pressure, which depends on whether the liquid has a free
- * surface. */
-void liquid_suggest_clamp(MPI_Comm comm, Params *params, const ParticleSet *set);
+DECLARE_KERNEL(PackKernel, liquid_pack);
+DECLARE_KERNEL(PackKernel, liquid_pack_long);
+DECLARE_KERNEL(MirrorKernel, liquid_mirror);
+DECLARE_KERNEL(PairKernel, liquid_density);
+DECLARE_KERNEL(PairKernel, liquid_color);
+DECLARE_KERNEL(PairKernel, liquid_forces);
 
-/* The sum of the uniform fields along an axis, in the user's units. */
-double liquid_gravity(const Params *params, int axis);
-
-Liquid liquid_create(const Params *params, const Box *box);
-
-/* Whether the density is integrated in time, and so is part of the initial conditions. */
-static inline bool liquid_evolves_density(const Params *params)
-{
-    return params->hydro.scheme == SCHEME_LIQUID && params->liquid.density == DENSITY_CONTINUITY;
-}
-
-/* For an evolved density: gives gas without one the rest density, and sets the supports. */
-void liquid_start(State *state, float rest_density, double neighbors);
-
-/* XSPH: moves the `active` gas by what the force pass found, once its steps have ended. */
-void liquid_shift(State *state, const IndexList *active);
+/* XSPH moves a particle only when its step has ended, because the tree's boxes rely on the
+ * predicted motion. */
+DECLARE_KERNEL(ParticleKernel, liquid_shift);
 
 #endif

@@ -17,8 +17,9 @@ INLINE Lanes spacing_in_supports(Lanes volume, int dimension)
 }
 
 /* Monaghan (2000): where the pressure is negative, a repulsion that grows as W^4. */
-INLINE void describe_repulsion(const Hydro *hydro, RecordRow *rows)
+INLINE void pack_repulsion(const Liquid *liquid, RecordRow *rows)
 {
+    const Hydro *hydro = &liquid->hydro;
     const Kernel *kernel = &hydro->gradient_kernel;
     for (size_t k = 0; k < LEAF_SIZE; k += LANES) {
         Lanes volume = lanes_load(&rows[RECORD_MASS][k]) *
@@ -26,52 +27,54 @@ INLINE void describe_repulsion(const Hydro *hydro, RecordRow *rows)
                                           lanes_load(&rows[RECORD_INVERSE_SUPPORT][k]));
         Lanes usual = kernel_shape(kernel, spacing_in_supports(volume, kernel->dimension)).value;
         lanes_store(&rows[RECORD_COMMON + REPULSION][k],
-                    (float)hydro->params->liquid.artificial_pressure / lanes_power(usual, 4));
+                    liquid->terms.artificial_pressure / lanes_power(usual, 4));
     }
 }
 
-INLINE void describe_pressure(const Hydro *hydro, size_t index, const float *pressure,
-                              const float *density, RecordRow *rows)
+INLINE void pack_pressure(const State *state, const Liquid *liquid, size_t index,
+                          const float *pressure, const float *density, RecordRow *rows)
 {
-    const float *grad_h = hydro->state->particles.grad_h + index * LEAF_SIZE;
+    const float *grad_h = float_column(state, liquid->hydro.grad_h, 0) + index * LEAF_SIZE;
     for (size_t k = 0; k < LEAF_SIZE; k++) {
         rows[RECORD_COMMON + PRESSURE_TERM][k] = pressure_term(grad_h[k], pressure[k], density[k]);
         rows[RECORD_COMMON + REPULSION][k] = 0;
     }
-    if (hydro->params->liquid.artificial_pressure > 0)
-        describe_repulsion(hydro, rows);
+    if (liquid->terms.artificial_pressure > 0)
+        pack_repulsion(liquid, rows);
 }
 
-static void describe(const void *context, size_t index, Leaf *leaf, float *records)
+void LANES_NAME(liquid_pack)(const State *state, const void *constants, size_t index, Leaf *leaf,
+                             float *records)
 {
     _Alignas(CACHE_LINE) RecordRow rows[LIQUID_FLOATS];
     Prediction prediction;
-    describe_common(context, index, leaf, rows, &prediction);
-    describe_pressure(context, index, prediction.pressure, rows[RECORD_DENSITY], rows);
+    pack_common(state, constants, index, leaf, rows, &prediction);
+    pack_pressure(state, constants, index, prediction.pressure, rows[RECORD_DENSITY], rows);
     store_records(rows, LIQUID_FLOATS, records);
 }
 
-static void describe_long(const void *context, size_t index, Leaf *leaf, float *records)
+void LANES_NAME(liquid_pack_long)(const State *state, const void *constants, size_t index,
+                                  Leaf *leaf, float *records)
 {
-    const Hydro *hydro = context;
-    const Particles *particles = &hydro->state->particles;
+    const Liquid *liquid = constants;
+    const Hydro *hydro = &liquid->hydro;
     _Alignas(CACHE_LINE) RecordRow rows[LONG_LIQUID_FLOATS] = {{0}};
     Prediction prediction;
-    describe_common(hydro, index, leaf, rows, &prediction);
+    pack_common(state, hydro, index, leaf, rows, &prediction);
     RecordRow density;
     for (size_t k = 0, i = index * LEAF_SIZE; k < LEAF_SIZE; k++, i++) {
-        density[k] = shepard_density(particles, i, rows[RECORD_DENSITY][k]);
-        rows[RECORD_GRADIENT_FACTOR][k] = particles->gradient_factor[i];
-        rows[RECORD_SURFACE_WEIGHT][k] = particles->surface_weight[i];
-        rows[RECORD_COLOR_SLOPE][k] = particles->color_slope[i];
+        density[k] = shepard_density(state, hydro, i, rows[RECORD_DENSITY][k]);
+        rows[RECORD_GRADIENT_FACTOR][k] = float_column(state, hydro->gradient_factor, 0)[i];
+        rows[RECORD_SURFACE_WEIGHT][k] = float_column(state, liquid->surface_weight, 0)[i];
+        rows[RECORD_COLOR_SLOPE][k] = float_column(state, liquid->color_slope, 0)[i];
         for (int axis = 0; axis < 3; axis++) {
-            rows[RECORD_BETA + axis][k] = particles->gradient_beta[axis][i];
-            rows[RECORD_NORMAL + axis][k] = particles->surface_normal[axis][i];
+            rows[RECORD_BETA + axis][k] = float_column(state, hydro->gradient_beta, axis)[i];
+            rows[RECORD_NORMAL + axis][k] = float_column(state, liquid->surface_normal, axis)[i];
         }
     }
     eos_evaluate_leaf(&hydro->eos, density, prediction.energy, prediction.pressure,
                       rows[RECORD_SOUND_SPEED]);
-    describe_pressure(hydro, index, prediction.pressure, density, rows);
+    pack_pressure(state, liquid, index, prediction.pressure, density, rows);
     store_records(rows, LONG_LIQUID_FLOATS, records);
 }
 
@@ -101,61 +104,47 @@ static void add_head(const Eos *eos, float head, float *record)
     record[RECORD_DENSITY] = density * compression;
 }
 
-static void mirror_record(const void *context, const Mirror *mirror, float *record)
+void LANES_NAME(liquid_mirror)(const void *constants, const Mirror *mirror, float *record)
 {
-    const Hydro *hydro = context;
+    const Liquid *liquid = constants;
+    const Hydro *hydro = &liquid->hydro;
     for (int axis = 0; axis < 3; axis++)
-        if (hydro->liquid.gravity[axis] != 0 && mirror->sign[axis] < 0)
-            add_head(&hydro->eos, hydro->liquid.gravity[axis] * mirror->shift[axis], record);
-    if (hydro->liquid.no_slip)
+        if (liquid->terms.gravity[axis] != 0 && mirror->sign[axis] < 0)
+            add_head(&hydro->eos, liquid->terms.gravity[axis] * mirror->shift[axis], record);
+    if (liquid->terms.no_slip)
         let_image_slip(mirror, record);
-    if (hydro->scheme->record_floats == LONG_LIQUID_FLOATS) {
+    if (liquid->surface_normal.column) {
         mirror_vector(mirror, record + RECORD_BETA);
         mirror_vector(mirror, record + RECORD_NORMAL);
     }
 }
 
-static void sum_density(const void *context, const Group *group)
+void LANES_NAME(liquid_density)(const State *state, const void *constants, const Group *group)
 {
-    const Hydro *hydro = context;
-    const Targets targets = targets_of(hydro->neighborhood, group);
-    solve_support(hydro, &targets);
+    const Hydro *hydro = constants;
+    const Targets targets = targets_of(state, group);
+    solve_support(state, hydro, &targets);
 }
 
-static void find_normalization(const Hydro *hydro, const Group *group)
+void LANES_NAME(liquid_color)(const State *state, const void *constants, const Group *group)
 {
-    const Params *params = hydro->params;
-    Particles *particles = &hydro->state->particles;
-    const Targets targets = targets_of(hydro->neighborhood, group);
-    Partition partition = sum_partition(hydro->kernel, &targets);
-    if (!liquid_evolves_density(params))
-        store_field(particles->partition, group, partition.sum);
-    if (hydro->gradient_kernel.form != hydro->kernel.form)
-        partition = sum_partition(hydro->gradient_kernel, &targets);
-    Normalization normalization = normalization_of(params->normalization.mode, &partition);
-    store_field(particles->gradient_factor, group, normalization.factor);
-    store_vector(particles->gradient_beta, group, normalization.beta);
+    const Liquid *liquid = constants;
+    const Hydro *hydro = &liquid->hydro;
+    if (hydro->normalization != NORMALIZATION_NONE) {
+        Lanes partition = find_normalization(state, hydro, group);
+        if (!liquid->evolves_density)
+            store_field(state, hydro->partition, group, partition);
+    }
+    if (liquid->terms.surface_tension > 0)
+        LANES_NAME(liquid_find_surface)(state, liquid, group);
 }
 
-static void find_color(const void *context, const Group *group)
+void LANES_NAME(liquid_shift)(const State *state, const void *constants, size_t i)
 {
-    const Hydro *hydro = context;
-    if (hydro->params->normalization.mode != NORMALIZATION_NONE)
-        find_normalization(hydro, group);
-    if (hydro->liquid.surface_tension > 0)
-        LANES_NAME(liquid_find_surface)(hydro, group);
+    const Liquid *liquid = constants;
+    for (int axis = 0; axis < state->box.dimension; axis++) {
+        double steps =
+            float_column(state, liquid->xsph_shift, axis)[i] * box_resolution(&state->box, axis);
+        state->particles.position[axis][i] += (uint64_t)(int64_t)steps;
+    }
 }
-
-#define SHORT_RECORDS                                                                              \
-    .field_groups = FIELDS_GAS | FIELDS_LIQUID, .record_floats = LIQUID_FLOATS,                    \
-    .describe = describe, .mirror = mirror_record, .forces = LANES_NAME(liquid_add_forces)
-#define LONG_RECORDS                                                                               \
-    .field_groups = FIELDS_GAS | FIELDS_LIQUID | FIELDS_NORMALIZED | FIELDS_COLOR,                 \
-    .record_floats = LONG_LIQUID_FLOATS, .describe = describe_long, .mirror = mirror_record,       \
-    .middle = {find_color}, .forces = LANES_NAME(liquid_add_forces)
-
-const LiquidSchemes LANES_NAME(liquid_schemes) = {
-    .plain = {[DENSITY_CONTINUITY] = {SHORT_RECORDS},
-              [DENSITY_SUMMATION] = {SHORT_RECORDS, .density = sum_density}},
-    .with_color = {[DENSITY_CONTINUITY] = {LONG_RECORDS},
-                   [DENSITY_SUMMATION] = {LONG_RECORDS, .density = sum_density}}};

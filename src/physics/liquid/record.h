@@ -2,10 +2,11 @@
 #ifndef ASPHODEL_PHYSICS_LIQUID_RECORD_H
 #define ASPHODEL_PHYSICS_LIQUID_RECORD_H
 
+#include "physics/liquid/liquid.h"
 #include "physics/sph/record.h"
 
 /* Flow.own: P / rho^2, and liquid.artificial_pressure over w(spacing)^4. */
-enum { PRESSURE_TERM, REPULSION, LIQUID_FLOATS = RECORD_COMMON + 2 };
+enum { PRESSURE_TERM, REPULSION };
 
 /* With surface tension or a normalization, a record is twice as long. */
 enum {
@@ -13,14 +14,8 @@ enum {
     RECORD_GRADIENT_FACTOR = RECORD_BETA + 3,
     RECORD_NORMAL, /* three */
     RECORD_SURFACE_WEIGHT = RECORD_NORMAL + 3,
-    RECORD_COLOR_SLOPE,
-    LONG_LIQUID_FLOATS = 2 * LIQUID_FLOATS
+    RECORD_COLOR_SLOPE
 };
-
-INLINE Vector vector_scaled(Lanes factor, Vector a)
-{
-    return (Vector){factor * a.x, factor * a.y, factor * a.z};
-}
 
 /* The velocity that viscosity sees. The continuity equation must see the images in a no-slip wall
  * slip, or the pressure does work that no energy pays for (De Leffe, Le Touzé & Alessandrini 2011).
@@ -46,9 +41,9 @@ INLINE Quartet gather_quartet(const float *records, const uint32_t *offsets)
     return (Quartet){{f[0], f[1], f[2]}, f[3]};
 }
 
-/* In liquid_forces.lanes.c and liquid_surface.lanes.c. */
-void LANES_NAME(liquid_add_forces)(const void *context, const Group *group);
-void LANES_NAME(liquid_find_surface)(const Hydro *hydro, const Group *group);
-void LANES_NAME(liquid_add_surface_tension)(const Hydro *hydro, const Group *group);
+/* The parts of liquid_color and liquid_forces that stand in surface.lanes.c. */
+void LANES_NAME(liquid_find_surface)(const State *state, const Liquid *liquid, const Group *group);
+void LANES_NAME(liquid_add_surface_tension)(const State *state, const Liquid *liquid,
+                                            const Group *group);
 
 #endif

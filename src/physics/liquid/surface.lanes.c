@@ -29,29 +29,29 @@ INLINE Lanes ramp(Lanes value, float from, float to)
     return lanes_min(lanes_positive_part((value - from) / (to - from)), lanes_all(1));
 }
 
-INLINE void find_surface_with(const Kernel kernel, const Hydro *hydro, const Group *group)
+INLINE void find_surface_with(const Kernel kernel, const State *state, const Liquid *liquid,
+                              const Group *group)
 {
-    const Targets targets = targets_of(hydro->neighborhood, group);
-    const float rest_volume = 1 / eos_rest_density(&hydro->eos);
+    const Targets targets = targets_of(state, group);
+    const float rest_volume = 1 / eos_rest_density(&liquid->hydro.eos);
     Partition color = {.sum = {0}};
     for (int round = 0; round < group->rounds; round++) {
         const Pair pair = pair_of(&targets, round);
         KernelSample sample = kernel_sample(&kernel, &pair, targets.place.inverse_support);
         add_to_partition(&color, pair.mass * rest_volume, &sample);
     }
-    Particles *particles = &hydro->state->particles;
     Lanes slope = vector_length(color.gradient);
-    store_vector(particles->surface_normal, group,
+    store_vector(state, liquid->surface_normal, group,
                  vector_scaled(-inverse_distance(slope), color.gradient));
-    store_field(particles->color_slope, group, slope);
-    store_field(particles->surface_weight, group,
+    store_field(state, liquid->color_slope, group, slope);
+    store_field(state, liquid->surface_weight, group,
                 lanes_positive_part(slope / targets.place.inverse_support - least_color_slope) *
                     ramp(color.sum, inner_color, outer_color));
 }
 
-void LANES_NAME(liquid_find_surface)(const Hydro *hydro, const Group *group)
+void LANES_NAME(liquid_find_surface)(const State *state, const Liquid *liquid, const Group *group)
 {
-    WITH_KERNEL(hydro->kernel, find_surface_with, hydro, group);
+    WITH_KERNEL(liquid->hydro.kernel, find_surface_with, state, liquid, group);
 }
 
 typedef struct {
@@ -100,9 +100,10 @@ INLINE Lanes curvature_of(const Fit *fit, const Place *own, int dimension)
            ramp(agreement, unresolved_agreement, resolved_agreement);
 }
 
-INLINE void add_surface_tension_with(const Kernel kernel, const Hydro *hydro, const Group *group)
+INLINE void add_surface_tension_with(const Kernel kernel, const State *state, const Liquid *liquid,
+                                     const Group *group)
 {
-    const Targets targets = targets_of(hydro->neighborhood, group);
+    const Targets targets = targets_of(state, group);
     const Lanes inverse_support = targets.place.inverse_support;
     const Surface own = gather_surface(targets.records, group->own_offset);
     const Vector velocity = gather_velocity(targets.records, group->own_offset);
@@ -121,25 +122,22 @@ INLINE void add_surface_tension_with(const Kernel kernel, const Hydro *hydro, co
         Lanes grip = pair.mass * (own.slope + other.slope) * kernel_shape(&kernel, q).value;
         drag = vector_add_scaled(drag, grip * vector_dot(closing, line), line);
     }
-    const float density = eos_rest_density(&hydro->eos);
-    const float tension = hydro->liquid.surface_tension / density;
+    const float density = eos_rest_density(&liquid->hydro.eos);
+    const float tension = liquid->terms.surface_tension / density;
     Lanes damping = ripple_damping * lanes_sqrt(tension * inverse_support) *
                     kernel_value_scale(&kernel, inverse_support) / density;
     /* The particles see c fall only from 1 to 1/2, so each has to pull twice as hard. */
     Lanes pull = -2 * tension * own.slope * curvature_of(&fit, &targets.place, kernel.dimension);
     Vector acceleration = vector_add_scaled(vector_scaled(damping, drag), pull, own.normal);
 
-    Particles *particles = &hydro->state->particles;
-    add_to_field(particles->next_acceleration[0], group, acceleration.x);
-    add_to_field(particles->next_acceleration[1], group, acceleration.y);
-    add_to_field(particles->next_acceleration[2], group, acceleration.z);
+    add_acceleration(state, group, acceleration);
     Lanes h = 0.5F / inverse_support;
-    limit_steps(particles, group,
-                capillary_step * h * lanes_sqrt(h / ((float)(2 * M_PI) * tension)),
-                CRITERION_CAPILLARY);
+    limit_steps(state, group, capillary_step * h * lanes_sqrt(h / ((float)(2 * M_PI) * tension)),
+                liquid->capillary_criterion);
 }
 
-void LANES_NAME(liquid_add_surface_tension)(const Hydro *hydro, const Group *group)
+void LANES_NAME(liquid_add_surface_tension)(const State *state, const Liquid *liquid,
+                                            const Group *group)
 {
-    WITH_KERNEL(hydro->kernel, add_surface_tension_with, hydro, group);
+    WITH_KERNEL(liquid->hydro.kernel, add_surface_tension_with, state, liquid, group);
 }

@@ -4,21 +4,6 @@
 
 #include "base/lanes.h"
 
-INLINE Lanes ratio_or_zero(Lanes numerator, Lanes denominator)
-{
-    return lanes_or_zero(lanes_less(lanes_all(0), denominator), numerator / denominator);
-}
-
-INLINE Vector vector_scaled(Vector a, Lanes factor)
-{
-    return (Vector){factor * a.x, factor * a.y, factor * a.z};
-}
-
-INLINE Vector vector_sum(Vector a, Vector b)
-{
-    return (Vector){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
 typedef struct {
     Lanes xx, yy, zz, xy, xz, yz;
 } Symmetric;

@@ -4,17 +4,6 @@
 #include "physics/sph/forces.h"
 #include "physics/sph/support.h"
 
-static void describe(const void *context, size_t index, Leaf *leaf, float *records)
-{
-    describe_modern(context, index, leaf, records);
-}
-
-static void mirror(const void *context, const Mirror *image, float *record)
-{
-    (void)context;
-    mirror_modern(image, record);
-}
-
 INLINE Lanes median(Lanes a, Lanes b, Lanes c)
 {
     return lanes_max(lanes_min(a, b), lanes_min(lanes_max(a, b), c));
@@ -55,7 +44,7 @@ INLINE Fit fit_velocity(const Kernel kernel, const Targets *targets, const Solut
         Lanes per_length = slope * inverse_distance(pair->distance);
         Lanes weight = per_length * median(own.own[VOLUME], other.own[VOLUME],
                                            other.own[FLOW_WORK] * volume_per_work);
-        Vector lever = vector_scaled(pair->separation, weight);
+        Vector lever = vector_scaled(weight, pair->separation);
         fit.moments = symmetric_add_outer(fit.moments, lever, pair->separation);
         fit.velocity[0] = vector_add_scaled(fit.velocity[0], relative.x, lever);
         fit.velocity[1] = vector_add_scaled(fit.velocity[1], relative.y, lever);
@@ -124,12 +113,13 @@ INLINE Lanes shock_switch(Lanes expansion, Lanes curl, Lanes crossing_rate)
     return ratio_or_zero(compression, compression + curl + rest * crossing_rate);
 }
 
-static void find_density(const void *context, const Group *group)
+void LANES_NAME(modern_density)(const State *state, const void *constants, const Group *group)
 {
-    const Hydro *hydro = context;
+    const Modern *modern = constants;
+    const Hydro *hydro = &modern->hydro;
     const Kernel *kernel = &hydro->gradient_kernel;
-    const Targets targets = targets_of(hydro->neighborhood, group);
-    const Solution solution = solve_support(hydro, &targets);
+    const Targets targets = targets_of(state, group);
+    const Solution solution = solve_support(state, hydro, &targets);
     const Fit fit = WITH_KERNEL(*kernel, fit_velocity, &targets, &solution);
 
     Lanes value_scale = kernel_value_scale(kernel, solution.inverse_support);
@@ -138,21 +128,20 @@ static void find_density(const void *context, const Group *group)
     Symmetric inverse = invert_moments(moments, kernel->dimension);
     Vector rows[3];
     for (int axis = 0; axis < 3; axis++)
-        rows[axis] = symmetric_times(inverse, vector_scaled(fit.velocity[axis], scale));
+        rows[axis] = symmetric_times(inverse, vector_scaled(scale, fit.velocity[axis]));
     const Vector x = rows[0], y = rows[1], z = rows[2];
     Symmetric strain = {x.x, y.y, z.z, (x.y + y.x) / 2, (x.z + z.x) / 2, (y.z + z.y) / 2};
     Lanes curl = vector_length((Vector){z.y - y.z, x.z - z.x, y.x - x.y});
     Matrices matrices = {gradient_correction(inverse, mean_moment(moments, kernel->dimension),
-                                             vector_length(vector_scaled(fit.offset, value_scale))),
+                                             vector_length(vector_scaled(value_scale, fit.offset))),
                          symmetric_scaled(strain, trust_in_fit(&fit, rows, curl))};
-    Particles *particles = &hydro->state->particles;
-    store_matrices(hydro->state, group, &matrices);
+    store_matrices(state, modern, group, &matrices);
 
     /* The rate at which the summed density changes, so that it is predicted well. */
     Lanes expansion = (float)kernel->dimension * ratio_or_zero(fit.recession, fit.spread);
-    store_field(particles->expansion, group, expansion);
+    store_column(state->particles.expansion, group, expansion);
     Lanes sound_speed = gather_flow(targets.records, group->own_offset).sound_speed;
-    store_field(particles->shock_switch, group,
+    store_field(state, modern->shock_switch, group,
                 shock_switch(expansion, curl, sound_speed * solution.inverse_support));
 }
 
@@ -173,7 +162,7 @@ INLINE Lanes velocity_jump(const Slopes *ours, const Slopes *theirs, Vector dire
 INLINE Vector corrected(const Slopes *slopes, Vector direction, Lanes factor)
 {
     Vector change = symmetric_times(slopes->matrices.correction, direction);
-    return vector_scaled(vector_sum(direction, change), factor);
+    return vector_scaled(factor, vector_sum(direction, change));
 }
 
 /* Wadsley et al. (2008): driven by velocities, so gas at rest conducts nothing. A jump far below
@@ -185,21 +174,23 @@ INLINE Lanes mixing_speed(Lanes jump, Lanes sound_speed, Lanes approach)
     return share * lanes_min(jump, sound_speed + approach);
 }
 
-INLINE void add_forces_with(const Kernel kernel, const Hydro *hydro, const Group *group)
+INLINE void add_forces_with(const Kernel kernel, const State *state, const Modern *modern,
+                            const Group *group)
 {
-    const Targets targets = targets_of(hydro->neighborhood, group);
+    const Hydro *hydro = &modern->hydro;
+    const Targets targets = targets_of(state, group);
     const Flow own = gather_flow(targets.records, group->own_offset);
     const Slopes ours = gather_slopes(targets.records, group->own_offset);
-    const float alpha = (float)hydro->params->hydro.alpha, beta = (float)hydro->params->hydro.beta;
-    const float damping = (float)hydro->params->hydro.damping;
-    const float conduction = (float)hydro->params->hydro.conduction;
+    const float alpha = hydro->alpha, beta = hydro->beta;
+    const float damping = modern->damping;
+    const float conduction = modern->conduction;
     const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
     for (int round = 0; round < group->rounds; round++) {
         const Pair pair = pair_of(&targets, round);
         const Flow other = gather_flow(targets.records, candidates_of(group, round));
         const Slopes theirs = gather_slopes(targets.records, candidates_of(group, round));
-        Vector direction = vector_scaled(pair.separation, inverse_distance(pair.distance));
+        Vector direction = vector_scaled(inverse_distance(pair.distance), pair.separation);
         Vector relative = vector_difference(own.velocity, other.velocity);
         Lanes recession = vector_dot(relative, direction);
         Lanes approach = lanes_positive_part(-recession);
@@ -226,18 +217,11 @@ INLINE void add_forces_with(const Kernel kernel, const Hydro *hydro, const Group
             pair.mass * (vector_dot(relative, own_push) + 0.5F * viscous_push * recession +
                          mixing * coupling * (ours.energy - theirs.energy));
     }
-    finish_forces(hydro, group, &forces);
+    finish_forces(state, hydro, group, &forces);
 }
 
-static void add_forces(const void *context, const Group *group)
+void LANES_NAME(modern_forces)(const State *state, const void *constants, const Group *group)
 {
-    const Hydro *hydro = context;
-    WITH_KERNEL(hydro->gradient_kernel, add_forces_with, hydro, group);
+    const Modern *modern = constants;
+    WITH_KERNEL(modern->hydro.gradient_kernel, add_forces_with, state, modern, group);
 }
-
-const Scheme LANES_NAME(modern_scheme) = {.field_groups = FIELDS_GAS | FIELDS_JERK | FIELDS_MODERN,
-                                          .record_floats = MODERN_FLOATS,
-                                          .describe = describe,
-                                          .mirror = mirror,
-                                          .density = find_density,
-                                          .forces = add_forces};

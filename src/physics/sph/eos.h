@@ -8,12 +8,24 @@
 #include "base/isa.h"
 #include "particles/box.h"
 
+typedef enum {
+    EOS_IDEAL,
+    EOS_ISOTHERMAL,
+    EOS_POLYTROPIC,
+    EOS_BAROTROPIC,
+    EOS_TAIT,
+    EOS_LINEAR
+} EosType;
+
 enum { MOST_EOS_BREAKS = 8 };
 
 /* From `density` on, P = pressure (rho / density)^exponent. The first piece holds below it too. */
 typedef struct {
     double density, pressure, exponent;
 } PowerLaw;
+
+/* P / rho */
+double power_law_per_density(const PowerLaw *law, double density);
 
 /* A liquid is one power law, less its value at the rest density. */
 typedef struct {
@@ -32,14 +44,6 @@ static inline bool eos_is_liquid(EosType type)
 {
     return type == EOS_TAIT || type == EOS_LINEAR;
 }
-
-/* Refuses keys that eos.type lacks or has no use for, and suggests Tait's eos.gamma. */
-bool eos_resolve_params(Params *params, Error *error);
-
-/* In the user's units, to choose the internal ones by; 0 for the ideal gas. */
-double eos_typical_sound_speed(const Params *params, double mean_density);
-
-Eos eos_create(const Params *params, const Scales *scales);
 
 /* Of a liquid. */
 static inline float eos_rest_density(const Eos *eos)

@@ -23,8 +23,8 @@ static const Signal PLAIN_SIGNAL = {.approach = 3};
 INLINE Signal gas_signal(const Hydro *hydro)
 {
     const float brisk = 24;
-    return (Signal){MAX(PLAIN_SIGNAL.approach, 1.5F * (float)hydro->params->hydro.beta),
-                    hydro->params->eos.type == EOS_IDEAL ? brisk : 0};
+    return (Signal){MAX(PLAIN_SIGNAL.approach, 1.5F * hydro->beta),
+                    hydro->eos.type == EOS_IDEAL ? brisk : 0};
 }
 
 /* For each pair of a force pass. `recession` is the speed at which the two move apart. */
@@ -44,18 +44,17 @@ INLINE void note_signal(Forces *forces, const Signal *signal, const Targets *tar
                                       forces->ticks_left);
 }
 
-INLINE void finish_forces(const Hydro *hydro, const Group *group, const Forces *forces)
+INLINE void finish_forces(const State *state, const Hydro *hydro, const Group *group,
+                          const Forces *forces)
 {
-    Particles *particles = &hydro->state->particles;
-    add_to_field(particles->next_acceleration[0], group, forces->acceleration.x);
-    add_to_field(particles->next_acceleration[1], group, forces->acceleration.y);
-    add_to_field(particles->next_acceleration[2], group, forces->acceleration.z);
-    add_to_field(particles->next_heating, group, forces->heating);
-    store_field(particles->latest_neighbor, group, forces->ticks_left);
-    add_to_field(particles->work, group, 2 * lanes_from_int(lanes_load_int(group->list_length)));
-    Lanes step = (float)hydro->params->time.courant * load_field(particles->support, group) /
-                 forces->signal_speed;
-    limit_steps(particles, group, step, CRITERION_COURANT);
+    add_acceleration(state, group, forces->acceleration);
+    add_to_column(next_rate_column(state, hydro->energy, 0), group, forces->heating);
+    store_column(state->particles.neighbor_ticks_left, group, forces->ticks_left);
+    add_to_column(state->particles.work, group,
+                  2 * lanes_from_int(lanes_load_int(group->list_length)));
+    Lanes step =
+        hydro->courant * load_column(state->particles.support, group) / forces->signal_speed;
+    limit_steps(state, group, step, hydro->courant_criterion);
 }
 
 #endif

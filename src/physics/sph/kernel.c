@@ -68,22 +68,6 @@ Kernel kernel_of_family(KernelFamily family, int dimension, double cut)
                     .central_value = (float)row->central_value};
 }
 
-Kernel kernel_create(const Params *params)
-{
-    return kernel_of_family(params->kernel.family, (int)params->kernel.dim, params->kernel.q_c);
-}
-
-Kernel kernel_create_for_gradient(const Params *params)
-{
-    Kernel density = kernel_create(params);
-    if (params->kernel.gradient_family == GRADIENT_SAME)
-        return density;
-    KernelFamily family = (KernelFamily)(params->kernel.gradient_family - GRADIENT_FIRST_FAMILY);
-    Kernel gradient = kernel_of_family(family, density.dimension, params->kernel.q_c);
-    gradient.kappa = density.kappa;
-    return gradient;
-}
-
 double unit_ball_volume(int dimension)
 {
     return dimension == 1 ? 2 : dimension == 2 ? M_PI : 4 * M_PI / 3;
@@ -102,12 +86,4 @@ double kernel_default_neighbors(const Kernel *kernel)
     return kernel->family == KERNEL_GAUSSIAN
                ? kernel_neighbors_at_eta(kernel, gaussian_eta)
                : families[kernel->family].neighbors[kernel->dimension - 1];
-}
-
-double kernel_neighbors(const Kernel *kernel, const Params *params)
-{
-    if (!isnan(params->kernel.neighbors))
-        return params->kernel.neighbors;
-    return isnan(params->kernel.eta) ? kernel_default_neighbors(kernel)
-                                     : kernel_neighbors_at_eta(kernel, params->kernel.eta);
 }

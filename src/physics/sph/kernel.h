@@ -3,7 +3,16 @@
 #ifndef ASPHODEL_PHYSICS_SPH_KERNEL_H
 #define ASPHODEL_PHYSICS_SPH_KERNEL_H
 
-#include "params/params.h"
+typedef enum {
+    KERNEL_CUBIC_SPLINE,
+    KERNEL_QUINTIC_SPLINE,
+    KERNEL_WENDLAND_C2,
+    KERNEL_WENDLAND_C4,
+    KERNEL_WENDLAND_C6,
+    KERNEL_GAUSSIAN,
+    KERNEL_POLY6,
+    KERNEL_SPIKY
+} KernelFamily;
 
 /* A family's formula. Wendland's functions have others on a line. */
 typedef enum {
@@ -34,12 +43,6 @@ typedef struct {
 /* `cut` is the Gaussian's q_c, or NAN for the usual one; the other families ignore it. */
 Kernel kernel_of_family(KernelFamily family, int dimension, double cut);
 
-/* The kernel of the density, kernel.family. */
-Kernel kernel_create(const Params *params);
-
-/* The kernel of the pressure gradient. It has the support and the kappa of the density's. */
-Kernel kernel_create_for_gradient(const Params *params);
-
 /* 2, pi or 4 pi / 3. */
 double unit_ball_volume(int dimension);
 
@@ -47,8 +50,5 @@ double unit_ball_volume(int dimension);
 double kernel_neighbors_at_eta(const Kernel *kernel, double eta);
 
 double kernel_default_neighbors(const Kernel *kernel);
-
-/* The neighbor number that sets each h, from kernel.neighbors, kernel.eta or the default. */
-double kernel_neighbors(const Kernel *kernel, const Params *params);
 
 #endif

@@ -73,6 +73,20 @@ INLINE Normalization normalization_of(NormalizationMode mode, const Partition *p
     return normalization;
 }
 
+/* Stores the targets' 1 / S and beta, and returns the S of the density's kernel. */
+INLINE Lanes find_normalization(const State *state, const Hydro *hydro, const Group *group)
+{
+    const Targets targets = targets_of(state, group);
+    const Partition of_density = sum_partition(hydro->kernel, &targets);
+    const Partition of_gradient = hydro->gradient_kernel.form == hydro->kernel.form
+                                      ? of_density
+                                      : sum_partition(hydro->gradient_kernel, &targets);
+    Normalization normalization = normalization_of(hydro->normalization, &of_gradient);
+    store_field(state, hydro->gradient_factor, group, normalization.factor);
+    store_vector(state, hydro->gradient_beta, group, normalization.beta);
+    return of_density.sum;
+}
+
 /* W_ij / S_i, and G_ij = (grad W_ij - beta_i W_ij) / S_i. */
 INLINE KernelSample normalize(const Normalization *normalization, const KernelSample *sample)
 {

@@ -59,14 +59,15 @@ typedef struct {
     Lanes inverse_support, density, grad_h;
 } Solution;
 
-/* Stores the targets' support, density and grad_h, and how each search ended. A target that needs
- * more than its margin gets a larger support to start from, and comes back in another sweep. */
-INLINE Solution solve_support_with(const Kernel kernel, const Hydro *hydro, const Targets *targets)
+/* Stores the targets' support, density and grad_h, and flags how each search ended. A target that
+ * needs more than its margin gets a larger support to start from, and comes back in another launch.
+ */
+INLINE Solution solve_support_with(const Kernel kernel, const State *state, const Hydro *hydro,
+                                   const Targets *targets)
 {
     /* Newton's method can cycle where a clump sits at the edge of the support. */
     enum { NEWTON_ONLY = 6 };
     const Group *group = targets->group;
-    Particles *particles = &hydro->state->particles;
     KeptPair *kept = group->scratch;
 
     Lanes inverse_support = targets->place.inverse_support;
@@ -77,18 +78,17 @@ INLINE Solution solve_support_with(const Kernel kernel, const Hydro *hydro, cons
         add_to_sums(&sums, &kernel, &kept[round], inverse_support);
     }
 
-    Lanes largest = lanes_all(hydro->state->support_law.largest);
+    Lanes largest = lanes_all(state->support_law.largest);
     Lanes smallest = lanes_all(0x1p-16F * targets->cell[0]);
     Lanes wanted = targets->place.mass *
                    (float)(hydro->neighbors / (unit_ball_volume(kernel.dimension) * kernel.norm));
-    Iteration it = {.support = load_field(particles->support, group),
+    Iteration it = {.support = load_column(state->particles.support, group),
                     .open_above = mask_from_bits(ALL_LANES),
-                    .searching = mask_from_bits(hydro->fixed_support ? 0 : ALL_LANES)};
+                    .searching = mask_from_bits(supports_are_fixed(state) ? 0 : ALL_LANES)};
     it.limit = it.upper = lanes_min(it.support * SUPPORT_MARGIN, largest);
     for (int count = 0;; count++) {
         it.searching &= lanes_less(smallest, it.support);
-        iterate(&it, &sums, wanted, (float)hydro->params->kernel.tolerance,
-                count >= NEWTON_ONLY && count % 2 == 0);
+        iterate(&it, &sums, wanted, hydro->tolerance, count >= NEWTON_ONLY && count % 2 == 0);
         if (!mask_bits(it.searching))
             break;
         inverse_support = 1 / it.support;
@@ -99,31 +99,31 @@ INLINE Solution solve_support_with(const Kernel kernel, const Hydro *hydro, cons
 
     Mask outgrown = it.at_limit & lanes_less(it.support, largest);
     Lanes wider = 1 + lanes_min((wanted - sums.weight) / sums.growth, lanes_all(0.5F));
-    store_field(particles->support, group,
-                lanes_select(outgrown, lanes_min(it.support * wider, largest), it.support));
+    store_column(state->particles.support, group,
+                 lanes_select(outgrown, lanes_min(it.support * wider, largest), it.support));
     Solution solution = {inverse_support,
                          sums.weight * kernel_value_scale(&kernel, inverse_support), lanes_all(1)};
     /* Springel & Hernquist (2002). A support at its cap no longer follows the density. */
-    if (hydro->params->hydro.grad_h && !hydro->fixed_support)
+    if (hydro->corrects_grad_h && !supports_are_fixed(state))
         solution.grad_h =
             lanes_select(~it.at_limit & lanes_less(lanes_all(0), sums.growth),
                          (float)kernel.dimension * sums.weight / sums.growth, solution.grad_h);
-    store_field(particles->density, group, solution.density);
-    store_field(particles->grad_h, group, solution.grad_h);
+    store_field(state, hydro->density, group, solution.density);
+    store_field(state, hydro->grad_h, group, solution.grad_h);
 
-    uint8_t *outcomes = hydro->outcomes.items + group->place;
-    unsigned real = (1U << group->count) - 1;
-    memset(outcomes, SUPPORT_SOLVED, (size_t)group->count);
-    FOR_EACH_BIT (l, mask_bits(it.at_limit) & real)
-        outcomes[l] = mask_bits(outgrown) >> l & 1 ? SUPPORT_OUTGROWN : SUPPORT_CAPPED;
-    FOR_EACH_BIT (l, mask_bits(lanes_at_most(it.support, smallest)) & real)
-        outcomes[l] = SUPPORT_NONE;
+    unsigned at_limit = mask_bits(it.at_limit), repeats = mask_bits(outgrown);
+    unsigned collapsed = mask_bits(lanes_at_most(it.support, smallest));
+    for (int l = 0; l < group->count; l++)
+        state->particles.flags[group->target[l]] = collapsed >> l & 1  ? SUPPORT_NONE
+                                                   : repeats >> l & 1  ? FLAG_REPEAT
+                                                   : at_limit >> l & 1 ? SUPPORT_CAPPED
+                                                                       : 0;
     return solution;
 }
 
-INLINE Solution solve_support(const Hydro *hydro, const Targets *targets)
+INLINE Solution solve_support(const State *state, const Hydro *hydro, const Targets *targets)
 {
-    return WITH_KERNEL(hydro->kernel, solve_support_with, hydro, targets);
+    return WITH_KERNEL(hydro->kernel, solve_support_with, state, hydro, targets);
 }
 
 #endif

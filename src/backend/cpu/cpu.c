@@ -1,0 +1,144 @@
+#include "backend/cpu/cpu.h"
+
+#include <omp.h>
+
+#include "backend/cpu/images.h"
+#include "backend/cpu/sleepers.h"
+
+/* Below this many particles, starting threads costs more than it saves. */
+enum { WORTH_THREADS = 512 };
+
+typedef struct {
+    Backend backend;
+    const Params *params;
+    Neighborhood neighborhood;
+} Cpu;
+
+static Neighborhood *neighborhood_of(const Backend *backend)
+{
+    return &((Cpu *)backend)->neighborhood;
+}
+
+static void release(Backend *backend)
+{
+    neighborhood_release(neighborhood_of(backend));
+}
+
+static void rebuild(Backend *backend)
+{
+    const Params *params = ((Cpu *)backend)->params;
+    Neighborhood *neighborhood = neighborhood_of(backend);
+    double unit = neighborhood->state->box.scales.length;
+    neighborhood->verlet.settings =
+        (VerletSettings){params->neighbor_search.type == SEARCH_LINKED_LIST,
+                         (float)(params->neighbor_search.cell_size / unit),
+                         (float)(params->neighbor_search.verlet_skin / unit),
+                         (float)(params->neighbor_search.rebuild_displacement / unit)};
+    neighborhood_rebuild(neighborhood);
+}
+
+static void refit(Backend *backend, const IndexList *leaves)
+{
+    neighborhood_refit(neighborhood_of(backend), leaves);
+}
+
+static void invalidate(Backend *backend, const IndexList *leaves)
+{
+    neighborhood_invalidate(neighborhood_of(backend), leaves);
+}
+
+static int64_t next_tick(const Backend *backend)
+{
+    return tree_next_tick(&neighborhood_of(backend)->tree);
+}
+
+static void due_leaves(const Backend *backend, IndexList *leaves)
+{
+    const Neighborhood *neighborhood = neighborhood_of(backend);
+    tree_due_leaves(&neighborhood->tree, neighborhood->state->clock.now, leaves);
+}
+
+typedef struct {
+    PairKernel *kernel;
+    const State *state;
+    const void *constants;
+} PairCall;
+
+static void call_pair_kernel(const void *context, const Group *group)
+{
+    const PairCall *call = context;
+    call->kernel(call->state, call->constants, group);
+}
+
+static void run(Backend *backend, const Pass *pass, const IndexList *targets)
+{
+    Neighborhood *neighborhood = neighborhood_of(backend);
+    const State *state = neighborhood->state;
+    ParticleKernel *each = pass->each[neighborhood->isa];
+    if (each) {
+#pragma omp parallel for if (targets->count > WORTH_THREADS)
+        for (size_t k = 0; k < targets->count; k++)
+            each(state, pass->constants.data, targets->items[k]);
+    } else if (state->mirrors.count > 0 && !pass->skips_images) {
+        sweep_with_images(neighborhood, pass, targets);
+    } else {
+        PairCall call = {pass->pairs[neighborhood->isa], state, pass->constants.data};
+        neighborhood_sweep(neighborhood, pass->record, pass->reach, targets, call_pair_kernel,
+                           &call);
+    }
+}
+
+static unsigned select_flagged(Backend *backend, const IndexList *targets, unsigned flags,
+                               IndexList *chosen)
+{
+    const uint16_t *of_particle = neighborhood_of(backend)->state->particles.flags;
+    unsigned seen = 0;
+    chosen->count = 0;
+    for (size_t k = 0; k < targets->count; k++) {
+        uint32_t i = targets->items[k];
+        seen |= of_particle[i];
+        if (of_particle[i] & flags)
+            LIST_APPEND(chosen, i);
+    }
+    return seen;
+}
+
+static void find_sleepers(Backend *backend, const Record *record, const IndexList *wakers,
+                          int64_t ratio, WakeRequests *requests)
+{
+    static GroupWork *const work[ISA_COUNT] = KERNEL(list_sleepers);
+    Neighborhood *neighborhood = neighborhood_of(backend);
+    int threads = omp_get_max_threads();
+    SleeperSweep sweep = {neighborhood, ratio, NEW_ZEROED(WakeRequests, threads)};
+    neighborhood_sweep(neighborhood, record, REACH_EITHER, wakers, work[neighborhood->isa], &sweep);
+    for (WakeRequests *list = sweep.requests; list < sweep.requests + threads; list++) {
+        for (size_t k = 0; k < list->count; k++)
+            LIST_APPEND(requests, list->items[k]);
+        LIST_FREE(list);
+    }
+    free(sweep.requests);
+}
+
+static void free_backend(Backend *backend)
+{
+    release(backend);
+    free(backend);
+}
+
+Backend *cpu_backend_create(const Params *params, Isa isa, Domain *domain, const State *state)
+{
+    Cpu *cpu = NEW_ZEROED(Cpu, 1);
+    cpu->backend = (Backend){.release = release,
+                             .rebuild = rebuild,
+                             .refit = refit,
+                             .invalidate = invalidate,
+                             .next_tick = next_tick,
+                             .due_leaves = due_leaves,
+                             .run = run,
+                             .select = select_flagged,
+                             .find_sleepers = find_sleepers,
+                             .free = free_backend};
+    cpu->params = params;
+    cpu->neighborhood = neighborhood_create(domain, state, isa, &cpu->backend.counters);
+    return &cpu->backend;
+}

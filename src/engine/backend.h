@@ -1,0 +1,58 @@
+/* Where passes run. A back end owns the tree, the records and the halos, and the engine reaches
+ * them only through these operations. */
+#ifndef ASPHODEL_ENGINE_BACKEND_H
+#define ASPHODEL_ENGINE_BACKEND_H
+
+#include "domain/domain.h"
+#include "engine/pass.h"
+#include "params/params.h"
+
+/* The particle at `index` on `rank` has to be updated by `tick`. */
+typedef struct {
+    int64_t tick;
+    uint32_t index;
+    int rank;
+} WakeRequest;
+
+typedef LIST_OF(WakeRequest) WakeRequests;
+
+/* Running totals, which the engine takes and resets. */
+typedef struct {
+    int64_t pairs, halo_particles, list_builds;
+    double halo_seconds;
+} BackendCounters;
+
+/* The first member of a back end's own struct. */
+typedef struct Backend Backend;
+struct Backend {
+    /* Gives back the memory that follows the particles, as before they migrate. */
+    void (*release)(Backend *backend);
+    /* Builds the tree: after a migration, or a change of the box or the tick. */
+    void (*rebuild)(Backend *backend);
+    /* After a change to the steps in these leaves, or when a support has outgrown its margin. */
+    void (*refit)(Backend *backend, const IndexList *leaves);
+    /* The records of these leaves, or of all for NULL, have to be packed again. */
+    void (*invalidate)(Backend *backend, const IndexList *leaves);
+
+    /* The earliest end of a step on this rank, and the leaves in which one ends now. */
+    int64_t (*next_tick)(const Backend *backend);
+    void (*due_leaves)(const Backend *backend, IndexList *leaves);
+
+    /* Collective for a pass over pairs. */
+    void (*run)(Backend *backend, const Pass *pass, const IndexList *targets);
+    /* Sets `chosen` to the targets that have any of `flags`, in order. Returns all flags seen. */
+    unsigned (*select)(Backend *backend, const IndexList *targets, unsigned flags,
+                       IndexList *chosen);
+    /* Collective. Appends a request for each neighbor of `wakers` whose step may end after their
+     * wake_tick. Any `record` will do. */
+    void (*find_sleepers)(Backend *backend, const Record *record, const IndexList *wakers,
+                          int64_t ratio, WakeRequests *requests);
+
+    void (*free)(Backend *backend);
+    BackendCounters counters;
+};
+
+/* What the arguments point to outlives the result, and need not be filled yet. */
+typedef Backend *BackendFactory(const Params *params, Isa isa, Domain *domain, const State *state);
+
+#endif

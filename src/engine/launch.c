@@ -1,0 +1,120 @@
+#include "engine/launch.h"
+
+static const IndexList *active_targets(const Simulation *sim, const Pass *pass)
+{
+    return pass->record || pass->only_gas ? active_gas(&sim->active) : &sim->active.all;
+}
+
+void launch(Simulation *sim, const Pass *pass)
+{
+    sim->backend->run(sim->backend, pass, active_targets(sim, pass));
+    sim->backend->invalidate(sim->backend, &sim->active.leaves);
+}
+
+void launch_on(Simulation *sim, const Pass *pass, const IndexList *targets)
+{
+    sim->backend->run(sim->backend, pass, targets);
+    sim->backend->invalidate(sim->backend, NULL);
+}
+
+unsigned launch_until_done(Simulation *sim, const Pass *pass)
+{
+    Backend *backend = sim->backend;
+    IndexList again[2] = {{0}}, leaves = {0};
+    const IndexList *targets = active_targets(sim, pass);
+    unsigned all_flags = 0;
+    for (unsigned flags = FLAG_REPEAT, round = 0; flags & FLAG_REPEAT; round++) {
+        backend->run(backend, pass, targets);
+        flags = backend->select(backend, targets, FLAG_REPEAT, &again[round % 2]);
+        targets = &again[round % 2];
+        leaves_of(targets, &leaves);
+        backend->invalidate(backend, &leaves);
+        backend->refit(backend, &leaves);
+        exchange_reduce(&sim->domain.exchange, &flags, 1, MPI_UNSIGNED, MPI_BOR);
+        all_flags |= flags;
+    }
+    backend->invalidate(backend, &sim->active.leaves);
+    LIST_FREE(&again[0]);
+    LIST_FREE(&again[1]);
+    LIST_FREE(&leaves);
+    return all_flags;
+}
+
+bool launch_stage(Simulation *sim, Stage stage, Error *error)
+{
+    for (size_t k = 0; k < sim->plan.tasks.count; k++) {
+        const Task *task = &sim->plan.tasks.items[k];
+        if (task->stage != stage)
+            continue;
+        if (!task->run)
+            launch(sim, &task->pass);
+        else if (!task->run(task->self, sim, error))
+            return false;
+        if (task->timer >= 0)
+            timer_book(sim, task->timer);
+    }
+    return true;
+}
+
+void announce(Simulation *sim, Stage stage)
+{
+    Error error = {0};
+    if (!launch_stage(sim, stage, &error))
+        error_abort("%s", error.message);
+}
+
+void rebuild_tree(Simulation *sim)
+{
+    sim->rebuilds++;
+    sim->backend->rebuild(sim->backend);
+}
+
+void release_memory(Simulation *sim)
+{
+    sim->backend->release(sim->backend);
+    announce(sim, STAGE_RELEASE);
+}
+
+void sort_particles(Simulation *sim, uint64_t turn)
+{
+    release_memory(sim);
+    domain_sort(&sim->domain, &sim->state, turn);
+}
+
+void find_active(Simulation *sim)
+{
+    sim->state.time = simulation_time(sim);
+    sim->backend->due_leaves(sim->backend, &sim->active.leaves);
+    list_active(sim);
+}
+
+void list_active(Simulation *sim)
+{
+    Active *active = &sim->active;
+    const Particles *particles = &sim->state.particles;
+    LIST_RESERVE(&active->all, active->leaves.count * LEAF_SIZE);
+    uint32_t *all = active->all.items;
+    size_t count = 0;
+    for (size_t k = 0; k < active->leaves.count; k++) {
+        uint32_t first = active->leaves.items[k] * LEAF_SIZE;
+        for (uint32_t i = first; i < MIN(first + LEAF_SIZE, particles->count); i++) {
+            all[count] = i;
+            count += is_active(&sim->state, i);
+        }
+    }
+    active->all.count = count;
+    active->only_gas = sim->counts[TYPE_GAS] == total_count(sim->counts);
+    active->some_gas.count = 0;
+    for (size_t k = 0; k < count && !active->only_gas; k++)
+        if (particles->type[all[k]] == TYPE_GAS)
+            LIST_APPEND(&active->some_gas, all[k]);
+}
+
+void timer_book(Simulation *sim, int timer)
+{
+    double now = MPI_Wtime(), halo = sim->backend->counters.halo_seconds;
+    sim->report.sum.seconds[timer] += now - sim->timer_start - halo;
+    sim->report.sum.seconds[sim->halo_timer] += halo;
+    sim->backend->counters.halo_seconds = 0;
+    sim->timer_start = now;
+}

@@ -1,0 +1,41 @@
+/* What a task can ask of the engine. All but timer_book are collective. */
+#ifndef ASPHODEL_ENGINE_LAUNCH_H
+#define ASPHODEL_ENGINE_LAUNCH_H
+
+#include "engine/simulation.h"
+
+/* Runs a pass on the active particles. */
+void launch(Simulation *sim, const Pass *pass);
+
+/* On other `targets`, of the types that the pass is for. */
+void launch_on(Simulation *sim, const Pass *pass, const IndexList *targets);
+
+/* On the active gas, and again on those that it gives FLAG_REPEAT, until there are none. They may
+ * have changed their supports. Returns the flags that any target on any rank has had. */
+unsigned launch_until_done(Simulation *sim, const Pass *pass);
+
+/* Runs the tasks and passes of a stage, up to the first that fails. */
+bool launch_stage(Simulation *sim, Stage stage, Error *error);
+
+/* For a stage that cannot fail. */
+void announce(Simulation *sim, Stage stage);
+
+/* After the host has changed positions or supports, or the leaves, the box or the tick. */
+void rebuild_tree(Simulation *sim);
+
+/* Sorts the particles, along that `turn` of the curve. rebuild_tree has to follow. */
+void sort_particles(Simulation *sim, uint64_t turn);
+
+/* Before particles migrate. rebuild_tree has to follow. */
+void release_memory(Simulation *sim);
+
+/* Finds the particles whose step ends now. */
+void find_active(Simulation *sim);
+
+/* The same within the leaves that were found last. */
+void list_active(Simulation *sim);
+
+/* Books the time since the last call; that spent on halos goes to their own timer. */
+void timer_book(Simulation *sim, int timer);
+
+#endif

@@ -1,0 +1,65 @@
+/* What every PackKernel and MirrorKernel does; for *.lanes.c files. */
+#ifndef ASPHODEL_ENGINE_PACKING_H
+#define ASPHODEL_ENGINE_PACKING_H
+
+#include "base/lanes.h"
+#include "engine/field_record.h"
+
+/* The records of a leaf before they are transposed: one row for each float. */
+typedef float RecordRow[LEAF_SIZE];
+
+/* Fills the Leaf and the rows up to RECORD_MOTION. `elapsed` gets each time_since_update. */
+INLINE void pack_motion(const State *restrict state, size_t index, Leaf *restrict leaf,
+                        RecordRow *restrict rows, double *restrict elapsed)
+{
+    const Particles *particles = &state->particles;
+    size_t first = index * LEAF_SIZE;
+#pragma omp simd
+    for (size_t k = 0; k < LEAF_SIZE; k++) {
+        size_t i = first + k;
+        elapsed[k] = time_since_update(state, i);
+        float support = predict_support(state, i, time_asleep(state, i));
+        rows[RECORD_INVERSE_SUPPORT][k] = 1 / support;
+        leaf->reach[k] = reach_of_support(&state->box, support);
+        rows[RECORD_MASS][k] = particles->mass[i];
+    }
+    FOR_EACH_BIT (k, ~gas_in_leaf(particles, index) & ((1U << LEAF_SIZE) - 1))
+        leaf->reach[k] = -1;
+
+    for (int axis = 0; axis < 3; axis++) {
+        double resolution = box_resolution(&state->box, axis);
+#pragma omp simd
+        for (size_t k = 0; k < LEAF_SIZE; k++) {
+            uint64_t position =
+                predict_position(particles, axis, first + k, elapsed[k], resolution);
+            leaf->cell[axis][k] = (uint32_t)(position >> 32);
+            rows[RECORD_FRACTION + axis][k] = fraction_of_cell(position);
+            rows[RECORD_VELOCITY + axis][k] =
+                (float)predict_velocity(particles, axis, first + k, elapsed[k]);
+        }
+        memcpy(rows[RECORD_CELL + axis], leaf->cell[axis], sizeof(RecordRow));
+    }
+}
+
+INLINE void store_records(RecordRow *rows, size_t record_floats, float *records)
+{
+    uint32_t row_offsets[LANES];
+    lanes_store(row_offsets, (Lanes)(lanes_count_up() * (LEAF_SIZE / GATHER_UNIT)));
+    for (size_t next = 0; next < record_floats; next += LANES)
+        for (size_t first = 0; first < LEAF_SIZE; first += 8) {
+            size_t row = MIN(next, record_floats - LANES);
+            Lanes pieces[8];
+            lanes_gather8(&rows[row][first], row_offsets, pieces);
+#pragma GCC unroll 8
+            for (size_t k = 0; k < 8; k++)
+                lanes_store(records + (first + k) * record_floats + row, pieces[k]);
+        }
+}
+
+INLINE void mirror_vector(const Mirror *mirror, float vector[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        vector[axis] *= mirror->sign[axis];
+}
+
+#endif

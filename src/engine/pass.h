@@ -1,0 +1,85 @@
+/* A pass runs one kernel over a list of particles, its targets.
+ *
+ * A kernel stands in a *.lanes.c file, which is compiled for every back end. It sees the State and
+ * its own constants, and nothing of the host: no MPI, no allocation, no parameters. It writes only
+ * to its own targets, and their neighbors see the change in the next pass. */
+#ifndef ASPHODEL_ENGINE_PASS_H
+#define ASPHODEL_ENGINE_PASS_H
+
+#include "particles/motion.h"
+#include "tree/group.h"
+
+/* Particles.flags, by which a kernel asks for what it cannot do itself. The bits below FLAG_REPEAT
+ * mean what each pass likes. The kick clears them all. */
+enum {
+    FLAG_REPEAT = 1 << 8,    /* see launch_until_done */
+    FLAG_OUTGROWN = 1 << 9,  /* the range of the open axes has to double */
+    FLAG_REMOVE = 1 << 10,   /* set after the kick: the particle leaves the run */
+    FLAG_SPAWN = 1 << 11,    /* set after the kick: a copy of it joins the run, with a new ID */
+    FLAG_OFFSPRING = 1 << 12 /* it is such a copy */
+};
+
+typedef void ParticleKernel(const State *state, const void *constants, size_t i);
+
+/* engine/pairs.h has the tools to write one. */
+typedef void PairKernel(const State *state, const void *constants, const Group *group);
+
+/* Writes what neighbors need to know now of the particles of the `index`-th leaf: the Leaf, and
+ * LEAF_SIZE records. */
+typedef void PackKernel(const State *state, const void *constants, size_t index, Leaf *leaf,
+                        float *records);
+
+/* How an image differs from its original. */
+typedef struct {
+    float sign[3];      /* -1 along each mirrored axis, otherwise 1 */
+    float slip_sign[3]; /* the same, without the no-slip mirrors */
+    float shift[3];     /* from the original to the image */
+} Mirror;
+
+/* Completes the record of an image, whose position and velocity are already mirrored. */
+typedef void MirrorKernel(const void *constants, const Mirror *mirror, float *record);
+
+/* Declares the copies of a kernel that a *.lanes.c file defines as LANES_NAME(name). */
+#define DECLARE_KERNEL(type, name) type name##_avx512, name##_avx2, name##_portable
+
+/* All of them, for a member of a Record or a Pass. */
+#define KERNEL(name) ISA_COPIES(name)
+
+/* A struct that a kernel reads. A back end may copy it at each launch, so it must not point into
+ * the module. */
+typedef struct {
+    const void *data;
+    size_t size;
+} Constants;
+
+#define CONSTANTS(object) ((Constants){&(object), sizeof(object)})
+
+/* What a particle tells its neighbors, on this rank and in the halos of the others. plan_record
+ * makes one from a list of fields. */
+typedef struct {
+    size_t floats; /* a multiple of 8, and at least 16 */
+    PackKernel *pack[ISA_COUNT];
+    MirrorKernel *mirror[ISA_COUNT]; /* NULL if all but position and velocity are scalars */
+    Constants constants;
+} Record;
+
+/* Which gas is among the candidates of a target. */
+typedef enum {
+    REACH_OWN,    /* that within its support */
+    REACH_EITHER, /* also that within whose support it is */
+    REACH_MARGIN  /* that within SUPPORT_MARGIN times its support, unless supports are fixed */
+} Reach;
+
+/* It has either `each` or `pairs`. The targets of the second are gas. */
+typedef struct {
+    ParticleKernel *each[ISA_COUNT];
+    PairKernel *pairs[ISA_COUNT];
+    Constants constants;
+    bool only_gas; /* for `each` */
+
+    const Record *record; /* this and the rest are for `pairs` */
+    Reach reach;
+    bool skips_images;
+} Pass;
+
+#endif

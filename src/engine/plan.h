@@ -1,0 +1,190 @@
+/* What the modules of a run declare: fields, passes, step criteria, statistics and saved state.
+ * Names are copied. Every other address has to last as long as the simulation. */
+#ifndef ASPHODEL_ENGINE_PLAN_H
+#define ASPHODEL_ENGINE_PLAN_H
+
+#include "engine/field_record.h"
+#include "particles/columns.h"
+#include "particles/quantity.h"
+
+typedef struct Module Module;
+typedef struct Simulation Simulation;
+
+typedef struct {
+    const Module *const *items;
+    size_t count;
+} ModuleList;
+
+/* From this row follow the field's memory, migration, checkpoint, input, output, prediction, kick
+ * and mirror image. Only the name is required. */
+typedef struct {
+    const char *name; /* in checkpoints */
+    FieldType type;
+    int components;  /* 0 for one */
+    bool is_vector;  /* of three components */
+    bool is_scratch; /* it need not outlast a step */
+
+    Evolution evolution;
+    const char *rate;  /* with a rate: the rate's name in checkpoints */
+    const char *words; /* likewise: what messages call the field */
+    double floor;      /* for EVOLUTION_POSITIVE, in the user's units */
+
+    /* Its name in snapshots and the library, and its unit. One of quantity_table needs only the
+     * name. Without a name, the field is private. */
+    QuantityRow dataset;
+    bool is_input;    /* the initial conditions hold that dataset; one of quantity_table may lack */
+    bool is_measured; /* it holds only after STAGE_MEASURE */
+} FieldRow;
+
+/* When the engine calls on the modules. Within a stage, it keeps the order in which they asked. */
+typedef enum {
+    /* In every step, for the active particles. */
+    STAGE_SUPPORTS,
+    STAGE_GRADIENTS,
+    STAGE_FORCES,
+    STAGE_KICKED,  /* their steps have ended; they may be moved or flagged, but not in pairs */
+    STAGE_SPAWNED, /* likewise, once those with FLAG_SPAWN have their offspring */
+
+    STAGE_FIT,          /* the box is new: convert constants to internal units */
+    STAGE_START,        /* once in a run, with all particles active, before the first forces */
+    STAGE_RELEASE,      /* particles are about to migrate: give back what can be built again */
+    STAGE_SYNCHRONIZED, /* a step has reached an output time */
+    STAGE_MEASURE,      /* statistics or particles are about to be read; no later step may change */
+    STAGE_FAULT         /* the kick has failed: a task that knows why returns that as its error */
+} Stage;
+
+/* Collective work on the host. All ranks agree on the result. Only a stage of the step, STAGE_START
+ * and STAGE_FAULT may fail. */
+typedef bool TaskFunction(void *self, Simulation *sim, Error *error);
+
+typedef struct {
+    Stage stage;
+    int timer;
+    TaskFunction *run; /* NULL for a pass */
+    void *self;
+    Pass pass;
+} Task;
+
+/* Writes a quantity of the particles [first, first + count), in the user's units. */
+typedef void QuantityReader(const void *self, const Simulation *sim, Quantity quantity,
+                            size_t first, size_t count, double *values);
+
+/* Where a dataset comes from, and where it goes at the start. */
+typedef struct {
+    Field field;
+    QuantityReader *read; /* NULL to take the field as it is */
+    const void *self;
+    bool is_input, is_measured;
+} Dataset;
+
+/* The particles of a leaf, for a sum over all. */
+typedef struct {
+    size_t first, count;
+    double position[LEAF_SIZE][3];
+    bool are_leaving; /* so that they take the whole of what they share with others */
+} LeafSample;
+
+/* Writes what each has of a conserved total per unit mass, in the user's units. */
+typedef void TotalReader(const void *self, const Simulation *sim, const LeafSample *leaf,
+                         double *per_mass);
+
+typedef struct {
+    const char *name; /* of its column */
+    bool is_energy;   /* a part of total_energy */
+    TotalReader *read;
+    const void *self;
+} Total;
+
+typedef struct {
+    const char *name;
+    double *values;
+    size_t count;
+} NamedValues;
+
+typedef struct {
+    Field field;
+    double floor;
+    QuantityRow unit;
+    const char *name, *words;
+} PlannedField;
+
+typedef LIST_OF(const char *) Names;
+
+enum { MOST_TIMERS = 16, MOST_COUNTERS = 4 };
+enum { TIMER_KICK, TIMER_LIMITER, TIMER_TREE, TIMER_DOMAIN };
+
+typedef struct {
+    const Params *params;
+    bool has_gas; /* at the start of the run */
+
+    /* Modules may set these. The particles are sorted again after so many updates each, and the
+     * curve turns after so many; 0 for never. */
+    int updates_per_sort, updates_per_turn;
+    bool needs_jerk;
+    bool removes_particles;
+    bool measures_all; /* STAGE_MEASURE costs a whole step unless all particles are active */
+    size_t bytes_each; /* about what they allocate per particle, beside the fields */
+
+    /* The functions below fill the rest. */
+    ModuleList modules;
+    void **selves;
+    Columns columns;
+    LIST_OF(PlannedField) fields;
+    LIST_OF(Task) tasks;
+    size_t longest_record; /* in floats */
+    QuantitySet quantities;
+    Dataset of_quantity[QUANTITY_COUNT], of_extra[MOST_EXTRAS];
+    Extras extras;
+    LIST_OF(Total) totals;
+    LIST_OF(NamedValues) statistics, saved;
+    Names criteria, timers, counters;
+    LIST_OF(void *) blocks; /* that it owns */
+} Plan;
+
+/* Lets every module declare its part. `plan` must stay where it is. */
+void plan_create(Plan *plan, ModuleList modules, const Params *params, bool has_gas);
+void plan_free(Plan *plan);
+
+/* The `self` of another module. */
+void *plan_module(const Plan *plan, const Module *module);
+
+Field plan_field(Plan *plan, FieldRow row);
+
+/* One that an earlier module has declared, or {0}. */
+Field plan_find_field(const Plan *plan, const char *name);
+
+/* The record that holds these fields. */
+const Record *plan_record(Plan *plan, const Field *fields, int count);
+
+/* Runs the pass on the active particles. Its time goes to `timer`_seconds in timings.csv. */
+void plan_pass(Plan *plan, Stage stage, const char *timer, Pass pass);
+
+/* `timer` is NULL outside the step. */
+void plan_task(Plan *plan, Stage stage, const char *timer, TaskFunction *run, void *self);
+
+/* Each returns the number of the name, which is added if it is new. A criterion is for limit_step,
+ * and a counter is a column of timings.csv that sums StepReport.sum.counters. */
+int plan_timer(Plan *plan, const char *name);
+int plan_criterion(Plan *plan, const char *name);
+int plan_counter(Plan *plan, const char *name);
+
+/* Offers a quantity that follows from the fields, in place of any field of that name. */
+void plan_quantity(Plan *plan, Quantity quantity, QuantityReader *read, const void *self);
+
+/* A column of statistics.csv that the engine sums, and books when particles leave. Without `read`,
+ * it is zero. */
+void plan_total(Plan *plan, Total total);
+
+/* A column of statistics.csv whose value the module keeps, the same on every rank. */
+void plan_statistic(Plan *plan, const char *name, double *value);
+
+/* State that belongs to no particle, the same on every rank. Checkpoints keep it under `name`. */
+void plan_saved(Plan *plan, const char *name, double *values, size_t count);
+
+/* Hands over a block, to be freed with the plan. Returns it. */
+void *plan_keep(Plan *plan, void *block);
+
+/* The extras that the initial conditions must hold. */
+Extras plan_inputs(const Plan *plan);
+
+#endif

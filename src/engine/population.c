@@ -1,0 +1,88 @@
+#include "engine/population.h"
+
+#include "engine/launch.h"
+#include "engine/statistics.h"
+
+static IndexList flagged_with(Simulation *sim, unsigned flag)
+{
+    IndexList flagged = {0};
+    sim->backend->select(sim->backend, &sim->active.all, flag, &flagged);
+    return flagged;
+}
+
+/* It keeps its position, so that the box around its leaf stays small. */
+static void vacate(Simulation *sim, size_t i)
+{
+    Particles *particles = &sim->state.particles;
+    const uint64_t position[3] = {particles->position[0][i], particles->position[1][i],
+                                  particles->position[2][i]};
+    FOR_EACH_COLUMN (column, &sim->plan.columns) {
+        size_t size = column_item_size(column);
+        memset((char *)*column_address(particles, column) + i * size, 0, size);
+    }
+    for (int axis = 0; axis < 3; axis++)
+        particles->position[axis][i] = position[axis];
+    particles->type[i] = TYPE_NONE;
+    particles->step_end[i] = NEVER;
+    particles->step_limit[i] = INFINITY;
+}
+
+void population_remove(Simulation *sim)
+{
+    IndexList leaving = flagged_with(sim, FLAG_REMOVE);
+    statistics_book_removal(sim, &leaving);
+    int64_t counts[PARTICLE_TYPES] = {0};
+    for (size_t k = 0; k < leaving.count; k++) {
+        counts[sim->state.particles.type[leaving.items[k]]]++;
+        vacate(sim, leaving.items[k]);
+    }
+    exchange_reduce(&sim->domain.exchange, counts, PARTICLE_TYPES, MPI_INT64_T, MPI_SUM);
+    for (int type = 0; type < PARTICLE_TYPES; type++)
+        sim->counts[type] -= counts[type];
+    LIST_FREE(&leaving);
+    list_active(sim);
+}
+
+static void count_types(Simulation *sim)
+{
+    int64_t counts[TYPE_NONE + 1] = {0};
+    for (size_t i = 0; i < sim->state.particles.count; i++)
+        counts[sim->state.particles.type[i]]++;
+    exchange_reduce(&sim->domain.exchange, counts, PARTICLE_TYPES, MPI_INT64_T, MPI_SUM);
+    memcpy(sim->counts, counts, sizeof sim->counts);
+}
+
+/* Makes the copies active, as their originals are. */
+static void append_offspring(Simulation *sim, const IndexList *parents)
+{
+    Particles *particles = &sim->state.particles;
+    int64_t *numbers = domain_enumerate(&sim->domain, parents);
+    size_t first = particles->count;
+    particles_append_copies(particles, &sim->plan.columns, parents);
+    domain_extend(&sim->domain, parents->count);
+    for (size_t k = 0; k < parents->count; k++) {
+        particles->id[first + k] = sim->history.largest_id + 1 + (uint64_t)numbers[k];
+        particles->flags[first + k] = FLAG_OFFSPRING;
+        LIST_APPEND(&sim->active.all, (uint32_t)(first + k));
+    }
+    free(numbers);
+    leaves_of(&sim->active.all, &sim->active.leaves);
+    list_active(sim);
+}
+
+bool population_spawn(Simulation *sim, Error *error)
+{
+    uint64_t count = (uint64_t)sim->report.sum.spawned;
+    if (count > UINT64_MAX - sim->history.largest_id)
+        return error_set(error, STATUS_FAILED,
+                         "at time %.4g, no IDs are left for new particles; start with smaller ones",
+                         simulation_time(sim));
+    release_memory(sim);
+    IndexList parents = flagged_with(sim, FLAG_SPAWN);
+    append_offspring(sim, &parents);
+    LIST_FREE(&parents);
+    sim->history.largest_id += count;
+    bool ok = launch_stage(sim, STAGE_SPAWNED, error);
+    count_types(sim);
+    return ok;
+}

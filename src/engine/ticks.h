@@ -1,0 +1,25 @@
+/* What kernels need of engine/timeline.h. */
+#ifndef ASPHODEL_ENGINE_TICKS_H
+#define ASPHODEL_ENGINE_TICKS_H
+
+#include "particles/motion.h"
+
+#define EPOCH_TICKS (INT64_C(1) << 51)
+
+/* Where the step of a removed particle ends. */
+#define NEVER (EPOCH_TICKS + 1)
+
+/* At least one tick, and at most an epoch. */
+static inline int64_t whole_ticks(double ticks)
+{
+    return ticks < (double)EPOCH_TICKS ? MAX((int64_t)ticks, 1) : EPOCH_TICKS;
+}
+
+/* When the neighbors of an active particle have to be updated at the latest. */
+static inline int64_t wake_tick(const State *state, size_t i, int64_t ratio)
+{
+    int64_t longest = ratio * (state->particles.step_end[i] - state->clock.now);
+    return (state->clock.now | (longest - 1)) + 1;
+}
+
+#endif

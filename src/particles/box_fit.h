@@ -1,0 +1,22 @@
+/* Chooses the box and the internal units for a set of particles, and grows the box with them. */
+#ifndef ASPHODEL_PARTICLES_BOX_FIT_H
+#define ASPHODEL_PARTICLES_BOX_FIT_H
+
+#include "base/comm.h"
+#include "particles/faces.h"
+#include "particles/particle_set.h"
+
+/* Collective. `least_extent` and `duration` are in the user's units, and `gravity_constant` is 0
+ * without self-gravity. */
+Box box_fit(MPI_Comm comm, const ParticleSet *set, double least_extent, double duration,
+            double gravity_constant);
+
+/* Raises the unit of speed, if need be, to suit a sound speed that box_fit could not know. */
+void box_allow_speed(Box *box, double speed);
+
+void box_double_range(Box *box, Particles *particles);
+
+/* The faces whose WallKind has its bit set in `kinds`. They hold until the box changes. */
+Faces box_faces(const Box *box, const Params *params, unsigned kinds);
+
+#endif

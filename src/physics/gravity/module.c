@@ -1,0 +1,92 @@
+#include "engine/view.h"
+#include "physics/gravity/self_gravity.h"
+#include "physics/gravity/settings.h"
+#include "physics/gravity/wells.h"
+
+typedef struct {
+    SelfGravity among_particles;
+    External external;
+} Gravity;
+
+static bool fit(void *self, Simulation *sim, Error *error)
+{
+    (void)error;
+    External *external = &((Gravity *)self)->external;
+    const Scales *scales = &sim->state.box.scales;
+    external->time_unit = scales_unit(scales, 0, 0, 1);
+    external->acceleration_unit = scales_unit(scales, 1, 0, -2);
+    external->potential_unit = scales_unit(scales, 2, 0, -2);
+    return true;
+}
+
+/* That of the external fields, and `share` of self-gravity's as last found. */
+static double potential_at(const External *external, const State *state, size_t i,
+                           const double position[3], double share)
+{
+    const float *own = float_column(state, external->self_potential, 0);
+    return external_potential(external, &state->box, position) +
+           (own ? own[i] * external->potential_unit * share : 0);
+}
+
+static void read_potential(const void *self, const Simulation *sim, Quantity quantity, size_t first,
+                           size_t count, double *values)
+{
+    (void)quantity;
+    for (size_t k = 0; k < count; k++) {
+        double position[3];
+        simulation_read(sim, QUANTITY_POSITION, first + k, 1, position);
+        values[k] = potential_at(self, &sim->state, first + k, position, 1);
+    }
+}
+
+/* Each of a pair has half of its energy, unless one takes it all away. */
+static void read_potential_energy(const void *self, const Simulation *sim, const LeafSample *leaf,
+                                  double *per_mass)
+{
+    for (size_t k = 0; k < leaf->count; k++)
+        per_mass[k] = potential_at(self, &sim->state, leaf->first + k, leaf->position[k],
+                                   leaf->are_leaving ? 1 : 0.5);
+}
+
+static void plan_gravity(void *self, Plan *plan)
+{
+    Gravity *gravity = self;
+    const GravitySettings *settings = gravity_settings(plan->params);
+    External *external = &gravity->external;
+    bool acts = settings->self || settings->external.count > 0;
+    /* The tables of a run have these columns even without gravity. */
+    plan_timer(plan, "gravity");
+    plan_counter(plan, "gravity_interactions");
+    plan_total(plan,
+               (Total){"potential_energy", true, acts ? read_potential_energy : NULL, external});
+    if (!acts)
+        return;
+
+    if (settings->self)
+        self_gravity_plan(&gravity->among_particles, plan);
+    *external = (External){.fields = settings->external.items,
+                           .count = settings->external.count,
+                           .constant = settings->constant,
+                           .step_accuracy = settings->step_accuracy,
+                           .self_potential = gravity->among_particles.potential,
+                           .criterion = plan_criterion(plan, "gravity")};
+    if (external_has_mass(plan->params))
+        external->last_step = plan_field(plan, (FieldRow){.name = "external_step"});
+    if (external->count > 0)
+        plan_pass(plan, STAGE_FORCES, "gravity",
+                  (Pass){.each = KERNEL(external_accelerate), .constants = CONSTANTS(*external)});
+    plan_task(plan, STAGE_FIT, NULL, fit, gravity);
+    plan_quantity(plan, QUANTITY_POTENTIAL, read_potential, external);
+}
+
+static void free_gravity(void *self)
+{
+    self_gravity_free(&((Gravity *)self)->among_particles);
+}
+
+const Module gravity_module = {.keys = &gravity_keys,
+                               .resolve = gravity_resolve,
+                               .check = gravity_check,
+                               .size = sizeof(Gravity),
+                               .plan = plan_gravity,
+                               .free = free_gravity};

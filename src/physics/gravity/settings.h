@@ -1,0 +1,31 @@
+/* The keys of self-gravity and of the external fields. */
+#ifndef ASPHODEL_GRAVITY_SETTINGS_H
+#define ASPHODEL_GRAVITY_SETTINGS_H
+
+#include "engine/module.h"
+#include "physics/gravity/external.h"
+
+typedef struct {
+    bool self;
+    double constant;
+    double softening[PARTICLE_TYPES];
+    bool adaptive_softening;
+    double tolerance, step_accuracy;
+    ParamList external; /* of ExternalField */
+} GravitySettings;
+
+extern const ParamTable gravity_keys;
+
+static inline const GravitySettings *gravity_settings(const Params *params)
+{
+    return params_settings(params, &gravity_keys);
+}
+
+/* Whether any external field depends on G. */
+bool external_has_mass(const Params *params);
+
+/* Those of the Module. */
+bool gravity_resolve(const Resolution *run, Error *error);
+bool gravity_check(const Params *params, Error *error);
+
+#endif

@@ -1,0 +1,87 @@
+/* The potentials of the external fields. */
+#ifndef ASPHODEL_GRAVITY_WELLS_H
+#define ASPHODEL_GRAVITY_WELLS_H
+
+#include <math.h>
+
+#include "base/portable_math.h"
+#include "physics/gravity/external.h"
+
+/* The pull of a cusp turns around at once in the center. Steps resolve that down to this share of
+ * the scale radius. */
+static const double core_of_cusp = 1e-6;
+
+/* A spherical field at some radius, per G M. The acceleration is -pull times the offset. */
+typedef struct {
+    double potential, pull;
+} Well;
+
+/* Navarro, Frenk & White (1996), at x scale radii. The series avoids a cancellation. */
+static inline Well nfw_well(double x)
+{
+    const double series_below = 1e-3;
+    if (x < series_below)
+        return (Well){-1 + x * (1.0 / 2 - x * (1.0 / 3 - x / 4)),
+                      (1.0 / 2 - x * (2.0 / 3 - x * (3.0 / 4 - x * 4 / 5))) / x};
+    double logarithm = portable_log(1 + x);
+    return (Well){-logarithm / x, (logarithm - x / (1 + x)) / (x * x * x)};
+}
+
+static inline double scale_radius(const ExternalField *field)
+{
+    return field->type == EXTERNAL_POINT_MASS ? 0 : field->radius;
+}
+
+static inline double core_radius(const ExternalField *field)
+{
+    return scale_radius(field) * (field->type == EXTERNAL_PLUMMER ? 1 : core_of_cusp);
+}
+
+static inline Well well_of(const ExternalField *field, double r)
+{
+    double a = scale_radius(field);
+    if (field->type == EXTERNAL_NFW) {
+        Well well = nfw_well(r / a);
+        return (Well){well.potential / a, well.pull / (a * a * a)};
+    }
+    if (field->type == EXTERNAL_HERNQUIST)
+        return (Well){-1 / (r + a), 1 / (r * (r + a) * (r + a))};
+    double inverse = 1 / sqrt(r * r + a * a);
+    return (Well){-inverse, inverse * inverse * inverse};
+}
+
+/* Returns the length of the offset. */
+static inline double offset_from_center(const ExternalField *field, const Box *box,
+                                        const double position[3], double offset[3])
+{
+    double squared = 0;
+    for (int axis = 0; axis < box->dimension; axis++) {
+        offset[axis] = position[axis] - field->center[axis];
+        if (box->periodic[axis])
+            offset[axis] = remainder(offset[axis], box->range[axis] * box->scales.length);
+        squared += offset[axis] * offset[axis];
+    }
+    return sqrt(squared);
+}
+
+/* Of all fields together, in the user's units and coordinates. */
+static inline double external_potential(const External *external, const Box *box,
+                                        const double position[3])
+{
+    const ExternalField *fields = external->fields;
+    double potential = 0;
+    for (size_t f = 0; f < external->count; f++) {
+        const ExternalField *field = &fields[f];
+        if (field->type == EXTERNAL_UNIFORM) {
+            for (int axis = 0; axis < box->dimension; axis++)
+                potential -= box->periodic[axis] ? 0 : field->acceleration[axis] * position[axis];
+            continue;
+        }
+        double offset[3], r = offset_from_center(field, box, position, offset);
+        if (r + scale_radius(field) > 0)
+            potential += external->constant * field->mass * well_of(field, r).potential;
+    }
+    return potential;
+}
+
+#endif

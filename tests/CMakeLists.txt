@@ -1,0 +1,20 @@
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+# test_*.c runs alone; mpi_test_*.c runs on one rank and on several.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c mpi_test_*.c)
+foreach(source ${test_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE asphodel_library ${CMOCKA_LIBRARY})
+  target_include_directories(${name} PRIVATE support)
+  add_test(NAME ${name} COMMAND ${name})
+  if(name MATCHES "^mpi_")
+    add_test(NAME ${name}_3_ranks
+             COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:${name}>)
+  endif()
+endforeach()
+
+# These are built elsewhere; this shows them to the warnings and the linters.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS support/*.c fuzz/*.c ../tools/example/*.c)
+add_library(fuzz_targets OBJECT ${fuzz_sources})
+target_link_libraries(fuzz_targets PRIVATE asphodel_dependencies)
