@@ -5,7 +5,6 @@
 #include "cli/output_guard.h"
 #include "io/snapshot.h"
 #include "params/read.h"
-#include "params/write.h"
 #include "particles/particle_view.h"
 #include "setup/simulation.h"
 
@@ -58,7 +57,6 @@ bool command_ic(MPI_Comm comm, const Arguments *arguments, Error *error)
     Params params;
     Setup setup;
     bool ok = arguments_load_params(comm, arguments, &params, error) &&
-              params_check_paths(comm, &params, error) &&
               check_output(comm, arguments, &params, error) &&
               setup_resolve(comm, &params, &setup, error) &&
               make_particles(comm, &params, &setup, arguments->operands[1], error);

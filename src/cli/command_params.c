@@ -44,29 +44,30 @@ static void print_markdown_row(const char *key, const char *values, const ParamR
 
 static void print_markdown_preamble(void)
 {
-    printf("<!-- Generated: asphodel params --format markdown > docs/parameters.md -->\n"
-           "# Parameters\n\n"
-           "A parameter file is YAML: sections, each with its keys. `--set section.key=value`\n"
-           "replaces a value from the command line, and drops any key that it excludes.\n\n"
-           "```yaml\n"
-           "initial_conditions:\n  file: disc.hdf5\n"
-           "units: {length: kpc, mass: 1e10 Msun, velocity: km/s}\n"
-           "time:\n  end: 3\n"
-           "```\n\n"
-           "- Only `initial_conditions` and `time.end` are required. A built-in problem brings\n"
-           "  its own defaults. `null` stands for the default.\n"
-           "- Values are in the run's units. If `units` differ from those that the initial\n"
-           "  conditions state, the particles are converted. Constants are those of CODATA\n"
-           "  2018 and IAU 2015; a year is 365.25 days.\n"
-           "- Paths in a file, and the default output directory, are relative to that file. Paths\n"
-           "  on the command line are relative to the working directory. The whole path must be\n"
-           "  UTF-8, because the output records it.\n"
-           "- Numbers may be quoted, or written as `1e-3`, `1d-3` or `5/3`. Letter case makes no\n"
-           "  difference in choices and keys, one-letter keys aside.\n"
-           "- A file may hold %d bytes, %d levels of nesting, and %d anchors, aliases and\n"
-           "  tags.\n"
-           "- A restart may change the keys marked †.\n",
-           DOCUMENT_MAX_BYTES, DOCUMENT_MAX_DEPTH, DOCUMENT_MAX_REFERENCES);
+    printf(
+        "<!-- Generated: asphodel params --format markdown > docs/parameters.md -->\n"
+        "# Parameters\n\n"
+        "A parameter file is YAML: sections, each with its keys. `--set section.key=value`\n"
+        "replaces a value from the command line, and drops any key that it excludes.\n\n"
+        "```yaml\n"
+        "initial_conditions:\n  file: disc.hdf5\n"
+        "units: {length: kpc, mass: 1e10 Msun, velocity: km/s}\n"
+        "time:\n  end: 3\n"
+        "```\n\n"
+        "- Only `initial_conditions` and `time.end` are required. A built-in problem brings\n"
+        "  its own defaults. `null` stands for the default.\n"
+        "- Values are in the run's units. If `units` differ from those that the initial\n"
+        "  conditions state, the particles are converted. Constants are those of CODATA\n"
+        "  2018 and IAU 2015; a year is 365.25 days.\n"
+        "- Paths in a file, and the default output directory, are relative to that file. Paths\n"
+        "  on the command line are relative to the working directory. The output records one that\n"
+        "  is not UTF-8 as `null`.\n"
+        "- Numbers may be quoted, or written as `1e-3`, `1d-3` or `5/3`. Letter case makes no\n"
+        "  difference in choices and keys, one-letter keys aside.\n"
+        "- A file may hold %d bytes, %d levels of nesting, and %d anchors, aliases and\n"
+        "  tags.\n"
+        "- A restart may change the keys marked †.\n",
+        DOCUMENT_MAX_BYTES, DOCUMENT_MAX_DEPTH, DOCUMENT_MAX_REFERENCES);
 }
 
 static const Style styles[] = {

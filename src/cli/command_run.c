@@ -1,7 +1,6 @@
 #include "cli/command.h"
 #include "job/job.h"
 #include "params/read.h"
-#include "params/write.h"
 
 bool command_run(MPI_Comm comm, const Arguments *arguments, Error *error)
 {
@@ -17,7 +16,7 @@ bool command_run(MPI_Comm comm, const Arguments *arguments, Error *error)
                           .overwrite = arguments->overwrite,
                           .dry_run = arguments->dry_run};
     bool ok = arguments_load_params(comm, arguments, &params, error) &&
-              params_check_paths(comm, &params, error) && job_run(comm, &params, &options, error);
+              job_run(comm, &params, &options, error);
     params_free(&params);
     return ok;
 }

@@ -101,8 +101,6 @@ bool snapshot_write(MPI_Comm comm, const char *path, const SnapshotInfo *info,
                     const ParticleView *view, Error *error)
 {
     const Params *params = info->params;
-    if (!params_check_paths(comm, params, error))
-        return false;
     char *parameters = params_share_yaml(comm, params);
     SnapshotLayout layout = {
         .header = info->header,

@@ -13,7 +13,7 @@
 
 static void append_value(FILE *out, const ParamRow *row, const void *base);
 
-/* NULL if `string` is not UTF-8. */
+/* YAML cannot hold what is not UTF-8, so that becomes null. */
 static char *quote(const char *string, bool is_path)
 {
     char *directory = is_path && string[0] != '/' ? getcwd(NULL, 0) : NULL;
@@ -39,23 +39,7 @@ static char *quote(const char *string, bool is_path)
     if (ok)
         return quoted;
     free(quoted);
-    return NULL;
-}
-
-bool params_check_paths(MPI_Comm comm, const Params *params, Error *error)
-{
-    FOR_EACH_ROW (row, &parameter_table) {
-        const char *path =
-            row->type == PARAM_PATH ? *(char **)value_items(row, params).items : NULL;
-        char *quoted = path ? quote(path, true) : NULL;
-        if (path && !quoted)
-            params_refuse(params, row->key, error,
-                          "%s cannot be recorded: the full path of '%s' has a directory whose name "
-                          "is not UTF-8; rename that directory",
-                          row->key, path);
-        free(quoted);
-    }
-    return error_agree(comm, error);
+    return memory_format("null");
 }
 
 static bool item_is_unset(const ParamRow *row, const void *item)
@@ -111,8 +95,6 @@ static void append_record(FILE *out, const ParamTable *table, const void *item)
 
 static void append_and_free(FILE *out, char *text)
 {
-    if (!text)
-        error_abort("internal error: a path that is not UTF-8 was not refused");
     fputs(text, out);
     free(text);
 }

@@ -3,12 +3,7 @@
 #define ASPHODEL_PARAMS_WRITE_H
 
 #include "base/comm.h"
-#include "base/error.h"
 #include "params/table.h"
-
-/* Collective. Refuses a path that is not UTF-8, which YAML cannot hold. It must have passed before
- * any of the functions below writes a path. */
-bool params_check_paths(MPI_Comm comm, const Params *params, Error *error);
 
 /* One key's value as flow YAML that reads back to the same bits; NULL if it has none. */
 char *params_value_text(const Params *params, const ParamRow *row);

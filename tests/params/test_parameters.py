@@ -95,14 +95,17 @@ def test_what_is_no_parameter_file_is_refused(path, name, cause):
     assert cause in asphodel("ic", name, "written.hdf5", cwd=path.parent, status=2).stderr
 
 
-@pytest.mark.parametrize(("command", "ranks"), [(["run"], 1), (["run"], 3), (["ic", "o.hdf5"], 1)])
-def test_a_directory_that_is_not_utf8_is_refused_before_anything_is_written(path, command, ranks):
+def test_a_run_in_a_directory_that_is_not_utf8_records_no_false_path(path):
     directory = path.with_name(os.fsdecode(b"caf\xe9"))
-    directory.mkdir()
-    (directory / "run.yml").write_text("initial_conditions: {problem: sod}")
-    result = asphodel(command[0], "run.yml", *command[1:], cwd=directory, ranks=ranks, status=2)
-    assert result.stderr.count("is not UTF-8; rename that directory") == 1
-    assert [file.name for file in directory.iterdir()] == ["run.yml"]
+    write_ic(directory / "ic.hdf5", lattice(6), box=1.0)
+    (directory / "run.yml").write_text("initial_conditions: {file: ic.hdf5}\ntime: {end: 0.1}")
+    asphodel("run", "run.yml", cwd=directory)
+    asphodel("run", "run.yml", "--restart", "--set", "time.end=0.2", cwd=directory, ranks=2)
+    asphodel("convert", "out/checkpoint.hdf5", "last.hdf5", cwd=directory)
+    assert len(list(directory.glob("out/snapshot_*.hdf5"))) == 3
+    used = (directory / "out/used_parameters.yml").read_text()
+    assert "file: null" in used
+    assert "directory: null" in used
 
 
 def test_an_endless_file_is_refused(path):
