@@ -77,6 +77,8 @@ void LANES_NAME(finish_step)(const State *state, const void *constants, size_t i
         speed_squared += particles->velocity[axis][i] * particles->velocity[axis][i];
         acceleration_squared += fresh * fresh;
     }
+    if (particles->ended_ticks)
+        particles->ended_ticks[i] = state->clock.now - particles->step_begin[i];
     particles->step_begin[i] = state->clock.now;
 
     double acceleration = sqrt(acceleration_squared), fields = 0;

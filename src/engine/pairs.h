@@ -2,7 +2,7 @@
  *
  * Each lane of a pair loop is one target, and adds up its own candidates one after the other in
  * global order. Those that are no neighbors add exactly zero. So the sums are those of a plain
- * scalar loop over all particles, on any instruction set. */
+ * loop over all particles, on any instruction set. */
 #ifndef ASPHODEL_ENGINE_PAIRS_H
 #define ASPHODEL_ENGINE_PAIRS_H
 

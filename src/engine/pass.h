@@ -59,7 +59,7 @@ typedef struct {
 typedef struct {
     size_t floats; /* a multiple of 8, and at least 16 */
     PackKernel *pack[ISA_COUNT];
-    MirrorKernel *mirror[ISA_COUNT]; /* NULL if all but position and velocity are scalars */
+    MirrorKernel *mirror[ISA_COUNT]; /* NULL if a mirror changes nothing else */
     Constants constants;
 } Record;
 

@@ -70,6 +70,8 @@ void plan_create(Plan *plan, ModuleList modules, const Params *params, bool has_
             modules.items[k]->plan(plan->selves[k], plan);
     if (plan->needs_jerk)
         columns_add_jerk(&plan->columns);
+    if (plan->removes_particles)
+        columns_add_ended_ticks(&plan->columns);
 }
 
 void plan_free(Plan *plan)

@@ -121,9 +121,9 @@ typedef struct {
      * curve turns after so many; 0 for never. */
     int updates_per_sort, updates_per_turn;
     bool needs_jerk;
-    bool removes_particles;
-    bool measures_all; /* STAGE_MEASURE costs a whole step unless all particles are active */
-    size_t bytes_each; /* about what they allocate per particle, beside the fields */
+    bool removes_particles; /* any that sets FLAG_REMOVE must say so */
+    bool measures_all;      /* STAGE_MEASURE costs a whole step unless all particles are active */
+    size_t bytes_each;      /* about what they allocate per particle, beside the fields */
 
     /* The functions below fill the rest. */
     ModuleList modules;

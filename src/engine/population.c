@@ -27,9 +27,22 @@ static void vacate(Simulation *sim, size_t i)
     particles->step_limit[i] = INFINITY;
 }
 
+/* The forces just found push the neighbors of a gas particle for half of their next step too. It is
+ * booked with its own side of that, or a blast would lose a hundredth of its energy on the way out.
+ */
+static void look_half_a_step_ahead(const Particles *particles, const IndexList *leaving)
+{
+    for (size_t k = 0; k < leaving->count; k++) {
+        size_t i = leaving->items[k];
+        if (particles->type[i] == TYPE_GAS)
+            particles->step_begin[i] -= particles->ended_ticks[i] / 2;
+    }
+}
+
 void population_remove(Simulation *sim)
 {
     IndexList leaving = flagged_with(sim, FLAG_REMOVE);
+    look_half_a_step_ahead(&sim->state.particles, &leaving);
     statistics_book_removal(sim, &leaving);
     int64_t counts[PARTICLE_TYPES] = {0};
     for (size_t k = 0; k < leaving.count; k++) {

@@ -55,6 +55,12 @@ void columns_add_jerk(Columns *columns)
     add_components(columns, row.first, row.components);
 }
 
+void columns_add_ended_ticks(Columns *columns)
+{
+    const CoreRow row = SCRATCH(ended_ticks, I64);
+    add_components(columns, row.first, row.components);
+}
+
 int columns_add(Columns *columns, const char *name, int components, FieldType type, bool is_scratch)
 {
     int first = MAX(columns->of_modules, 1);

@@ -22,6 +22,7 @@ typedef struct {
 /* Those of every run, and those that come with gas. */
 void columns_add_core(Columns *columns, bool has_gas);
 void columns_add_jerk(Columns *columns);
+void columns_add_ended_ticks(Columns *columns);
 
 /* Adds a column for each component, and returns the place of the first in Particles.of_modules. */
 int columns_add(Columns *columns, const char *name, int components, FieldType type,

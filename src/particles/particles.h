@@ -45,7 +45,9 @@ typedef struct {
     float *expansion;           /* d ln(volume) / dt */
     float *neighbor_ticks_left; /* until the last of the neighbors' steps ends */
 
-    float *jerk[3]; /* da/dt over the last step; NULL unless a module asks for it */
+    /* Of the last step; NULL unless the modules need them. */
+    float *jerk[3];       /* da/dt */
+    int64_t *ended_ticks; /* its length */
 
     void *of_modules[MOST_MODULE_COLUMNS]; /* the first is NULL */
 } Particles;
