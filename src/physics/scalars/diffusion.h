@@ -1,0 +1,29 @@
+/* The constants and the kernels that diffuse the scalars. docs/scalars.md has the formulas. */
+#ifndef ASPHODEL_SCALARS_DIFFUSION_H
+#define ASPHODEL_SCALARS_DIFFUSION_H
+
+#include "engine/pass.h"
+#include "physics/sph/kernel.h"
+
+/* Of all scalars together. */
+enum { MOST_SCALAR_COMPONENTS = 32 };
+
+/* The fields of a record, in order. The components of the scalars follow. */
+enum { MIXED_DENSITY, MIXED_EXPANSION, MIXED_SHARE, MIXED_SCALARS };
+
+typedef struct {
+    Kernel kernel;
+    float diffusivity, turbulence; /* D in internal units, and C */
+    int criterion;
+    Field expansion; /* a copy of the particle's, for its neighbors */
+    Field share;     /* of its content that it would trade in this step */
+    int count;
+    Field scalars[MOST_SCALAR_COMPONENTS];
+} Diffusion;
+
+/* In the order of their passes. The second also limits the step. */
+DECLARE_KERNEL(ParticleKernel, diffusion_note_expansion);
+DECLARE_KERNEL(PairKernel, diffusion_sum_shares);
+DECLARE_KERNEL(PairKernel, diffusion_trade);
+
+#endif
