@@ -9,6 +9,9 @@ foreach(source ${test_sources})
   target_include_directories(${name} PRIVATE support)
   add_test(NAME ${name} COMMAND ${name})
   if(name MATCHES "^mpi_")
+    # Without mpirun, processes would share Open MPI's session directory, and remove it in turn.
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT
+                         OMPI_MCA_orte_tmpdir_base=${CMAKE_CURRENT_BINARY_DIR}/${name}_session)
     add_test(NAME ${name}_3_ranks
              COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:${name}>)
   endif()
@@ -18,3 +21,9 @@ endforeach()
 file(GLOB fuzz_sources CONFIGURE_DEPENDS support/*.c fuzz/*.c ../tools/example/*.c)
 add_library(fuzz_targets OBJECT ${fuzz_sources})
 target_link_libraries(fuzz_targets PRIVATE asphodel_dependencies)
+
+file(GLOB probe_sources CONFIGURE_DEPENDS engine/probe/*.c)
+add_library(probe_module OBJECT ${probe_sources})
+target_link_libraries(probe_module PRIVATE asphodel_dependencies)
+target_compile_definitions(probe_module PRIVATE LANES_TARGET=portable
+                           LANES_HEADER="base/lanes_portable.h")

@@ -19,7 +19,7 @@ UNEVEN = {**BLAST, "initial_conditions": {"problem": "sedov", "resolution": 64},
 @pytest.fixture(scope="module")
 def faulty_disk(tmp_path_factory):
     library = tmp_path_factory.mktemp("library") / "faulty_disk.so"
-    source = REPOSITORY / "tests" / "faulty_disk.c"
+    source = REPOSITORY / "tests/support/faulty_disk.c"
     subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", source, "-o", library], check=True)
     return str(library)
 

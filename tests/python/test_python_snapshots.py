@@ -17,6 +17,7 @@ from asphodel.plot import command, images
 from asphodel.plot.labels import unit_text
 from asphodel.plot.profile import draw_profile
 from harness import REPOSITORY, lattice, run
+from sarracen_projection import measure_with_sarracen
 
 LENGTH, MASS, TIME = 3e16, 2e33, 5e11
 UNITS = (f"{LENGTH} cm", f"{MASS} g", f"{TIME} s")
@@ -167,17 +168,6 @@ def test_an_image_of_a_coordinate_shows_that_coordinate(runs, render, axis):
     view = images.View.around([snapshot], across, axis, pixels=8, center=[0.1, 0.1, 0.1], width=0.4)
     expected = np.broadcast_to(np.linspace(-0.075, 0.275, 8)[:, None], (8, 8))
     np.testing.assert_allclose(render(snapshot, view).values.d, expected, atol=0.05)
-
-
-def measure_with_sarracen(path):
-    from sarracen.interpolate import interpolate_3d_proj
-
-    frame = asphodel.to_sarracen(asphodel.Snapshot(path))
-    column = interpolate_3d_proj(
-        frame, "rho", x_pixels=80, xlim=(-2, 3), ylim=(-2, 3), dens_weight=False, normalize=False
-    )
-    neighbors = 4 / 3 * np.pi * (2 * frame["h"]) ** 3 * frame["rho"] / frame["m"]
-    return frame["m"].sum() * frame.params["umass"], column.mean() * 5**2, np.median(neighbors)
 
 
 def test_sarracen_projects_the_whole_mass(runs, monkeypatch):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from harness import PROCESSOR_FLAGS, run
+from harness import BINARY, PROCESSOR_FLAGS, run
 from restarting import ONE_STEP
 
 FLAG_OF_INSTRUCTION_SET = {"avx2": "avx2", "avx512": "avx512bw"}
@@ -28,20 +28,20 @@ class Layout:
         name = self.instruction_set if has_set else "auto"
         return {"parallel": {"instruction_set": name, **self.parallel}}
 
-    def run(self, directory, parameters):
+    def run(self, directory, parameters, binary=BINARY):
         parameters = parameters | self.settings
         if not self.restarts:
-            return run(directory, parameters, **self.launch)
+            return run(directory, parameters, binary=binary, **self.launch)
 
         def assert_job_ends(status, settings, threads=self.threads):
-            job = run(directory, parameters | settings, "--restart", threads=threads)
+            job = run(directory, parameters | settings, "--restart", threads=threads, binary=binary)
             assert job.status == status
 
         to_snapshot = {"time.end": parameters["output.snapshot_interval"]}
         assert_job_ends("stopped", to_snapshot | ONE_STEP)
         assert_job_ends("finished", to_snapshot)
         assert_job_ends("stopped", ONE_STEP | Layout(instruction_set="avx512").settings, threads=1)
-        return run(directory, parameters, "--restart", **self.launch)
+        return run(directory, parameters, "--restart", binary=binary, **self.launch)
 
 
 THREE_RANKS = Layout(3, 1, "avx2", {"message_bytes": 1000, "memory_imbalance": 1.1})

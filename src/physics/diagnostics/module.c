@@ -81,12 +81,12 @@ static Field measured(Plan *plan, Quantity quantity)
 
 static void plan_diagnostics(void *module, Plan *plan)
 {
+    Self *self = module;
+    plan_saved(plan, "history.first_momenta", self->first_momenta, COUNT_OF(self->first_momenta));
     if (!diagnostics_are_enabled(plan->params))
         return;
-    Self *self = module;
     plan_task(plan, STAGE_MEASURE, NULL, measure, self);
     kernel_statistics_plan(plan, &self->statistics);
-    plan_saved(plan, "history.first_momenta", self->first_momenta, COUNT_OF(self->first_momenta));
     if (!plan->has_gas)
         return;
     Diagnostics *found = &self->constants;

@@ -123,6 +123,7 @@ def test_measuring_changes_nothing(tmp_path, search):
         np.testing.assert_array_equal(measured[name], values)
 
 
+@pytest.mark.quick
 def test_a_restart_remembers_the_first_momentum(tmp_path):
     parameters = {**cloud(tmp_path, 2), **ON, "output.snapshot_interval": 0.0625}
     whole = run(tmp_path / "whole", {**parameters, "time.end": 0.125})
