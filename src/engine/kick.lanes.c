@@ -62,6 +62,7 @@ void LANES_NAME(finish_step)(const State *state, const void *constants, size_t i
     double elapsed = time_since_update(state, i);
     double speed_squared = 0, acceleration_squared = 0;
     bool outgrown = false;
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         double old = particles->acceleration[axis][i],
                fresh = particles->next_acceleration[axis][i];

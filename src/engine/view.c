@@ -11,22 +11,23 @@ double simulation_unit(const Simulation *sim, const QuantityRow *row)
     return scales_unit(&sim->state.box.scales, length, row->mass, row->time);
 }
 
-static void read_vectors(const Simulation *sim, Quantity quantity, size_t first, size_t count,
+/* Statistics read these of all particles, often, so each quantity gets a loop of its own. */
+INLINE void read_vectors(const Simulation *sim, Quantity quantity, size_t first, size_t count,
                          double *restrict vectors)
 {
     const State *state = &sim->state;
     const Particles *particles = &state->particles;
-    const Box *box = &state->box;
+    const Box box = state->box;
     double unit = simulation_unit(sim, &quantity_table[quantity]), time = simulation_time(sim);
     for (int axis = 0; axis < 3; axis++) {
-        double resolution = box_resolution(box, axis), *value = vectors + axis;
+        double resolution = box_resolution(&box, axis), *value = vectors + axis;
         for (size_t i = first; i < first + count; i++, value += 3) {
             double elapsed = time_since_update(state, i);
             if (quantity == QUANTITY_POSITION)
                 *value = box_decode(
-                    box, axis, predict_position(particles, axis, i, elapsed, resolution), time);
+                    &box, axis, predict_position(particles, axis, i, elapsed, resolution), time);
             else if (quantity == QUANTITY_VELOCITY)
-                *value = predict_velocity(particles, axis, i, elapsed) * unit + box->drift[axis];
+                *value = predict_velocity(particles, axis, i, elapsed) * unit + box.drift[axis];
             else
                 *value = particles->acceleration[axis][i] * unit;
         }
@@ -54,8 +55,12 @@ void simulation_read(const Simulation *sim, Quantity quantity, size_t first, siz
         dataset->read(dataset->self, sim, quantity, first, count, values);
     } else if (dataset->field.column) {
         read_field(sim, row, dataset->field, first, count, values);
-    } else if (row->components == 3) {
-        read_vectors(sim, quantity, first, count, values);
+    } else if (quantity == QUANTITY_POSITION) {
+        read_vectors(sim, QUANTITY_POSITION, first, count, values);
+    } else if (quantity == QUANTITY_VELOCITY) {
+        read_vectors(sim, QUANTITY_VELOCITY, first, count, values);
+    } else if (quantity == QUANTITY_ACCELERATION) {
+        read_vectors(sim, QUANTITY_ACCELERATION, first, count, values);
     } else {
         const float *column = quantity == QUANTITY_MASS ? particles->mass : particles->step_limit;
         double unit = simulation_unit(sim, row);

@@ -9,7 +9,9 @@ INLINE double gas_value(const Hydro *hydro, const State *state, Quantity quantit
         return predict_support(state, i, time_asleep(state, i));
     if (quantity == QUANTITY_HEATING_RATE)
         return rate_column(state, hydro->energy, 0)[i];
-    double energy = predict_field(state, hydro->energy, 0, i);
+    double energy = predict_by_rate(state, hydro->energy, 0, i, time_since_update(state, i));
+    if (quantity == QUANTITY_INTERNAL_ENERGY && hydro->eos.type == EOS_IDEAL)
+        return energy;
     float density =
         shepard_density(state, hydro, i, (float)predict_field(state, hydro->density, 0, i));
     if (quantity == QUANTITY_DENSITY)
