@@ -1,5 +1,5 @@
-/* Where passes run. A back end owns the tree, the records and the halos, and the engine reaches
- * them only through these operations. */
+/* Where passes run. A back end owns the neighbor tree, the records and the halos, and the engine
+ * reaches them only through these operations. */
 #ifndef ASPHODEL_ENGINE_BACKEND_H
 #define ASPHODEL_ENGINE_BACKEND_H
 
@@ -15,6 +15,18 @@ typedef struct {
 } WakeRequest;
 
 typedef LIST_OF(WakeRequest) WakeRequests;
+
+/* The particles whose step ends now. */
+typedef struct {
+    IndexList all, leaves;
+    IndexList some_gas; /* unused if all particles are gas */
+    bool only_gas;
+} Active;
+
+static inline const IndexList *active_gas(const Active *active)
+{
+    return active->only_gas ? &active->all : &active->some_gas;
+}
 
 /* Running totals, which the engine takes and resets. */
 typedef struct {
@@ -37,12 +49,15 @@ struct Backend {
     /* The earliest end of a step on this rank, and the leaves in which one ends now. */
     int64_t (*next_tick)(const Backend *backend);
     void (*due_leaves)(const Backend *backend, IndexList *leaves);
+    /* Fills the lists of particles from `leaves` and `only_gas`. */
+    void (*list_active)(const Backend *backend, Active *active);
 
     /* Collective for a pass over pairs. */
     void (*run)(Backend *backend, const Pass *pass, const IndexList *targets);
     /* Sets `chosen` to the targets that have any of `flags`, in order. Returns all flags seen. */
     unsigned (*select)(Backend *backend, const IndexList *targets, unsigned flags,
                        IndexList *chosen);
+    double (*sum_work)(const Backend *backend, const IndexList *targets);
     /* Collective. Appends a request for each neighbor of `wakers` whose step may end after their
      * wake_tick. Any `record` will do. */
     void (*find_sleepers)(Backend *backend, const Record *record, const IndexList *wakers,

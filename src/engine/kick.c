@@ -32,7 +32,7 @@ static KickedFields fields_where(const Plan *plan, bool (*is_wanted)(Field))
 void kick_prepare(Simulation *sim)
 {
     const KickedFields fields = fields_where(&sim->plan, follows_volume);
-    launch(sim, &(Pass){.each = KERNEL(arrive), .constants = CONSTANTS(fields)});
+    launch(sim, &(Pass){.each = KERNEL(predict_active), .constants = CONSTANTS(fields)});
 }
 
 void kick(Simulation *sim)
@@ -113,6 +113,6 @@ void begin_steps(Simulation *sim)
     }
     /* A step starts at a multiple of its length. */
     const StepRules rules = {now == 0 ? longest : MIN(longest, now & -now), epoch->stop,
-                             1 / state->clock.tick};
+                             params->time.limiter_ratio, 1 / state->clock.tick};
     launch(sim, &(Pass){.each = KERNEL(begin_step), .constants = CONSTANTS(rules)});
 }

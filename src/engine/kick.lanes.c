@@ -9,7 +9,7 @@ static const float work_of_update = 40;
 /* In one step a particle moves at most this share of its support, or of KickRules.least_scale. */
 static const float longest_move = 0.5F;
 
-void LANES_NAME(arrive)(const State *state, const void *constants, size_t i)
+void LANES_NAME(predict_active)(const State *state, const void *constants, size_t i)
 {
     const KickedFields *fields = constants;
     const Particles *particles = &state->particles;
@@ -106,4 +106,10 @@ void LANES_NAME(begin_step)(const State *state, const void *constants, size_t i)
     int64_t allowed = whole_ticks(state->particles.step_limit[i] * rules->ticks_per_time);
     int64_t step = INT64_C(1) << (63 - __builtin_clzll((uint64_t)MIN(allowed, rules->longest)));
     state->particles.step_end[i] = MIN(state->clock.now + step, rules->stop);
+    if (state->particles.type[i] != TYPE_GAS)
+        return;
+    float left = state->particles.neighbor_ticks_left[i];
+    bool wakes =
+        left > 0 && left > (float)(wake_tick(state, i, rules->limiter_ratio) - state->clock.now);
+    state->particles.flags[i] = wakes ? FLAG_WAKES : 0;
 }

@@ -11,16 +11,19 @@ enum { CRITERION_FORCE, CRITERION_SPEED };
 /* The flags by which the kick says that a run cannot go on. The later ones are more likely to be
  * the cause than a consequence. */
 enum {
-    FAULT_NOT_FINITE = 1 << 0,
-    FAULT_UNDERFLOW = 1 << 1,
-    FAULT_PUSHED_TOO_HARD_FOR_FIXED_STEP = 1 << 2,
-    FAULT_TOO_FAST_FOR_FIXED_STEP = 1 << 3,
-    FAULT_TOO_FAST = 1 << 4
+    FAULT_NOT_FINITE = 1 << 3,
+    FAULT_UNDERFLOW = 1 << 4,
+    FAULT_PUSHED_TOO_HARD_FOR_FIXED_STEP = 1 << 5,
+    FAULT_TOO_FAST_FOR_FIXED_STEP = 1 << 6,
+    FAULT_TOO_FAST = 1 << 7
 };
+
+/* Set when a step begins: the last forces saw a neighbor that sleeps too long for this step. */
+enum { FLAG_WAKES = 1 << 0 };
 
 static inline unsigned gravest_fault(unsigned flags)
 {
-    unsigned faults = flags & (2 * FAULT_TOO_FAST - 1);
+    unsigned faults = flags & (2 * FAULT_TOO_FAST - FAULT_NOT_FINITE);
     return faults ? 1U << (31 - __builtin_clz(faults)) : 0;
 }
 
@@ -39,12 +42,12 @@ typedef struct {
 } KickRules;
 
 typedef struct {
-    int64_t longest, stop;
+    int64_t longest, stop, limiter_ratio;
     double ticks_per_time;
 } StepRules;
 
 /* Their constants are the fields that follow the volume, KickRules and StepRules. */
-DECLARE_KERNEL(ParticleKernel, arrive);
+DECLARE_KERNEL(ParticleKernel, predict_active);
 DECLARE_KERNEL(ParticleKernel, finish_step);
 DECLARE_KERNEL(ParticleKernel, begin_step);
 

@@ -56,7 +56,7 @@ bool launch_stage(Simulation *sim, Stage stage, Error *error)
     return true;
 }
 
-void announce(Simulation *sim, Stage stage)
+void launch_stage_or_abort(Simulation *sim, Stage stage)
 {
     Error error = {0};
     if (!launch_stage(sim, stage, &error))
@@ -72,7 +72,7 @@ void rebuild_tree(Simulation *sim)
 void release_memory(Simulation *sim)
 {
     sim->backend->release(sim->backend);
-    announce(sim, STAGE_RELEASE);
+    launch_stage_or_abort(sim, STAGE_RELEASE);
 }
 
 void sort_particles(Simulation *sim, uint64_t turn)
@@ -90,24 +90,8 @@ void find_active(Simulation *sim)
 
 void list_active(Simulation *sim)
 {
-    Active *active = &sim->active;
-    const Particles *particles = &sim->state.particles;
-    LIST_RESERVE(&active->all, active->leaves.count * LEAF_SIZE);
-    uint32_t *all = active->all.items;
-    size_t count = 0;
-    for (size_t k = 0; k < active->leaves.count; k++) {
-        uint32_t first = active->leaves.items[k] * LEAF_SIZE;
-        for (uint32_t i = first; i < MIN(first + LEAF_SIZE, particles->count); i++) {
-            all[count] = i;
-            count += is_active(&sim->state, i);
-        }
-    }
-    active->all.count = count;
-    active->only_gas = sim->counts[TYPE_GAS] == total_count(sim->counts);
-    active->some_gas.count = 0;
-    for (size_t k = 0; k < count && !active->only_gas; k++)
-        if (particles->type[all[k]] == TYPE_GAS)
-            LIST_APPEND(&active->some_gas, all[k]);
+    sim->active.only_gas = sim->counts[TYPE_GAS] == total_count(sim->counts);
+    sim->backend->list_active(sim->backend, &sim->active);
 }
 
 void timer_book(Simulation *sim, int timer)

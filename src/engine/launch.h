@@ -18,7 +18,7 @@ unsigned launch_until_done(Simulation *sim, const Pass *pass);
 bool launch_stage(Simulation *sim, Stage stage, Error *error);
 
 /* For a stage that cannot fail. */
-void announce(Simulation *sim, Stage stage);
+void launch_stage_or_abort(Simulation *sim, Stage stage);
 
 /* After the host has changed positions or supports, or the leaves, the box or the tick. */
 void rebuild_tree(Simulation *sim);

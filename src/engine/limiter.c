@@ -1,17 +1,6 @@
 #include "engine/limiter.h"
 
-/* Those of the active gas that saw, in the force pass, a neighbor who sleeps too long. */
-static IndexList find_wakers(const State *state, const IndexList *gas, int64_t ratio)
-{
-    IndexList wakers = {0};
-    for (size_t k = 0; k < gas->count; k++) {
-        uint32_t i = gas->items[k];
-        float latest = state->particles.neighbor_ticks_left[i];
-        if (latest > 0 && latest > (float)(wake_tick(state, i, ratio) - state->clock.now))
-            LIST_APPEND(&wakers, i);
-    }
-    return wakers;
-}
+#include "engine/kick_rules.h"
 
 static void wake(const Particles *particles, const WakeRequest *request, IndexList *leaves)
 {
@@ -48,7 +37,8 @@ static void wake_all(Simulation *sim, WakeRequests *requests, IndexList *leaves)
 void limiter_wake_neighbors(Simulation *sim)
 {
     int64_t ratio = sim->params->time.limiter_ratio;
-    IndexList wakers = find_wakers(&sim->state, active_gas(&sim->active), ratio);
+    IndexList wakers = {0};
+    sim->backend->select(sim->backend, active_gas(&sim->active), FLAG_WAKES, &wakers);
     if (!exchange_any(&sim->domain.exchange, wakers.count > 0))
         return;
     WakeRequests requests = {0};

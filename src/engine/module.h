@@ -12,7 +12,7 @@ typedef struct {
     Params *params;         /* with the units, the dimension and the box */
     const int64_t *counts;  /* of each type of particle */
     const Catalog *catalog; /* of the initial conditions; NULL at a restart */
-} Resolution;
+} ResolveContext;
 
 /* Any member may be NULL or 0. Modules are called in the order of their list, and all calls are
  * collective. */
@@ -20,7 +20,7 @@ struct Module {
     const ParamTable *keys; /* see params_settings */
 
     /* Suggests the defaults that follow from other settings, and refuses those that conflict. */
-    bool (*resolve)(const Resolution *run, Error *error);
+    bool (*resolve)(const ResolveContext *run, Error *error);
     /* Once all have resolved: refuses what cannot be run. */
     bool (*check)(const Params *params, Error *error);
     /* Checks or adjusts the initial particles, which are in the run's units. */

@@ -9,8 +9,8 @@
 #include "particles/motion.h"
 #include "tree/group.h"
 
-/* Particles.flags, by which a kernel asks for what it cannot do itself. The bits below FLAG_REPEAT
- * mean what each pass likes. The kick clears them all. */
+/* Particles.flags, by which a kernel asks for what it cannot do itself. The three lowest bits mean
+ * what each pass likes. The kick clears all flags, and uses the next five bits. */
 enum {
     FLAG_REPEAT = 1 << 8,    /* see launch_until_done */
     FLAG_OUTGROWN = 1 << 9,  /* the range of the open axes has to double */
@@ -45,8 +45,8 @@ typedef void MirrorKernel(const void *constants, const Mirror *mirror, float *re
 /* All of them, for a member of a Record or a Pass. */
 #define KERNEL(name) ISA_COPIES(name)
 
-/* A struct that a kernel reads. A back end may copy it at each launch, so it must not point into
- * the module. */
+/* A struct that a kernel reads, and that a back end may copy at each launch. Any address in it must
+ * be that of an array which never changes. */
 typedef struct {
     const void *data;
     size_t size;

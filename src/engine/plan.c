@@ -4,7 +4,7 @@
 /* Flows mix the particles so slowly that searches hardly suffer before this. */
 enum { USUAL_UPDATES_PER_SORT = 16 };
 
-/* What a GPU takes as the arguments of one launch, beside the State. */
+/* So that a back end can copy them at every launch. */
 enum { MOST_CONSTANT_BYTES = 2048 };
 
 void *plan_keep(Plan *plan, void *block)
@@ -118,11 +118,26 @@ static QuantityRow add_dataset(Plan *plan, QuantityRow row, Dataset dataset)
     return plan->extras.rows[plan->extras.count++] = row;
 }
 
+/* NULL if the row is sound. */
+static const char *flaw_of(const Plan *plan, const FieldRow *row)
+{
+    if (plan->fields.count == MOST_FIELDS)
+        return "exceeds MOST_FIELDS";
+    if (plan_find_field(plan, row->name).column)
+        return "is declared twice";
+    if (field_has_rate((Field){.evolution = row->evolution}) != (row->rate != NULL))
+        return "needs both a rate and an evolution by it, or neither";
+    if (row->evolution == EVOLUTION_PER_VOLUME && row->type != FIELD_FLOAT)
+        return "must hold floats to follow the volume";
+    if (row->dataset.name && row->type != FIELD_FLOAT && row->type != FIELD_DOUBLE)
+        return "must hold floats or doubles to have a dataset";
+    return NULL;
+}
+
 Field plan_field(Plan *plan, FieldRow row)
 {
-    if (plan->fields.count == MOST_FIELDS || plan_find_field(plan, row.name).column)
-        error_abort("internal error: the field %s is declared twice or exceeds MOST_FIELDS",
-                    row.name);
+    if (flaw_of(plan, &row))
+        error_abort("internal error: the field %s %s", row.name, flaw_of(plan, &row));
     const char *name = copy_of(plan, row.name);
     Field field = {.index = (int)plan->fields.count,
                    .components = row.is_vector ? 3 : MAX(row.components, 1),

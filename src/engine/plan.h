@@ -22,18 +22,18 @@ typedef struct {
     FieldType type;
     int components;  /* 0 for one */
     bool is_vector;  /* of three components */
-    bool is_scratch; /* it need not outlast a step */
+    bool is_scratch; /* zeroed when particles migrate, so it holds only for active ones */
 
     Evolution evolution;
     const char *rate;  /* with a rate: the rate's name in checkpoints */
-    const char *words; /* likewise: what messages call the field */
+    const char *words; /* with a rate: what messages call the field */
     double floor;      /* for EVOLUTION_POSITIVE, in the user's units */
 
     /* Its name in snapshots and the library, and its unit. One of quantity_table needs only the
-     * name. Without a name, the field is private. */
+     * name. Without a name, the field is private; with one, it holds floats or doubles. */
     QuantityRow dataset;
-    bool is_input;    /* the initial conditions hold that dataset; one of quantity_table may lack */
-    bool is_measured; /* it holds only after STAGE_MEASURE */
+    bool is_input;    /* it starts from that dataset; one of quantity_table may be absent */
+    bool is_measured; /* for one of quantity_table: it holds only after STAGE_MEASURE */
 } FieldRow;
 
 /* When the engine calls on the modules. Within a stage, it keeps the order in which they asked. */
@@ -43,14 +43,14 @@ typedef enum {
     STAGE_GRADIENTS,
     STAGE_FORCES,
     STAGE_KICKED,  /* their steps have ended; they may be moved or flagged, but not in pairs */
-    STAGE_SPAWNED, /* likewise, once those with FLAG_SPAWN have their offspring */
+    STAGE_SPAWNED, /* then, if any had FLAG_SPAWN, with their offspring: see engine/population.h */
 
     STAGE_FIT,          /* the box is new: convert constants to internal units */
     STAGE_START,        /* once in a run, with all particles active, before the first forces */
     STAGE_RELEASE,      /* particles are about to migrate: give back what can be built again */
     STAGE_SYNCHRONIZED, /* a step has reached an output time */
-    STAGE_MEASURE,      /* statistics or particles are about to be read; no later step may change */
-    STAGE_FAULT         /* the kick has failed: a task that knows why returns that as its error */
+    STAGE_MEASURE, /* statistics or particles are about to be read; later steps must not notice */
+    STAGE_FAULT    /* the kick has failed: a task that knows why returns that as its error */
 } Stage;
 
 /* Collective work on the host. All ranks agree on the result. Only a stage of the step, STAGE_START
@@ -81,7 +81,7 @@ typedef struct {
 typedef struct {
     size_t first, count;
     double position[LEAF_SIZE][3];
-    bool are_leaving; /* so that they take the whole of what they share with others */
+    bool are_leaving; /* then the energy of a pair counts in full */
 } LeafSample;
 
 /* Writes what each has of a conserved total per unit mass, in the user's units. */
@@ -121,9 +121,9 @@ typedef struct {
      * curve turns after so many; 0 for never. */
     int updates_per_sort, updates_per_turn;
     bool needs_jerk;
-    bool removes_particles; /* any that sets FLAG_REMOVE must say so */
-    bool measures_all;      /* STAGE_MEASURE costs a whole step unless all particles are active */
-    size_t bytes_each;      /* about what they allocate per particle, beside the fields */
+    bool removes_particles;   /* any that sets FLAG_REMOVE must say so */
+    bool measuring_is_costly; /* STAGE_MEASURE costs a whole step unless all particles are active */
+    size_t bytes_each;        /* about what they allocate per particle, beside the fields */
 
     /* The functions below fill the rest. */
     ModuleList modules;

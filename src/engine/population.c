@@ -11,7 +11,7 @@ static IndexList flagged_with(Simulation *sim, unsigned flag)
 }
 
 /* It keeps its position, so that the box around its leaf stays small. */
-static void vacate(Simulation *sim, size_t i)
+static void mark_removed(Simulation *sim, size_t i)
 {
     Particles *particles = &sim->state.particles;
     const uint64_t position[3] = {particles->position[0][i], particles->position[1][i],
@@ -27,9 +27,8 @@ static void vacate(Simulation *sim, size_t i)
     particles->step_limit[i] = INFINITY;
 }
 
-/* The forces just found push the neighbors of a gas particle for half of their next step too. It is
- * booked with its own side of that, or a blast would lose a hundredth of its energy on the way out.
- */
+/* The forces just found go on pushing the neighbors of a gas particle for half of their next step.
+ * To match that, it is booked as it would be half a step later. */
 static void look_half_a_step_ahead(const Particles *particles, const IndexList *leaving)
 {
     for (size_t k = 0; k < leaving->count; k++) {
@@ -41,13 +40,15 @@ static void look_half_a_step_ahead(const Particles *particles, const IndexList *
 
 void population_remove(Simulation *sim)
 {
+    if (!sim->plan.removes_particles)
+        error_abort("internal error: FLAG_REMOVE needs Plan.removes_particles");
     IndexList leaving = flagged_with(sim, FLAG_REMOVE);
     look_half_a_step_ahead(&sim->state.particles, &leaving);
     statistics_book_removal(sim, &leaving);
     int64_t counts[PARTICLE_TYPES] = {0};
     for (size_t k = 0; k < leaving.count; k++) {
         counts[sim->state.particles.type[leaving.items[k]]]++;
-        vacate(sim, leaving.items[k]);
+        mark_removed(sim, leaving.items[k]);
     }
     exchange_reduce(&sim->domain.exchange, counts, PARTICLE_TYPES, MPI_INT64_T, MPI_SUM);
     for (int type = 0; type < PARTICLE_TYPES; type++)

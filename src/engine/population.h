@@ -9,9 +9,9 @@
  * keep their places until the next sort. */
 void population_remove(Simulation *sim);
 
-/* Appends a copy of each active particle with FLAG_SPAWN, and runs STAGE_SPAWNED, in which they may
- * change their type too. The copies' IDs go on from the run's largest, in the order of their
- * originals. A sort has to follow. */
+/* Appends a copy of each active particle with FLAG_SPAWN, and runs STAGE_SPAWNED. Only there may a
+ * pass change a type. It may also set FLAG_REMOVE, but not FLAG_SPAWN again. The copies' IDs go on
+ * from the run's largest, in the order of their originals. A sort has to follow. */
 bool population_spawn(Simulation *sim, Error *error);
 
 #endif

@@ -3,23 +3,23 @@
 #include "engine/step.h"
 #include "engine/view.h"
 
-Simulation *simulation_create(MPI_Comm comm, const Blueprint *blueprint)
+Simulation *simulation_create(MPI_Comm comm, const SimulationParts *parts)
 {
     Simulation *sim = NEW_ZEROED(Simulation, 1);
     MPI_Comm_dup(comm, &sim->comm);
-    sim->params = blueprint->params;
-    sim->header = blueprint->header;
-    sim->isa = blueprint->isa;
-    memcpy(sim->counts, blueprint->counts, sizeof sim->counts);
-    memcpy(sim->history.first_counts, blueprint->counts, sizeof sim->counts);
+    sim->params = parts->params;
+    sim->header = parts->header;
+    sim->isa = parts->isa;
+    memcpy(sim->counts, parts->counts, sizeof sim->counts);
+    memcpy(sim->history.first_counts, parts->counts, sizeof sim->counts);
 
     Plan *plan = &sim->plan;
-    plan_create(plan, blueprint->modules, sim->params, sim->counts[TYPE_GAS] > 0);
+    plan_create(plan, parts->modules, sim->params, sim->counts[TYPE_GAS] > 0);
     sim->halo_timer = plan_timer(plan, "halo");
     sim->wait_timer = plan_timer(plan, "wait");
     sim->bare_record = plan_record(plan, NULL, 0);
     statistics_plan(sim);
-    sim->backend = blueprint->backend(sim->params, sim->isa, &sim->domain, &sim->state);
+    sim->backend = parts->backend(sim->params, sim->isa, &sim->domain, &sim->state);
     /* Balance as soon as the first steps are known. */
     sim->lost_work = INFINITY;
     sim->expected_imbalance = 1;
@@ -60,7 +60,7 @@ static void derive_state(Simulation *sim)
     for (size_t i = 0; i < state->particles.count; i++)
         *largest = MAX(*largest, state->particles.id[i]);
     MPI_Allreduce(MPI_IN_PLACE, largest, 1, MPI_UINT64_T, MPI_MAX, sim->comm);
-    announce(sim, STAGE_FIT);
+    launch_stage_or_abort(sim, STAGE_FIT);
 }
 
 static void take_motion(State *state, const ParticleSet *set)
@@ -141,7 +141,7 @@ void simulation_measure(Simulation *sim)
     if (sim->is_measured)
         return;
     BackendCounters of_steps = sim->backend->counters;
-    announce(sim, STAGE_MEASURE);
+    launch_stage_or_abort(sim, STAGE_MEASURE);
     sim->backend->counters = of_steps;
     sim->is_measured = true;
 }

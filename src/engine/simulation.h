@@ -17,18 +17,6 @@ typedef struct {
     bool was_altered;    /* a restart has forced a change of the physics */
 } History;
 
-/* The particles whose step ends now. */
-typedef struct {
-    IndexList all, leaves;
-    IndexList some_gas; /* unused if all particles are gas */
-    bool only_gas;
-} Active;
-
-static inline const IndexList *active_gas(const Active *active)
-{
-    return active->only_gas ? &active->all : &active->some_gas;
-}
-
 /* Points into itself, so it cannot be moved. Between calls, the active particles have finished a
  * step and not begun the next. */
 struct Simulation {
@@ -68,10 +56,10 @@ typedef struct {
     ModuleList modules;
     BackendFactory *backend;
     Isa isa;
-} Blueprint;
+} SimulationParts;
 
 /* Collective. A simulation without particles yet. */
-Simulation *simulation_create(MPI_Comm comm, const Blueprint *blueprint);
+Simulation *simulation_create(MPI_Comm comm, const SimulationParts *parts);
 
 /* Collective. Takes NULL. */
 void simulation_free(Simulation *sim);

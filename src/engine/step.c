@@ -76,6 +76,10 @@ static void maintain_domain(Simulation *sim)
     const History *history = &sim->history;
     bool sorts = total_count(sim->counts) > 0 && history->updates - history->updates_at_last_sort >=
                                                      sim->plan.updates_per_sort * sim->domain.total;
+    /* Searches resolve a share of the range, which escapers may have widened. */
+    bool has_lost_some = sim->domain.total != total_count(sim->counts);
+    if (sorts && has_lost_some && box_shrink(sim->comm, &sim->state, sim->params))
+        launch_stage_or_abort(sim, STAGE_FIT);
     if (sorts)
         sort_again(sim);
     if (rebalance(sim) || sorts)
@@ -87,26 +91,24 @@ static void maintain_domain(Simulation *sim)
 static void share_report(Simulation *sim)
 {
     StepReport *report = &sim->report;
-    const Particles *particles = &sim->state.particles;
+    Backend *backend = sim->backend;
+    const IndexList *active = &sim->active.all;
     IndexList flagged = {0};
-    unsigned flags =
-        sim->backend->select(sim->backend, &sim->active.all, FLAG_REMOVE | FLAG_SPAWN, &flagged);
-    for (size_t k = 0; k < flagged.count; k++) {
-        report->sum.removed += (particles->flags[flagged.items[k]] & FLAG_REMOVE) != 0;
-        report->sum.spawned += (particles->flags[flagged.items[k]] & FLAG_SPAWN) != 0;
+    unsigned flags = backend->select(backend, active, FLAG_REMOVE, &flagged);
+    report->sum.removed = (double)flagged.count;
+    if (flags & FLAG_SPAWN) {
+        backend->select(backend, active, FLAG_SPAWN, &flagged);
+        report->sum.spawned = (double)flagged.count;
     }
     LIST_FREE(&flagged);
     report->most.fault = gravest_fault(flags);
     report->most.box_is_outgrown = (flags & FLAG_OUTGROWN) != 0;
     report->most.stop_request = sim->stop_request;
 
-    double work = 0;
-    for (size_t k = 0; k < sim->active.all.count; k++)
-        work += particles->work[sim->active.all.items[k]];
-    BackendCounters *counters = &sim->backend->counters;
+    BackendCounters *counters = &backend->counters;
     Exchange *exchange = &sim->domain.exchange;
-    report->sum.active = (double)sim->active.all.count;
-    report->sum.work = report->most.work = work;
+    report->sum.active = (double)active->count;
+    report->sum.work = report->most.work = backend->sum_work(backend, active);
     report->sum.pairs = report->most.pairs = (double)counters->pairs;
     report->sum.halo_particles = (double)counters->halo_particles;
     report->sum.messages = (double)exchange->traffic.messages;
@@ -129,7 +131,7 @@ static bool change_population(Simulation *sim, Error *error)
     bool spawns = sim->report.sum.spawned > 0;
     if (spawns && !population_spawn(sim, error))
         return false;
-    if (sim->report.sum.removed > 0)
+    if (sim->report.sum.removed > 0 || (spawns && sim->plan.removes_particles))
         population_remove(sim);
     if (spawns) {
         sort_again(sim);
@@ -142,7 +144,7 @@ static bool change_population(Simulation *sim, Error *error)
 static void grow_box(Simulation *sim)
 {
     box_double_range(&sim->state.box, &sim->state.particles);
-    announce(sim, STAGE_FIT);
+    launch_stage_or_abort(sim, STAGE_FIT);
     rebuild_tree(sim);
 }
 
@@ -186,6 +188,6 @@ bool simulation_advance(Simulation *sim, double output, Error *error)
     if (!step_update_active(sim, error))
         return false;
     if (simulation_is_at_output(sim))
-        announce(sim, STAGE_SYNCHRONIZED);
+        launch_stage_or_abort(sim, STAGE_SYNCHRONIZED);
     return true;
 }

@@ -36,7 +36,7 @@ const Vocabulary profile_vocabulary = {
     .no_names = "a profile needs rows of radius and density for at least two radii",
 };
 
-static Column *column_of(TableHeader *header, int which)
+static TableColumn *column_of(TableHeader *header, int which)
 {
     int index = names_find(&header->names, &known[which]);
     return index < 0 ? NULL : &header->names.columns[index];
@@ -46,7 +46,7 @@ static Column *column_of(TableHeader *header, int which)
 static void label_solar(TableHeader *header, int which, const char *name, double size,
                         const char *cgs)
 {
-    Column *column = column_of(header, which);
+    TableColumn *column = column_of(header, which);
     double stated;
     if (column && !*column->label)
         snprintf(column->label, sizeof column->label, "%.17g %s",
@@ -62,7 +62,7 @@ static void recognize_mesa(TableHeader *header, ProfileColumns *columns)
         !(names_include(&header->names, "zone") && names_include(&header->names, "logrho")))
         return;
     /* Its u is a velocity. */
-    Column *energy = column_of(header, ENERGY);
+    TableColumn *energy = column_of(header, ENERGY);
     if (energy && same_name(energy->name, "u")) {
         energy->known = NULL;
         energy->has_known_name = false;
@@ -113,7 +113,7 @@ bool profile_columns_read(TableHeader *header, Units units, ProfileColumns *colu
     if (!table_units_read(header, 3, &stated, error))
         return false;
     for (int c = 0; c < header->names.count; c++) {
-        Column *column = &header->names.columns[c];
+        TableColumn *column = &header->names.columns[c];
         if (is_cgs && column->known && column->unit.cgs == 0)
             column->unit = (Unit){1, column_dimension(column->known)};
     }

@@ -24,7 +24,7 @@ static bool parse_value(ProfileReader *reader, const Cells *cells, int index, do
 {
     if (index < 0)
         return true;
-    const Column *column = &reader->header.names.columns[index];
+    const TableColumn *column = &reader->header.names.columns[index];
     const char *cell = cells->cells[index];
     return (row_real(column, cell, reader->lines.number, &reader->marks, value) &&
             isfinite(*value) && *value >= 0) ||

@@ -39,8 +39,8 @@ static int content_of(const KnownColumn *known)
     return known->content == COLUMN_ENTROPY ? QUANTITY_INTERNAL_ENERGY : known->content;
 }
 
-static bool parse_cell(const Table *table, const Column *column, const char *cell, SeenMarks *marks,
-                       Row *row)
+static bool parse_cell(const Table *table, const TableColumn *column, const char *cell,
+                       SeenMarks *marks, Row *row)
 {
     const KnownColumn *known = column->known;
     if (known->content == COLUMN_ID)
@@ -73,7 +73,7 @@ static bool may_be_empty(const KnownColumn *known, const Row *row)
 
 static bool parse_row(Table *table, SeenMarks *marks, Row *row, Error *flaw)
 {
-    const Column *columns = table->header.names.columns;
+    const TableColumn *columns = table->header.names.columns;
     const Cells *cells = &table->cells;
     *row = (Row){.type = table->type};
     if (!row_split(&table->header, &table->reader, &table->cells, flaw))
@@ -159,7 +159,7 @@ bool table_select(MPI_Comm comm, Table *table, const Extras *extras, Error *erro
     TableHeader *header = &table->header;
     for (size_t extra = 0; extra < extras->count; extra++) {
         const QuantityRow *row = &extras->rows[extra];
-        Column *column = table_find_extra(header, row->name);
+        TableColumn *column = table_find_extra(header, row->name);
         if (!column)
             return table_refuse(header, header->names_line, error, "there is no column %s",
                                 row->name);
@@ -234,7 +234,7 @@ Catalog table_catalog(Table *table)
     while (has_row && row.type != TYPE_GAS)
         has_row = next_particle(table, &row, &ignored);
     for (int c = 0; has_row && c < table->header.names.count; c++) {
-        const Column *column = &table->header.names.columns[c];
+        const TableColumn *column = &table->header.names.columns[c];
         CatalogEntry entry = {.components = 1};
         double value;
         if (table_extra_name(column, entry.name) &&

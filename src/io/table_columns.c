@@ -59,7 +59,7 @@ bool table_has_column(const TableHeader *header, int content, int component)
     return names_find(&header->names, particle_column(content, component)) >= 0;
 }
 
-bool table_extra_name(const Column *column, char name[EXTRA_NAME_SIZE])
+bool table_extra_name(const TableColumn *column, char name[EXTRA_NAME_SIZE])
 {
     const char *start = name_without_number(column->name);
     size_t length = strcspn(start, column->is_log ? "" : "[(");
@@ -69,11 +69,11 @@ bool table_extra_name(const Column *column, char name[EXTRA_NAME_SIZE])
     return !column->known && !column->has_known_name && length > 0 && length < EXTRA_NAME_SIZE;
 }
 
-Column *table_find_extra(TableHeader *header, const char *name)
+TableColumn *table_find_extra(TableHeader *header, const char *name)
 {
-    Column *match = NULL;
+    TableColumn *match = NULL;
     for (int c = 0; c < header->names.count; c++) {
-        Column *column = &header->names.columns[c];
+        TableColumn *column = &header->names.columns[c];
         char own[EXTRA_NAME_SIZE];
         if (!table_extra_name(column, own) || strcasecmp(own, name) != 0)
             continue;

@@ -11,9 +11,9 @@ const KnownColumn *particle_column(int content, int component);
 bool table_has_column(const TableHeader *header, int content, int component);
 
 /* The name of an unknown column without its number and its unit. False if it has none that fits. */
-bool table_extra_name(const Column *column, char name[EXTRA_NAME_SIZE]);
+bool table_extra_name(const TableColumn *column, char name[EXTRA_NAME_SIZE]);
 /* The first unknown column that has this name, best in the same letter case; NULL if none has. */
-Column *table_find_extra(TableHeader *header, const char *name);
+TableColumn *table_find_extra(TableHeader *header, const char *name);
 
 /* The type that is called "gas", "dark matter", "star" and so on; -1 for another name. */
 int particle_type_named(const char *name);

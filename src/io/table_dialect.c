@@ -91,7 +91,7 @@ static void read_splash_units(TableHeader *header)
     double sizes[MOST_TABLE_COLUMNS];
     int count = read_numbers(sizes_line, sizes);
     for (int c = 0; labels && c < MIN(count, header->names.count); c++) {
-        Column *column = &header->names.columns[c];
+        TableColumn *column = &header->names.columns[c];
         const char *field = labels->text + MIN(column->place, strlen(labels->text));
         size_t blanks = strspn(field, " ");
         if (blanks <= 1 && field[blanks] == '[')

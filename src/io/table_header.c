@@ -11,7 +11,7 @@
 #include "params/number.h"
 
 /* A plain column is preferred to radius_km, and that to logR. */
-static int conversions_needed(const Column *column)
+static int conversions_needed(const TableColumn *column)
 {
     return 2 * column->is_log + column->has_suffix;
 }
@@ -20,8 +20,8 @@ static bool drop_repeats(TableHeader *header, Error *error)
 {
     Names *names = &header->names;
     for (int c = 0; c < names->count; c++) {
-        Column *column = &names->columns[c];
-        Column *first = &names->columns[names_find(names, column->known)];
+        TableColumn *column = &names->columns[c];
+        TableColumn *first = &names->columns[names_find(names, column->known)];
         if (!column->known || first == column)
             continue;
         if (conversions_needed(first) == conversions_needed(column) &&
@@ -108,7 +108,7 @@ static void warn_of_columns(MPI_Comm comm, const TableHeader *header, bool with_
     MemoryStream text;
     FILE *out = memory_stream_open(&text);
     for (int c = 0; c < header->names.count; c++) {
-        const Column *column = &header->names.columns[c];
+        const TableColumn *column = &header->names.columns[c];
         if (column->known || column->has_known_name != with_known_names)
             continue;
         fputs(ftell(out) ? ", " : "", out);

@@ -25,7 +25,7 @@ static void drop_partial_acceleration(TableHeader *header, int axes)
     if (missing_axis(header, QUANTITY_ACCELERATION, axes) == axes)
         return;
     for (int c = 0; c < header->names.count; c++) {
-        Column *column = &header->names.columns[c];
+        TableColumn *column = &header->names.columns[c];
         if (column->known && column->known->content == QUANTITY_ACCELERATION) {
             column->known = NULL;
             column->has_known_name = false;

@@ -62,7 +62,7 @@ static void copy_trimmed(char target[NAME_SIZE], const char *start, const char *
 }
 
 /* "radius_km", "r/Rsun" or "x in m". */
-static void identify_by_suffix(const Vocabulary *vocabulary, const char *name, Column *column)
+static void identify_by_suffix(const Vocabulary *vocabulary, const char *name, TableColumn *column)
 {
     for (const char *cut = strpbrk(name, "_/ "); cut; cut = strpbrk(cut + 1, "_/ ")) {
         if (*cut == ' ' && strncasecmp(cut, " in ", strlen(" in ")) != 0)
@@ -81,7 +81,7 @@ static void identify_by_suffix(const Vocabulary *vocabulary, const char *name, C
     }
 }
 
-static void identify_plain(const Vocabulary *vocabulary, const char *name, Column *column)
+static void identify_plain(const Vocabulary *vocabulary, const char *name, TableColumn *column)
 {
     column->known = vocabulary_find(vocabulary, name);
     const char *open = strpbrk(name, "[(");
@@ -94,7 +94,7 @@ static void identify_plain(const Vocabulary *vocabulary, const char *name, Colum
 }
 
 /* "logRho", "log10_r" or "log(r/cm)". */
-static void identify_log(const Vocabulary *vocabulary, const char *name, Column *column)
+static void identify_log(const Vocabulary *vocabulary, const char *name, TableColumn *column)
 {
     if (strncasecmp(name, "log", strlen("log")) != 0)
         return;
@@ -119,9 +119,9 @@ const char *name_without_number(const char *name)
     return *rest == ' ' || *rest == ':' ? rest + strspn(rest, " :") : name;
 }
 
-static Column column_of(const Vocabulary *vocabulary, const char *cell, size_t place)
+static TableColumn column_of(const Vocabulary *vocabulary, const char *cell, size_t place)
 {
-    Column column = {.place = place, .factor = 1};
+    TableColumn column = {.place = place, .factor = 1};
     const char *end = strchr(cell, '\0');
     bool is_bracketed = *cell == '[' && end[-1] == ']';
     copy_trimmed(column.name, cell + is_bracketed, end - is_bracketed);
@@ -174,12 +174,13 @@ static void split_plainly(const char *line, char separator, const Vocabulary *vo
 }
 
 /* One blank parts them, and no unit ends the first. */
-static bool may_join(const Column *first, const Column *second)
+static bool may_join(const TableColumn *first, const TableColumn *second)
 {
     return !strpbrk(first->name, "])") && second->place == first->place + strlen(first->name) + 1;
 }
 
-static Column joined(const Vocabulary *vocabulary, const Column *first, const Column *second)
+static TableColumn joined(const Vocabulary *vocabulary, const TableColumn *first,
+                          const TableColumn *second)
 {
     char name[2 * NAME_SIZE];
     snprintf(name, sizeof name, "%.*s %.*s", NAME_SIZE - 1, first->name, NAME_SIZE - 1,
@@ -190,10 +191,10 @@ static Column joined(const Vocabulary *vocabulary, const Column *first, const Co
 /* Such as "particle mass". */
 static void join_known_words(const Vocabulary *vocabulary, Names *names)
 {
-    Column *columns = names->columns;
+    TableColumn *columns = names->columns;
     int kept = 0;
     for (int first = 0; first < names->count;) {
-        Column best = columns[first], run = best;
+        TableColumn best = columns[first], run = best;
         int next = first + 1, end = MIN(names->count, first + MOST_WORDS_OF_A_NAME);
         for (int last = first + 1; last < end && may_join(&run, &columns[last]); last++) {
             run = joined(vocabulary, &run, &columns[last]);
@@ -213,7 +214,7 @@ static void join_close_words(const Vocabulary *vocabulary, Names *names)
 {
     int kept = MIN(names->count, 1);
     for (int c = 1; c < names->count; c++) {
-        Column *last = &names->columns[kept - 1], *next = &names->columns[c];
+        TableColumn *last = &names->columns[kept - 1], *next = &names->columns[c];
         if (may_join(last, next) && !(last->known && next->known))
             *last = joined(vocabulary, last, next);
         else

@@ -38,12 +38,12 @@ typedef struct {
     bool has_suffix;          /* the label is part of the name, as in radius_km */
     Unit unit;                /* of size 0 unless the file states it */
     double factor;            /* that takes its values to the reader's units */
-} Column;
+} TableColumn;
 
 typedef struct {
     int count; /* 0 if they are too many */
     bool are_too_many, are_bracketed;
-    Column columns[MOST_TABLE_COLUMNS];
+    TableColumn columns[MOST_TABLE_COLUMNS];
 } Names;
 
 /* Between blanks, a name may have several words. They are then joined so that there are `wanted`

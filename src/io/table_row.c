@@ -48,7 +48,8 @@ static void see_mark(SeenMarks *marks, DecimalMark mark, const char *cell, int64
     snprintf(marks->cell[mark], sizeof marks->cell[mark], "%s", cell);
 }
 
-bool row_real(const Column *column, const char *cell, int64_t line, SeenMarks *marks, double *value)
+bool row_real(const TableColumn *column, const char *cell, int64_t line, SeenMarks *marks,
+              double *value)
 {
     DecimalMark mark;
     if (!number_parse_cell(cell, value, &mark))

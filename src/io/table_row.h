@@ -21,7 +21,7 @@ bool row_is_present(LineReader *reader);
 bool row_split(const TableHeader *header, LineReader *reader, Cells *cells, Error *flaw);
 
 /* The value of a cell on `line`, in the reader's units. */
-bool row_real(const Column *column, const char *cell, int64_t line, SeenMarks *marks,
+bool row_real(const TableColumn *column, const char *cell, int64_t line, SeenMarks *marks,
               double *value);
 bool row_whole(const char *cell, int64_t line, SeenMarks *marks, uint64_t *value);
 

@@ -130,7 +130,7 @@ static bool take_labels(Names *names, char *const *labels, int count)
     if (fits == 0 || fits < misfits)
         return false;
     for (int c = 0; c < MIN(count, names->count); c++) {
-        Column *column = &names->columns[c];
+        TableColumn *column = &names->columns[c];
         if (column->known && column->known->content < QUANTITY_COUNT && !*column->label)
             snprintf(column->label, sizeof column->label, "%s", labels[c]);
     }
@@ -260,8 +260,8 @@ static bool find_unnamed_rows(HeaderSearch *search, LineReader *reader)
     }
     header->names.count = 2;
     for (int c = 0; c < 2; c++) {
-        Column *column = &header->names.columns[c];
-        *column = (Column){.known = header->vocabulary->required[c], .factor = 1};
+        TableColumn *column = &header->names.columns[c];
+        *column = (TableColumn){.known = header->vocabulary->required[c], .factor = 1};
         snprintf(column->name, sizeof column->name, "%s", column->known->names[0]);
     }
     return true;

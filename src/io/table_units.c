@@ -56,13 +56,13 @@ Unit stated_unit(const StatedUnits *stated, Dimension dimension)
     return (Unit){system_size(&system, dimension), dimension};
 }
 
-static bool has_dimension(const Column *column)
+static bool has_dimension(const TableColumn *column)
 {
     Dimension of = column_dimension(column->known);
     return of.length != 0 || of.mass != 0 || of.time != 0;
 }
 
-static bool read_label(const TableHeader *header, int axes, Column *column, Error *error)
+static bool read_label(const TableHeader *header, int axes, TableColumn *column, Error *error)
 {
     if (!column_read_unit(column->known, column->label, &column->unit)) {
         Unit unit;
@@ -88,7 +88,7 @@ bool table_units_read(TableHeader *header, int axes, StatedUnits *stated, Error 
     if (!table_unit_lines_read(header, stated, error))
         return false;
     for (int c = 0; c < header->names.count; c++) {
-        Column *column = &header->names.columns[c];
+        TableColumn *column = &header->names.columns[c];
         if (!column->known ||
             (column->known->content >= QUANTITY_COUNT && column->known->content != COLUMN_ENTROPY))
             continue;
@@ -108,7 +108,7 @@ bool table_units_read(TableHeader *header, int axes, StatedUnits *stated, Error 
 void table_units_default(TableHeader *header, const char *label)
 {
     for (int c = 0; c < header->names.count; c++) {
-        Column *column = &header->names.columns[c];
+        TableColumn *column = &header->names.columns[c];
         if (column->known && has_dimension(column) && !*column->label)
             snprintf(column->label, sizeof column->label, "%s", label);
     }
@@ -119,10 +119,10 @@ bool table_units_convert(TableHeader *header, const PartialUnits *system, const 
 {
     MemoryStream text;
     FILE *out = memory_stream_open(&text);
-    const Column *unfit = NULL;
+    const TableColumn *unfit = NULL;
     bool any_unit = false;
     for (int c = 0; c < header->names.count; c++) {
-        Column *column = &header->names.columns[c];
+        TableColumn *column = &header->names.columns[c];
         if (!column->known)
             continue;
         column->factor = system_factor(system, column->unit);

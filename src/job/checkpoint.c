@@ -18,7 +18,7 @@ typedef struct {
  * an enum an I32. The names are those of the file's attributes. */
 static const SavedRow saved_rows[] = {
     {SAVED(counts, I64)},
-    {SAVED(vacancies, I64)},
+    {SAVED(removed_rows, I64)},
 
     {SAVED(box.dimension, I32)},
     {SAVED(box.periodic, U8)},
@@ -76,7 +76,7 @@ static char *column_name(const char *prefix, const Column *column)
 static void write_state(Hdf5File *file, const Simulation *sim, const OutputCounts *outputs,
                         const char *given_keys)
 {
-    Checkpoint saved = {.vacancies = sim->domain.total - total_count(sim->counts),
+    Checkpoint saved = {.removed_rows = sim->domain.total - total_count(sim->counts),
                         .box = sim->state.box,
                         .clock = sim->state.clock,
                         .history = sim->history,
@@ -175,7 +175,7 @@ bool checkpoint_read_identity(const char *path, uint64_t *identity)
 
 static int64_t places_of(const Checkpoint *checkpoint)
 {
-    return total_count(checkpoint->counts) + checkpoint->vacancies;
+    return total_count(checkpoint->counts) + checkpoint->removed_rows;
 }
 
 bool checkpoint_read(MPI_Comm comm, const char *path, Checkpoint *checkpoint, Error *error)

@@ -11,7 +11,7 @@ enum { CHECKPOINT_FORMAT = 1 };
 /* All but the particles. */
 typedef struct {
     int64_t counts[PARTICLE_TYPES];
-    int64_t vacancies; /* rows of removed particles, which keep their places until a sort */
+    int64_t removed_rows; /* rows of removed particles, which keep their places until a sort */
     Box box;
     Clock clock;
     History history;

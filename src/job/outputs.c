@@ -149,7 +149,7 @@ bool outputs_write(Outputs *outputs, Simulation *sim, Error *error)
         simulation_is_at_output(sim) && simulation_time(sim) >= outputs->next_snapshot_time;
     double since = simulation_time(sim) - outputs->written.statistics_time;
     /* A row waits up to one more interval for a step that makes it cheap. */
-    since /= sim->plan.measures_all && !simulation_updated_all(sim) ? 2 : 1;
+    since /= sim->plan.measuring_is_costly && !simulation_updated_all(sim) ? 2 : 1;
     /* The slack keeps a row that only rounding would skip. */
     if (!snapshot && since < sim->params->output.statistics_interval * (1 - 1e-9))
         return true;

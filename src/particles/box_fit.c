@@ -20,6 +20,11 @@ typedef struct {
     double middle, width;
 } Interval;
 
+static Interval interval_between(double low, double high)
+{
+    return (Interval){low / 2 + high / 2, high - low};
+}
+
 /* Collective. */
 static Interval interval_of(MPI_Comm comm, double (*vectors)[3], size_t count, int axis)
 {
@@ -28,16 +33,14 @@ static Interval interval_of(MPI_Comm comm, double (*vectors)[3], size_t count, i
         low = MIN(low, vectors[i][axis]);
         high = MAX(high, vectors[i][axis]);
     }
-    low = comm_min(comm, low);
-    high = comm_max(comm, high);
-    return (Interval){low / 2 + high / 2, high - low};
+    return interval_between(comm_min(comm, low), comm_max(comm, high));
 }
 
 static Interval interval_with(Interval interval, double value)
 {
     double low = fmin(interval.middle - interval.width / 2, value);
     double high = fmax(interval.middle + interval.width / 2, value);
-    return (Interval){low / 2 + high / 2, high - low};
+    return interval_between(low, high);
 }
 
 /* Sets the origin of the open axes to the middle of the particles and walls; returns the extent. */
@@ -136,6 +139,66 @@ void box_double_range(Box *box, Particles *particles)
         for (size_t i = 0; i < particles->count; i++)
             particles->position[axis][i] = (uint64_t)((int64_t)particles->position[axis][i] / 2);
     }
+}
+
+/* Collective. In steps of a position, around the faces and all that the particles and their
+ * supports can reach before their steps end. */
+static Interval occupied_steps(MPI_Comm comm, const State *state, const Faces *faces, int axis)
+{
+    const Particles *particles = &state->particles;
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < particles->count; i++) {
+        if (particles->type[i] == TYPE_NONE)
+            continue;
+        double step =
+            (double)(particles->step_end[i] - particles->step_begin[i]) * state->clock.tick;
+        double reach = step * (fabs(particles->velocity[axis][i]) +
+                               step / 2 * fabsf(particles->acceleration[axis][i]));
+        reach += particles->type[i] == TYPE_GAS ? particles->support[i] : 0;
+        reach *= box_resolution(&state->box, axis);
+        low = fmin(low, (double)(int64_t)particles->position[axis][i] - reach);
+        high = fmax(high, (double)(int64_t)particles->position[axis][i] + reach);
+    }
+    Interval occupied = interval_between(comm_min(comm, low), comm_max(comm, high));
+    for (const Face *face = faces->items; face < faces->items + faces->count; face++)
+        if (face->axis == axis)
+            occupied = interval_with(occupied, (double)(int64_t)face->position);
+    return occupied;
+}
+
+bool box_shrink(MPI_Comm comm, State *state, const Params *params)
+{
+    /* A little is not worth it, and would soon be undone. */
+    enum { LEAST_HALVINGS = 4, MOST_HALVINGS = 32 };
+    Box *box = &state->box;
+    const Faces faces = box_faces(box, params, ~(1U << WALL_NONE));
+    /* As at the start, all open axes get one range, which suits the periodic ones too. */
+    double middle[3] = {0}, extent = 0, range = 0;
+    for (int axis = 0; axis < box->dimension; axis++) {
+        if (box->periodic[axis]) {
+            extent = fmax(extent, box->range[axis]);
+            continue;
+        }
+        Interval occupied = occupied_steps(comm, state, &faces, axis);
+        middle[axis] = occupied.middle;
+        extent = fmax(extent, occupied.width / box_resolution(box, axis));
+        range = box->range[axis];
+    }
+    int halvings =
+        extent > 0 && range > 0 ? MIN(ilogb(range / RANGE_IN_EXTENTS / extent), MOST_HALVINGS) : 0;
+    if (halvings < LEAST_HALVINGS)
+        return false;
+    for (int axis = 0; axis < box->dimension; axis++) {
+        if (box->periodic[axis])
+            continue;
+        int64_t shift = (int64_t)middle[axis];
+        box->origin[axis] += (double)shift / box_resolution(box, axis) * box->scales.length;
+        box->range[axis] = ldexp(box->range[axis], -halvings);
+        uint64_t *position = state->particles.position[axis];
+        for (size_t i = 0; i < state->particles.count; i++)
+            position[i] = (position[i] - (uint64_t)shift) << halvings;
+    }
+    return true;
 }
 
 Faces box_faces(const Box *box, const Params *params, unsigned kinds)

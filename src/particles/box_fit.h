@@ -1,9 +1,9 @@
-/* Chooses the box and the internal units for a set of particles, and grows the box with them. */
+/* Chooses the box and the internal units for a set of particles, and keeps the box around them. */
 #ifndef ASPHODEL_PARTICLES_BOX_FIT_H
 #define ASPHODEL_PARTICLES_BOX_FIT_H
 
 #include "base/comm.h"
-#include "particles/faces.h"
+#include "particles/motion.h"
 #include "particles/particle_set.h"
 
 /* Collective. `least_extent` and `duration` are in the user's units, and `gravity_constant` is 0
@@ -15,6 +15,10 @@ Box box_fit(MPI_Comm comm, const ParticleSet *set, double least_extent, double d
 void box_allow_speed(Box *box, double speed);
 
 void box_double_range(Box *box, Particles *particles);
+
+/* Collective, when every particle is within a step. Fits the open axes to the particles again if
+ * they take up little of the range, and returns whether it did. A sort has to follow. */
+bool box_shrink(MPI_Comm comm, State *state, const Params *params);
 
 /* The faces whose WallKind has its bit set in `kinds`. They hold until the box changes. */
 Faces box_faces(const Box *box, const Params *params, unsigned kinds);

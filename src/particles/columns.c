@@ -30,9 +30,8 @@ static const CoreRow of_all[] = {
 };
 
 static const CoreRow of_gas[] = {
-    SAVED(support, FLOAT),
-    SAVED(expansion, FLOAT),
-    NAMED("latest_neighbor", neighbor_ticks_left, FLOAT, false),
+    SAVED(support, FLOAT), SAVED(expansion, FLOAT),
+    NAMED("latest_neighbor", neighbor_ticks_left, FLOAT, false), /* its name in format 1 */
 };
 
 static void add_components(Columns *columns, Column column, int components)

@@ -30,7 +30,7 @@ void physics_register(void)
     call_once(&once, register_keys);
 }
 
-bool physics_resolve(const Resolution *run, Error *error)
+bool physics_resolve(const ResolveContext *run, Error *error)
 {
     for (size_t k = 0; k < COUNT_OF(modules); k++)
         if (modules[k]->resolve && !modules[k]->resolve(run, error))

@@ -1,6 +1,6 @@
 /* All physics, as physics/modules.def lists it. */
-#ifndef ASPHODEL_MODULES_H
-#define ASPHODEL_MODULES_H
+#ifndef ASPHODEL_PHYSICS_MODULES_H
+#define ASPHODEL_PHYSICS_MODULES_H
 
 #include "engine/module.h"
 
@@ -10,7 +10,7 @@ extern const ModuleList physics_modules;
 void physics_register(void);
 
 /* All collective. Each calls that member of every Module, up to the first that fails. */
-bool physics_resolve(const Resolution *run, Error *error);
+bool physics_resolve(const ResolveContext *run, Error *error);
 bool physics_check(const Params *params, Error *error);
 bool physics_prepare(MPI_Comm comm, Params *params, ParticleSet *set, Error *error);
 

@@ -145,7 +145,7 @@ static bool complete(MPI_Comm comm, Params *params, Setup *setup, const Catalog 
         !setup_resolve_units(comm, params, &setup->source, error) ||
         !resolve_start(params, &setup->source, error) ||
         !resolve_box(params, &setup->source, error) ||
-        !physics_resolve(&(Resolution){comm, params, setup->counts, catalog}, error) ||
+        !physics_resolve(&(ResolveContext){comm, params, setup->counts, catalog}, error) ||
         !check_settings(comm, params, error) || !check_fields(params, setup, error))
         return false;
     params_suggest(params, "output.statistics_interval", "%.17g",

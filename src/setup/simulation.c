@@ -37,12 +37,12 @@ bool setup_check_ranks(MPI_Comm comm, const int64_t counts[PARTICLE_TYPES], Erro
 
 Simulation *setup_create(MPI_Comm comm, const Params *params, const int64_t counts[PARTICLE_TYPES])
 {
-    return simulation_create(comm, &(Blueprint){.params = params,
-                                                .header = setup_header(params),
-                                                .counts = counts,
-                                                .modules = physics_modules,
-                                                .backend = cpu_backend_create,
-                                                .isa = chosen_isa(params)});
+    return simulation_create(comm, &(SimulationParts){.params = params,
+                                                      .header = setup_header(params),
+                                                      .counts = counts,
+                                                      .modules = physics_modules,
+                                                      .backend = cpu_backend_create,
+                                                      .isa = chosen_isa(params)});
 }
 
 /* Of the gas, spread evenly over the box; in the user's units. */

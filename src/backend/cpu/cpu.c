@@ -58,6 +58,27 @@ static void due_leaves(const Backend *backend, IndexList *leaves)
     tree_due_leaves(&neighborhood->tree, neighborhood->state->clock.now, leaves);
 }
 
+static void list_active(const Backend *backend, Active *active)
+{
+    const State *state = neighborhood_of(backend)->state;
+    const Particles *particles = &state->particles;
+    LIST_RESERVE(&active->all, active->leaves.count * LEAF_SIZE);
+    uint32_t *all = active->all.items;
+    size_t count = 0;
+    for (size_t k = 0; k < active->leaves.count; k++) {
+        uint32_t first = active->leaves.items[k] * LEAF_SIZE;
+        for (uint32_t i = first; i < MIN(first + LEAF_SIZE, particles->count); i++) {
+            all[count] = i;
+            count += is_active(state, i);
+        }
+    }
+    active->all.count = count;
+    active->some_gas.count = 0;
+    for (size_t k = 0; k < count && !active->only_gas; k++)
+        if (particles->type[all[k]] == TYPE_GAS)
+            LIST_APPEND(&active->some_gas, all[k]);
+}
+
 typedef struct {
     PairKernel *kernel;
     const State *state;
@@ -103,6 +124,15 @@ static unsigned select_flagged(Backend *backend, const IndexList *targets, unsig
     return seen;
 }
 
+static double sum_work(const Backend *backend, const IndexList *targets)
+{
+    const float *work = neighborhood_of(backend)->state->particles.work;
+    double sum = 0;
+    for (size_t k = 0; k < targets->count; k++)
+        sum += work[targets->items[k]];
+    return sum;
+}
+
 static void find_sleepers(Backend *backend, const Record *record, const IndexList *wakers,
                           int64_t ratio, WakeRequests *requests)
 {
@@ -134,8 +164,10 @@ Backend *cpu_backend_create(const Params *params, Isa isa, Domain *domain, const
                              .invalidate = invalidate,
                              .next_tick = next_tick,
                              .due_leaves = due_leaves,
+                             .list_active = list_active,
                              .run = run,
                              .select = select_flagged,
+                             .sum_work = sum_work,
                              .find_sleepers = find_sleepers,
                              .free = free_backend};
     cpu->params = params;

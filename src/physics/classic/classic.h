@@ -1,6 +1,6 @@
 /* The constants and the kernels of the classic scheme. */
-#ifndef ASPHODEL_CLASSIC_CLASSIC_H
-#define ASPHODEL_CLASSIC_CLASSIC_H
+#ifndef ASPHODEL_PHYSICS_CLASSIC_CLASSIC_H
+#define ASPHODEL_PHYSICS_CLASSIC_CLASSIC_H
 
 #include "physics/sph/hydro.h"
 

@@ -48,7 +48,7 @@ void classic_suggest_defaults(Params *params)
     suggest_kernel(params);
 }
 
-static bool resolve(const Resolution *run, Error *error)
+static bool resolve(const ResolveContext *run, Error *error)
 {
     (void)error;
     classic_suggest_defaults(run->params);

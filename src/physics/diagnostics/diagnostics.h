@@ -1,6 +1,6 @@
 /* The constants and the kernels that measure how good each particle's kernel sum is. */
-#ifndef ASPHODEL_DIAGNOSTICS_DIAGNOSTICS_H
-#define ASPHODEL_DIAGNOSTICS_DIAGNOSTICS_H
+#ifndef ASPHODEL_PHYSICS_DIAGNOSTICS_DIAGNOSTICS_H
+#define ASPHODEL_PHYSICS_DIAGNOSTICS_DIAGNOSTICS_H
 
 #include "physics/sph/hydro.h"
 

@@ -1,6 +1,6 @@
 /* output.kernel_diagnostics: how good the kernel sums are. Measuring changes nothing in a run. */
-#ifndef ASPHODEL_DIAGNOSTICS_MODULE_H
-#define ASPHODEL_DIAGNOSTICS_MODULE_H
+#ifndef ASPHODEL_PHYSICS_DIAGNOSTICS_MODULE_H
+#define ASPHODEL_PHYSICS_DIAGNOSTICS_MODULE_H
 
 #include "physics/diagnostics/summary.h"
 

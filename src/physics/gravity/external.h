@@ -1,7 +1,7 @@
 /* Fixed fields that act on all particles. In a periodic box a particle feels the nearest image of a
  * field's center, and a uniform field has no potential along a periodic axis. */
-#ifndef ASPHODEL_GRAVITY_EXTERNAL_H
-#define ASPHODEL_GRAVITY_EXTERNAL_H
+#ifndef ASPHODEL_PHYSICS_GRAVITY_EXTERNAL_H
+#define ASPHODEL_PHYSICS_GRAVITY_EXTERNAL_H
 
 #include "engine/pass.h"
 

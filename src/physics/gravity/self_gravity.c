@@ -231,8 +231,10 @@ static bool prime(void *self, Simulation *sim, Error *error)
  */
 static bool accelerate(void *self, Simulation *sim, Error *error)
 {
-    (void)error;
     SelfGravity *gravity = self;
+    /* A module may have created a new type. */
+    if (!gravity_check_softening(sim->params, sim->counts, error))
+        return false;
     update_tree(gravity, sim);
     sim->report.sum.counters[gravity->interactions_counter] +=
         (double)attract_all(gravity, sim, &sim->active.leaves, FOR_FORCES);
@@ -279,6 +281,7 @@ void self_gravity_plan(SelfGravity *gravity, Plan *plan)
 {
     const GravitySettings *settings = gravity_settings(plan->params);
     gravity->potential = plan_field(plan, (FieldRow){.name = "potential"});
+    /* Checkpoints of format 1 have this name. */
     gravity->last_acceleration = plan_field(plan, (FieldRow){.name = "gravity_pull"});
     gravity->ambient_pull = plan_field(plan, (FieldRow){.name = "ambient_pull"});
     gravity->steepness = plan_field(plan, (FieldRow){.name = "steepness"});
@@ -293,7 +296,7 @@ void self_gravity_plan(SelfGravity *gravity, Plan *plan)
         plan_adaptive_softening(&gravity->adaptive, plan);
     plan_task(plan, STAGE_MEASURE, NULL, find_potentials, gravity);
     plan_task(plan, STAGE_RELEASE, NULL, release_tree, gravity);
-    plan->measures_all = true;
+    plan->measuring_is_costly = true;
     plan->bytes_each += TREE_BYTES_EACH;
     plan->updates_per_sort = UPDATES_PER_SORT;
     plan->updates_per_turn = UPDATES_PER_TURN;

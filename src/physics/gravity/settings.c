@@ -54,11 +54,9 @@ bool external_has_mass(const Params *params)
     return false;
 }
 
-static bool check_softening(MPI_Comm comm, const Params *params,
-                            const int64_t counts[PARTICLE_TYPES], Error *error)
+bool gravity_check_softening(const Params *params, const int64_t counts[PARTICLE_TYPES],
+                             Error *error)
 {
-    if (!gravity_settings(params)->self && params_has(params, "gravity.softening"))
-        log_warning(comm, "gravity.softening has no effect without gravity.self");
     for (int type = 0; gravity_settings(params)->self && type < PARTICLE_TYPES; type++) {
         bool follows_h = type == TYPE_GAS && gravity_settings(params)->adaptive_softening;
         if (counts[type] > 0 && !follows_h && isnan(gravity_settings(params)->softening[type]))
@@ -98,9 +96,11 @@ static bool check_external_fields(Params *params, Error *error)
     return true;
 }
 
-bool gravity_resolve(const Resolution *run, Error *error)
+bool gravity_resolve(const ResolveContext *run, Error *error)
 {
-    return check_softening(run->comm, run->params, run->counts, error) &&
+    if (!gravity_settings(run->params)->self && params_has(run->params, "gravity.softening"))
+        log_warning(run->comm, "gravity.softening has no effect without gravity.self");
+    return gravity_check_softening(run->params, run->counts, error) &&
            check_external_fields(run->params, error);
 }
 

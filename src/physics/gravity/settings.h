@@ -1,6 +1,6 @@
 /* The keys of self-gravity and of the external fields. */
-#ifndef ASPHODEL_GRAVITY_SETTINGS_H
-#define ASPHODEL_GRAVITY_SETTINGS_H
+#ifndef ASPHODEL_PHYSICS_GRAVITY_SETTINGS_H
+#define ASPHODEL_PHYSICS_GRAVITY_SETTINGS_H
 
 #include "engine/module.h"
 #include "physics/gravity/external.h"
@@ -24,8 +24,12 @@ static inline const GravitySettings *gravity_settings(const Params *params)
 /* Whether any external field depends on G. */
 bool external_has_mass(const Params *params);
 
+/* Refuses self-gravity for a type that has particles and no softening. */
+bool gravity_check_softening(const Params *params, const int64_t counts[PARTICLE_TYPES],
+                             Error *error);
+
 /* Those of the Module. */
-bool gravity_resolve(const Resolution *run, Error *error);
+bool gravity_resolve(const ResolveContext *run, Error *error);
 bool gravity_check(const Params *params, Error *error);
 
 #endif

@@ -1,6 +1,6 @@
 /* The potentials of the external fields. */
-#ifndef ASPHODEL_GRAVITY_WELLS_H
-#define ASPHODEL_GRAVITY_WELLS_H
+#ifndef ASPHODEL_PHYSICS_GRAVITY_WELLS_H
+#define ASPHODEL_PHYSICS_GRAVITY_WELLS_H
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The constants and the kernels of the liquid scheme. */
-#ifndef ASPHODEL_LIQUID_LIQUID_H
-#define ASPHODEL_LIQUID_LIQUID_H
+#ifndef ASPHODEL_PHYSICS_LIQUID_LIQUID_H
+#define ASPHODEL_PHYSICS_LIQUID_LIQUID_H
 
 #include "physics/sph/hydro.h"
 

@@ -8,7 +8,7 @@
 #include "physics/sph/sph.h"
 #include "physics/walls/settings.h"
 
-static bool resolve(const Resolution *run, Error *error)
+static bool resolve(const ResolveContext *run, Error *error)
 {
     return liquid_resolve_params(run->params, error);
 }

@@ -1,6 +1,6 @@
 /* The keys of the liquid scheme. docs/liquids.md has the formulas. */
-#ifndef ASPHODEL_LIQUID_SETTINGS_H
-#define ASPHODEL_LIQUID_SETTINGS_H
+#ifndef ASPHODEL_PHYSICS_LIQUID_SETTINGS_H
+#define ASPHODEL_PHYSICS_LIQUID_SETTINGS_H
 
 #include "physics/sph/settings.h"
 

@@ -1,6 +1,6 @@
 /* The constants and the kernels of the modern scheme. */
-#ifndef ASPHODEL_MODERN_MODERN_H
-#define ASPHODEL_MODERN_MODERN_H
+#ifndef ASPHODEL_PHYSICS_MODERN_MODERN_H
+#define ASPHODEL_PHYSICS_MODERN_MODERN_H
 
 #include "physics/sph/hydro.h"
 

@@ -30,7 +30,7 @@ static const char *foreign_key(const Params *params)
     return hydro_settings(params)->grad_h ? NULL : "hydro.grad_h";
 }
 
-static bool resolve(const Resolution *run, Error *error)
+static bool resolve(const ResolveContext *run, Error *error)
 {
     Params *params = run->params;
     const ModernSettings *settings = params_settings(params, &keys);

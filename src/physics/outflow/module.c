@@ -28,7 +28,7 @@ static Outflow settings_of(const Params *params)
     return outflow;
 }
 
-static bool resolve(const Resolution *run, Error *error)
+static bool resolve(const ResolveContext *run, Error *error)
 {
     const Params *params = run->params;
     if (isnan(settings_of(params).radius))

@@ -1,6 +1,6 @@
 /* The constants and the kernel that tell which particles have left. */
-#ifndef ASPHODEL_OUTFLOW_OUTFLOW_H
-#define ASPHODEL_OUTFLOW_OUTFLOW_H
+#ifndef ASPHODEL_PHYSICS_OUTFLOW_OUTFLOW_H
+#define ASPHODEL_PHYSICS_OUTFLOW_OUTFLOW_H
 
 #include "engine/pass.h"
 

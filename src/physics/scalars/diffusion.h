@@ -1,6 +1,6 @@
 /* The constants and the kernels that diffuse the scalars. docs/scalars.md has the formulas. */
-#ifndef ASPHODEL_SCALARS_DIFFUSION_H
-#define ASPHODEL_SCALARS_DIFFUSION_H
+#ifndef ASPHODEL_PHYSICS_SCALARS_DIFFUSION_H
+#define ASPHODEL_PHYSICS_SCALARS_DIFFUSION_H
 
 #include "engine/pass.h"
 #include "physics/sph/kernel.h"

@@ -145,7 +145,7 @@ static bool check_counts(const Params *params, Error *error)
                          "%s has nothing to diffuse; list datasets in scalars.names", key);
 }
 
-bool scalars_resolve(const Resolution *run, Error *error)
+bool scalars_resolve(const ResolveContext *run, Error *error)
 {
     if (run->catalog)
         suggest_names(run->params, run->catalog);

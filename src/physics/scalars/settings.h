@@ -1,6 +1,6 @@
 /* The keys of the passive scalars. */
-#ifndef ASPHODEL_SCALARS_SETTINGS_H
-#define ASPHODEL_SCALARS_SETTINGS_H
+#ifndef ASPHODEL_PHYSICS_SCALARS_SETTINGS_H
+#define ASPHODEL_PHYSICS_SCALARS_SETTINGS_H
 
 #include "engine/module.h"
 
@@ -23,6 +23,6 @@ static inline bool scalars_diffuse(const ScalarSettings *settings)
 }
 
 /* Takes the names and the widths that the user has left out from the initial conditions. */
-bool scalars_resolve(const Resolution *run, Error *error);
+bool scalars_resolve(const ResolveContext *run, Error *error);
 
 #endif

@@ -1,5 +1,5 @@
-#ifndef ASPHODEL_SPH_GUESS_H
-#define ASPHODEL_SPH_GUESS_H
+#ifndef ASPHODEL_PHYSICS_SPH_GUESS_H
+#define ASPHODEL_PHYSICS_SPH_GUESS_H
 
 #include "particles/motion.h"
 

@@ -1,6 +1,6 @@
 /* The constants that the kernels of all SPH schemes share. A scheme's own begin with these. */
-#ifndef ASPHODEL_SPH_HYDRO_H
-#define ASPHODEL_SPH_HYDRO_H
+#ifndef ASPHODEL_PHYSICS_SPH_HYDRO_H
+#define ASPHODEL_PHYSICS_SPH_HYDRO_H
 
 #include "engine/pass.h"
 #include "physics/sph/eos.h"

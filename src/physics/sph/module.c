@@ -8,7 +8,7 @@
 /* In an open box a lonely particle's support stops at this share of the extent. */
 static const double largest_open_support = 0.75;
 
-static bool resolve(const Resolution *run, Error *error)
+static bool resolve(const ResolveContext *run, Error *error)
 {
     kernel_suggest_gradient(run->params);
     return eos_resolve_params(run->params, error);

@@ -1,6 +1,6 @@
 /* The keys that all SPH schemes share: the kernel, the viscosity and the equation of state. */
-#ifndef ASPHODEL_SPH_SETTINGS_H
-#define ASPHODEL_SPH_SETTINGS_H
+#ifndef ASPHODEL_PHYSICS_SPH_SETTINGS_H
+#define ASPHODEL_PHYSICS_SPH_SETTINGS_H
 
 #include "base/error.h"
 #include "params/table.h"

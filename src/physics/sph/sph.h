@@ -1,7 +1,7 @@
 /* What all SPH schemes share: the fields of gas, the search for the supports, and the outputs. The
  * module does little until the module of the chosen scheme calls sph_plan_scheme. */
-#ifndef ASPHODEL_SPH_SPH_H
-#define ASPHODEL_SPH_SPH_H
+#ifndef ASPHODEL_PHYSICS_SPH_SPH_H
+#define ASPHODEL_PHYSICS_SPH_SPH_H
 
 #include "engine/launch.h"
 #include "engine/module.h"

@@ -7,7 +7,7 @@
 #include "physics/walls/settings.h"
 #include "physics/walls/walls.h"
 
-static bool resolve(const Resolution *run, Error *error)
+static bool resolve(const ResolveContext *run, Error *error)
 {
     Params *params = run->params;
     bool reflecting = boundaries_include(params, 1U << WALL_REFLECTING);

@@ -1,6 +1,6 @@
 /* Where the initial particles may lie, given the faces of the box. */
-#ifndef ASPHODEL_WALLS_PLACEMENT_H
-#define ASPHODEL_WALLS_PLACEMENT_H
+#ifndef ASPHODEL_PHYSICS_WALLS_PLACEMENT_H
+#define ASPHODEL_PHYSICS_WALLS_PLACEMENT_H
 
 #include "base/comm.h"
 #include "particles/particle_set.h"

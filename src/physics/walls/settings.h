@@ -1,6 +1,6 @@
 /* The keys of walls, and which of a run's walls bear pressure. */
-#ifndef ASPHODEL_WALLS_SETTINGS_H
-#define ASPHODEL_WALLS_SETTINGS_H
+#ifndef ASPHODEL_PHYSICS_WALLS_SETTINGS_H
+#define ASPHODEL_PHYSICS_WALLS_SETTINGS_H
 
 #include "params/boundary.h"
 #include "params/table.h"

@@ -1,6 +1,6 @@
 /* The constants and the kernel of the bounce. */
-#ifndef ASPHODEL_WALLS_WALLS_H
-#define ASPHODEL_WALLS_WALLS_H
+#ifndef ASPHODEL_PHYSICS_WALLS_WALLS_H
+#define ASPHODEL_PHYSICS_WALLS_WALLS_H
 
 #include "engine/pass.h"
 

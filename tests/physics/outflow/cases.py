@@ -33,7 +33,25 @@ def check_cluster(result):
     assert len(result.snapshot(particle_type=1)["Masses"]) > 100
 
 
+def cloud_and_stray(directory):
+    positions = np.random.default_rng(6).uniform(-0.5, 0.5, (600, 3)) * [1, 1, 0]
+    positions[0, 0] = 1e8
+    write_ic(directory / "ic.hdf5", positions, InternalEnergy=0.01)
+
+
+def assert_searches_recovered(result):
+    timings = result.table("timings")
+    pairs_each = timings["pairs"] / timings["active"]
+    assert pairs_each[-1] < 100 < pairs_each[0] / 3
+    assert np.abs(result.snapshot()["Coordinates"].mean(axis=0)).max() < 0.03
+
+
 CASES = {
+    "stray": Case(
+        {"box.remove_beyond": 10, "kernel.dim": 2, "time.end": 0.4, "time.max_step": 0.01},
+        cloud_and_stray,
+        assert_searches_recovered,
+    ),
     "blast": Case(
         problem("sedov", 12, 0.4) | {"box.boundaries": "outflow", "time.max_step": 0.1},
         check=check_blast,

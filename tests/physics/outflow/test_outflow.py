@@ -73,7 +73,7 @@ def test_a_checkpoint_with_removed_particles_shows_only_the_rest(tmp_path):
     settings = {"initial_conditions.file": start, "box.boundaries": OPEN_ENDS, "time.end": 0.005}
     result = run(tmp_path, settings)
     checkpoint = result.output / "checkpoint.hdf5"
-    assert saved_state(checkpoint)["vacancies"][0] == 64
+    assert saved_state(checkpoint)["removed_rows"][0] == 64
     assert "448" in asphodel("info", checkpoint).stdout
     asphodel("convert", checkpoint, tmp_path / "converted.hdf5", ranks=2)
     converted = load_snapshot(tmp_path / "converted.hdf5")
