@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "cli/command.h"
 #include "cli/output_guard.h"
-#include "io/snapshot.h"
+#include "io/write/snapshot.h"
 #include "params/read.h"
 #include "particles/particle_view.h"
 #include "setup/simulation.h"

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "cli/command.h"
 #include "cli/info.h"
-#include "io/particle_file.h"
+#include "io/read/particle_file.h"
 
 void info_print_counts(MPI_Comm comm, const int64_t counts[PARTICLE_TYPES])
 {

@@ -10,7 +10,7 @@
 #include "base/threads.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
-#include "io/hdf5_file.h"
+#include "io/hdf5/file.h"
 #include "job/signals.h"
 #include "physics/modules.h"
 

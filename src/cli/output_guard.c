@@ -3,7 +3,7 @@
 #include "base/comm.h"
 #include "base/memory.h"
 #include "io/staged_file.h"
-#include "io/xdmf.h"
+#include "io/write/xdmf.h"
 
 static void check_path(const char *path, const InputFiles *inputs, Error *error)
 {

@@ -3,7 +3,7 @@
 #define ASPHODEL_CLI_OUTPUT_GUARD_H
 
 #include "base/error.h"
-#include "io/input_files.h"
+#include "io/read/input_files.h"
 
 /* Collective. Refuses an output that is an input under any name, or whose temporary file or XDMF
  * side file is one. */

@@ -118,7 +118,7 @@ static QuantityRow add_dataset(Plan *plan, QuantityRow row, Dataset dataset)
     return plan->extras.rows[plan->extras.count++] = row;
 }
 
-/* NULL if the row is sound. */
+/* NULL if nothing is wrong with the row. */
 static const char *flaw_of(const Plan *plan, const FieldRow *row)
 {
     if (plan->fields.count == MOST_FIELDS)

@@ -1,7 +1,7 @@
 #include "job/checkpoint.h"
 
-#include "io/checksum.h"
-#include "io/hdf5_attribute.h"
+#include "io/hdf5/attribute.h"
+#include "io/hdf5/checksum.h"
 #include "params/write.h"
 
 typedef struct {

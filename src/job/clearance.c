@@ -6,7 +6,7 @@
 
 #include "base/log.h"
 #include "engine/timeline.h"
-#include "io/xdmf.h"
+#include "io/write/xdmf.h"
 #include "params/compare.h"
 #include "params/read.h"
 #include "params/write.h"

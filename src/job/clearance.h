@@ -5,7 +5,7 @@
 #define ASPHODEL_JOB_CLEARANCE_H
 
 #include "base/comm.h"
-#include "io/input_files.h"
+#include "io/read/input_files.h"
 #include "job/inventory.h"
 
 typedef enum {

@@ -6,7 +6,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "io/staged_file.h"
-#include "io/table_syntax.h"
+#include "io/table/syntax.h"
 
 enum { ABSENT = -1 };
 

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "io/hdf5_file.h"
+#include "io/hdf5/file.h"
 #include "job/checkpoint_files.h"
 #include "params/read.h"
 

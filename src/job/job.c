@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "engine/view.h"
-#include "io/snapshot.h"
+#include "io/write/snapshot.h"
 #include "job/claim.h"
 #include "job/clearance.h"
 #include "job/health.h"

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "io/hdf5_attribute.h"
-#include "io/snapshot_file.h"
+#include "io/hdf5/attribute.h"
+#include "io/write/snapshot_file.h"
 #include "params/compare.h"
 #include "params/read.h"
 #include "params/row.h"

@@ -2,7 +2,7 @@
 #ifndef ASPHODEL_PROBLEMS_SPHERE_MODEL_H
 #define ASPHODEL_PROBLEMS_SPHERE_MODEL_H
 
-#include "io/read_profile.h"
+#include "io/table/read_profile.h"
 #include "particles/particle_set.h"
 
 typedef enum {

@@ -3,7 +3,7 @@
 
 #include "base/log.h"
 #include "base/portable_math.h"
-#include "io/initial_conditions.h"
+#include "io/read/initial_conditions.h"
 #include "params/read.h"
 #include "physics/modules.h"
 #include "physics/sph/settings.h"

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "io/initial_conditions.h"
-#include "io/snapshot.h"
+#include "io/read/initial_conditions.h"
+#include "io/write/snapshot.h"
 #include "params/read.h"
 #include "physics/header.h"
 #include "physics/modules.h"

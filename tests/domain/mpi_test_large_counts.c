@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "domain/domain.h"
-#include "io/hdf5_dataset.h"
+#include "io/hdf5/dataset.h"
 
 static const int64_t counts[] = {INT32_MAX, INT64_C(1) << 31, UINT32_MAX, INT64_C(1) << 32,
                                  (INT64_C(1) << 36) + 5};

@@ -7,7 +7,7 @@
 
 #include "base/comm.h"
 #include "base/memory.h"
-#include "io/duplicate_ids.h"
+#include "io/read/duplicate_ids.h"
 
 static void assert_matches_all_pairs(const uint64_t *ids, int64_t total)
 {

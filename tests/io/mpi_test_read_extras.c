@@ -8,9 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "io/hdf5_attribute.h"
-#include "io/hdf5_dataset.h"
-#include "io/initial_conditions.h"
+#include "io/hdf5/attribute.h"
+#include "io/hdf5/dataset.h"
+#include "io/read/initial_conditions.h"
 #include "physics/modules.h"
 
 enum { ROWS = 5, WIDEST = 4, PARTS = 3 };

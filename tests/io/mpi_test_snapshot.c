@@ -9,11 +9,11 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "io/cell_index.h"
-#include "io/hdf5_attribute.h"
-#include "io/hdf5_dataset.h"
-#include "io/initial_conditions.h"
-#include "io/snapshot.h"
+#include "io/hdf5/attribute.h"
+#include "io/hdf5/dataset.h"
+#include "io/read/initial_conditions.h"
+#include "io/write/cell_index.h"
+#include "io/write/snapshot.h"
 #include "params/read.h"
 #include "physics/modules.h"
 

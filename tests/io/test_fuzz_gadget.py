@@ -11,7 +11,7 @@ FORMS = [{}, {"labels": True, "order": ">", "real": "f8"}, {"new": True, "real":
 @pytest.mark.parametrize("runs", [10000, pytest.param(500000, marks=pytest.mark.slow)])
 def test_any_bytes_are_refused_or_read_whole(tmp_path, runs):
     sources = [
-        "io/read_gadget.c",
+        "io/read/gadget.c",
         "io/binary_number.c",
         "io/column.c",
         "io/file_part.c",

@@ -1,0 +1,95 @@
+#include <strings.h>
+
+#include "io/read/file_set.h"
+
+static Catalog catalog_of_part(const ParticleFile *file, int64_t index)
+{
+    if (file->set->table)
+        return table_catalog(file->set->table);
+    char *path = file_names_path(&file->set->names, index);
+    Catalog catalog = read_hdf5_catalog(path, &file->set->parts[index]);
+    free(path);
+    return catalog;
+}
+
+static const CatalogEntry *find_entry(const Catalog *catalog, const CatalogEntry *entry)
+{
+    for (size_t i = 0; i < catalog->count; i++)
+        if (strcasecmp(catalog->items[i].name, entry->name) == 0 &&
+            catalog->items[i].components == entry->components)
+            return &catalog->items[i];
+    return NULL;
+}
+
+/* Keeps what the parts after `first` agree on. The ranks share those parts out. */
+static void keep_common(MPI_Comm comm, const ParticleFile *file, int64_t first, Catalog *catalog)
+{
+    enum { IS_LACKING = 1, MAY_HAVE_UNIT = 2 };
+    int *flaws = NEW_ZEROED(int, catalog->count);
+    Span share = comm_share(comm, file->file_count);
+    for (int64_t p = MAX(share.first, first + 1); p < share.first + share.count; p++) {
+        if (file->set->parts[p].counts[TYPE_GAS] == 0)
+            continue;
+        Catalog other = catalog_of_part(file, p);
+        for (size_t i = 0; i < catalog->count; i++) {
+            const CatalogEntry *entry = find_entry(&other, &catalog->items[i]);
+            flaws[i] |= !entry ? IS_LACKING : entry->is_unitless ? 0 : MAY_HAVE_UNIT;
+        }
+        LIST_FREE(&other);
+    }
+    MPI_Allreduce(MPI_IN_PLACE, flaws, (int)catalog->count, MPI_INT, MPI_BOR, comm);
+    size_t kept = 0;
+    for (size_t i = 0; i < catalog->count; i++) {
+        catalog->items[i].is_unitless &= !(flaws[i] & MAY_HAVE_UNIT);
+        if (!(flaws[i] & IS_LACKING))
+            catalog->items[kept++] = catalog->items[i];
+    }
+    catalog->count = kept;
+    free(flaws);
+}
+
+Catalog particle_file_catalog(MPI_Comm comm, const ParticleFile *file)
+{
+    Catalog catalog = {0};
+    if (file->counts[TYPE_GAS] == 0 || format_is_gadget_binary(file->format))
+        return catalog;
+    int64_t first = 0;
+    while (file->set->parts[first].counts[TYPE_GAS] == 0)
+        first++;
+    if (comm_rank(comm) == 0)
+        catalog = catalog_of_part(file, first);
+    size_t count = (size_t)comm_sum(comm, (int64_t)catalog.count);
+    if (count == 0)
+        return catalog;
+    LIST_RESIZE(&catalog, count);
+    MPI_Bcast(catalog.items, (int)(count * sizeof *catalog.items), MPI_BYTE, 0, comm);
+    keep_common(comm, file, first, &catalog);
+    return catalog;
+}
+
+Extras catalog_unitless(const Catalog *catalog, bool (*allows)(const char *name))
+{
+    Extras extras = {0};
+    int room = MOST_EXTRA_COMPONENTS;
+    for (size_t i = 0; i < catalog->count && extras.count < MOST_EXTRAS; i++) {
+        const CatalogEntry *entry = &catalog->items[i];
+        if (!entry->is_unitless || entry->components > room || (allows && !allows(entry->name)))
+            continue;
+        extras.rows[extras.count++] =
+            (QuantityRow){entry->name, entry->components, .gas_only = true};
+        room -= entry->components;
+    }
+    return extras;
+}
+
+bool particle_file_select(MPI_Comm comm, ParticleFile *file, const Extras *extras, Error *error)
+{
+    file->extras = extras;
+    if (extras->count == 0 || file->counts[TYPE_GAS] == 0)
+        return true;
+    if (format_is_gadget_binary(file->format))
+        return error_set(error, STATUS_BAD_INPUT,
+                         "%s: GADGET binary has no place for %s; give it in HDF5 or in a table",
+                         file->path, extras->rows[0].name);
+    return !file->set->table || table_select(comm, file->set->table, extras, error);
+}

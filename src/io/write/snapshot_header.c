@@ -1,0 +1,154 @@
+#include "io/write/snapshot_header.h"
+
+#include "base/memory.h"
+#include "io/hdf5/attribute.h"
+
+/* Keeps the outermost particle inside a box that is centered on the origin. */
+static const double BOX_PER_REACH = 2.002;
+
+static void set_real(Hdf5File *file, const char *object, const char *name, size_t count,
+                     double value)
+{
+    hdf5_set(file, object, name, H5T_NATIVE_DOUBLE, count, &value);
+}
+
+static void set_integer(Hdf5File *file, const char *object, const char *name, size_t count,
+                        int value)
+{
+    hdf5_set(file, object, name, H5T_NATIVE_INT, count, &value);
+}
+
+double snapshot_header_box(const SetHeader *header, const Survey *survey, double box[3])
+{
+    double reach = MAX(survey->reach[0], MAX(survey->reach[1], survey->reach[2]));
+    double given = MAX(header->box_size[0], MAX(header->box_size[1], header->box_size[2]));
+    double fallback = MAX(given, BOX_PER_REACH * reach);
+    for (int axis = 0; axis < 3; axis++) {
+        box[axis] = header->box_size[axis];
+        if (box[axis] <= 0)
+            box[axis] = axis >= header->dimension && given > 0 ? given : fallback;
+        if (box[axis] <= 0)
+            box[axis] = 1;
+    }
+    return MAX(box[0], MAX(box[1], box[2]));
+}
+
+double snapshot_header_redshift(const SetHeader *header)
+{
+    return header->cosmological && header->time > 0 ? 1 / header->time - 1 : 0;
+}
+
+static void write_counts(Hdf5File *file, const Survey *survey)
+{
+    const double zeros[PARTICLE_TYPES] = {0};
+    hdf5_set(file, "Header", "NumPart_ThisFile", H5T_NATIVE_UINT64, PARTICLE_TYPES, survey->counts);
+    hdf5_set(file, "Header", "NumPart_Total", H5T_NATIVE_UINT64, PARTICLE_TYPES, survey->counts);
+    hdf5_set(file, "Header", "NumPart_Total_HighWord", H5T_NATIVE_UINT32, PARTICLE_TYPES, zeros);
+    hdf5_set(file, "Header", "MassTable", H5T_NATIVE_DOUBLE, PARTICLE_TYPES, zeros);
+}
+
+static void write_swift_units(Hdf5File *file, const char *group, Units units)
+{
+    set_real(file, group, SWIFT_UNIT_LENGTH, 1, units.length);
+    set_real(file, group, SWIFT_UNIT_MASS, 1, units.mass);
+    set_real(file, group, SWIFT_UNIT_TIME, 1, units.time);
+    set_real(file, group, "Unit current in cgs (U_I)", 1, 1);
+    set_real(file, group, SWIFT_UNIT_TEMPERATURE, 1, 1);
+}
+
+static void write_units(Hdf5File *file, const SnapshotLayout *layout)
+{
+    if (layout->plain_gadget && !layout->header.has_units)
+        return;
+    Units units = layout->header.has_units ? layout->header.units : (Units){1, 1, 1};
+    write_swift_units(file, "Units", units);
+    if (!layout->plain_gadget)
+        write_swift_units(file, "InternalCodeUnits", units);
+    set_real(file, "Parameters", GADGET_UNIT_LENGTH, HDF5_SCALAR, units.length);
+    set_real(file, "Parameters", GADGET_UNIT_MASS, HDF5_SCALAR, units.mass);
+    set_real(file, "Parameters", GADGET_UNIT_VELOCITY, HDF5_SCALAR, units.length / units.time);
+}
+
+static void write_gadget_groups(Hdf5File *file, const SetHeader *header, double longest_side)
+{
+    set_real(file, "Header", "BoxSize", HDF5_SCALAR, longest_side);
+    set_real(file, "Header", "Redshift", HDF5_SCALAR, snapshot_header_redshift(header));
+    set_integer(file, "Header", "Flag_Entropy_ICs", HDF5_SCALAR, header->energy_is_entropy);
+}
+
+static void write_swift_groups(Hdf5File *file, const SnapshotLayout *layout, const double box[3])
+{
+    const SetHeader *header = &layout->header;
+    const int entropy_flags[PARTICLE_TYPES] = {header->energy_is_entropy};
+    hdf5_set(file, "Header", "BoxSize", H5T_NATIVE_DOUBLE, 3, box);
+    set_real(file, "Header", "Redshift", 1, snapshot_header_redshift(header));
+    set_real(file, "Header", "Scale-factor", 1, header->cosmological ? header->time : 1);
+    hdf5_set(file, "Header", "Flag_Entropy_ICs", H5T_NATIVE_INT, PARTICLE_TYPES, entropy_flags);
+    hdf5_set_text(file, "Header", "Code", "Asphodel");
+    /* With these set, readers would ask for the cosmological parameters. */
+    set_integer(file, "Policy", "cosmological integration", 1, 0);
+    set_integer(file, "Cosmology", "Cosmological run", 1, 0);
+    set_integer(file, "RuntimePars", "PeriodicBoundariesOn", 1,
+                header->has_boundaries ? header->periodic[0] : header->box_size[0] > 0);
+    set_real(file, "HydroScheme", "Adiabatic index", 1,
+             layout->adiabatic_index > 0 ? layout->adiabatic_index : USUAL_ADIABATIC_INDEX);
+    set_real(file, "HydroScheme", "Kernel gamma", 1, layout->kernel_gamma);
+}
+
+/* What the groups of other codes cannot say. */
+static void write_own_group(Hdf5File *file, const SnapshotLayout *layout)
+{
+    const SetHeader *header = &layout->header;
+    const PartialUnits *some = &header->partial_units;
+    const int periodic[3] = {header->periodic[0], header->periodic[1], header->periodic[2]};
+    set_integer(file, "Asphodel", "FormatVersion", HDF5_SCALAR, SNAPSHOT_FORMAT_VERSION);
+    hdf5_set_text(file, "Asphodel", "Version", ASPHODEL_VERSION);
+    hdf5_set(file, "Asphodel", "BoxSize", H5T_NATIVE_DOUBLE, 3, header->box_size);
+    if (header->has_boundaries)
+        hdf5_set(file, "Asphodel", "Periodic", H5T_NATIVE_INT, 3, periodic);
+    if (header_has_walls(header))
+        hdf5_set(file, "Asphodel", "Walls", H5T_NATIVE_INT, 3 * WALL_SIDES, header->walls);
+    set_integer(file, "Asphodel", "HasUnits", HDF5_SCALAR, header->has_units);
+    if (partial_units_exist(some))
+        hdf5_set(file, "Asphodel", "PartialUnits", H5T_NATIVE_DOUBLE, 4,
+                 (double[]){some->length, some->mass, some->speed, some->time});
+    set_integer(file, "Asphodel", "Cosmological", HDF5_SCALAR, header->cosmological);
+    set_real(file, "Asphodel", "AdiabaticIndex", HDF5_SCALAR, layout->adiabatic_index);
+    if (!layout->parameters)
+        return;
+    const PlaceInRun *place = &layout->place;
+    hdf5_set_text(file, "Asphodel", "Parameters", layout->parameters);
+    hdf5_set_text(file, "Asphodel", NAME_IN_RUN_ATTRIBUTE, place->name ? place->name : "none");
+    hdf5_set(file, "Asphodel", RUN_ATTRIBUTE, H5T_NATIVE_UINT64, HDF5_SCALAR, &place->run);
+}
+
+void snapshot_header_write(Hdf5File *file, const SnapshotLayout *layout, const Survey *survey)
+{
+    const SetHeader *header = &layout->header;
+    size_t one = layout->plain_gadget ? HDF5_SCALAR : 1;
+    double box[3];
+    double longest_side = snapshot_header_box(header, survey, box);
+    write_counts(file, survey);
+    set_real(file, "Header", "Time", one, header->time);
+    set_integer(file, "Header", "NumFilesPerSnapshot", one, 1);
+    set_integer(file, "Header", "Dimension", one, header->dimension);
+    set_real(file, "Parameters", "BoxSize", HDF5_SCALAR, longest_side);
+    if (layout->plain_gadget)
+        write_gadget_groups(file, header, longest_side);
+    else
+        write_swift_groups(file, layout, box);
+    write_units(file, layout);
+    write_own_group(file, layout);
+}
+
+void snapshot_header_write_unit(Hdf5File *file, const char *dataset, const QuantityRow *row,
+                                double scale_exponent)
+{
+    set_real(file, dataset, "U_L exponent", 1, row->length);
+    set_real(file, dataset, "U_M exponent", 1, row->mass);
+    set_real(file, dataset, "U_t exponent", 1, row->time);
+    set_real(file, dataset, "U_I exponent", 1, 0);
+    set_real(file, dataset, "U_T exponent", 1, row->temperature);
+    set_real(file, dataset, "a-scale exponent", 1, scale_exponent);
+    set_real(file, dataset, "h-scale exponent", 1, 0);
+}
