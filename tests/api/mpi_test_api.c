@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "asphodel/asphodel.h"
 #include "problem_fixture.h"
 
@@ -137,6 +139,85 @@ static void a_failed_simulation_can_be_read_but_not_advanced(void **state)
     asphodel_params_free(params);
 }
 
+static double dye_of(uint64_t id)
+{
+    return 1 / (double)(id + 2);
+}
+
+/* Cold gas that coasts at unit speed toward a face at x = 1. Particle k + 1 starts at
+ * (k + 1/2) / COUNT. */
+static AsphodelSimulation *dyed_stream(void)
+{
+    MPI_Comm comm = MPI_COMM_WORLD;
+    /* Runs on different numbers of ranks may share the directory. */
+    char *path = memory_format("stream_%d.csv", comm_size(comm));
+    if (comm_rank(comm) == 0) {
+        FILE *table = fopen(path, "w");
+        assert_non_null(table);
+        fprintf(table, "id, x, vx, mass, u, Dye\n");
+        for (int k = 0; k < COUNT; k++)
+            fprintf(table, "%d, %.17g, 1, 1, 1e-10, %.17g\n", k + 1, (k + 0.5) / COUNT,
+                    dye_of((uint64_t)k + 1));
+        assert_int_equal(fclose(table), 0);
+    }
+    MPI_Barrier(comm);
+    char *file = memory_format("initial_conditions.file=%s", path);
+    const char *assignments[] = {file, "kernel.dim=1", "box.size=1", "box.boundaries=outflow",
+                                 "time.end=2"};
+    AsphodelParams *params;
+    assert_int_equal(asphodel_params_load(comm, NULL, &params, NULL), ASPHODEL_OK);
+    for (size_t k = 0; k < COUNT_OF(assignments); k++)
+        assert_int_equal(asphodel_params_set(params, assignments[k], NULL), ASPHODEL_OK);
+    AsphodelSimulation *simulation = create(comm, params);
+    if (comm_rank(comm) == 0)
+        remove(path);
+    asphodel_params_free(params);
+    free(file);
+    free(path);
+    return simulation;
+}
+
+static void a_passive_scalar_is_read_by_name_and_stays_with_its_particle(void **state)
+{
+    (void)state;
+    AsphodelSimulation *sim = dyed_stream();
+    for (int quarter = 0; quarter < 3; quarter++) {
+        assert_int_equal(asphodel_advance(sim, quarter / 4.0, NULL), ASPHODEL_OK);
+        size_t count = asphodel_count(sim, ASPHODEL_GAS);
+        uint64_t ids[COUNT];
+        double dye[COUNT];
+        assert_int_equal(asphodel_read_ids(sim, ASPHODEL_GAS, ids, count, NULL), ASPHODEL_OK);
+        assert_int_equal(asphodel_read(sim, ASPHODEL_GAS, "Dye", dye, count, NULL), ASPHODEL_OK);
+        int64_t right = 0;
+        for (size_t i = 0; i < count; i++)
+            right += dye[i] == dye_of(ids[i]);
+        assert_int_equal(comm_sum(MPI_COMM_WORLD, right), COUNT - quarter * COUNT / 4);
+    }
+    AsphodelError error;
+    assert_refused(asphodel_read(sim, ASPHODEL_GAS, "Ink", NULL, 0, &error), &error, "Dye");
+    assert_refused(asphodel_read(sim, 1, "Dye", NULL, 0, &error), &error, "no field");
+    asphodel_free(sim);
+}
+
+static void the_count_falls_as_particles_leave_through_an_outflow_face(void **state)
+{
+    (void)state;
+    AsphodelSimulation *sim = dyed_stream();
+    for (int quarter = 0; quarter <= 5; quarter++) {
+        double time = quarter / 4.0, x[COUNT];
+        assert_int_equal(asphodel_advance(sim, time, NULL), ASPHODEL_OK);
+        int left = MAX(COUNT - quarter * COUNT / 4, 0);
+        assert_int_equal(comm_sum(MPI_COMM_WORLD, (int64_t)asphodel_count(sim, ASPHODEL_GAS)),
+                         left);
+        /* The places of those that have left are no type of particle. */
+        assert_false(comm_any(MPI_COMM_WORLD, asphodel_count(sim, PARTICLE_TYPES) > 0));
+        positions_by_id(MPI_COMM_WORLD, sim, x);
+        for (int k = 0; k < COUNT; k++)
+            assert_near(x[k], k < left ? (k + 0.5) / COUNT + time : 0, 0.01 / COUNT);
+    }
+    asphodel_free(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +225,8 @@ int main(void)
         cmocka_unit_test(bad_parameters_are_refused_and_change_nothing),
         cmocka_unit_test(bad_requests_are_refused_and_change_nothing),
         cmocka_unit_test(a_failed_simulation_can_be_read_but_not_advanced),
+        cmocka_unit_test(a_passive_scalar_is_read_by_name_and_stays_with_its_particle),
+        cmocka_unit_test(the_count_falls_as_particles_leave_through_an_outflow_face),
     };
     RUN_WITH_MPI(tests);
 }
