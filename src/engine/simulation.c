@@ -128,12 +128,13 @@ bool simulation_start(Simulation *sim, const SetHeader *header, Error *error)
     return ok && step_update_active(sim, error);
 }
 
-void simulation_resume(Simulation *sim)
+bool simulation_resume(Simulation *sim, Error *error)
 {
     derive_state(sim);
     domain_adopt(&sim->domain, &sim->state.particles, domain_equal_segments(&sim->domain));
     rebuild_tree(sim);
     find_active(sim);
+    return launch_stage(sim, STAGE_RESUME, error);
 }
 
 void simulation_measure(Simulation *sim)

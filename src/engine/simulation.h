@@ -73,7 +73,7 @@ bool simulation_start(Simulation *sim, const SetHeader *header, Error *error);
 
 /* Collective. Carries on from a saved state: the caller has set `counts`, `history`, what the plan
  * saves, and the State's box, clock and particles, of which each rank holds a share in order. */
-void simulation_resume(Simulation *sim);
+bool simulation_resume(Simulation *sim, Error *error);
 
 /* Collective. One step. If all particles are synchronized, their next meeting is set to `output`,
  * a later time. On failure the state can still be viewed. */

@@ -128,6 +128,11 @@ void statistics_book_removal(Simulation *sim, const IndexList *leaving)
     finish_sums(sim, sums, sim->removed);
 }
 
+const double *statistics_removed_momentum(const Simulation *sim)
+{
+    return sim->removed + TOTAL_MOMENTUM;
+}
+
 /* The parts of the energy stand before their sum. */
 static Statistics in_order(const Plan *plan, const double *totals)
 {

@@ -21,6 +21,9 @@ Statistics statistics_columns(const Simulation *sim);
 /* Collective. The same with their values; calls simulation_measure. */
 Statistics statistics_measure(Simulation *sim);
 
+/* Its three components, so far. */
+const double *statistics_removed_momentum(const Simulation *sim);
+
 /* Collective. Adds what the active particles `leaving` hold to sim->removed. */
 void statistics_book_removal(Simulation *sim, const IndexList *leaving);
 

@@ -25,10 +25,8 @@ bool checkpoint_export(MPI_Comm comm, const char *from, const char *to, Error *e
         recover_params(comm, from, &checkpoint, &params, error) &&
         setup_check_ranks(comm, checkpoint.counts, error)) {
         Simulation *sim = setup_create(comm, &params, checkpoint.history.first_counts);
-        if (checkpoint_load(from, &checkpoint, sim, error)) {
-            simulation_resume(sim);
+        if (checkpoint_load(from, &checkpoint, sim, error) && simulation_resume(sim, error))
             outputs_write_snapshot(sim, to, error);
-        }
         simulation_free(sim);
     }
     params_free(&params);

@@ -103,6 +103,5 @@ bool restart_resume(const Restart *restart, Simulation *sim, Outputs *outputs, E
     outputs->next_snapshot_time = next_snapshot_time(sim, outputs->written.snapshot_time);
     if (outputs->next_snapshot_time < sim->history.epoch.stop_time)
         epoch_shorten(&sim->history.epoch, &sim->state, outputs->next_snapshot_time);
-    simulation_resume(sim);
-    return true;
+    return simulation_resume(sim, error);
 }

@@ -31,6 +31,8 @@ static void set_origin(Params *params, const ParamRow *row, Origin origin)
 
 void params_init(Params *params)
 {
+    if (parameter_table.count == 0)
+        error_abort("internal error: params_register has to come first");
     *params = (Params){.origins = NEW_ZEROED(ParamOrigins, 1)};
     params->origins->rows = NEW_ZEROED(Origin, parameter_table.count);
     FOR_EACH_ROW (row, &parameter_table)

@@ -58,7 +58,7 @@ bool liquid_suggest_basin(Params *params, const double size[3], Error *error)
     for (int axis = 0; axis <= up_axis(params); axis++)
         names[axis] = axis == up_axis(params) ? "no_slip_low" : "free_slip";
     params_suggest(params, "box.boundaries", "[%s, %s, %s]", names[0], names[1], names[2]);
-    if (boundary_wall(params->box.boundaries[up_axis(params)], WALL_LOW) == WALL_NONE)
+    if (!(ALL_WALLS >> boundary_wall(params->box.boundaries[up_axis(params)], WALL_LOW) & 1))
         return params_refuse(params, "box.boundaries", error, "%s needs a wall at %c = 0",
                              params->initial_conditions.problem, "xyz"[up_axis(params)]);
     return problem_suggest_size(params, size, error) &&

@@ -166,7 +166,9 @@ static bool find_shape(Hdf5Dataset *dataset)
     H5Sclose(space);
     dataset->shape.rows = (int64_t)MIN(extent[0], INT64_MAX);
     dataset->shape.columns = (int)MIN(extent[1], INT_MAX);
-    return (class == H5T_INTEGER || class == H5T_FLOAT) && (rank == 1 || rank == 2);
+    /* h5py stores booleans as an enumeration. */
+    return (class == H5T_INTEGER || class == H5T_FLOAT || class == H5T_ENUM) &&
+           (rank == 1 || rank == 2);
 }
 
 /* With a cache smaller than a chunk, each partial read would unpack the whole chunk again. */

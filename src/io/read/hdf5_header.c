@@ -5,7 +5,7 @@
 #include "io/hdf5/attribute.h"
 #include "io/hdf5/lookup.h"
 #include "io/read/hdf5.h"
-#include "io/write/snapshot_header.h"
+#include "io/snapshot_format.h"
 #include "params/read.h"
 #include "physics/header.h"
 

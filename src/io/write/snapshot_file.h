@@ -7,8 +7,6 @@
 #include "io/write/snapshot.h"
 #include "io/write/survey.h"
 
-enum { SNAPSHOT_FORMAT_VERSION = 1 };
-
 #define NAME_IN_RUN_ATTRIBUTE "NameInRun"
 #define RUN_ATTRIBUTE "Run"
 

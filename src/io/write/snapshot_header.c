@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "io/hdf5/attribute.h"
+#include "io/snapshot_format.h"
 
 /* Keeps the outermost particle inside a box that is centered on the origin. */
 static const double BOX_PER_REACH = 2.002;

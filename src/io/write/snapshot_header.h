@@ -4,15 +4,6 @@
 
 #include "io/write/snapshot_file.h"
 
-/* The names of the units in SWIFT's `Units` group, and in GADGET's `Parameters`. */
-#define SWIFT_UNIT_LENGTH "Unit length in cgs (U_L)"
-#define SWIFT_UNIT_MASS "Unit mass in cgs (U_M)"
-#define SWIFT_UNIT_TIME "Unit time in cgs (U_t)"
-#define SWIFT_UNIT_TEMPERATURE "Unit temperature in cgs (U_T)"
-#define GADGET_UNIT_LENGTH "UnitLength_in_cm"
-#define GADGET_UNIT_MASS "UnitMass_in_g"
-#define GADGET_UNIT_VELOCITY "UnitVelocity_in_cm_per_s"
-
 void snapshot_header_write(Hdf5File *file, const SnapshotLayout *layout, const Survey *survey);
 
 /* Gives a dataset the unit of `row`, and its power of the scale factor. */

@@ -4,6 +4,7 @@
 
 #include "base/exact_sum.h"
 #include "base/log.h"
+#include "engine/statistics.h"
 #include "engine/view.h"
 
 static double read_scalar(const ParticleView *view, Quantity quantity, size_t i)
@@ -59,7 +60,9 @@ static double measure_drift(const Simulation *sim, const ParticleView *view, dou
         first[term] = exact_sum_value(&sums[term]);
     double scale = fmax(first[SIZES], exact_sum_value(&sums[SIZES])), squared = 0;
     for (int axis = 0; axis < 3 && scale > 0; axis++) {
-        double change = (exact_sum_value(&sums[axis]) - first[axis]) / scale;
+        double change =
+            (exact_sum_value(&sums[axis]) + statistics_removed_momentum(sim)[axis] - first[axis]) /
+            scale;
         squared += change * change;
     }
     return sqrt(squared);

@@ -1,6 +1,7 @@
 /* Removes the particles that end a step behind an outflow face, or beyond box.remove_beyond. */
 #include <inttypes.h>
 
+#include "base/log.h"
 #include "engine/module.h"
 #include "engine/simulation.h"
 #include "params/read.h"
@@ -19,6 +20,11 @@ static const ParamRow rows[] = {
 };
 
 static const ParamTable keys = {rows, COUNT_OF(rows), sizeof(Outflow)};
+
+typedef struct {
+    Outflow outflow;
+    int64_t logged_count;
+} OutflowRun;
 
 static Outflow settings_of(const Params *params)
 {
@@ -44,43 +50,58 @@ static bool resolve(const ResolveContext *run, Error *error)
 }
 
 /* A setup that is not around the center, or a radius in other units, would lose all at once. */
-static bool prepare(MPI_Comm comm, Params *params, ParticleSet *set, Error *error)
+static bool refuse_mass_loss(void *self, Simulation *sim, Error *error)
 {
-    const Outflow settings = settings_of(params);
-    int64_t beyond = 0, total = comm_sum(comm, (int64_t)set->count);
-    for (size_t i = 0; i < set->count && !isnan(settings.radius); i++)
-        beyond += is_beyond_radius(&settings, set->header.dimension, set->header.periodic,
-                                   set->position[i]);
-    beyond = comm_sum(comm, beyond);
+    const Outflow *outflow = &((OutflowRun *)self)->outflow;
+    int64_t beyond = 0, total = total_count(sim->counts);
+    for (size_t i = 0; i < sim->state.particles.count; i++)
+        beyond +=
+            sim->state.particles.type[i] != TYPE_NONE && is_beyond_radius(outflow, &sim->state, i);
+    beyond = comm_sum(sim->comm, beyond);
     return 2 * beyond <= total ||
-           params_refuse(params, "box.remove_beyond", error,
-                         "%" PRId64 " of the %" PRId64 " particles start more than %.4g from "
+           params_refuse(sim->params, "box.remove_beyond", error,
+                         "%" PRId64 " of the %" PRId64 " particles are more than %.4g from "
                          "(%.4g, %.4g, %.4g); raise box.remove_beyond or set box.remove_center",
-                         beyond, total, settings.radius, settings.center[0], settings.center[1],
-                         settings.center[2]);
+                         beyond, total, outflow->radius, outflow->center[0], outflow->center[1],
+                         outflow->center[2]);
+}
+
+static bool log_count(void *self, Simulation *sim, Error *error)
+{
+    (void)error;
+    OutflowRun *run = self;
+    int64_t count = total_count(sim->counts), first = total_count(sim->history.first_counts);
+    if (count != run->logged_count && count != first)
+        log_info(sim->comm,
+                 "At time %.4g, the run holds %" PRId64 " particles; it began with %" PRId64,
+                 sim->state.time, count, first);
+    run->logged_count = count;
+    return true;
 }
 
 static bool fit(void *self, Simulation *sim, Error *error)
 {
     (void)error;
-    ((Outflow *)self)->faces = box_faces(&sim->state.box, sim->params, OUTFLOW_FACES);
+    ((OutflowRun *)self)->outflow.faces = box_faces(&sim->state.box, sim->params, OUTFLOW_FACES);
     return true;
 }
 
 static void plan_outflow(void *self, Plan *plan)
 {
-    Outflow *outflow = self;
+    OutflowRun *run = self;
+    Outflow *outflow = &run->outflow;
     *outflow = settings_of(plan->params);
     if (isnan(outflow->radius) && !boundaries_include(plan->params, OUTFLOW_FACES))
         return;
     plan->removes_particles = true;
-    plan_task(plan, STAGE_FIT, NULL, fit, outflow);
+    run->logged_count = -1;
+    plan_task(plan, STAGE_FIT, NULL, fit, run);
+    plan_task(plan, STAGE_START, NULL, refuse_mass_loss, run);
+    plan_task(plan, STAGE_RESUME, NULL, refuse_mass_loss, run);
+    plan_task(plan, STAGE_SYNCHRONIZED, NULL, log_count, run);
     plan_pass(plan, STAGE_KICKED, "kick",
               (Pass){.each = KERNEL(outflow_flag), .constants = CONSTANTS(*outflow)});
 }
 
-const Module outflow_module = {.keys = &keys,
-                               .resolve = resolve,
-                               .prepare = prepare,
-                               .size = sizeof(Outflow),
-                               .plan = plan_outflow};
+const Module outflow_module = {
+    .keys = &keys, .resolve = resolve, .size = sizeof(OutflowRun), .plan = plan_outflow};

@@ -10,14 +10,17 @@ typedef struct {
     double radius, center[3];
 } Outflow;
 
-/* Only the axes that are not periodic count. */
-static inline bool is_beyond_radius(const Outflow *outflow, int dimension, const bool periodic[3],
-                                    const double position[3])
+/* Where its last step ended. Only the axes that are not periodic count. */
+static inline bool is_beyond_radius(const Outflow *outflow, const State *state, size_t i)
 {
+    const Box *box = &state->box;
+    double time =
+        state->time - time_since_update(state, i) * (box->scales.length / box->scales.velocity);
     double squared = 0;
-    for (int axis = 0; axis < dimension; axis++) {
-        double offset = periodic[axis] ? 0 : position[axis] - outflow->center[axis];
-        squared += offset * offset;
+    for (int axis = 0; axis < box->dimension; axis++) {
+        double offset =
+            box_decode(box, axis, state->particles.position[axis][i], time) - outflow->center[axis];
+        squared += box->periodic[axis] ? 0 : offset * offset;
     }
     return squared > outflow->radius * outflow->radius;
 }

@@ -21,7 +21,10 @@ typedef struct {
     Field scalars[MOST_SCALAR_COMPONENTS];
 } Diffusion;
 
-/* In the order of their passes. The second also limits the step. */
+/* The flag of a particle whose step is too long for its trades. */
+enum { FLAG_OVERTRADES = 1 << 0 };
+
+/* In the order of their passes. The second also limits the step, and sets that flag. */
 DECLARE_KERNEL(ParticleKernel, diffusion_note_expansion);
 DECLARE_KERNEL(PairKernel, diffusion_sum_shares);
 DECLARE_KERNEL(PairKernel, diffusion_trade);

@@ -66,7 +66,12 @@ void LANES_NAME(diffusion_sum_shares)(const State *state, const void *constants,
         share += rate * trade_time(&own, &other);
     }
     store_field(state, diffusion->share, group, share);
-    limit_steps(state, group, usual_share / rates, diffusion->criterion);
+    /* A rate that has overflowed allows no step. */
+    limit_steps(state, group,
+                lanes_or_zero(lanes_less(rates, lanes_all(INFINITY)), usual_share / rates),
+                diffusion->criterion);
+    for (int l = 0; l < group->count; l++)
+        state->particles.flags[group->target[l]] = share[l] > largest_share ? FLAG_OVERTRADES : 0;
 }
 
 /* `gains` has the components of a record's fields. */

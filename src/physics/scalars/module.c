@@ -1,7 +1,7 @@
 /* Passive scalars: amounts per unit mass, such as metals or a dye, that the gas carries along. */
 #include <inttypes.h>
 
-#include "engine/simulation.h"
+#include "engine/explain.h"
 #include "params/read.h"
 #include "physics/scalars/diffusion.h"
 #include "physics/scalars/settings.h"
@@ -70,6 +70,26 @@ static bool fit(void *self, Simulation *sim, Error *error)
     return true;
 }
 
+/* A fixed step ignores the criterion, and would slow the diffusion down in every step. */
+static bool refuse_long_step(void *self, Simulation *sim, Error *error)
+{
+    (void)self;
+    IndexList flagged = {0};
+    sim->backend->select(sim->backend, active_gas(&sim->active), FLAG_OVERTRADES, &flagged);
+    if (flagged.count > 0) {
+        size_t i = flagged.items[0];
+        double step =
+            sim->state.particles.step_limit[i] * scales_unit(&sim->state.box.scales, 0, 0, 1);
+        fault_blame(
+            sim, i,
+            memory_format("would diffuse too far in one time.fixed_step; it needs a step of %.4g",
+                          step),
+            error);
+    }
+    LIST_FREE(&flagged);
+    return error_agree(sim->comm, error);
+}
+
 static void plan_diffusion(Diffusion *diffusion, Plan *plan)
 {
     diffusion->kernel = kernel_create_for_gradient(plan->params);
@@ -93,6 +113,8 @@ static void plan_diffusion(Diffusion *diffusion, Plan *plan)
                      .constants = constants,
                      .record = plan_record(plan, fields, MIXED_SHARE),
                      .reach = REACH_EITHER});
+    if (!isnan(plan->params->time.fixed_step))
+        plan_task(plan, STAGE_FORCES, "diffusion", refuse_long_step, NULL);
     plan_pass(plan, STAGE_FORCES, "diffusion",
               (Pass){.pairs = KERNEL(diffusion_trade),
                      .constants = constants,

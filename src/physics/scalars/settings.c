@@ -1,8 +1,12 @@
 #include "physics/scalars/settings.h"
 
+#include <fnmatch.h>
 #include <strings.h>
 
+#include "base/log.h"
 #include "params/read.h"
+#include "params/row.h"
+#include "params/write.h"
 #include "physics/scalars/diffusion.h"
 
 #define SETTING(member, kind) PARAM_ROW(ScalarSettings, "scalars." #member, member, kind)
@@ -21,11 +25,13 @@ static const ParamRow rows[] = {
 
 const ParamTable scalar_keys = {rows, COUNT_OF(rows), sizeof(ScalarSettings)};
 
-/* As GADGET, GIZMO, SWIFT and AREPO call them. */
-static const char *const usual_names[] = {
-    "Metallicity",          "MetalMassFraction", "MetalMassFractions",
-    "ElementMassFractions", "ElementAbundance",  "GFM_Metallicity",
-    "GFM_Metals",           "PassiveScalars",    "Dye"};
+/* As GADGET, GIZMO, SWIFT and AREPO call them. A table numbers the components. */
+static bool is_usual_name(const char *name)
+{
+    return fnmatch("@(Metallicity|MetalMassFraction?(s)|ElementMassFractions|ElementAbundance|"
+                   "GFM_Metallicity|GFM_Metals|PassiveScalars|Dye)?(_+([0-9]))",
+                   name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
 
 static const CatalogEntry *find_entry(const Catalog *catalog, const char *name)
 {
@@ -41,9 +47,10 @@ static void suggest_names(Params *params, const Catalog *catalog)
     MemoryStream text;
     FILE *out = memory_stream_open(&text);
     int components = 0;
-    for (size_t k = 0; k < COUNT_OF(usual_names); k++) {
-        const CatalogEntry *entry = find_entry(catalog, usual_names[k]);
-        if (entry && entry->components <= MOST_SCALAR_COMPONENTS - components) {
+    for (size_t k = 0; k < catalog->count; k++) {
+        const CatalogEntry *entry = &catalog->items[k];
+        if (is_usual_name(entry->name) && find_entry(catalog, entry->name) == entry &&
+            entry->components <= MOST_SCALAR_COMPONENTS - components) {
             fprintf(out, "%s, ", entry->name);
             components += entry->components;
         }
@@ -68,7 +75,8 @@ static bool refuse_absent(const Params *params, const Catalog *catalog, const ch
         fprintf(out, "%s%s", k ? ", " : "", catalog->items[k].name);
     char *list = memory_stream_finish(&text);
     params_refuse(params, "scalars.names", error,
-                  "%s has no dataset %s that the gas could carry; its further datasets: %.500s",
+                  "%s has no dataset %s with a row of numbers for each gas particle; "
+                  "its further datasets: %.500s",
                   params->initial_conditions.file, name, *list ? list : "none");
     free(list);
     return false;
@@ -115,6 +123,10 @@ static bool check_names(const Params *params, Error *error)
                 params, "scalars.names", error,
                 "the name '%.80s' must be up to %d letters, digits and underscores", names[k],
                 EXTRA_NAME_SIZE - 1);
+        if (strncasecmp(names[k], "removed", strlen("removed")) == 0)
+            return params_refuse(
+                params, "scalars.names", error,
+                "the name %s would clash with the removed_ columns of statistics.csv", names[k]);
         for (size_t earlier = 0; earlier < k; earlier++)
             if (strcasecmp(names[earlier], names[k]) == 0)
                 return params_refuse(params, "scalars.names", error, "scalars.names lists %s twice",
@@ -123,9 +135,13 @@ static bool check_names(const Params *params, Error *error)
     return true;
 }
 
-static bool check_counts(const Params *params, Error *error)
+static bool check_counts(const Params *params, bool is_restart, Error *error)
 {
     const ScalarSettings *settings = scalar_settings(params);
+    if (is_restart && settings->components.count != settings->names.count)
+        return params_refuse(
+            params, "scalars.names", error,
+            "scalars.names cannot change within a run, so start a new one from a snapshot");
     if (settings->components.count != settings->names.count)
         return params_refuse(params, "scalars.components", error,
                              "scalars.components needs one value for each of scalars.names (%zu), "
@@ -141,15 +157,23 @@ static bool check_counts(const Params *params, Error *error)
     const char *key =
         settings->diffusivity > 0 ? "scalars.diffusivity" : "scalars.turbulent_diffusion";
     return total > 0 || !scalars_diffuse(settings) ||
-           params_refuse(params, key, error,
-                         "%s has nothing to diffuse; list datasets in scalars.names", key);
+           params_refuse(params, key, error, "%s has nothing to diffuse; %s", key,
+                         is_restart ? "this run began without scalars"
+                                    : "list datasets in scalars.names");
 }
 
 bool scalars_resolve(const ResolveContext *run, Error *error)
 {
     if (run->catalog)
         suggest_names(run->params, run->catalog);
-    return check_names(run->params, error) &&
-           (!run->catalog || suggest_components(run->params, run->catalog, error)) &&
-           check_counts(run->params, error);
+    if (!check_names(run->params, error) ||
+        (run->catalog && !suggest_components(run->params, run->catalog, error)) ||
+        !check_counts(run->params, !run->catalog, error))
+        return false;
+    if (scalar_settings(run->params)->names.count > 0) {
+        char *names = params_value_text(run->params, row_named("scalars.names"));
+        log_info(run->comm, "The gas carries the passive scalars %s", names);
+        free(names);
+    }
+    return true;
 }

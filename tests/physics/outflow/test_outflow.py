@@ -4,9 +4,11 @@ import h5py
 import numpy as np
 import pytest
 
+from asphodel import Run as Output
+from asphodel.plot.history import draw_conservation
 from harness import NO_GAS, asphodel, lattice, load_snapshot, run, run_problem, write_ic
 from layouts import THREE_RANKS
-from restarting import ONE_STEP, complaints, saved_state
+from restarting import ONE_STEP, complaints, contents, saved_state
 
 OPEN_ENDS = ["outflow", "periodic", "periodic"]
 
@@ -46,6 +48,34 @@ def test_a_blast_takes_its_energy_out_and_does_not_notice_the_faces_before(tmp_p
     inner = np.abs(closed["Coordinates"][:, :2] - 0.5).max(axis=1) < 0.47
     same = np.isin(early["ParticleIDs"], closed["ParticleIDs"][inner])
     assert np.allclose(early["Coordinates"][same], closed["Coordinates"][inner], atol=2e-3)
+
+
+def test_a_wind_off_a_floor_leaves_at_the_top(tmp_path):
+    start = write_ic(tmp_path / "ic.hdf5", lattice(8), box=1.0)
+    settings = {"initial_conditions.file": start, "time.end": 1, "output.kernel_diagnostics": True}
+    result = run(
+        tmp_path, settings | {"box.boundaries": ["periodic", "periodic", "no_slip_outflow"]}
+    )
+    height = result.snapshot()["Coordinates"][:, 2]
+    assert 0 < height.min() < height.max() < 1
+    last = result.table("statistics")[-1]
+    assert last["removed_mass"] > 0.2
+    assert last["removed_momentum_z"] > 0.2
+
+
+def test_the_tools_count_what_has_left(tmp_path):
+    start = write_ic(tmp_path / "ic.hdf5", lattice(8), box=1.0, Velocities=[30, 0, 0])
+    settings = {"initial_conditions.file": start, "box.boundaries": OPEN_ENDS, "time.end": 0.015}
+    result = run(tmp_path, settings | {"output.kernel_diagnostics": True})
+    assert "holds 256 particles; it began with 512" in result.stdout
+    assert result.table("statistics")["momentum_drift"].max() < 1e-3
+    output = Output(result.output)
+    statistics = output.statistics()
+    for name in ("mass", "momentum_x", "angular_momentum_z"):
+        assert statistics[f"removed_{name}"].units == statistics[name].units
+    _, energy, momentum, _ = draw_conservation(output).axes
+    assert np.abs(energy.lines[0].get_ydata()).max() < 1e-3
+    assert np.abs(momentum.lines[0].get_ydata()).max() < 0.03
 
 
 def test_an_escaper_is_dropped_with_its_binding_energy(tmp_path):
@@ -110,6 +140,10 @@ def test_a_forced_restart_can_begin_to_drop_escapers(tmp_path):
     start = write_ic(tmp_path / "ic.hdf5", NO_GAS, others={1: stars})
     settings = {"initial_conditions.file": start, "time.end": 1}
     run(tmp_path, settings | ONE_STEP)
+    before = contents(tmp_path / "out")
+    refused = run(tmp_path, settings | {"box.remove_beyond": 0.1}, "--restart", "--force", status=2)
+    assert "27 of the 27 particles are more than 0.1" in refused.stderr
+    assert contents(tmp_path / "out") == before
     result = run(tmp_path, settings | {"box.remove_beyond": 3}, "--restart", "--force")
     assert len(result.snapshot(particle_type=1)["Masses"]) == 26
     assert result.table("statistics")["removed_mass"][-1] == pytest.approx(1 / 27)

@@ -112,10 +112,11 @@ def test_a_column_of_a_table_goes_through_ic_and_a_restart(tmp_path):
 @pytest.mark.parametrize(
     ("scalars", "complaint"),
     [
-        ({"names": "Iron"}, "no dataset Iron that the gas could carry; its further datasets: "),
+        ({"names": "Iron"}, "no dataset Iron with a row of numbers for each gas particle"),
         ({"names": "Density"}, "no dataset Density"),
         ({"names": ["Age", "age"]}, "lists age twice"),
         ({"names": "a,b"}, "letters, digits and underscores"),
+        ({"names": "Removed"}, "would clash"),
         ({"names": "Wide"}, "Wide has 40 values per particle; the limit is 32"),
         ({"names": "Broken"}, "particle 1 has Broken = nan"),
         ({"names": "Age", "components": [1, 1]}, "one value for each"),
@@ -131,6 +132,31 @@ def test_bad_scalars_are_refused(tmp_path, scalars, complaint):
     (message,) = (line for line in complaints(result.stderr) if "warning" not in line)
     assert complaint in message
     assert not result.snapshots
+
+
+@pytest.mark.parametrize(
+    ("settings", "complaint"),
+    [
+        ({"scalars.diffusivity": 1, "time.fixed_step": 0.005}, "would diffuse too far"),
+        ({"scalars.diffusivity": 1e33}, "by the diffusion criterion, which underflows"),
+    ],
+)
+def test_diffusion_that_no_step_can_follow_stops_the_run(tmp_path, settings, complaint):
+    start = write_ic(tmp_path / "ic.hdf5", grid(64, 1), box=1.0, Dye=np.arange(64))
+    source = {"initial_conditions.file": start, "kernel.dim": 1, "time.end": 0.05}
+    assert complaint in run(tmp_path, source | settings, status=1, ranks=2).stderr
+
+
+def test_a_boolean_dye_and_metals_survive_a_table(tmp_path):
+    start = write_ic(tmp_path / "ic.hdf5", lattice(6), box=1.0)
+    dye, metals = np.arange(216) % 3 == 0, np.arange(432).reshape(216, 2) / 512
+    add_datasets(start, Dye=dye, Metallicity=metals)
+    first = run(tmp_path / "a", {"initial_conditions.file": start, "time.end": 0.01})
+    asphodel("convert", first.snapshots[-1], tmp_path / "gas.csv")
+    settings = {"initial_conditions.file": tmp_path / "gas.csv", "time.end": 0.02}
+    end = run(tmp_path / "b", settings).snapshot()
+    assert np.array_equal(end["Dye"], dye)
+    assert np.array_equal(end["Metallicity_1"], metals[:, 1])
 
 
 def test_a_built_in_problem_says_how_to_get_a_dye(tmp_path):

@@ -62,7 +62,8 @@ class Run(Sequence[Snapshot]):
         units = self[0].units
         columns = {}
         for name, values in read_table(self.directory / "statistics.csv").items():
-            kinds = (k for k in STATISTICS_EXPONENTS if name.startswith(k) or name.endswith(k))
+            total = name.removeprefix("removed_")
+            kinds = (k for k in STATISTICS_EXPONENTS if total.startswith(k) or total.endswith(k))
             exponents = STATISTICS_EXPONENTS.get(next(kinds, ""), {})
             columns[name] = unyt.unyt_array(values, units.unit(**exponents))
         return columns

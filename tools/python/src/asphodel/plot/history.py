@@ -12,7 +12,9 @@ ENERGIES = ("kinetic", "thermal", "potential")
 def draw_conservation(run: Run) -> Figure:
     statistics, first = run.statistics(), run[0]
     plain = {name: np.asarray(values) for name, values in statistics.items()}
-    time, total = plain["time"], plain["total_energy"]
+    # What has left with removed particles is no error.
+    kept = {name: values + plain.get(f"removed_{name}", 0) for name, values in plain.items()}
+    time, total = plain["time"], plain["total_energy"] + plain.get("removed_energy", 0)
     figure = Figure(figsize=(10, 7), constrained_layout=True)
     energy, drift, *momenta = figure.subplots(2, 2).ravel()
 
@@ -33,7 +35,7 @@ def draw_conservation(run: Run) -> Figure:
 
     for axes, name in zip(momenta, ("momentum", "angular_momentum"), strict=True):
         for axis in "xyz":
-            axes.plot(time, plain[f"{name}_{axis}"] - plain[f"{name}_{axis}"][0], label=axis)
+            axes.plot(time, kept[f"{name}_{axis}"] - kept[f"{name}_{axis}"][0], label=axis)
         axes.set_ylabel(
             label(f"change of {name.replace('_', ' ')}", first, statistics[f"{name}_x"])
         )
