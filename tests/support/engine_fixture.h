@@ -62,12 +62,12 @@ static inline void engine_open(EngineFixture *fixture)
         counts[set.type[i]]++;
     }
     MPI_Allreduce(MPI_IN_PLACE, counts, PARTICLE_TYPES, MPI_INT64_T, MPI_SUM, comm);
-    fixture->sim = simulation_create(comm, &(Blueprint){.params = params,
-                                                        .header = set.header,
-                                                        .counts = counts,
-                                                        .modules = {&fixture->module, 1},
-                                                        .backend = cpu_backend_create,
-                                                        .isa = fixture->isa});
+    fixture->sim = simulation_create(comm, &(SimulationParts){.params = params,
+                                                              .header = set.header,
+                                                              .counts = counts,
+                                                              .modules = {&fixture->module, 1},
+                                                              .backend = cpu_backend_create,
+                                                              .isa = fixture->isa});
     fixture->self = plan_module(&fixture->sim->plan, fixture->module);
     fixture->sim->state.support_law = (SupportLaw){.largest = INFINITY};
     simulation_take(fixture->sim, box_fit(comm, &set, 0, params->time.end, 0), &set);
