@@ -8,10 +8,9 @@
 
 void header_state_physics(SetHeader *header, const Params *params)
 {
-    header->adiabatic_index = eos_settings(params)->gamma;
+    const EosSettings *eos = eos_settings(params);
+    header->adiabatic_index = eos->gamma;
     header->gravitational_constant = gravity_settings(params)->constant;
     snprintf(header->gas_law, sizeof header->gas_law, "%s",
-             eos_settings(params)->type == EOS_IDEAL
-                 ? ""
-                 : row_named("eos.type")->choices[eos_settings(params)->type]);
+             eos->type == EOS_IDEAL ? "" : row_named("eos.type")->choices[eos->type]);
 }

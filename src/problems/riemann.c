@@ -7,8 +7,9 @@
 
 Medium riemann_medium(const Params *params, GasState state)
 {
-    double gamma = eos_settings(params)->gamma, speed = eos_settings(params)->sound_speed;
-    if (eos_settings(params)->type == EOS_ISOTHERMAL)
+    const EosSettings *eos = eos_settings(params);
+    double gamma = eos->gamma, speed = eos->sound_speed;
+    if (eos->type == EOS_ISOTHERMAL)
         return (Medium){{state.density, 0, state.density * speed * speed}, 1, speed};
     return (Medium){
         {state.density, 0, state.pressure}, gamma, sqrt(gamma * state.pressure / state.density)};

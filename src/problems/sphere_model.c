@@ -219,17 +219,18 @@ static Units units_of(const Params *params)
 
 static bool check_gamma(MPI_Comm comm, const Params *params, double stated, bool warn, Error *error)
 {
+    const EosSettings *eos = eos_settings(params);
     const char *path = params->initial_conditions.profile;
-    if (stated == 0 || fabs(stated - eos_settings(params)->gamma) <= SAME_GAMMA)
+    if (stated == 0 || fabs(stated - eos->gamma) <= SAME_GAMMA)
         return true;
     if (!params_has(params, "eos.gamma"))
         return params_refuse(params, "initial_conditions.profile", error,
                              "%s states gamma = %.4g, and eos.gamma is %.4g by default; set "
                              "eos.gamma to the one that is meant",
-                             path, stated, eos_settings(params)->gamma);
+                             path, stated, eos->gamma);
     if (warn)
         log_warning(comm, "%s states gamma = %.4g, but eos.gamma = %.4g is used", path, stated,
-                    eos_settings(params)->gamma);
+                    eos->gamma);
     return true;
 }
 

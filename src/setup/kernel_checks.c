@@ -118,10 +118,11 @@ static void check_cut(Checker *checker)
 
 static const char *neighbors_key(const Params *params)
 {
-    return !isnan(kernel_settings(params)->h)           ? "kernel.h"
-           : !isnan(kernel_settings(params)->eta)       ? "kernel.eta"
-           : !isnan(kernel_settings(params)->neighbors) ? "kernel.neighbors"
-                                                        : "kernel.family";
+    const KernelSettings *kernel = kernel_settings(params);
+    return !isnan(kernel->h)           ? "kernel.h"
+           : !isnan(kernel->eta)       ? "kernel.eta"
+           : !isnan(kernel->neighbors) ? "kernel.neighbors"
+                                       : "kernel.family";
 }
 
 /* The setting that would give `wanted` neighbors, in the user's own terms. The caller frees it. */
@@ -254,15 +255,16 @@ int kernel_check_reach(MPI_Comm comm, const Params *params, KernelReach reach)
 
 KernelReach kernel_reach_of_settings(const Params *params)
 {
+    const KernelSettings *settings = kernel_settings(params);
     Kernel kernel = kernel_create(params);
-    if (!isnan(kernel_settings(params)->h))
-        return (KernelReach){NAN, kernel.kappa * kernel_settings(params)->h};
+    if (!isnan(settings->h))
+        return (KernelReach){NAN, kernel.kappa * settings->h};
     double support = params->neighbor_search.cell_size;
     /* Cells as wide as the list were sized for it, and not for the kernel. */
     if (isnan(support) || support == params->neighbor_search.verlet_skin)
         support = params->neighbor_search.verlet_skin / VERLET_RADIUS;
-    if (!isnan(kernel_settings(params)->max_h))
-        support = kernel.kappa * kernel_settings(params)->max_h;
+    if (!isnan(settings->max_h))
+        support = kernel.kappa * settings->max_h;
     return (KernelReach){kernel_neighbors(&kernel, params), support};
 }
 

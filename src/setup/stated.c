@@ -114,17 +114,19 @@ static void report_axis(MPI_Comm comm, const Params *params, const SetHeader *so
 
 static void report_gravity(MPI_Comm comm, const Params *params, const SetHeader *source)
 {
+    const GravitySettings *gravity = gravity_settings(params);
     Units factor = setup_conversion(params, source);
     Units run_in_source = {1 / factor.length, 1 / factor.mass, 1 / factor.time};
     double stated = gravitational_constant_in(run_in_source, source->gravitational_constant);
-    if ((gravity_settings(params)->self || external_has_mass(params)) && stated > 0 &&
-        differs(gravity_settings(params)->constant, stated, SPREAD_OF_G))
-        log_warning(comm, "gravity.constant is %.6g, where %s states %.6g",
-                    gravity_settings(params)->constant, params->initial_conditions.file, stated);
+    if ((gravity->self || external_has_mass(params)) && stated > 0 &&
+        differs(gravity->constant, stated, SPREAD_OF_G))
+        log_warning(comm, "gravity.constant is %.6g, where %s states %.6g", gravity->constant,
+                    params->initial_conditions.file, stated);
 }
 
 void setup_report_differences(MPI_Comm comm, const Params *params, const SetHeader *source)
 {
+    const EosSettings *eos = eos_settings(params);
     const char *file = params->initial_conditions.file;
     int dimension = (int)params->dimension;
     if (source->has_dimension && dimension != source->dimension)
@@ -133,11 +135,10 @@ void setup_report_differences(MPI_Comm comm, const Params *params, const SetHead
     for (int axis = 0; axis < dimension && axis < source->dimension; axis++)
         report_axis(comm, params, source, axis);
     double gamma = source->adiabatic_index;
-    bool are_isothermal = gamma == 1 && eos_settings(params)->type == EOS_ISOTHERMAL;
+    bool are_isothermal = gamma == 1 && eos->type == EOS_ISOTHERMAL;
     if (gamma_carries_over(params, source) && !are_isothermal) {
-        if (differs(eos_settings(params)->gamma, gamma, ROUNDING))
-            log_warning(comm, "eos.gamma is %.6g, where %s states %.6g",
-                        eos_settings(params)->gamma, file, gamma);
+        if (differs(eos->gamma, gamma, ROUNDING))
+            log_warning(comm, "eos.gamma is %.6g, where %s states %.6g", eos->gamma, file, gamma);
         else if (gamma != USUAL_ADIABATIC_INDEX)
             log_info(comm, "eos.gamma is %.6g, as %s states", gamma, file);
     }

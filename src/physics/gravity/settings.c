@@ -57,9 +57,10 @@ bool external_has_mass(const Params *params)
 bool gravity_check_softening(const Params *params, const int64_t counts[PARTICLE_TYPES],
                              Error *error)
 {
-    for (int type = 0; gravity_settings(params)->self && type < PARTICLE_TYPES; type++) {
-        bool follows_h = type == TYPE_GAS && gravity_settings(params)->adaptive_softening;
-        if (counts[type] > 0 && !follows_h && isnan(gravity_settings(params)->softening[type]))
+    const GravitySettings *gravity = gravity_settings(params);
+    for (int type = 0; gravity->self && type < PARTICLE_TYPES; type++) {
+        bool follows_h = type == TYPE_GAS && gravity->adaptive_softening;
+        if (counts[type] > 0 && !follows_h && isnan(gravity->softening[type]))
             return params_refuse(
                 params,
                 params_has(params, "gravity.softening") ? "gravity.softening" : "gravity.self",
@@ -135,8 +136,9 @@ static bool refuse_surplus(const Params *params, Error *error)
 
 static bool check_box(const Params *params, Error *error)
 {
-    if (!gravity_settings(params)->self)
-        return !gravity_settings(params)->adaptive_softening ||
+    const GravitySettings *gravity = gravity_settings(params);
+    if (!gravity->self)
+        return !gravity->adaptive_softening ||
                params_refuse(params, "gravity.adaptive_softening", error,
                              "gravity.adaptive_softening needs gravity.self");
     if (params->dimension != 3)
@@ -159,12 +161,11 @@ static bool check_box(const Params *params, Error *error)
                              "times as long as another",
                              EWALD_MOST_ASPECT);
     for (int type = 0; type < PARTICLE_TYPES; type++)
-        if (2 * SPLINE_PER_PLUMMER * gravity_settings(params)->softening[type] > shortest)
+        if (2 * SPLINE_PER_PLUMMER * gravity->softening[type] > shortest)
             return params_refuse(params, "gravity.softening", error,
                                  "a softening of %.4g reaches beyond half the periodic box; the "
                                  "limit is %.4g",
-                                 gravity_settings(params)->softening[type],
-                                 shortest / (2 * SPLINE_PER_PLUMMER));
+                                 gravity->softening[type], shortest / (2 * SPLINE_PER_PLUMMER));
     return true;
 }
 

@@ -34,18 +34,19 @@ const ParamTable liquid_keys = {rows, COUNT_OF(rows), sizeof(LiquidSettings)};
 /* The first key of the section that is not at its default, or NULL. */
 static const char *liquid_key_in_use(const Params *params)
 {
+    const LiquidSettings *liquid = liquid_settings(params);
     const struct {
         const char *key;
         bool used;
     } keys[] = {
-        {"liquid.density", liquid_settings(params)->density != DENSITY_CONTINUITY},
-        {"liquid.pressure_form", liquid_settings(params)->pressure_form != PRESSURE_MONAGHAN},
-        {"liquid.viscosity", liquid_settings(params)->viscosity > 0},
-        {"liquid.viscous_sound_speed", !isnan(liquid_settings(params)->viscous_sound_speed)},
-        {"liquid.surface_tension", liquid_settings(params)->surface_tension > 0},
-        {"liquid.delta", liquid_settings(params)->delta > 0},
-        {"liquid.xsph", liquid_settings(params)->xsph > 0},
-        {"liquid.artificial_pressure", liquid_settings(params)->artificial_pressure > 0},
+        {"liquid.density", liquid->density != DENSITY_CONTINUITY},
+        {"liquid.pressure_form", liquid->pressure_form != PRESSURE_MONAGHAN},
+        {"liquid.viscosity", liquid->viscosity > 0},
+        {"liquid.viscous_sound_speed", !isnan(liquid->viscous_sound_speed)},
+        {"liquid.surface_tension", liquid->surface_tension > 0},
+        {"liquid.delta", liquid->delta > 0},
+        {"liquid.xsph", liquid->xsph > 0},
+        {"liquid.artificial_pressure", liquid->artificial_pressure > 0},
     };
     for (size_t k = 0; k < COUNT_OF(keys); k++)
         if (keys[k].used)
@@ -69,7 +70,8 @@ void liquid_suggest_defaults(Params *params)
 
 bool liquid_resolve_params(Params *params, Error *error)
 {
-    if (hydro_settings(params)->scheme != SCHEME_LIQUID) {
+    const HydroSettings *hydro = hydro_settings(params);
+    if (hydro->scheme != SCHEME_LIQUID) {
         const char *key = liquid_key_in_use(params);
         return !key || params_refuse(params, key, error, "%s needs hydro.scheme: liquid", key);
     }
@@ -80,17 +82,17 @@ bool liquid_resolve_params(Params *params, Error *error)
     if (!eos_is_liquid(eos_settings(params)->type))
         return params_refuse(params, "eos.type", error,
                              "the liquid scheme needs eos.type tait or linear");
-    if (hydro_settings(params)->balsara)
+    if (hydro->balsara)
         return params_refuse(params, "hydro.balsara", error,
                              "the liquid scheme has no Balsara switch; leave hydro.balsara out");
-    if (hydro_settings(params)->viscosity == VISCOSITY_RECONSTRUCTED)
+    if (hydro->viscosity == VISCOSITY_RECONSTRUCTED)
         return params_refuse(
             params, "hydro.viscosity", error,
             "the liquid scheme needs hydro.viscosity monaghan_gingold or signal_velocity");
     if (params->dimension == 1 && liquid_settings(params)->surface_tension > 0)
         return params_refuse(params, "liquid.surface_tension", error,
                              "liquid.surface_tension needs two or three dimensions");
-    if (liquid_evolves_density(params) && hydro_settings(params)->grad_h)
+    if (liquid_evolves_density(params) && hydro->grad_h)
         return params_refuse(params, "hydro.grad_h", error,
                              "hydro.grad_h needs liquid.density: summation");
     if (!liquid_evolves_density(params) && liquid_settings(params)->delta > 0)

@@ -21,13 +21,14 @@ static const ParamTable keys = {rows, COUNT_OF(rows), sizeof(ModernSettings)};
 /* The first key that asks modern for a part of another scheme, or NULL. */
 static const char *foreign_key(const Params *params)
 {
-    if (hydro_settings(params)->normalization != NORMALIZATION_NONE)
+    const HydroSettings *hydro = hydro_settings(params);
+    if (hydro->normalization != NORMALIZATION_NONE)
         return "normalization.mode";
-    if (hydro_settings(params)->viscosity != VISCOSITY_RECONSTRUCTED)
+    if (hydro->viscosity != VISCOSITY_RECONSTRUCTED)
         return "hydro.viscosity";
-    if (hydro_settings(params)->balsara)
+    if (hydro->balsara)
         return "hydro.balsara";
-    return hydro_settings(params)->grad_h ? NULL : "hydro.grad_h";
+    return hydro->grad_h ? NULL : "hydro.grad_h";
 }
 
 static bool resolve(const ResolveContext *run, Error *error)

@@ -21,23 +21,22 @@ typedef struct {
 
 static bool check_keys(const Params *params, Error *error)
 {
+    const EosSettings *eos = eos_settings(params);
     const KeyUse uses[] = {
-        {"eos.sound_speed", !isnan(eos_settings(params)->sound_speed),
-         ISOTHERMAL | BAROTROPIC | LIQUID, ISOTHERMAL | BAROTROPIC},
-        {"eos.polytropic_constant", !isnan(eos_settings(params)->polytropic_constant), POLYTROPIC,
-         POLYTROPIC},
-        {"eos.break_densities", eos_settings(params)->break_densities.count > 0, BAROTROPIC,
-         BAROTROPIC},
-        {"eos.exponents", eos_settings(params)->exponents.count > 0, BAROTROPIC, BAROTROPIC},
-        {"eos.rest_density", !isnan(eos_settings(params)->rest_density), LIQUID, LIQUID},
-        {"eos.stiffness", !isnan(eos_settings(params)->stiffness), LIQUID, 0},
-        {"eos.clamp_negative_pressure", eos_settings(params)->clamp_negative_pressure, LIQUID, 0},
-        {"eos.temperature_floor", eos_settings(params)->temperature_floor > 0, IDEAL, 0},
+        {"eos.sound_speed", !isnan(eos->sound_speed), ISOTHERMAL | BAROTROPIC | LIQUID,
+         ISOTHERMAL | BAROTROPIC},
+        {"eos.polytropic_constant", !isnan(eos->polytropic_constant), POLYTROPIC, POLYTROPIC},
+        {"eos.break_densities", eos->break_densities.count > 0, BAROTROPIC, BAROTROPIC},
+        {"eos.exponents", eos->exponents.count > 0, BAROTROPIC, BAROTROPIC},
+        {"eos.rest_density", !isnan(eos->rest_density), LIQUID, LIQUID},
+        {"eos.stiffness", !isnan(eos->stiffness), LIQUID, 0},
+        {"eos.clamp_negative_pressure", eos->clamp_negative_pressure, LIQUID, 0},
+        {"eos.temperature_floor", eos->temperature_floor > 0, IDEAL, 0},
         {"initial_conditions.temperature", !isnan(params->initial_conditions.temperature), IDEAL,
          0},
     };
-    const char *name = row_named("eos.type")->choices[eos_settings(params)->type];
-    unsigned type = 1U << eos_settings(params)->type;
+    const char *name = row_named("eos.type")->choices[eos->type];
+    unsigned type = 1U << eos->type;
     for (const KeyUse *use = uses; use < uses + COUNT_OF(uses); use++) {
         if (use->given && !(use->used_by & type))
             return params_refuse(params, use->key, error,
@@ -46,8 +45,7 @@ static bool check_keys(const Params *params, Error *error)
         if (!use->given && (use->needed_by & type))
             return params_refuse(params, "eos.type", error, "eos.type %s needs %s", name, use->key);
     }
-    if ((type & LIQUID) && isnan(eos_settings(params)->stiffness) &&
-        isnan(eos_settings(params)->sound_speed))
+    if ((type & LIQUID) && isnan(eos->stiffness) && isnan(eos->sound_speed))
         return params_refuse(params, "eos.type", error,
                              "eos.type %s needs eos.sound_speed or eos.stiffness", name);
     return true;
@@ -55,17 +53,18 @@ static bool check_keys(const Params *params, Error *error)
 
 static bool check_breaks(const Params *params, Error *error)
 {
-    const double *densities = eos_settings(params)->break_densities.items;
-    size_t count = eos_settings(params)->break_densities.count;
+    const EosSettings *eos = eos_settings(params);
+    const double *densities = eos->break_densities.items;
+    size_t count = eos->break_densities.count;
     if (count > MOST_EOS_BREAKS)
         return params_refuse(params, "eos.break_densities", error,
                              "eos.break_densities lists %zu densities; the limit is %d", count,
                              MOST_EOS_BREAKS);
-    if (eos_settings(params)->exponents.count != count)
+    if (eos->exponents.count != count)
         return params_refuse(params, "eos.exponents", error,
                              "eos.exponents needs one value for each of eos.break_densities (%zu), "
                              "not %zu; below the first, the gas is isothermal",
-                             count, eos_settings(params)->exponents.count);
+                             count, eos->exponents.count);
     for (size_t k = 1; k < count; k++)
         if (densities[k] <= densities[k - 1])
             return params_refuse(params, "eos.break_densities", error,
@@ -89,12 +88,11 @@ static double liquid_exponent(const Params *params)
 /* At the rest density, or below the first break. */
 static double base_sound_speed(const Params *params)
 {
-    if (!isnan(eos_settings(params)->sound_speed))
-        return eos_settings(params)->sound_speed;
-    double root = sqrt(eos_settings(params)->stiffness);
-    return eos_settings(params)->type == EOS_LINEAR ? root
-                                                    : root * sqrt(eos_settings(params)->gamma) /
-                                                          sqrt(eos_settings(params)->rest_density);
+    const EosSettings *eos = eos_settings(params);
+    if (!isnan(eos->sound_speed))
+        return eos->sound_speed;
+    double root = sqrt(eos->stiffness);
+    return eos->type == EOS_LINEAR ? root : root * sqrt(eos->gamma) / sqrt(eos->rest_density);
 }
 
 /* Through logarithms, because in cgs units rho^gamma may be beyond double precision. */
@@ -124,9 +122,10 @@ static PowerLaw law_through(double density, double sound_speed, double exponent)
 /* The pressure is continuous at each. */
 static void add_breaks(Eos *eos, const Params *params, double density_unit)
 {
-    const double *densities = eos_settings(params)->break_densities.items;
-    const double *exponents = eos_settings(params)->exponents.items;
-    for (size_t k = 0; k < eos_settings(params)->break_densities.count; k++) {
+    const EosSettings *settings = eos_settings(params);
+    const double *densities = settings->break_densities.items;
+    const double *exponents = settings->exponents.items;
+    for (size_t k = 0; k < settings->break_densities.count; k++) {
         double density = densities[k] / density_unit;
         eos->pieces[eos->piece_count++] = (PowerLaw){
             density, density * power_law_per_density(&eos->pieces[k], density), exponents[k]};
@@ -135,20 +134,21 @@ static void add_breaks(Eos *eos, const Params *params, double density_unit)
 
 Eos eos_create(const Params *params, const Scales *scales)
 {
-    Eos eos = {.type = eos_settings(params)->type,
-               .gamma = (float)eos_settings(params)->gamma,
-               .clamp_pressure = eos_settings(params)->clamp_negative_pressure,
+    const EosSettings *settings = eos_settings(params);
+    Eos eos = {.type = settings->type,
+               .gamma = (float)settings->gamma,
+               .clamp_pressure = settings->clamp_negative_pressure,
                .piece_count = 1};
     if (eos.type == EOS_IDEAL)
         return eos;
     double density_unit = scales_unit(scales, -(int)params->dimension, 1, 0);
     double sound_speed = eos_typical_sound_speed(params, density_unit) / scales->velocity;
     if (eos_is_liquid(eos.type))
-        eos.pieces[0] = law_through(eos_settings(params)->rest_density / density_unit, sound_speed,
+        eos.pieces[0] = law_through(settings->rest_density / density_unit, sound_speed,
                                     liquid_exponent(params));
     else
-        eos.pieces[0] = law_through(1, sound_speed,
-                                    eos.type == EOS_POLYTROPIC ? eos_settings(params)->gamma : 1);
+        eos.pieces[0] =
+            law_through(1, sound_speed, eos.type == EOS_POLYTROPIC ? settings->gamma : 1);
     add_breaks(&eos, params, density_unit);
     return eos;
 }

@@ -10,48 +10,48 @@ Kernel kernel_create(const Params *params)
 
 Kernel kernel_create_for_gradient(const Params *params)
 {
+    const KernelSettings *kernel = kernel_settings(params);
     Kernel density = kernel_create(params);
-    if (kernel_settings(params)->gradient_family == GRADIENT_SAME)
+    if (kernel->gradient_family == GRADIENT_SAME)
         return density;
-    KernelFamily family =
-        (KernelFamily)(kernel_settings(params)->gradient_family - GRADIENT_FIRST_FAMILY);
-    Kernel gradient = kernel_of_family(family, density.dimension, kernel_settings(params)->q_c);
+    KernelFamily family = (KernelFamily)(kernel->gradient_family - GRADIENT_FIRST_FAMILY);
+    Kernel gradient = kernel_of_family(family, density.dimension, kernel->q_c);
     gradient.kappa = density.kappa;
     return gradient;
 }
 
 double kernel_neighbors(const Kernel *kernel, const Params *params)
 {
-    if (!isnan(kernel_settings(params)->neighbors))
-        return kernel_settings(params)->neighbors;
-    return isnan(kernel_settings(params)->eta)
-               ? kernel_default_neighbors(kernel)
-               : kernel_neighbors_at_eta(kernel, kernel_settings(params)->eta);
+    const KernelSettings *settings = kernel_settings(params);
+    if (!isnan(settings->neighbors))
+        return settings->neighbors;
+    return isnan(settings->eta) ? kernel_default_neighbors(kernel)
+                                : kernel_neighbors_at_eta(kernel, settings->eta);
 }
 
 bool kernel_check_params(const Params *params, Error *error)
 {
+    const KernelSettings *settings = kernel_settings(params);
     Kernel kernel = kernel_create(params);
     double own = unit_ball_volume(kernel.dimension) * kernel.norm * kernel.central_value;
     double neighbors = kernel_neighbors(&kernel, params);
-    if (isnan(kernel_settings(params)->h) && neighbors < 1.1 * own)
-        return params_refuse(
-            params, isnan(kernel_settings(params)->eta) ? "kernel.neighbors" : "kernel.eta", error,
-            "%.4g neighbors are too few for this kernel, in which a particle "
-            "itself counts as %.4g",
-            neighbors, own);
+    if (isnan(settings->h) && neighbors < 1.1 * own)
+        return params_refuse(params, isnan(settings->eta) ? "kernel.neighbors" : "kernel.eta",
+                             error,
+                             "%.4g neighbors are too few for this kernel, in which a particle "
+                             "itself counts as %.4g",
+                             neighbors, own);
     for (int axis = 0; axis < kernel.dimension; axis++)
         if (params->box.boundaries[axis] == BOUNDARY_PERIODIC &&
-            2 * kernel.kappa * kernel_settings(params)->h > params->box.size[axis])
+            2 * kernel.kappa * settings->h > params->box.size[axis])
             return params_refuse(
                 params, "kernel.h", error,
                 "the periodic box (%.4g) is narrower than two support radii (%.4g)",
-                params->box.size[axis], 2 * kernel.kappa * kernel_settings(params)->h);
-    if (kernel.kappa * kernel_settings(params)->h > walls_narrowest_gap(params))
+                params->box.size[axis], 2 * kernel.kappa * settings->h);
+    if (kernel.kappa * settings->h > walls_narrowest_gap(params))
         return params_refuse(params, "kernel.h", error,
                              "the solid walls are closer (%.4g) than one support radius (%.4g)",
-                             walls_narrowest_gap(params),
-                             kernel.kappa * kernel_settings(params)->h);
+                             walls_narrowest_gap(params), kernel.kappa * settings->h);
     return true;
 }
 
