@@ -49,4 +49,4 @@ PORTABLE = Layout(threads=2, instruction_set="portable")
 
 # Starting the ranks costs more than most cases do, so each layout varies several things at once.
 LAYOUTS = {"three_ranks": THREE_RANKS, "restarts": replace(PORTABLE, ranks=2, restarts=True)}
-MANY_RANKS = {"eight_ranks": Layout(ranks=8)}
+MANY_RANKS = {"five_ranks": Layout(ranks=5), "eight_ranks": Layout(ranks=8)}
