@@ -104,8 +104,7 @@ void fault_explain(Simulation *sim, Error *error)
     unsigned fault = (unsigned)sim->report.most.fault;
     if (fault <= FAULT_UNDERFLOW && !launch_stage(sim, STAGE_FAULT, error))
         return;
-    IndexList faulty = {0};
-    sim->backend->select(sim->backend, &sim->active.all, fault, &faulty);
+    IndexList faulty = select_flagged(sim, &sim->active.all, fault);
     if (faulty.count > 0)
         fault_blame(sim, faulty.items[0], cause_text(sim, fault, faulty.items[0]), error);
     LIST_FREE(&faulty);

@@ -40,6 +40,13 @@ unsigned launch_until_done(Simulation *sim, const Pass *pass)
     return all_flags;
 }
 
+IndexList select_flagged(Simulation *sim, const IndexList *targets, unsigned flags)
+{
+    IndexList flagged = {0};
+    sim->backend->select(sim->backend, targets, flags, &flagged);
+    return flagged;
+}
+
 bool launch_stage(Simulation *sim, Stage stage, Error *error)
 {
     for (size_t k = 0; k < sim->plan.tasks.count; k++) {

@@ -1,4 +1,4 @@
-/* What a task can ask of the engine. All but timer_book are collective. */
+/* What a task can ask of the engine. All but select_flagged and timer_book are collective. */
 #ifndef ASPHODEL_ENGINE_LAUNCH_H
 #define ASPHODEL_ENGINE_LAUNCH_H
 
@@ -13,6 +13,9 @@ void launch_on(Simulation *sim, const Pass *pass, const IndexList *targets);
 /* On the active gas, and again on those that it gives FLAG_REPEAT, until there are none. They may
  * have changed their supports. Returns the flags that any target on any rank has had. */
 unsigned launch_until_done(Simulation *sim, const Pass *pass);
+
+/* The `targets` that have any of `flags`, in order. The caller frees the list. */
+IndexList select_flagged(Simulation *sim, const IndexList *targets, unsigned flags);
 
 /* Runs the tasks and passes of a stage, up to the first that fails. */
 bool launch_stage(Simulation *sim, Stage stage, Error *error);

@@ -1,6 +1,7 @@
 #include "engine/limiter.h"
 
 #include "engine/kick_rules.h"
+#include "engine/launch.h"
 
 static void wake(const Particles *particles, const WakeRequest *request, IndexList *leaves)
 {
@@ -37,8 +38,7 @@ static void wake_all(Simulation *sim, WakeRequests *requests, IndexList *leaves)
 void limiter_wake_neighbors(Simulation *sim)
 {
     int64_t ratio = sim->params->time.limiter_ratio;
-    IndexList wakers = {0};
-    sim->backend->select(sim->backend, active_gas(&sim->active), FLAG_WAKES, &wakers);
+    IndexList wakers = select_flagged(sim, active_gas(&sim->active), FLAG_WAKES);
     if (!exchange_any(&sim->domain.exchange, wakers.count > 0))
         return;
     WakeRequests requests = {0};

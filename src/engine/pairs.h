@@ -58,6 +58,13 @@ INLINE Targets targets_of(const State *state, const Group *group)
                      {box_cell(box, 0), box_cell(box, 1), box_cell(box, 2)}};
 }
 
+/* Negative behind the face, and good only to a cell. `place` may be that of the candidates. */
+INLINE Lanes rough_clearance(const Targets *targets, const Place *place, const Face *face)
+{
+    IntLanes cells = place->cell[face->axis] - (uint32_t)(face->position >> 32);
+    return lanes_from_int(cells) * ((float)face->inward * targets->cell[face->axis]);
+}
+
 INLINE const uint32_t *candidates_of(const Group *group, int round)
 {
     return group->offsets + (size_t)round * LANES;

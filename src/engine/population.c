@@ -3,13 +3,6 @@
 #include "engine/launch.h"
 #include "engine/statistics.h"
 
-static IndexList flagged_with(Simulation *sim, unsigned flag)
-{
-    IndexList flagged = {0};
-    sim->backend->select(sim->backend, &sim->active.all, flag, &flagged);
-    return flagged;
-}
-
 /* It keeps its position, so that the box around its leaf stays small. */
 static void mark_removed(Simulation *sim, size_t i)
 {
@@ -42,7 +35,7 @@ void population_remove(Simulation *sim)
 {
     if (!sim->plan.removes_particles)
         error_abort("internal error: FLAG_REMOVE needs Plan.removes_particles");
-    IndexList leaving = flagged_with(sim, FLAG_REMOVE);
+    IndexList leaving = select_flagged(sim, &sim->active.all, FLAG_REMOVE);
     look_half_a_step_ahead(&sim->state.particles, &leaving);
     statistics_book_removal(sim, &leaving);
     int64_t counts[PARTICLE_TYPES] = {0};
@@ -92,7 +85,7 @@ bool population_spawn(Simulation *sim, Error *error)
                          "at time %.4g, no IDs are left for new particles; start with smaller ones",
                          simulation_time(sim));
     release_memory(sim);
-    IndexList parents = flagged_with(sim, FLAG_SPAWN);
+    IndexList parents = select_flagged(sim, &sim->active.all, FLAG_SPAWN);
     append_offspring(sim, &parents);
     LIST_FREE(&parents);
     sim->history.largest_id += count;

@@ -90,6 +90,12 @@ static inline bool simulation_is_at_output(const Simulation *sim)
     return sim->state.clock.now == sim->history.epoch.stop;
 }
 
+/* Removed particles keep their places in the order until the next sort. */
+static inline int64_t simulation_removed_places(const Simulation *sim)
+{
+    return sim->domain.total - total_count(sim->counts);
+}
+
 /* Whether the last step has found the forces on all particles that there are now, from those. */
 static inline bool simulation_updated_all(const Simulation *sim)
 {

@@ -45,7 +45,7 @@ static void sort_again(Simulation *sim)
     uint64_t turn = turn_of_curve(sim, history->updates);
     /* The segments were cut for the work along the last curve, and for the particles then. */
     if (turn != turn_of_curve(sim, history->updates_at_last_sort) ||
-        sim->domain.total != total_count(sim->counts) || sim->report.sum.spawned > 0)
+        simulation_removed_places(sim) != 0 || sim->report.sum.spawned > 0)
         sim->lost_work = INFINITY;
     sort_particles(sim, turn);
     history->updates_at_last_sort = history->updates;
@@ -77,7 +77,7 @@ static void maintain_domain(Simulation *sim)
     bool sorts = total_count(sim->counts) > 0 && history->updates - history->updates_at_last_sort >=
                                                      sim->plan.updates_per_sort * sim->domain.total;
     /* Searches resolve a share of the range, which escapers may have widened. */
-    bool has_lost_some = sim->domain.total != total_count(sim->counts);
+    bool has_lost_some = simulation_removed_places(sim) != 0;
     if (sorts && has_lost_some && box_shrink(sim->comm, &sim->state, sim->params))
         launch_stage_or_abort(sim, STAGE_FIT);
     if (sorts)

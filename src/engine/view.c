@@ -7,7 +7,7 @@ static const QuantitySet OWN_QUANTITIES =
 
 double simulation_unit(const Simulation *sim, const QuantityRow *row)
 {
-    int length = row->length + (row->per_volume ? 3 - sim->header.dimension : 0);
+    int length = length_exponent(row, sim->header.dimension);
     return scales_unit(&sim->state.box.scales, length, row->mass, row->time);
 }
 

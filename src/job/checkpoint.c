@@ -76,7 +76,7 @@ static char *column_name(const char *prefix, const Column *column)
 static void write_state(Hdf5File *file, const Simulation *sim, const OutputCounts *outputs,
                         const char *given_keys)
 {
-    Checkpoint saved = {.removed_rows = sim->domain.total - total_count(sim->counts),
+    Checkpoint saved = {.removed_rows = simulation_removed_places(sim),
                         .box = sim->state.box,
                         .clock = sim->state.clock,
                         .history = sim->history,

@@ -15,6 +15,12 @@ typedef struct {
     bool usual; /* written unless output.fields says otherwise */
 } QuantityRow;
 
+/* The exponent of length in its unit, in a run of that dimension. */
+static inline int length_exponent(const QuantityRow *row, int dimension)
+{
+    return row->length + (row->per_volume ? 3 - dimension : 0);
+}
+
 /* Extras are the datasets that only some runs have, and that no file format has a place for. */
 enum { MOST_EXTRAS = 32, MOST_EXTRA_COMPONENTS = 32, EXTRA_NAME_SIZE = 64 };
 

@@ -134,14 +134,6 @@ Layout layout_open(Block block)
     return (Layout){.block_count = 1, .blocks = {block}};
 }
 
-int64_t layout_count(const Layout *layout)
-{
-    int64_t count = 0;
-    for (int b = 0; b < layout->block_count; b++)
-        count += block_count(&layout->blocks[b]);
-    return count;
-}
-
 /* `first` is the global index of the row's first site. */
 static void place_row(const Block *block, LatticeRow row, int64_t first, Span share,
                       ParticleSet *set)

@@ -44,7 +44,6 @@ void block_site(const Block *block, int64_t index, double position[3]);
 Layout layout_periodic(Block block);
 /* One block in open space. */
 Layout layout_open(Block block);
-int64_t layout_count(const Layout *layout);
 
 /* Allocates `set` and gives it the position, mass, type and ID of the sites in `share`. */
 void layout_place(const Layout *layout, Span share, ParticleSet *set);

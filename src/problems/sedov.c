@@ -39,9 +39,7 @@ static bool configure(Params *params, Error *error)
 static bool has_solid_wall(const Params *params)
 {
     bool bears = wall_settings(params)->wall_pressure || !params_has(params, "box.wall_pressure");
-    return boundaries_include(params, 1U << WALL_FREE_SLIP) ||
-           boundaries_include(params, 1U << WALL_NO_SLIP) ||
-           (bears && boundaries_include(params, 1U << WALL_REFLECTING));
+    return boundaries_include(params, bears ? ALL_WALLS : solid_walls(params));
 }
 
 /* Shifted so that a site lies at the center. That also puts sites on the faces of the box, where a

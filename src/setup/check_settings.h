@@ -5,8 +5,7 @@
 #include "base/error.h"
 #include "params/params.h"
 
-/* For settings that are complete, and the number of particles of each type. Sets the components of
- * a uniform field that lie beyond the run's dimension to zero. */
+/* For settings that are complete. */
 bool check_settings(MPI_Comm comm, const Params *params, Error *error);
 
 #endif

@@ -66,7 +66,7 @@ static bool convert_units(MPI_Comm comm, const Params *params, const SetHeader *
 static void convert_dataset(const Params *params, Units factor, const QuantityRow *row,
                             double *values, size_t count)
 {
-    int length = row->length + (row->per_volume ? 3 - (int)params->dimension : 0);
+    int length = length_exponent(row, (int)params->dimension);
     const struct {
         double factor;
         int power;

@@ -109,8 +109,8 @@ static void run(Backend *backend, const Pass *pass, const IndexList *targets)
     }
 }
 
-static unsigned select_flagged(Backend *backend, const IndexList *targets, unsigned flags,
-                               IndexList *chosen)
+static unsigned select_by_flags(Backend *backend, const IndexList *targets, unsigned flags,
+                                IndexList *chosen)
 {
     const uint16_t *of_particle = neighborhood_of(backend)->state->particles.flags;
     unsigned seen = 0;
@@ -166,7 +166,7 @@ Backend *cpu_backend_create(const Params *params, Isa isa, Domain *domain, const
                              .due_leaves = due_leaves,
                              .list_active = list_active,
                              .run = run,
-                             .select = select_flagged,
+                             .select = select_by_flags,
                              .sum_work = sum_work,
                              .find_sleepers = find_sleepers,
                              .free = free_backend};

@@ -17,8 +17,7 @@ typedef struct {
 /* For searching only, so it may round. */
 INLINE Lanes distance_to_face(const Targets *targets, const Place *place, const Face *face)
 {
-    IntLanes cells = place->cell[face->axis] - (uint32_t)(face->position >> 32);
-    return lanes_abs(lanes_from_int(cells)) * targets->cell[face->axis];
+    return lanes_abs(rough_clearance(targets, place, face));
 }
 
 /* Like the reach of a search, a little more than the support. */

@@ -11,8 +11,7 @@ INLINE Mask is_near_wall(const Faces *walls, const Targets *targets)
 {
     Mask near = mask_from_bits(0);
     for (const Face *wall = walls->items; wall < walls->items + walls->count; wall++) {
-        IntLanes cells = targets->place.cell[wall->axis] - (uint32_t)(wall->position >> 32);
-        Lanes clearance = lanes_from_int(cells) * ((float)wall->inward * targets->cell[wall->axis]);
+        Lanes clearance = rough_clearance(targets, &targets->place, wall);
         near |= lanes_less(clearance * targets->place.inverse_support, lanes_all(1));
     }
     return near;

@@ -17,6 +17,7 @@ static double read_scalar(const ParticleView *view, Quantity quantity, size_t i)
 static void summarize(const Simulation *sim, const Diagnostics *found, const ParticleView *view,
                       KernelRegion region, double summary[SUMMARY_COUNT])
 {
+    const float *partition = float_column(&sim->state, found->partition, 0);
     ExactSum sums[SUMMARY_COUNT] = {0};
     double least = INFINITY, most = -INFINITY;
     int64_t count = 0;
@@ -25,9 +26,9 @@ static void summarize(const Simulation *sim, const Diagnostics *found, const Par
             float_column(&sim->state, found->region, 0)[i] != (float)region)
             continue;
         count++;
-        least = fmin(least, float_column(&sim->state, found->partition, 0)[i]);
-        most = fmax(most, float_column(&sim->state, found->partition, 0)[i]);
-        exact_sum_add(&sums[SUMMARY_PARTITION], float_column(&sim->state, found->partition, 0)[i]);
+        least = fmin(least, partition[i]);
+        most = fmax(most, partition[i]);
+        exact_sum_add(&sums[SUMMARY_PARTITION], partition[i]);
         exact_sum_add(&sums[SUMMARY_GRADIENT], float_column(&sim->state, found->gradient, 0)[i]);
         exact_sum_add(&sums[SUMMARY_DENSITY], read_scalar(view, QUANTITY_DENSITY, i));
         exact_sum_add(&sums[SUMMARY_NEIGHBORS], float_column(&sim->state, found->neighbors, 0)[i]);
@@ -71,15 +72,15 @@ static double measure_drift(const Simulation *sim, const ParticleView *view, dou
 static void find_deficient(const Simulation *sim, const Diagnostics *found,
                            const ParticleView *view, KernelStatistics *statistics)
 {
+    const float *partition = float_column(&sim->state, found->partition, 0);
     int64_t count = 0;
     uint64_t worst = UINT64_MAX;
     for (size_t i = 0; i < view->count; i++) {
         if (view->type[i] != TYPE_GAS ||
             float_column(&sim->state, found->region, 0)[i] != REGION_INTERIOR)
             continue;
-        count += float_column(&sim->state, found->partition, 0)[i] < LEAST_PARTITION;
-        if (float_column(&sim->state, found->partition, 0)[i] ==
-            statistics->regions[REGION_INTERIOR][SUMMARY_LEAST_PARTITION])
+        count += partition[i] < LEAST_PARTITION;
+        if (partition[i] == statistics->regions[REGION_INTERIOR][SUMMARY_LEAST_PARTITION])
             worst = MIN(worst, view->id[i]);
     }
     statistics->deficient = comm_sum(sim->comm, count);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "engine/explain.h"
+#include "engine/launch.h"
 #include "params/read.h"
 #include "physics/scalars/diffusion.h"
 #include "physics/scalars/settings.h"
@@ -74,8 +75,7 @@ static bool fit(void *self, Simulation *sim, Error *error)
 static bool refuse_long_step(void *self, Simulation *sim, Error *error)
 {
     (void)self;
-    IndexList flagged = {0};
-    sim->backend->select(sim->backend, active_gas(&sim->active), FLAG_OVERTRADES, &flagged);
+    IndexList flagged = select_flagged(sim, active_gas(&sim->active), FLAG_OVERTRADES);
     if (flagged.count > 0) {
         size_t i = flagged.items[0];
         double step =

@@ -56,13 +56,13 @@ bool sph_find_densities(void *self, Simulation *sim, Error *error)
     unsigned flags = launch_until_done(sim, &sph->density);
     if (!(flags & (SUPPORT_CAPPED | SUPPORT_NONE)))
         return true;
-    IndexList flagged = {0};
-    sim->backend->select(sim->backend, active_gas(&sim->active), SUPPORT_CAPPED, &flagged);
-    sph->capped = (int64_t)flagged.count;
-    sim->backend->select(sim->backend, active_gas(&sim->active), SUPPORT_NONE, &flagged);
-    if (flagged.count > 0)
-        refuse_coincident(sim, flagged.items[0], error);
-    LIST_FREE(&flagged);
+    IndexList capped = select_flagged(sim, active_gas(&sim->active), SUPPORT_CAPPED);
+    sph->capped = (int64_t)capped.count;
+    LIST_FREE(&capped);
+    IndexList coincident = select_flagged(sim, active_gas(&sim->active), SUPPORT_NONE);
+    if (coincident.count > 0)
+        refuse_coincident(sim, coincident.items[0], error);
+    LIST_FREE(&coincident);
     return !(flags & SUPPORT_NONE) || error_agree(sim->comm, error);
 }
 
