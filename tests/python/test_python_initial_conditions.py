@@ -40,6 +40,19 @@ def test_types_go_to_their_groups_with_their_ids(tmp_path):
     assert "InternalEnergy" not in stars
 
 
+@pytest.mark.parametrize("radii", [[2, 3], [0, 2, 0, 0, 3, 0, 0, 0]], ids=["sinks", "particles"])
+def test_sinks_alone_get_accretion_radii_and_spins(tmp_path, radii):
+    path, types = tmp_path / "ic.hdf5", [0, 5, 0, 1, 5, 0, 0, 0]
+    spins = [0, 0, 1] * unyt.kg * unyt.m**2 / unyt.s
+    write_initial_conditions(
+        path, lattice(2), **GAS, types=types, accretion_radii=radii * unyt.m, spins=spins
+    )
+    sinks = load_snapshot(path, 5)
+    np.testing.assert_allclose(sinks["AccretionRadius"], [200, 300])
+    np.testing.assert_allclose(sinks["Spin"], [[0, 0, 1e7]] * 2)
+    assert "Spin" not in load_snapshot(path) | load_snapshot(path, 1)
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
@@ -53,6 +66,10 @@ def test_types_go_to_their_groups_with_their_ids(tmp_path):
         ({"box_size": [1, 0, 1]}, r"box_size\[1\]"),
         ({"types": 6}, "not one of 0 to 5"),
         ({"ids": np.arange(8) - 1}, r"ids\[0\] = -1"),
+        ({"accretion_radii": 1}, "no particle's type is sink_type"),
+        ({"types": 4, "sink_type": 4, "accretion_radii": 0}, r"accretion_radii\[0\] = 0.0 is not"),
+        ({"types": 5, "spins": [1, 2]}, r"spins has shape \(2,\)"),
+        ({"sink_type": 0}, "not one of 1 to 5"),
         ({"units": "kpc"}, "length, mass and time"),
     ],
 )

@@ -9,9 +9,12 @@ import numpy as np
 import unyt
 from numpy.typing import ArrayLike, NDArray
 
+from asphodel.parameters import DEFAULT_SINK_TYPE
 from asphodel.units import (
+    ANGULAR_MOMENTUM,
     ATTRIBUTES,
     CGS_NAMES,
+    SPEED,
     Floats,
     PathLike,
     Quantity,
@@ -76,6 +79,27 @@ def thermal_state(
     return {dataset: values}
 
 
+def sink_state(
+    units: Units, is_sink: NDArray[np.bool_], accretion_radii: Quantity, spins: Quantity
+) -> dict[str, Floats]:
+    """With a row for each sink, from one value for all, one for each sink or for each particle."""
+
+    def of_sinks(name: str, values: Floats, *width: int) -> Floats:
+        if not is_sink.any():
+            raise ValueError(f"{name} are for sinks, and no particle's type is sink_type")
+        is_for_all = values.shape == (len(is_sink), *width)
+        return spread(name, values[is_sink] if is_for_all else values, (int(is_sink.sum()), *width))
+
+    datasets = {}
+    if accretion_radii is not None:
+        radii = of_sinks("accretion_radii", units.strip(accretion_radii, length=1))
+        require(radii > 0, "accretion_radii", radii, "positive")
+        datasets["AccretionRadius"] = radii
+    if spins is not None:
+        datasets["Spin"] = of_sinks("spins", units.strip(spins, **ANGULAR_MOMENTUM), 3)
+    return datasets
+
+
 def extra_datasets(
     extras: Mapping[str, ArrayLike], count: int, taken: Sequence[str]
 ) -> dict[str, Floats]:
@@ -109,6 +133,9 @@ def write_initial_conditions(
     types: ArrayLike = 0,
     ids: ArrayLike | None = None,
     extras: Mapping[str, ArrayLike] | None = None,
+    accretion_radii: Quantity = None,
+    spins: Quantity = None,
+    sink_type: int = DEFAULT_SINK_TYPE,
     overwrite: bool = False,
 ) -> None:
     """Writes particles at `positions`, of shape (N, 3), (N, 2) or (N, 1).
@@ -117,7 +144,9 @@ def write_initial_conditions(
     `units` (length, mass, time; by default cgs), and unyt arrays are converted. `box_size` makes
     the box periodic. Type 0 is gas; 1 to 5 are collisionless. Only an ideal gas needs
     `internal_energy` or `temperature`. `extras` are further datasets of the gas by name, without
-    units: one value for all, or of shape (N,) or (N, k).
+    units: one value for all, or of shape (N,) or (N, k). `accretion_radii` and `spins` (angular
+    momenta, with three components) go to the particles of `sink_type`, and may also be one for each
+    of those.
     """
     system = Units() if units is None else parse_units(units)
     coordinates = system.strip(positions, length=1)
@@ -126,7 +155,7 @@ def write_initial_conditions(
     count, dimension = shape = coordinates.shape
     kinds = spread("types", types, (count,))
     require(np.isin(kinds, range(PARTICLE_TYPES)), "types", kinds, "one of 0 to 5")
-    speeds = system.strip(velocities, length=1, time=-1)
+    speeds = system.strip(velocities, **SPEED)
     datasets: dict[str, NDArray[Any]] = {
         "Coordinates": in_three_columns(spread("positions", coordinates, shape)),
         "Velocities": in_three_columns(spread("velocities", speeds, shape)),
@@ -136,6 +165,9 @@ def write_initial_conditions(
     require(datasets["Masses"] > 0, "masses", datasets["Masses"], "positive")
     thermal = thermal_state(system, kinds == 0, internal_energy, temperature)
     of_gas = thermal | extra_datasets(extras or {}, count, [*datasets, *THERMAL_DATASETS])
+    if sink_type not in range(1, PARTICLE_TYPES):
+        raise ValueError(f"sink_type = {sink_type} is not one of 1 to 5")
+    of_sinks = sink_state(system, kinds == sink_type, accretion_radii, spins)
     box = np.zeros(3)
     if box_size is not None:
         box[:dimension] = spread("box_size", system.strip(box_size, length=1), (dimension,))
@@ -147,7 +179,7 @@ def write_initial_conditions(
         counts = np.bincount(kinds.astype(int), minlength=PARTICLE_TYPES)
         write_header(file, counts.astype(np.uint64), dimension, box)
         given = (positions, masses, internal_energy, temperature, velocities, box_size)
-        if units is not None or any(map(has_units, given)):
+        if units is not None or any(map(has_units, (*given, accretion_radii, spins))):
             attributes = {name: [getattr(system, key)] for key, name in ATTRIBUTES.items()}
             file.create_group("Units").attrs.update(attributes)
         for kind in np.flatnonzero(counts):
@@ -155,6 +187,8 @@ def write_initial_conditions(
                 file[f"PartType{kind}/{name}"] = values[kinds == kind]
                 if name in (extras or {}):
                     file[f"PartType{kind}/{name}"].attrs.update(NO_UNIT)
+        for name, values in of_sinks.items():
+            file[f"PartType{sink_type}/{name}"] = values
 
 
 def write_header(file: h5py.File, counts: NDArray[np.uint64], dimension: int, box: Floats) -> None:

@@ -8,23 +8,38 @@ import numpy as np
 import unyt
 
 from asphodel.snapshot import Snapshot
-from asphodel.units import Floats, PathLike, Quantity
+from asphodel.units import ANGULAR_MOMENTUM, SPEED, Floats, PathLike, Quantity
 
 # By the start or the end of a column's name.
 STATISTICS_EXPONENTS = {
     "time": {"time": 1},
     "mass": {"mass": 1},
     "energy": {"mass": 1, "length": 2, "time": -2},
-    "angular_momentum": {"mass": 1, "length": 2, "time": -1},
+    "angular_momentum": ANGULAR_MOMENTUM,
     "momentum": {"mass": 1, "length": 1, "time": -1},
+    "largest_density": {"mass": 1, "length": -3},
+}
+# The prefixes of the columns that count what a total has lost, by way of leaving or of cooling.
+ACCOUNTS = ("removed", "accreted", "radiated")
+SINK_EXPONENTS = {
+    "time": {"time": 1},
+    "mass": {"mass": 1},
+    **{name: {"length": 1} for name in ("x", "y", "z", "accretion_radius")},
+    **{f"v{axis}": SPEED for axis in "xyz"},
+    **{f"spin_{axis}": ANGULAR_MOMENTUM for axis in "xyz"},
+    "accretion_rate": {"mass": 1, "time": -1},
 }
 
 
+def whole_lines(path: Path) -> list[str]:
+    """Without comments or a row that is still being written."""
+    lines = path.read_text("utf-8-sig").split("\n")[:-1]
+    return [line for line in lines if not line.startswith("#")]
+
+
 def read_table(path: Path) -> dict[str, Floats]:
-    """A CSV file's columns by name, without comments or a row that is still being written."""
-    lines = [
-        line for line in path.read_text("utf-8-sig").split("\n")[:-1] if not line.startswith("#")
-    ]
+    """A CSV file's columns by name."""
+    lines = whole_lines(path)
     if len(lines) < 2:
         raise ValueError(f"{path} has no rows yet")
     columns = np.loadtxt(lines[1:], delimiter=",", ndmin=2).T
@@ -62,11 +77,33 @@ class Run(Sequence[Snapshot]):
         units = self[0].units
         columns = {}
         for name, values in read_table(self.directory / "statistics.csv").items():
-            total = name.removeprefix("removed_")
+            prefix, _, rest = name.partition("_")
+            total = rest if prefix in ACCOUNTS else name
             kinds = (k for k in STATISTICS_EXPONENTS if total.startswith(k) or total.endswith(k))
             exponents = STATISTICS_EXPONENTS.get(next(kinds, ""), {})
             columns[name] = unyt.unyt_array(values, units.unit(**exponents))
         return columns
+
+    def sinks(self) -> dict[int, dict[str, Quantity]]:
+        """By ID, each sink's columns of sinks.csv, with units. Empty if the run had no sink."""
+        path = self.directory / "sinks.csv"
+        lines = whole_lines(path) if path.exists() else []
+        if len(lines) < 2:
+            return {}
+        names = lines[0].strip().split(",")
+        # A double cannot hold every ID.
+        types = [(name, np.uint64 if name == "id" else np.float64) for name in names]
+        rows = np.loadtxt(lines[1:], np.dtype(types), delimiter=",", ndmin=1)
+        rows = rows[np.argsort(rows["id"], kind="stable")]
+        ids, starts = np.unique(rows["id"], return_index=True)
+        system = self[0].units
+        units = {
+            name: system.unit(**SINK_EXPONENTS.get(name, {})) for name in names if name != "id"
+        }
+        return {
+            int(sink): {name: unyt.unyt_array(own[name], unit) for name, unit in units.items()}
+            for sink, own in zip(ids, np.split(rows, starts[1:]), strict=True)
+        }
 
     def timings(self) -> dict[str, Floats]:
         """The columns of timings.csv, as plain numbers."""

@@ -1,6 +1,5 @@
 """Reads a snapshot, a field at a time."""
 
-import re
 import shutil
 import tempfile
 import weakref
@@ -12,6 +11,9 @@ import numpy as np
 import unyt
 
 from asphodel.checkpoint import convert_checkpoint, is_checkpoint
+from asphodel.constants import GRAVITATIONAL_CONSTANT
+from asphodel.parameters import heaviest_point_mass, recorded, sink_type
+from asphodel.sinks import Sinks
 from asphodel.units import ATTRIBUTES, Floats, PathLike, Quantity, Units
 
 EXPONENTS = {"length": "U_L", "mass": "U_M", "time": "U_t", "temperature": "U_T"}
@@ -29,13 +31,6 @@ def components(name: str, values: Any, separator: str, dimension: int = 3) -> di
 def scalar(attribute: Any) -> Any:
     value = np.asarray(attribute).item()
     return value.decode() if isinstance(value, bytes) else value
-
-
-def recorded(parameters: str, key: str, default: str) -> str:
-    """A word or number from the parameters in a snapshot, which stand one to a line."""
-    section, name = key.split(".")
-    match = re.search(rf"^{section}:\n(?: .*\n)*? +{name}: (\S+)", parameters, re.MULTILINE)
-    return match[1] if match else default
 
 
 class Snapshot:
@@ -76,6 +71,14 @@ class Snapshot:
         self.kernel = recorded(parameters, "kernel.family", "cubic_spline")
         self.gaussian_cut = float(recorded(parameters, "kernel.q_c", "3"))
         self.equation_of_state = recorded(parameters, "eos.type", "ideal")
+        in_nature = (
+            GRAVITATIONAL_CONSTANT * self.units.mass * self.units.time**2 / self.units.length**3
+        )
+        self.gravitational_constant = float(
+            recorded(parameters, "gravity.constant", str(in_nature))
+        )
+        self.point_mass = heaviest_point_mass(parameters)
+        self._sink_type = sink_type(parameters)
         self.counts = {kind: int(n) for kind, n in enumerate(header["NumPart_ThisFile"]) if n}
 
     def __repr__(self) -> str:
@@ -99,6 +102,10 @@ class Snapshot:
             powers = {k: int(scalar(dataset.attrs[f"{n} exponent"])) for k, n in EXPONENTS.items()}
             # Single precision would overflow in cgs.
             return unyt.unyt_array(dataset.astype(np.float64)[:], self.units.unit(**powers))
+
+    @property
+    def sinks(self) -> Sinks:
+        return Sinks(self, self._sink_type)
 
     @property
     def period(self) -> Floats:

@@ -22,6 +22,10 @@ ATTRIBUTES = {
     "time": "Unit time in cgs (U_t)",
 }
 CGS_NAMES = {"length": "cm", "mass": "g", "time": "s"}
+# Exponents for `Units.unit` and `Units.strip`.
+SPEED = {"length": 1, "time": -1}
+ANGULAR_MOMENTUM = {"mass": 1, "length": 2, "time": -1}
+SURFACE_DENSITY = {"mass": 1, "length": -2}
 # The values that these names have in unyt are older, and depend on its version.
 ASTRONOMICAL_UNITS = {
     "AU": (constants.ASTRONOMICAL_UNIT, "cm"),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from asphodel.quantiles import mass_quantiles
 from asphodel.snapshot import Snapshot
 from asphodel.units import Floats
 
@@ -20,12 +21,10 @@ def cut_through_matter(snapshots: Sequence[Snapshot], axis: int) -> float:
     """The middle of a periodic box, or else the plane that halves the mass, or else the fullest."""
     places = gathered(snapshots, "Coordinates")[:, axis]
     masses, radii = gathered(snapshots, "Masses"), gathered(snapshots, "SmoothingLength")
-    order = np.argsort(places)
-    shares = (np.cumsum(masses[order]) - masses[order] / 2) / masses.sum()
-    preferred = [np.interp(0.5, shares, places[order])]
+    preferred = [float(mass_quantiles(places, masses, 0.5))]
     if snapshots[0].periodic[axis]:
         preferred.insert(0, snapshots[0].period[axis] / 2)
-    planes = [*preferred, *np.interp(np.linspace(0, 1, PLANES_TO_TRY), shares, places[order])]
+    planes = [*preferred, *mass_quantiles(places, masses, np.linspace(0, 1, PLANES_TO_TRY))]
     # Most of a particle's mass lies within half its support.
     per_length = masses / radii
     met = np.array([per_length[np.abs(places - plane) < radii / 2].sum() for plane in planes])

@@ -4,22 +4,32 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from asphodel.plot.labels import label
-from asphodel.run import Run
+from asphodel.run import ACCOUNTS, Run
+from asphodel.units import Floats
 
 ENERGIES = ("kinetic", "thermal", "potential")
+
+
+def losses(columns: dict[str, Floats], total: str) -> dict[str, Floats]:
+    """By account, what has left a total in ways that are no error."""
+    return {way: columns[name] for way in ACCOUNTS if (name := f"{way}_{total}") in columns}
 
 
 def draw_conservation(run: Run) -> Figure:
     statistics, first = run.statistics(), run[0]
     plain = {name: np.asarray(values) for name, values in statistics.items()}
-    # What has left with removed particles is no error.
-    kept = {name: values + plain.get(f"removed_{name}", 0) for name, values in plain.items()}
-    time, total = plain["time"], plain["total_energy"] + plain.get("removed_energy", 0)
+    kept = {name: values + sum(losses(plain, name).values()) for name, values in plain.items()}
+    lost = losses(plain, "energy")
+    time, total = plain["time"], plain["total_energy"] + sum(lost.values())
     figure = Figure(figsize=(10, 7), constrained_layout=True)
     energy, drift, *momenta = figure.subplots(2, 2).ravel()
 
     for kind in (*ENERGIES, "total"):
         energy.plot(time, plain[f"{kind}_energy"], label=kind)
+    for way, values in lost.items():
+        energy.plot(time, values, ":", label=way)
+    if lost:
+        energy.plot(time, total, "k--", lw=1, label="total with losses")
     energy.set_ylabel(label("energy", first, statistics["total_energy"]))
     energy.legend()
     # The total itself may be near zero under gravity.
@@ -28,7 +38,7 @@ def draw_conservation(run: Run) -> Figure:
     drift.set_ylabel(r"$\Delta E\ /\ \max\,(E_\mathrm{kin} + E_\mathrm{th} + |E_\mathrm{pot}|)$")
     if first.equation_of_state != "ideal":
         drift.set_title(
-            f"With eos.type {first.equation_of_state}, pressure follows from density alone.\n"
+            f"With eos.type {first.equation_of_state}, the gas has no energy equation.\n"
             "The change includes the heat given off or taken in.",
             fontsize="medium",
         )

@@ -12,11 +12,12 @@ from matplotlib.figure import Figure
 
 from asphodel.handover import YT_NAMES, to_yt
 from asphodel.interpolation import interpolate
-from asphodel.plot.cut import cut_through_matter
 from asphodel.plot.labels import label, time_title
+from asphodel.plot.markers import mark_sinks, move_markers
+from asphodel.plot.view import View
 from asphodel.run import Run
 from asphodel.snapshot import Snapshot, components
-from asphodel.units import Floats, Quantity
+from asphodel.units import SURFACE_DENSITY, Floats, Quantity
 
 # A color scale is logarithmic from this contrast on, and then spans at most this many decades.
 LOGARITHMIC_CONTRAST = 10
@@ -24,47 +25,7 @@ DECADES = 5
 IMAGE_INCHES, LEAST_HEIGHT_INCHES = 6.0, 2.5
 SIDE_INCHES, EDGE_INCHES, BAR_INCHES = 1.1, 0.6, 0.4
 MOVIE_DPI = 100
-
-
-@dataclass(frozen=True)
-class View:
-    """What an image shows. Lengths are in the run's units."""
-
-    field: str
-    axis: int
-    pixels: int
-    bounds: Floats
-
-    @classmethod
-    def around(
-        cls,
-        snapshots: Sequence[Snapshot],
-        field: str = "Density",
-        axis: int = 2,
-        pixels: int = 400,
-        center: Sequence[float] | None = None,
-        width: float | None = None,
-    ) -> "View":
-        """By default everything in `snapshots`, centered on the gas along the line of sight."""
-        every = np.hstack([snapshot.bounds() for snapshot in snapshots])
-        low, high = every.min(axis=1), every.max(axis=1)
-        middle = (low + high) / 2 if center is None else np.asarray(center)
-        has_gas = all({"Masses", "SmoothingLength"} <= set(each.fields()) for each in snapshots)
-        if center is None and has_gas and axis < snapshots[0].dimension:
-            middle[axis] = cut_through_matter(snapshots, axis)
-        sides = high - low if width is None else np.full(3, width)
-        return cls(field, axis, pixels, np.column_stack([middle - sides / 2, middle + sides / 2]))
-
-    @property
-    def plane(self) -> list[int]:
-        return [axis for axis in range(3) if axis != self.axis]
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        """Pixels across and up."""
-        sides = np.ptp(self.bounds[self.plane], axis=1)
-        across, up = np.maximum(np.rint(self.pixels * sides / sides.max()), 1)
-        return int(across), int(up)
+COLORMAP = "inferno"
 
 
 @dataclass(frozen=True)
@@ -74,6 +35,7 @@ class Image:
     name: str
     values: Quantity
     cut: float | None = None  # where a slice lies on the line of sight
+    faintest: float = 0.0  # logarithmic colors need not tell lower values apart
 
 
 Renderer = Callable[[Snapshot, View], Image]
@@ -139,7 +101,7 @@ def render_projection(snapshot: Snapshot, view: View) -> Image:
     swapped = cyclic != view.plane
     shape = view.shape[::-1] if swapped else view.shape
     buffer = FixedResolutionBuffer(projection, view.bounds[cyclic].ravel(), shape)
-    unit = snapshot.units.unit(mass=1, length=-2) if is_column else unit
+    unit = snapshot.units.unit(**SURFACE_DENSITY) if is_column else unit
     values = buffer[field].to_value(str(unit))
     return Image(
         "Column density" if is_column else f"{view.field}, mass-weighted",
@@ -165,7 +127,8 @@ def color_scale(
     if scale == "linear":
         return colors.Normalize(low, high)
     if not limits and high > 0:
-        low = max(values[values > 0].min(), high / 10**DECADES)
+        faintest = min(min(image.faintest for image in images), high / LOGARITHMIC_CONTRAST)
+        low = max(values[values > 0].min(), high / 10**DECADES, faintest)
     if low <= 0:
         raise ValueError("a logarithmic color scale needs positive values")
     return colors.LogNorm(low, high)
@@ -185,14 +148,27 @@ def make_canvas(view: View) -> tuple[Figure, Axes, Axes]:
 
 def image_title(snapshot: Snapshot, view: View, image: Image) -> str:
     if image.cut is None:
-        return time_title(snapshot)
+        return time_title(snapshot) + view.caption(snapshot)
     name = label("xyz"[view.axis], snapshot, snapshot.box_size)
     return f"{time_title(snapshot)}, slice at {name} = {image.cut:.4g}"
 
 
+def sink_places(snapshot: Snapshot, view: View) -> Floats:
+    """Rows of across and up, whatever the depth."""
+    if not snapshot.sinks:
+        return np.empty((2, 0))
+    return view.project(snapshot, np.asarray(snapshot.sinks["Coordinates"])).T
+
+
 def draw_image(
-    snapshot: Snapshot, view: View, image: Image, norm: colors.Normalize, colormap: str
+    snapshot: Snapshot,
+    view: View,
+    image: Image,
+    norm: colors.Normalize | None,
+    colormap: str,
+    sinks: bool = True,
 ) -> Figure:
+    """Without `norm` there is no gas to show, and no color bar."""
     figure, axes, bar = make_canvas(view)
     left, right, bottom, top = view.bounds[view.plane].ravel()
     drawn = axes.imshow(
@@ -202,15 +178,41 @@ def draw_image(
         origin="lower",
         extent=(left, right, bottom, top),
     )
-    x_label, y_label = (label("xyz"[axis], snapshot, snapshot.box_size) for axis in view.plane)
+    x_label, y_label = (
+        label(view.axis_name(axis), snapshot, snapshot.box_size) for axis in view.plane
+    )
     axes.set(
         xlabel=x_label,
         ylabel=y_label,
         title=image_title(snapshot, view, image),
         facecolor=drawn.cmap(0.0),
     )
-    figure.colorbar(drawn, cax=bar, label=label(image.name, snapshot, image.values))
+    if sinks:
+        axes.set_autoscale_on(False)
+        mark_sinks(axes, *sink_places(snapshot, view))
+    if norm is None:
+        bar.remove()
+    else:
+        figure.colorbar(drawn, cax=bar, label=label(image.name, snapshot, image.values))
     return figure
+
+
+def draw_first(
+    snapshots: Sequence[Snapshot],
+    view: View,
+    render: Renderer,
+    scale: str = "auto",
+    limits: Sequence[float] | None = None,
+    colormap: str = COLORMAP,
+    sinks: bool = True,
+) -> Figure:
+    """Draws the first snapshot, with colors that suit them all."""
+    has_gas = any(0 in snapshot.counts for snapshot in snapshots)
+    if not has_gas and sinks and any(snapshot.sinks for snapshot in snapshots):
+        return draw_image(snapshots[0], view, blank(view), None, colormap)
+    rendered = [render(snapshot, view) for snapshot in snapshots]
+    norm = color_scale(rendered, scale, limits)
+    return draw_image(snapshots[0], view, rendered[0], norm, colormap, sinks)
 
 
 def write_movie(
@@ -226,5 +228,7 @@ def write_movie(
         for snapshot in run:
             image = render(snapshot, view) if 0 in snapshot.counts else blank(view)
             axes.images[0].set_data(np.asarray(image.values).T)
+            for markers in axes.lines:
+                move_markers(markers, *sink_places(snapshot, view))
             axes.set_title(image_title(snapshot, view, image))
             writer.grab_frame()

@@ -9,6 +9,7 @@ from asphodel.units import Quantity, Units
 
 FAMILIAR_UNITS = (
     *("km", "AU", "pc", "kpc", "Mpc", "Rsun", "Msun", "yr", "kyr", "Myr", "Gyr", "km/s"),
+    *("Msun/yr", "Msun/Myr", "Msun/AU**2", "Msun/pc**2", "AU/yr"),
     *("m", "kg", "m/s", "m/s**2", "kg/m**2", "kg/m**3", "Pa", "J", "J/kg", "kg*m/s", "kg*m**2/s"),
 )
 # Tables of constants differ by less than this.

@@ -9,8 +9,11 @@ import unyt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from asphodel.frames import center_of_mass
 from asphodel.plot.labels import label, time_title
+from asphodel.plot.markers import mark_sinks, mark_sinks_along
 from asphodel.run import read_table
+from asphodel.sinks import Sinks
 from asphodel.snapshot import Snapshot
 from asphodel.units import Floats, Quantity
 
@@ -38,10 +41,11 @@ class Geometry:
     axes: str
     velocity: str
 
-    def measure(self, snapshot: Snapshot) -> tuple[Floats, Floats]:
-        """Each particle's coordinate, and the component of its velocity."""
-        positions = np.asarray(snapshot["Coordinates"])
-        velocities = np.asarray(snapshot["Velocities"])
+    def measure(self, snapshot: Snapshot, sinks: Sinks | None = None) -> tuple[Floats, Floats]:
+        """The coordinate and the component of the velocity, of each gas particle or of `sinks`."""
+        particles = snapshot if sinks is None else sinks
+        positions = np.asarray(particles["Coordinates"])
+        velocities = np.asarray(particles["Velocities"])
         if self.coordinate != "radius":
             axis = "xyz".index(self.coordinate)
             return positions[:, axis], velocities[:, axis]
@@ -74,10 +78,9 @@ def exact_solution(snapshot: Snapshot) -> ExactSolution | None:
 
 
 def default_geometry(snapshot: Snapshot) -> Geometry:
-    """Spheres around the middle of a periodic box, or else around the gas's center of mass."""
-    masses = np.asarray(snapshot["Masses"])
-    center_of_mass = np.average(np.asarray(snapshot["Coordinates"]), axis=0, weights=masses)
-    center = np.where(snapshot.periodic, snapshot.period / 2, center_of_mass)
+    """Spheres around the middle of a periodic box, or else the center of the gas and the sinks."""
+    types = [kind for kind in snapshot.counts if kind in (0, snapshot.sinks.particle_type)] or [0]
+    center = np.where(snapshot.periodic, snapshot.period / 2, center_of_mass(snapshot, types))
     coordinate = "radius" if snapshot.dimension > 1 else "x"
     return Geometry(coordinate, center, "xyz"[: snapshot.dimension], "radial")
 
@@ -92,7 +95,10 @@ def binned_means(coordinates: Floats, values: Floats) -> tuple[Floats, Floats]:
 
 
 def draw_profile(
-    snapshot: Snapshot, along: str | None = None, center: Sequence[float] | None = None
+    snapshot: Snapshot,
+    along: str | None = None,
+    center: Sequence[float] | None = None,
+    sinks: bool = True,
 ) -> Figure:
     """The exact solution is drawn only at its own time, and in its own geometry."""
     exact = exact_solution(snapshot)
@@ -106,6 +112,9 @@ def draw_profile(
         )
     if exact and not math.isclose(exact.time, float(snapshot.time), rel_tol=1e-6):
         exact = None
+    marked = geometry.measure(snapshot, snapshot.sinks) if sinks and snapshot.sinks else None
+    if marked and 0 not in snapshot.counts:
+        return draw_sinks_alone(snapshot, geometry.coordinate, *marked)
     coordinates, speeds = geometry.measure(snapshot)
     fields: dict[str, Quantity] = {
         column: snapshot[name] for column, name in PANELS.items() if name in snapshot.fields()
@@ -127,9 +136,28 @@ def draw_profile(
             axes.set_yscale("log")
         if exact:
             draw_exact(axes, exact.columns[geometry.coordinate], exact.columns[column])
+        if marked and column == "velocity":
+            mark_sinks(axes, *marked)
+        elif marked:
+            mark_sinks_along(axes, marked[0])
         axes.set_xlabel(label(geometry.coordinate, snapshot, snapshot.box_size))
         axes.set_ylabel(label(column.replace("_", " "), snapshot, field))
     figure.axes[0].legend(loc="upper right")
+    return figure
+
+
+def draw_sinks_alone(snapshot: Snapshot, coordinate: str, places: Floats, speeds: Floats) -> Figure:
+    sinks = snapshot.sinks
+    fields = {
+        "mass": sinks["Masses"],
+        "velocity": unyt.unyt_array(speeds, sinks["Velocities"].units),
+    }
+    figure = Figure(figsize=(10, 3.8), constrained_layout=True)
+    figure.suptitle(f"sinks, {time_title(snapshot)}")
+    for axes, (name, field) in zip(figure.subplots(1, 2), fields.items(), strict=True):
+        mark_sinks(axes, places, np.asarray(field))
+        axes.set_xlabel(label(coordinate, snapshot, snapshot.box_size))
+        axes.set_ylabel(label(name, snapshot, field))
     return figure
 
 
