@@ -107,7 +107,7 @@ size_t asphodel_count(const AsphodelSimulation *simulation, int type)
     ParticleView view = simulation_view(simulation->sim);
     size_t count = 0;
     for (size_t i = 0; i < view.count; i++)
-        count += view.type[i] == type && type != TYPE_NONE;
+        count += view_type(&view, i) == type && type != TYPE_NONE;
     return count;
 }
 
@@ -150,9 +150,9 @@ AsphodelStatus asphodel_read(const AsphodelSimulation *simulation, int type, con
     size_t components = (size_t)column_components(view.extras, column);
     bool ok = check_room(simulation, type, components, capacity, &call.error);
     for (size_t i = 0, done = 0; ok && i < view.count; i++)
-        if (view.type[i] == type && column < COLUMN_ID)
+        if (view_type(&view, i) == type && column < COLUMN_ID)
             view.read(view.holder, (Quantity)column, i, 1, values + components * done++);
-        else if (view.type[i] == type)
+        else if (view_type(&view, i) == type)
             view.read_extra(view.holder, (size_t)(column - FIRST_EXTRA), i, 1,
                             values + components * done++);
     return call_end(&call, error);
@@ -165,8 +165,8 @@ AsphodelStatus asphodel_read_ids(const AsphodelSimulation *simulation, int type,
     ParticleView view = simulation_view(simulation->sim);
     bool ok = check_room(simulation, type, 1, capacity, &call.error);
     for (size_t i = 0, done = 0; ok && i < view.count; i++)
-        if (view.type[i] == type)
-            ids[done++] = view.id[i];
+        if (view_type(&view, i) == type)
+            ids[done++] = view_id(&view, i);
     return call_end(&call, error);
 }
 

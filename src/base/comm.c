@@ -59,6 +59,28 @@ double comm_max(MPI_Comm comm, double value)
     return value;
 }
 
+void *comm_gather(MPI_Comm comm, const void *items, size_t item_size, size_t *count)
+{
+    int ranks = comm_size(comm), mine = (int)*count;
+    int *counts = NEW_ARRAY(int, 2 * (size_t)ranks), *starts = counts + ranks;
+    MPI_Allgather(&mine, 1, MPI_INT, counts, 1, MPI_INT, comm);
+    *count = 0;
+    for (int rank = 0; rank < ranks; rank++) {
+        starts[rank] = (int)*count;
+        *count += (size_t)counts[rank];
+    }
+    if (*count > INT32_MAX)
+        error_abort("%zu items are too many to gather on every rank", *count);
+    MPI_Datatype type;
+    MPI_Type_contiguous((int)item_size, MPI_BYTE, &type);
+    MPI_Type_commit(&type);
+    void *all = memory_allocate(*count, item_size);
+    MPI_Allgatherv(items, mine, type, all, counts, starts, type, comm);
+    MPI_Type_free(&type);
+    free(counts);
+    return all;
+}
+
 char *comm_share_text(MPI_Comm comm, char *text)
 {
     bool is_first = comm_rank(comm) == 0;

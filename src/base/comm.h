@@ -4,6 +4,7 @@
 
 #include <mpi.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* The indices [first, first + count) of a global sequence. */
@@ -25,6 +26,10 @@ int64_t comm_sum(MPI_Comm comm, int64_t value);
 int64_t comm_sum_before(MPI_Comm comm, int64_t value);
 double comm_min(MPI_Comm comm, double value);
 double comm_max(MPI_Comm comm, double value);
+
+/* The `count` items of each rank, joined in the order of the ranks, in a new block. `count` becomes
+ * their number. */
+void *comm_gather(MPI_Comm comm, const void *items, size_t item_size, size_t *count);
 
 /* Takes each rank's `text`, which may be NULL on all but the first, and returns the first rank's
  * for the caller to free. */

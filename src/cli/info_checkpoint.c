@@ -21,6 +21,8 @@ bool info_print_checkpoint(MPI_Comm comm, const char *path, Error *error)
         log_info(comm, "step:        %" PRId64, checkpoint.history.step);
         log_info(comm, "snapshots:   %" PRId64 " written", checkpoint.outputs.snapshots);
         log_info(comm, "dimension:   %d", checkpoint.box.dimension);
+        for (int type = 0; type < PARTICLE_TYPES; type++)
+            checkpoint.counts[type] += checkpoint.body_counts[type];
         info_print_counts(comm, checkpoint.counts);
         log_info(comm, "\n%.*s", (int)strlen(checkpoint.parameters) - 1, checkpoint.parameters);
     }

@@ -49,6 +49,9 @@ struct Backend {
     /* The earliest end of a step on this rank, and the leaves in which one ends now. */
     int64_t (*next_tick)(const Backend *backend);
     void (*due_leaves)(const Backend *backend, IndexList *leaves);
+    /* Appends at least the local leaves with gas within `radius` of a place, in internal units. */
+    void (*leaves_near)(const Backend *backend, const uint64_t place[3], double radius,
+                        IndexList *leaves);
     /* Fills the lists of particles from `leaves` and `only_gas`. */
     void (*list_active)(const Backend *backend, Active *active);
 

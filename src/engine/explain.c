@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "engine/bodies.h"
 #include "engine/kick_rules.h"
 #include "engine/launch.h"
 
@@ -41,8 +42,13 @@ char *shortest_step_explain(const Simulation *sim)
             holder = active->items[k];
             shortest = particles->step_limit[holder];
         }
+    float of_all = (float)comm_min(sim->comm, shortest);
+    const Body *body = bodies_most_urgent(sim);
+    if (body && body->step < of_all * scales_unit(&sim->state.box.scales, 0, 0, 1))
+        return memory_format("particle %" PRIu64 " is on a very tight orbit, at (%.6g, %.6g, %.6g)",
+                             body->id, body->position[0], body->position[1], body->position[2]);
     Error note = {0};
-    if (shortest == comm_min(sim->comm, shortest) && isfinite(shortest)) {
+    if (shortest == of_all && isfinite(shortest)) {
         char *step = step_text(sim, holder), *place = place_text(sim, holder);
         error_set(&note, STATUS_FAILED, "particle %" PRIu64 " needs a step of %s; it is at %s",
                   particles->id[holder], step, place);

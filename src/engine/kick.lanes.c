@@ -104,7 +104,7 @@ void LANES_NAME(begin_step)(const State *state, const void *constants, size_t i)
 {
     const StepRules *rules = constants;
     int64_t allowed = whole_ticks(state->particles.step_limit[i] * rules->ticks_per_time);
-    int64_t step = INT64_C(1) << (63 - __builtin_clzll((uint64_t)MIN(allowed, rules->longest)));
+    int64_t step = power_of_two_within(MIN(allowed, rules->longest));
     state->particles.step_end[i] = MIN(state->clock.now + step, rules->stop);
     if (state->particles.type[i] != TYPE_GAS)
         return;

@@ -51,3 +51,13 @@ void limiter_wake_neighbors(Simulation *sim)
     LIST_FREE(&leaves);
     LIST_FREE(&wakers);
 }
+
+void limiter_wake(Simulation *sim, const IndexList *particles, int64_t tick)
+{
+    IndexList leaves = {0};
+    for (size_t k = 0; k < particles->count; k++)
+        wake(&sim->state.particles, &(WakeRequest){tick, particles->items[k], 0}, &leaves);
+    indices_sort_unique(&leaves);
+    sim->backend->refit(sim->backend, &leaves);
+    LIST_FREE(&leaves);
+}

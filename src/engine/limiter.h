@@ -9,4 +9,7 @@
  * refits the tree there. */
 void limiter_wake_neighbors(Simulation *sim);
 
+/* After the kick. Ends the steps of those local `particles` that are asleep by `tick`. */
+void limiter_wake(Simulation *sim, const IndexList *particles, int64_t tick);
+
 #endif

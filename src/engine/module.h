@@ -11,6 +11,7 @@ typedef struct {
     MPI_Comm comm;
     Params *params;         /* with the units, the dimension and the box */
     const int64_t *counts;  /* of each type of particle */
+    int body_type;          /* that which is to become bodies, or TYPE_NONE */
     const Catalog *catalog; /* of the initial conditions; NULL at a restart */
 } ResolveContext;
 

@@ -12,11 +12,14 @@
 /* Particles.flags, by which a kernel asks for what it cannot do itself. The three lowest bits mean
  * what each pass likes. The kick clears all flags, and uses the next five bits. */
 enum {
-    FLAG_REPEAT = 1 << 8,    /* see launch_until_done */
-    FLAG_OUTGROWN = 1 << 9,  /* the range of the open axes has to double */
-    FLAG_REMOVE = 1 << 10,   /* set after the kick: the particle leaves the run */
-    FLAG_SPAWN = 1 << 11,    /* set after the kick: a copy of it joins the run, with a new ID */
-    FLAG_OFFSPRING = 1 << 12 /* it is such a copy */
+    FLAG_REPEAT = 1 << 8,     /* see launch_until_done */
+    FLAG_OUTGROWN = 1 << 9,   /* the range of the open axes has to double */
+    FLAG_REMOVE = 1 << 10,    /* set after the kick: the particle leaves the run */
+    FLAG_SPAWN = 1 << 11,     /* set after the kick: a copy of it joins the run, with a new ID */
+    FLAG_OFFSPRING = 1 << 12, /* it is such a copy */
+    FLAG_ACCRETED = 1 << 13,  /* with FLAG_REMOVE: what it held is booked as accreted */
+    FLAG_JOINED = 1 << 14,    /* with both: a body has taken over its mass and its motion */
+    FLAG_FINISH = 1 << 15     /* set after the kick: the next step is the last of the run */
 };
 
 typedef void ParticleKernel(const State *state, const void *constants, size_t i);

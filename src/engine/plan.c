@@ -61,6 +61,11 @@ void plan_create(Plan *plan, ModuleList modules, const Params *params, bool has_
     for (size_t k = 0; k < COUNT_OF(criteria); k++)
         plan_criterion(plan, criteria[k]);
     columns_add_core(&plan->columns, has_gas);
+    plan->of_quantity[QUANTITY_POSITION].in_body = offsetof(Body, position);
+    plan->of_quantity[QUANTITY_VELOCITY].in_body = offsetof(Body, velocity);
+    plan->of_quantity[QUANTITY_ACCELERATION].in_body = offsetof(Body, acceleration);
+    plan->of_quantity[QUANTITY_MASS].in_body = offsetof(Body, mass);
+    plan->of_quantity[QUANTITY_TIME_STEP].in_body = offsetof(Body, step);
 
     plan->selves = plan_keep(plan, NEW_ARRAY(void *, modules.count));
     for (size_t k = 0; k < modules.count; k++)
@@ -70,7 +75,7 @@ void plan_create(Plan *plan, ModuleList modules, const Params *params, bool has_
             modules.items[k]->plan(plan->selves[k], plan);
     if (plan->needs_jerk)
         columns_add_jerk(&plan->columns);
-    if (plan->removes_particles)
+    if (plan_loses_particles(plan))
         columns_add_ended_ticks(&plan->columns);
 }
 
@@ -88,6 +93,7 @@ void plan_free(Plan *plan)
     LIST_FREE(&plan->totals);
     LIST_FREE(&plan->statistics);
     LIST_FREE(&plan->saved);
+    LIST_FREE(&plan->saved_rows);
     LIST_FREE(&plan->criteria);
     LIST_FREE(&plan->timers);
     LIST_FREE(&plan->counters);
@@ -113,7 +119,7 @@ static QuantityRow add_dataset(Plan *plan, QuantityRow row, Dataset dataset)
     if (plan->extras.count == MOST_EXTRAS)
         error_abort("internal error: the dataset %s exceeds MOST_EXTRAS", row.name);
     row.name = copy_of(plan, row.name);
-    row.components = dataset.field.components;
+    row.components = dataset.in_body ? row.components : dataset.field.components;
     plan->of_extra[plan->extras.count] = dataset;
     return plan->extras.rows[plan->extras.count++] = row;
 }
@@ -209,6 +215,11 @@ void plan_quantity(Plan *plan, Quantity quantity, QuantityReader *read, const vo
 void plan_total(Plan *plan, Total total)
 {
     total.name = copy_of(plan, total.name);
+    for (size_t k = 0; k < plan->totals.count; k++)
+        if (strcmp(plan->totals.items[k].name, total.name) == 0) {
+            plan->totals.items[k] = total;
+            return;
+        }
     LIST_APPEND(&plan->totals, total);
 }
 
@@ -220,6 +231,23 @@ void plan_statistic(Plan *plan, const char *name, double *value)
 void plan_saved(Plan *plan, const char *name, double *values, size_t count)
 {
     LIST_APPEND(&plan->saved, (NamedValues){copy_of(plan, name), values, count});
+}
+
+void plan_saved_rows(Plan *plan, SavedRows rows)
+{
+    rows.name = copy_of(plan, rows.name);
+    LIST_APPEND(&plan->saved_rows, rows);
+}
+
+void plan_body_dataset(Plan *plan, QuantityRow row, size_t offset, bool is_input)
+{
+    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
+        if (strcmp(row.name, quantity_table[q].name) == 0) {
+            plan->of_quantity[q].in_body = offset;
+            return;
+        }
+    row.only_type = plan->bodies.type;
+    add_dataset(plan, row, (Dataset){.is_input = is_input, .in_body = offset});
 }
 
 Extras plan_inputs(const Plan *plan)

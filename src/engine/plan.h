@@ -76,6 +76,7 @@ typedef struct {
     QuantityReader *read; /* NULL to take the field as it is */
     const void *self;
     bool is_input, is_measured;
+    size_t in_body; /* where a body's row has it; 0 if nowhere */
 } Dataset;
 
 /* The particles of a leaf, for a sum over all. */
@@ -94,7 +95,42 @@ typedef struct {
     bool is_energy;   /* a part of total_energy */
     TotalReader *read;
     const void *self;
+    const double *of_bodies; /* added to the sum; it has to hold after STAGE_MEASURE */
+    bool
+        is_record; /* it counts what has happened, so the share of a removed particle stays in it */
 } Total;
+
+/* A member of the structs in some Rows: one value of 8 bytes, or an array of them. */
+typedef struct {
+    const char *name;
+    size_t offset, size;
+    FieldType type;
+} RowMember;
+
+#define ROW_MEMBER(Struct, member, kind)                                                           \
+    {                                                                                              \
+#member, offsetof(Struct, member), sizeof(((Struct *)0)->member), FIELD_##kind             \
+    }
+
+typedef struct {
+    const char *name;
+    Rows *rows;
+    const RowMember *members;
+    size_t member_count;
+} SavedRows;
+
+/* Prints the present rows of the bodies' table, unless `stream` is NULL. Called on every rank. */
+typedef void BodyPrinter(void *self, const Simulation *sim, FILE *stream);
+
+/* See particles/body.h. The initial particles of `type` become these, before STAGE_START. */
+typedef struct {
+    Rows *rows; /* NULL in a run without bodies */
+    int type;
+    /* A CSV file with a row for each body at each row of statistics.csv. */
+    const char *table, *header;
+    BodyPrinter *print;
+    void *self;
+} Bodies;
 
 typedef struct {
     const char *name;
@@ -122,7 +158,9 @@ typedef struct {
      * curve turns after so many; 0 for never. */
     int updates_per_sort, updates_per_turn;
     bool needs_jerk;
-    bool removes_particles;   /* any that sets FLAG_REMOVE must say so */
+    bool removes_particles;   /* any that sets FLAG_REMOVE alone must say so */
+    bool accretes_particles;  /* likewise for FLAG_ACCRETED without FLAG_JOINED */
+    Bodies bodies;            /* of at most one module */
     bool measuring_is_costly; /* STAGE_MEASURE costs a whole step unless all particles are active */
     size_t bytes_each;        /* about what they allocate per particle, beside the fields */
 
@@ -138,6 +176,7 @@ typedef struct {
     Extras extras;
     LIST_OF(Total) totals;
     LIST_OF(NamedValues) statistics, saved;
+    LIST_OF(SavedRows) saved_rows;
     Names criteria, timers, counters;
     LIST_OF(void *) blocks; /* that it owns */
 } Plan;
@@ -173,7 +212,7 @@ int plan_counter(Plan *plan, const char *name);
 void plan_quantity(Plan *plan, Quantity quantity, QuantityReader *read, const void *self);
 
 /* A column of statistics.csv that the engine sums, and books when particles leave. Without `read`,
- * it is zero. */
+ * it is zero. It takes the place of any of that name. */
 void plan_total(Plan *plan, Total total);
 
 /* A column of statistics.csv whose value the module keeps, the same on every rank. */
@@ -181,6 +220,18 @@ void plan_statistic(Plan *plan, const char *name, double *value);
 
 /* State that belongs to no particle, the same on every rank. Checkpoints keep it under `name`. */
 void plan_saved(Plan *plan, const char *name, double *values, size_t count);
+
+/* The same for a list that changes its length. */
+void plan_saved_rows(Plan *plan, SavedRows rows);
+
+/* The doubles at `offset` in each body's row are this dataset. One of quantity_table needs only the
+ * name. An input that the initial conditions lack starts as VALUE_ABSENT. */
+void plan_body_dataset(Plan *plan, QuantityRow row, size_t offset, bool is_input);
+
+static inline bool plan_loses_particles(const Plan *plan)
+{
+    return plan->removes_particles || plan->accretes_particles || plan->bodies.rows;
+}
 
 /* Hands over a block, to be freed with the plan. Returns it. */
 void *plan_keep(Plan *plan, void *block);

@@ -20,20 +20,19 @@ static void mark_removed(Simulation *sim, size_t i)
     particles->step_limit[i] = INFINITY;
 }
 
-/* The forces just found go on pushing the neighbors of a gas particle for half of their next step.
- * To match that, it is booked as it would be half a step later. */
+/* A body that takes a particle over sees to this itself. */
 static void look_half_a_step_ahead(const Particles *particles, const IndexList *leaving)
 {
     for (size_t k = 0; k < leaving->count; k++) {
         size_t i = leaving->items[k];
-        if (particles->type[i] == TYPE_GAS)
-            particles->step_begin[i] -= particles->ended_ticks[i] / 2;
+        if (!(particles->flags[i] & FLAG_JOINED))
+            particles->step_begin[i] -= leaver_lead_ticks(particles, i);
     }
 }
 
 void population_remove(Simulation *sim)
 {
-    if (!sim->plan.removes_particles)
+    if (!plan_loses_particles(&sim->plan))
         error_abort("internal error: FLAG_REMOVE needs Plan.removes_particles");
     IndexList leaving = select_flagged(sim, &sim->active.all, FLAG_REMOVE);
     look_half_a_step_ahead(&sim->state.particles, &leaving);
@@ -48,6 +47,14 @@ void population_remove(Simulation *sim)
         sim->counts[type] -= counts[type];
     LIST_FREE(&leaving);
     list_active(sim);
+}
+
+void population_drop_type(Simulation *sim, int type)
+{
+    for (size_t i = 0; i < sim->state.particles.count; i++)
+        if (sim->state.particles.type[i] == type)
+            mark_removed(sim, i);
+    sim->counts[type] = 0;
 }
 
 static void count_types(Simulation *sim)

@@ -14,4 +14,20 @@ void population_remove(Simulation *sim);
  * from the run's largest, in the order of their originals. A sort has to follow. */
 bool population_spawn(Simulation *sim, Error *error);
 
+/* The forces just found go on pushing the neighbors of a gas particle for half of their next step.
+ * To match that, one that leaves counts as it would be so many ticks later. */
+static inline int64_t leaver_lead_ticks(const Particles *particles, size_t i)
+{
+    return particles->type[i] == TYPE_GAS ? particles->ended_ticks[i] / 2 : 0;
+}
+
+/* The same in internal units of time. */
+static inline double leaver_lead(const State *state, size_t i)
+{
+    return (double)leaver_lead_ticks(&state->particles, i) * state->clock.tick;
+}
+
+/* Before the first step. Removes all particles of a type, and books nothing. */
+void population_drop_type(Simulation *sim, int type);
+
 #endif

@@ -1,4 +1,6 @@
+#include "engine/bodies.h"
 #include "engine/launch.h"
+#include "engine/population.h"
 #include "engine/statistics.h"
 #include "engine/step.h"
 #include "engine/view.h"
@@ -19,6 +21,8 @@ Simulation *simulation_create(MPI_Comm comm, const SimulationParts *parts)
     sim->wait_timer = plan_timer(plan, "wait");
     sim->bare_record = plan_record(plan, NULL, 0);
     statistics_plan(sim);
+    sim->view_spans = NEW_ARRAY(Rows, 1);
+    *sim->view_spans = (Rows){.row_size = sizeof(Span)};
     sim->backend = parts->backend(sim->params, sim->isa, &sim->domain, &sim->state);
     /* Balance as soon as the first steps are known. */
     sim->lost_work = INFINITY;
@@ -33,6 +37,8 @@ void simulation_free(Simulation *sim)
     LIST_FREE(&sim->active.all);
     LIST_FREE(&sim->active.leaves);
     LIST_FREE(&sim->active.some_gas);
+    LIST_FREE(sim->view_spans);
+    free(sim->view_spans);
     sim->backend->free(sim->backend);
     domain_free(&sim->domain);
     particles_free(&sim->state.particles, &sim->plan.columns);
@@ -85,7 +91,7 @@ static void take_field(Simulation *sim, const ParticleSet *set, const QuantityRo
     const double *values = particle_set_dataset(set, row->name);
     double unit = simulation_unit(sim, row);
     for (size_t i = 0; values && i < set->count; i++)
-        for (int k = 0; k < field.components && (set->type[i] == TYPE_GAS || !row->gas_only); k++) {
+        for (int k = 0; k < field.components && type_has_dataset(set->type[i], row); k++) {
             double value = values[i * (size_t)field.components + (size_t)k] / unit;
             if (field.type == FIELD_DOUBLE)
                 double_column(&sim->state, field, k)[i] = value;
@@ -105,8 +111,10 @@ void simulation_take(Simulation *sim, Box box, ParticleSet *set)
         if (plan->of_quantity[q].is_input)
             take_field(sim, set, &quantity_table[q], plan->of_quantity[q].field);
     for (size_t k = 0; k < plan->extras.count; k++)
-        if (plan->of_extra[k].is_input)
+        if (plan->of_extra[k].is_input && !plan->of_extra[k].in_body)
             take_field(sim, set, &plan->extras.rows[k], plan->of_extra[k].field);
+    if (plan->bodies.rows)
+        bodies_take(sim, set);
     particle_set_free(set);
     derive_state(sim);
 
@@ -115,7 +123,12 @@ void simulation_take(Simulation *sim, Box box, ParticleSet *set)
     sim->history.epoch = epoch_begin(state, start, next_output_time(sim->params, start));
     sim->history.epoch.stop = 0;
     sim->history.epoch.stop_time = start;
-    sort_particles(sim, 0);
+    if (plan->bodies.rows)
+        population_drop_type(sim, plan->bodies.type);
+    if (total_count(sim->counts) > 0)
+        sort_particles(sim, 0);
+    else
+        domain_adopt(&sim->domain, &state->particles, domain_equal_segments(&sim->domain));
 }
 
 bool simulation_start(Simulation *sim, const SetHeader *header, Error *error)

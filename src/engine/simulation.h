@@ -6,6 +6,9 @@
 #include "engine/step_report.h"
 #include "engine/timeline.h"
 
+/* After FLAG_FINISH, the next step ends the steps of all, as an output time does. */
+enum { ENDING_NONE, ENDING_ASKED, ENDING_REACHED };
+
 /* With the State's saved columns, box and clock, and what the plan saves, this decides all that
  * follows. Each member has a row in job/checkpoint.c. */
 typedef struct {
@@ -14,6 +17,7 @@ typedef struct {
     int64_t updates, updates_at_last_sort; /* of single particles, since the start */
     int64_t first_counts[PARTICLE_TYPES];
     uint64_t largest_id; /* that the run has had */
+    int ending;          /* see ENDING_NONE */
     bool was_altered;    /* a restart has forced a change of the physics */
 } History;
 
@@ -23,7 +27,7 @@ struct Simulation {
     MPI_Comm comm;
     const Params *params;
     SetHeader header;
-    int64_t counts[PARTICLE_TYPES]; /* now */
+    int64_t counts[PARTICLE_TYPES]; /* now, without the bodies */
     Isa isa;
     Plan plan;
     State state;
@@ -32,11 +36,13 @@ struct Simulation {
     Backend *backend;
     int64_t rebuilds; /* how often the leaves, the box or the tick have been new */
     Active active;
+    double step_length;            /* of the present step, in the user's units */
+    Rows *view_spans;              /* room for simulation_view */
     const SetHeader *first_header; /* during STAGE_START, that of the particles as they came */
 
-    const Record *bare_record; /* of no fields */
-    double *removed;           /* how much of each total has left; see engine/statistics.h */
-    bool is_measured;          /* since the last step */
+    const Record *bare_record;  /* of no fields */
+    double *removed, *accreted; /* how much of each total has left; see engine/statistics.h */
+    bool is_measured;           /* since the last step */
 
     /* Work lost to waiting since the last balancing, beyond the imbalance expected then. */
     double lost_work, expected_imbalance;
@@ -88,6 +94,16 @@ double simulation_time(const Simulation *sim);
 static inline bool simulation_is_at_output(const Simulation *sim)
 {
     return sim->state.clock.now == sim->history.epoch.stop;
+}
+
+static inline size_t simulation_body_count(const Simulation *sim)
+{
+    return sim->plan.bodies.rows ? sim->plan.bodies.rows->count : 0;
+}
+
+static inline const Body *simulation_body(const Simulation *sim, size_t index)
+{
+    return rows_at(sim->plan.bodies.rows, index);
 }
 
 /* Removed particles keep their places in the order until the next sort. */

@@ -33,22 +33,42 @@ static bool is_part_of_energy(const Plan *plan, size_t total)
                               : plan->totals.items[total - OWN_TOTALS].is_energy;
 }
 
+/* What a body takes over from a particle that joins it. */
+static bool is_motion(size_t total)
+{
+    return total < OWN_TOTALS && total != TOTAL_ENERGY;
+}
+
+static bool is_record(const Plan *plan, size_t total)
+{
+    return total >= OWN_TOTALS && plan->totals.items[total - OWN_TOTALS].is_record;
+}
+
+/* How much of each total has left in one way. */
+static double *plan_ledger(Plan *plan, const char *way, bool shows_motion, bool shows_rest)
+{
+    double *ledger = plan_keep(plan, NEW_ZEROED(double, number_of_totals(plan)));
+    for (size_t total = 0; total < number_of_totals(plan); total++) {
+        if (is_part_of_energy(plan, total))
+            continue;
+        char *name =
+            memory_format("%s_%s", way, total == TOTAL_ENERGY ? "energy" : name_of(plan, total));
+        plan_saved(plan, name, &ledger[total], 1);
+        if ((is_motion(total) ? shows_motion : shows_rest) && !is_record(plan, total))
+            plan_statistic(plan, name, &ledger[total]);
+        free(name);
+    }
+    return ledger;
+}
+
 void statistics_plan(Simulation *sim)
 {
     Plan *plan = &sim->plan;
     if (number_of_totals(plan) > MOST_TOTALS)
         error_abort("internal error: the totals exceed MOST_TOTALS");
-    sim->removed = plan_keep(plan, NEW_ZEROED(double, number_of_totals(plan)));
-    for (size_t total = 0; total < number_of_totals(plan); total++) {
-        if (is_part_of_energy(plan, total))
-            continue;
-        char *name =
-            memory_format("removed_%s", total == TOTAL_ENERGY ? "energy" : name_of(plan, total));
-        plan_saved(plan, name, &sim->removed[total], 1);
-        if (plan->removes_particles)
-            plan_statistic(plan, name, &sim->removed[total]);
-        free(name);
-    }
+    sim->removed = plan_ledger(plan, "removed", plan->removes_particles, plan->removes_particles);
+    sim->accreted = plan_ledger(plan, "accreted", plan->accretes_particles,
+                                plan->accretes_particles || plan->bodies.rows);
 }
 
 /* A particle that is predicted by t along a parabola gains m (v x a) t^2 / 2, which no torque has
@@ -66,22 +86,26 @@ static void take_back_false_spin(const Simulation *sim, size_t i, double mass, c
     }
 }
 
+INLINE void add_moving_mass(double mass, const double x[3], const double v[3], double *sums)
+{
+    sums[TOTAL_MASS] += mass;
+    for (int axis = 0; axis < 3; axis++) {
+        int next = (axis + 1) % 3, last = (axis + 2) % 3;
+        sums[TOTAL_KINETIC_ENERGY] += mass * v[axis] * v[axis] / 2;
+        sums[TOTAL_MOMENTUM + axis] += mass * v[axis];
+        sums[TOTAL_ANGULAR_MOMENTUM + axis] += mass * (x[next] * v[last] - x[last] * v[next]);
+    }
+}
+
 static void add_motion(const Simulation *sim, const LeafSample *leaf, const double *mass,
                        double *sums)
 {
     double velocity[LEAF_SIZE][3];
     simulation_read(sim, QUANTITY_VELOCITY, leaf->first, leaf->count, *velocity);
     for (size_t k = 0; k < leaf->count; k++) {
-        const double *x = leaf->position[k], *v = velocity[k];
-        sums[TOTAL_MASS] += mass[k];
-        for (int axis = 0; axis < 3; axis++) {
-            int next = (axis + 1) % 3, last = (axis + 2) % 3;
-            sums[TOTAL_KINETIC_ENERGY] += mass[k] * v[axis] * v[axis] / 2;
-            sums[TOTAL_MOMENTUM + axis] += mass[k] * v[axis];
-            sums[TOTAL_ANGULAR_MOMENTUM + axis] +=
-                mass[k] * (x[next] * v[last] - x[last] * v[next]);
-        }
-        take_back_false_spin(sim, leaf->first + k, mass[k], v, &sums[TOTAL_ANGULAR_MOMENTUM]);
+        add_moving_mass(mass[k], leaf->position[k], velocity[k], sums);
+        take_back_false_spin(sim, leaf->first + k, mass[k], velocity[k],
+                             &sums[TOTAL_ANGULAR_MOMENTUM]);
     }
     sums[TOTAL_ENERGY] = sums[TOTAL_KINETIC_ENERGY];
 }
@@ -107,8 +131,31 @@ static void add_particles(const Simulation *sim, size_t first, size_t count, boo
         if (total->is_energy)
             sums[TOTAL_ENERGY] += sums[OWN_TOTALS + t];
     }
+    bool has_joined = are_leaving && sim->state.particles.flags[first] & FLAG_JOINED;
     for (size_t total = 0; total < number_of_totals(plan); total++)
-        exact_sum_add(&totals[total], sums[total]);
+        exact_sum_add(&totals[total], has_joined && is_motion(total) ? 0 : sums[total]);
+}
+
+/* What belongs to none of the particles that there are now. */
+static void add_the_rest(const Simulation *sim, double *values)
+{
+    const Plan *plan = &sim->plan;
+    double sums[MOST_TOTALS] = {0};
+    for (size_t k = 0; k < simulation_body_count(sim); k++) {
+        const Body *body = simulation_body(sim, k);
+        add_moving_mass(body->mass, body->position, body->velocity, sums);
+        for (int axis = 0; axis < 3; axis++)
+            sums[TOTAL_ANGULAR_MOMENTUM + axis] += body->spin[axis];
+    }
+    sums[TOTAL_ENERGY] = sums[TOTAL_KINETIC_ENERGY];
+    for (size_t t = 0, column = OWN_TOTALS; t < plan->totals.count; t++, column++) {
+        const Total *total = &plan->totals.items[t];
+        sums[column] = total->of_bodies ? *total->of_bodies : 0;
+        sums[column] += total->is_record ? sim->removed[column] + sim->accreted[column] : 0;
+        sums[TOTAL_ENERGY] += total->is_energy ? sums[column] : 0;
+    }
+    for (size_t total = 0; total < number_of_totals(plan); total++)
+        values[total] += sums[total];
 }
 
 /* Collective. Adds the sums of all ranks to `values`, and frees them. */
@@ -120,12 +167,26 @@ static void finish_sums(const Simulation *sim, ExactSum *sums, double *values)
     free(sums);
 }
 
-void statistics_book_removal(Simulation *sim, const IndexList *leaving)
+static void book(Simulation *sim, const IndexList *leaving, unsigned accreted, double *ledger)
 {
     ExactSum *sums = NEW_ZEROED(ExactSum, number_of_totals(&sim->plan));
     for (size_t k = 0; k < leaving->count; k++)
-        add_particles(sim, leaving->items[k], 1, true, sums);
-    finish_sums(sim, sums, sim->removed);
+        if ((sim->state.particles.flags[leaving->items[k]] & FLAG_ACCRETED) == accreted)
+            add_particles(sim, leaving->items[k], 1, true, sums);
+    finish_sums(sim, sums, ledger);
+}
+
+void statistics_book_removal(Simulation *sim, const IndexList *leaving)
+{
+    if (sim->plan.removes_particles)
+        book(sim, leaving, 0, sim->removed);
+    if (sim->plan.accretes_particles || sim->plan.bodies.rows)
+        book(sim, leaving, FLAG_ACCRETED, sim->accreted);
+}
+
+void statistics_book_gain(Simulation *sim, double energy)
+{
+    sim->accreted[TOTAL_ENERGY] -= energy;
 }
 
 const double *statistics_removed_momentum(const Simulation *sim)
@@ -171,5 +232,6 @@ Statistics statistics_measure(Simulation *sim)
     }
     double values[MOST_TOTALS] = {0};
     finish_sums(sim, sums, values);
+    add_the_rest(sim, values);
     return in_order(&sim->plan, values);
 }

@@ -1,5 +1,5 @@
 /* The columns of statistics.csv: the conserved totals, how much of each has left with removed
- * particles, and what the modules add. All are the same bits on any number of ranks. */
+ * or accreted particles, and what the modules add. All are the same bits on any number of ranks. */
 #ifndef ASPHODEL_ENGINE_STATISTICS_H
 #define ASPHODEL_ENGINE_STATISTICS_H
 
@@ -12,7 +12,7 @@ typedef struct {
 
 typedef LIST_OF(Statistic) Statistics;
 
-/* Once, after the modules' plans. Sets up sim->removed, and has it saved. */
+/* Once, after the modules' plans. Sets up sim->removed and sim->accreted, and has them saved. */
 void statistics_plan(Simulation *sim);
 
 /* The columns after the time, for their names. The caller frees the list. */
@@ -24,7 +24,11 @@ Statistics statistics_measure(Simulation *sim);
 /* Its three components, so far. */
 const double *statistics_removed_momentum(const Simulation *sim);
 
-/* Collective. Adds what the active particles `leaving` hold to sim->removed. */
+/* Collective. Adds what the active particles `leaving` hold to sim->removed or
+ * sim->accreted, as their flags say. */
 void statistics_book_removal(Simulation *sim, const IndexList *leaving);
+
+/* On every rank: the bodies have gained this energy by accretion, or lost it if it is negative. */
+void statistics_book_gain(Simulation *sim, double energy);
 
 #endif

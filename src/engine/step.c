@@ -1,6 +1,7 @@
 #include "engine/step.h"
 
 #include "domain/balance.h"
+#include "engine/bodies.h"
 #include "engine/explain.h"
 #include "engine/kick.h"
 #include "engine/launch.h"
@@ -27,6 +28,15 @@ static void move_clock(Simulation *sim)
     /* The epoch ends even if no particle is left. */
     int64_t next = MIN(sim->backend->next_tick(sim->backend), sim->history.epoch.stop);
     exchange_reduce(&sim->domain.exchange, &next, 1, MPI_INT64_T, MPI_MIN);
+    next = MIN(next, bodies_next_tick(sim));
+    Epoch *epoch = &sim->history.epoch;
+    sim->history.ending = sim->history.ending == ENDING_ASKED ? ENDING_REACHED : ENDING_NONE;
+    if (sim->history.ending == ENDING_REACHED) {
+        epoch_stop_at(epoch, &sim->state, next, epoch_time(epoch, next));
+        rebuild_tree(sim);
+    }
+    sim->step_length =
+        epoch->length * ((double)(next - sim->state.clock.now) / (double)EPOCH_TICKS);
     sim->state.clock.now = next;
     sim->history.step++;
     sim->backend->invalidate(sim->backend, NULL);
@@ -103,6 +113,7 @@ static void share_report(Simulation *sim)
     LIST_FREE(&flagged);
     report->most.fault = gravest_fault(flags);
     report->most.box_is_outgrown = (flags & FLAG_OUTGROWN) != 0;
+    report->most.finishes = (flags & FLAG_FINISH) != 0;
     report->most.stop_request = sim->stop_request;
 
     BackendCounters *counters = &backend->counters;
@@ -120,6 +131,8 @@ static void share_report(Simulation *sim)
     timer_book(sim, TIMER_KICK);
     step_report_reduce(exchange, report);
 
+    if (report->most.finishes != 0 && sim->history.ending == ENDING_NONE)
+        sim->history.ending = ENDING_ASKED;
     sim->history.updates += (int64_t)report->sum.active;
     double fair = sim->expected_imbalance * report->sum.work / exchange->size;
     sim->lost_work = MAX(sim->lost_work + report->most.work - fair, 0);
@@ -131,7 +144,7 @@ static bool change_population(Simulation *sim, Error *error)
     bool spawns = sim->report.sum.spawned > 0;
     if (spawns && !population_spawn(sim, error))
         return false;
-    if (sim->report.sum.removed > 0 || (spawns && sim->plan.removes_particles))
+    if (sim->report.sum.removed > 0 || (spawns && plan_loses_particles(&sim->plan)))
         population_remove(sim);
     if (spawns) {
         sort_again(sim);

@@ -15,6 +15,7 @@ typedef struct {
         double work, pairs, collectives, list_builds;
         double fault;           /* see gravest_fault */
         double box_is_outgrown; /* 0 or 1 */
+        double finishes;        /* likewise; see FLAG_FINISH */
         double stop_request;    /* the caller's; see Simulation.stop_request */
     } most;
 } StepReport;

@@ -15,11 +15,22 @@ static inline int64_t whole_ticks(double ticks)
     return ticks < (double)EPOCH_TICKS ? MAX((int64_t)ticks, 1) : EPOCH_TICKS;
 }
 
+static inline int64_t power_of_two_within(int64_t ticks)
+{
+    return INT64_C(1) << (63 - __builtin_clzll((uint64_t)ticks));
+}
+
+/* The first after `tick`, of a power of two. */
+static inline int64_t next_multiple(int64_t tick, int64_t power_of_two)
+{
+    return (tick | (power_of_two - 1)) + 1;
+}
+
 /* When the neighbors of an active particle have to be updated at the latest. */
 static inline int64_t wake_tick(const State *state, size_t i, int64_t ratio)
 {
     int64_t longest = ratio * (state->particles.step_end[i] - state->clock.now);
-    return (state->clock.now | (longest - 1)) + 1;
+    return next_multiple(state->clock.now, longest);
 }
 
 #endif

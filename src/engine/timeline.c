@@ -19,7 +19,12 @@ Epoch epoch_begin(State *state, double start, double end)
 void epoch_shorten(Epoch *epoch, State *state, double time)
 {
     int64_t tick = llrint((time - epoch->start) / epoch->length * (double)EPOCH_TICKS);
-    epoch->stop = MIN(MAX(tick, state->clock.now + 1), epoch->stop);
+    epoch_stop_at(epoch, state, MIN(MAX(tick, state->clock.now + 1), epoch->stop), time);
+}
+
+void epoch_stop_at(Epoch *epoch, State *state, int64_t tick, double time)
+{
+    epoch->stop = tick;
     epoch->stop_time = time;
     Particles *particles = &state->particles;
     for (size_t i = 0; i < particles->count; i++)

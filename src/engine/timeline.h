@@ -24,6 +24,9 @@ Epoch epoch_begin(State *state, double start, double end);
  */
 void epoch_shorten(Epoch *epoch, State *state, double time);
 
+/* The same at a `tick`, which stands for `time`. */
+void epoch_stop_at(Epoch *epoch, State *state, int64_t tick, double time);
+
 double epoch_time(const Epoch *epoch, int64_t tick);
 
 /* The first output time after `time`, which is the end of the run at the latest. */

@@ -40,9 +40,9 @@ static void read_field(const Simulation *sim, const QuantityRow *row, Field fiel
     double unit = simulation_unit(sim, row);
     for (size_t i = first; i < first + count; i++)
         for (int k = 0; k < field.components; k++)
-            *values++ = row->gas_only && sim->state.particles.type[i] != TYPE_GAS
-                            ? 0
-                            : predict_field(&sim->state, field, k, i) * unit;
+            *values++ = type_has_dataset(sim->state.particles.type[i], row)
+                            ? predict_field(&sim->state, field, k, i) * unit
+                            : 0;
 }
 
 void simulation_read(const Simulation *sim, Quantity quantity, size_t first, size_t count,
@@ -69,15 +69,33 @@ void simulation_read(const Simulation *sim, Quantity quantity, size_t first, siz
     }
 }
 
+/* Zeroes `values`, and fills in those of the bodies. Returns how many others come before them. */
+static size_t read_bodies(const Simulation *sim, const QuantityRow *row, const Dataset *dataset,
+                          size_t first, size_t count, double *values)
+{
+    size_t others = sim->state.particles.count, components = (size_t)row->components;
+    memset(values, 0, count * components * sizeof *values);
+    for (size_t i = MAX(first, others); dataset->in_body && i < first + count; i++)
+        memcpy(values + (i - first) * components,
+               (const char *)simulation_body(sim, i - others) + dataset->in_body,
+               components * sizeof *values);
+    return first < others ? MIN(count, others - first) : 0;
+}
+
 static void read_quantity(const void *holder, Quantity quantity, size_t first, size_t count,
                           double *values)
 {
-    simulation_read(holder, quantity, first, count, values);
+    const Simulation *sim = holder;
+    count = read_bodies(sim, &quantity_table[quantity], &sim->plan.of_quantity[quantity], first,
+                        count, values);
+    simulation_read(sim, quantity, first, count, values);
 }
 
 static void read_extra(const void *holder, size_t extra, size_t first, size_t count, double *values)
 {
     const Plan *plan = &((const Simulation *)holder)->plan;
+    count = read_bodies(holder, &plan->extras.rows[extra], &plan->of_extra[extra], first, count,
+                        values);
     read_field(holder, &plan->extras.rows[extra], plan->of_extra[extra].field, first, count,
                values);
 }
@@ -94,11 +112,22 @@ ParticleView simulation_view(const Simulation *sim)
         if (sim->plan.of_quantity[q].is_measured && !sim->is_measured)
             available &= ~QUANTITY_BIT(q);
     const Particles *particles = &sim->state.particles;
-    return (ParticleView){.count = particles->count,
+    /* The first rank shows the bodies, after all other particles. */
+    Rows bodies =
+        sim->plan.bodies.rows && comm_rank(sim->comm) == 0 ? *sim->plan.bodies.rows : (Rows){0};
+    Rows *spans = sim->view_spans;
+    spans->count = 0;
+    for (size_t k = 0; k < sim->domain.spans.count; k++)
+        *(Span *)rows_append(spans) = sim->domain.spans.items[k];
+    if (bodies.count > 0)
+        *(Span *)rows_append(spans) = (Span){sim->domain.total, (int64_t)bodies.count};
+    return (ParticleView){.count = particles->count + bodies.count,
+                          .bodies = bodies,
+                          .body_type = (uint8_t)sim->plan.bodies.type,
                           .id = particles->id,
                           .type = particles->type,
-                          .spans = sim->domain.spans.items,
-                          .span_count = sim->domain.spans.count,
+                          .spans = spans->items,
+                          .span_count = spans->count,
                           .available = available,
                           .read = read_quantity,
                           .extras = &sim->plan.extras,

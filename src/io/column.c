@@ -16,7 +16,7 @@ ColumnSet columns_with_extras(QuantitySet quantities, const Extras *extras)
 ColumnSet columns_of_type(const Extras *extras, ColumnSet set, int type)
 {
     for (int column = 0; column < column_count(extras); column++)
-        if (column_row(extras, column)->gas_only && type != TYPE_GAS)
+        if (!type_has_dataset(type, column_row(extras, column)))
             set &= ~COLUMN_BIT(column);
     return set;
 }

@@ -1,15 +1,15 @@
 #include "io/stream.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 
 static bool read_view(const void *holder, size_t first, ParticleBatch *batch, Error *error)
 {
     (void)error;
     const ParticleView *view = holder;
-    memcpy(batch->id, view->id + first, batch->count * sizeof *batch->id);
-    memcpy(batch->type, view->type + first, batch->count * sizeof *batch->type);
+    for (size_t k = 0; k < batch->count; k++) {
+        batch->id[k] = view_id(view, first + k);
+        batch->type[k] = view_type(view, first + k);
+    }
     for (Quantity q = 0; q < QUANTITY_COUNT; q++)
         if (batch->values[q])
             view->read(view->holder, q, first, batch->count, batch->values[q]);

@@ -2,6 +2,7 @@
 
 #include "io/hdf5/attribute.h"
 #include "io/hdf5/checksum.h"
+#include "job/checkpoint_rows.h"
 #include "params/write.h"
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
 static const SavedRow saved_rows[] = {
     {SAVED(counts, I64)},
     {SAVED(removed_rows, I64)},
+    {SAVED(body_counts, I64)},
 
     {SAVED(box.dimension, I32)},
     {SAVED(box.periodic, U8)},
@@ -42,6 +44,7 @@ static const SavedRow saved_rows[] = {
     {SAVED(history.updates_at_last_sort, I64)},
     {SAVED(history.first_counts, I64)},
     {SAVED(history.largest_id, U64)},
+    {SAVED(history.ending, I32)},
     {SAVED(history.was_altered, U8)},
 
     {SAVED(outputs.identity, U64)},
@@ -50,22 +53,15 @@ static const SavedRow saved_rows[] = {
     {SAVED(outputs.statistics_rows, I64)},
     {SAVED(outputs.statistics_time, DOUBLE)},
     {SAVED(outputs.timings_rows, I64)},
+    {SAVED(outputs.body_rows, I64)},
 };
 
 static const char state_group[] = "State";
-
-static hid_t native_type(FieldType type)
-{
-    const hid_t types[] = {[FIELD_U8] = H5T_NATIVE_UINT8,     [FIELD_U16] = H5T_NATIVE_UINT16,
-                           [FIELD_I32] = H5T_NATIVE_INT32,    [FIELD_U64] = H5T_NATIVE_UINT64,
-                           [FIELD_I64] = H5T_NATIVE_INT64,    [FIELD_FLOAT] = H5T_NATIVE_FLOAT,
-                           [FIELD_DOUBLE] = H5T_NATIVE_DOUBLE};
-    return types[type];
-}
+static const CheckedGroups particle_groups = {"Particles", "Checksums"};
 
 static size_t value_count(const SavedRow *row)
 {
-    return row->size / H5Tget_size(native_type(row->type));
+    return row->size / H5Tget_size(checkpoint_native_type(row->type));
 }
 
 static char *column_name(const char *prefix, const Column *column)
@@ -83,6 +79,7 @@ static void write_state(Hdf5File *file, const Simulation *sim, const OutputCount
                         .outputs = *outputs,
                         .format = CHECKPOINT_FORMAT};
     memcpy(saved.counts, sim->counts, sizeof saved.counts);
+    saved.body_counts[sim->plan.bodies.type] = (int64_t)simulation_body_count(sim);
     char *parameters = params_share_yaml(sim->comm, sim->params);
     if (hdf5_reserve(file, (int64_t)strlen(parameters))) {
         hdf5_set(file, "/", CHECKPOINT_ATTRIBUTE, H5T_NATIVE_INT, HDF5_SCALAR, &saved.format);
@@ -90,8 +87,8 @@ static void write_state(Hdf5File *file, const Simulation *sim, const OutputCount
         hdf5_set_text(file, state_group, "parameters", parameters);
         hdf5_set_text(file, state_group, "given_keys", given_keys);
         for (const SavedRow *row = saved_rows; row < saved_rows + COUNT_OF(saved_rows); row++)
-            hdf5_set(file, state_group, row->name, native_type(row->type), value_count(row),
-                     (const char *)&saved + row->offset);
+            hdf5_set(file, state_group, row->name, checkpoint_native_type(row->type),
+                     value_count(row), (const char *)&saved + row->offset);
         for (size_t k = 0; k < sim->plan.saved.count; k++) {
             const NamedValues *row = &sim->plan.saved.items[k];
             hdf5_set(file, state_group, row->name, H5T_NATIVE_DOUBLE, row->count, row->values);
@@ -113,11 +110,14 @@ bool checkpoint_write(const char *path, Simulation *sim, const OutputCounts *out
         if (column->is_scratch)
             continue;
         char *name = column_name("", column);
-        Hdf5Shape shape = {.type = native_type(column->type), .rows = domain->total, .columns = 1};
-        checksum_write_column(&file, name, shape, domain->spans.items, domain->spans.count,
-                              *column_address(&sim->state.particles, column));
+        Hdf5Shape shape = {
+            .type = checkpoint_native_type(column->type), .rows = domain->total, .columns = 1};
+        checksum_write_column(&file, particle_groups, name, shape, domain->spans.items,
+                              domain->spans.count, *column_address(&sim->state.particles, column));
         free(name);
     }
+    for (size_t k = 0; k < sim->plan.saved_rows.count; k++)
+        checkpoint_rows_write(&file, &sim->plan.saved_rows.items[k]);
     return hdf5_commit(&file);
 }
 
@@ -148,7 +148,7 @@ static void read_state(const Hdf5File *file, Checkpoint *checkpoint)
     if (file->error->status != STATUS_OK || !checksum_verify_attributes(file, state_group))
         return;
     for (const SavedRow *row = saved_rows; row < saved_rows + COUNT_OF(saved_rows); row++)
-        hdf5_get(file, state_group, row->name, native_type(row->type), value_count(row),
+        hdf5_get(file, state_group, row->name, checkpoint_native_type(row->type), value_count(row),
                  (char *)checkpoint + row->offset);
     /* A file that lacks them is of a run that no particle has left or joined. */
     if (total_count(checkpoint->history.first_counts) == 0)
@@ -185,8 +185,9 @@ bool checkpoint_read(MPI_Comm comm, const char *path, Checkpoint *checkpoint, Er
     if (hdf5_open(path, &file, error))
         read_state(&file, checkpoint);
     checkpoint->format = (int)comm_max(comm, checkpoint->format);
-    bool ok =
-        error_agree(comm, error) && checksum_verify_columns(comm, &file, places_of(checkpoint));
+    bool ok = error_agree(comm, error) &&
+              checksum_verify_columns(comm, &file, particle_groups, places_of(checkpoint)) &&
+              checkpoint_rows_verify(comm, &file);
     hdf5_close(&file);
     return ok;
 }
@@ -204,7 +205,7 @@ static void load_column(const Hdf5File *file, const Column *column, Span share, 
     char *name = column_name("Particles/", column);
     htri_t exists = H5Lexists(file->id, name, H5P_DEFAULT);
     if (hdf5_check(file, exists, name) && exists) {
-        Hdf5Dataset dataset = hdf5_dataset_open(file, name, native_type(column->type));
+        Hdf5Dataset dataset = hdf5_dataset_open(file, name, checkpoint_native_type(column->type));
         dataset.shape.columns = 1;
         hdf5_dataset_read(&dataset, &share, 1, data);
         hdf5_dataset_close(&dataset);
@@ -231,6 +232,8 @@ bool checkpoint_load(const char *path, const Checkpoint *checkpoint, Simulation 
             const NamedValues *row = &sim->plan.saved.items[k];
             hdf5_get(&file, state_group, row->name, H5T_NATIVE_DOUBLE, row->count, row->values);
         }
+        for (size_t k = 0; k < sim->plan.saved_rows.count; k++)
+            checkpoint_rows_load(&file, &sim->plan.saved_rows.items[k]);
     }
     hdf5_close(&file);
     return error_agree(sim->comm, error);

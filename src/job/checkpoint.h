@@ -11,6 +11,7 @@ enum { CHECKPOINT_FORMAT = 1 };
 /* All but the particles. */
 typedef struct {
     int64_t counts[PARTICLE_TYPES];
+    int64_t body_counts[PARTICLE_TYPES]; /* beside those */
     int64_t removed_rows; /* rows of removed particles, which keep their places until a sort */
     Box box;
     Clock clock;

@@ -17,11 +17,11 @@
 static const char *const patterns[ROLE_NONE] = {
     [ROLE_CHECKPOINT] = "checkpoint?(_incoming|_previous|_damaged).hdf5",
     [ROLE_PARTIAL] = "@(checkpoint_incoming.hdf5|" SNAPSHOT_STEM ".@(hdf5|xmf)|"
-                     "@(statistics|timings|exact_solution).csv|used_parameters.yml).partial",
+                     "@(statistics|timings|sinks|exact_solution).csv|used_parameters.yml).partial",
     [ROLE_SIDE_FILE] = SNAPSHOT_STEM ".xmf",
     [ROLE_SNAPSHOT] = SNAPSHOT_STEM ".hdf5",
     [ROLE_SOLUTION] = "exact_solution.csv",
-    [ROLE_TABLE] = "@(statistics|timings).csv",
+    [ROLE_TABLE] = "@(statistics|timings|sinks).csv",
     [ROLE_PARAMETERS] = "used_parameters.yml",
     [ROLE_STATUS] = "status",
 };
@@ -31,7 +31,8 @@ static const char *const patterns[ROLE_NONE] = {
 static const char *const beginnings[ROLE_NONE] = {
     [ROLE_SIDE_FILE] = "<?xml*<Grid Name=\"Particles\" GridType=\"Collection\"*",
     [ROLE_SOLUTION] = "*# problem: *# time: *",
-    [ROLE_TABLE] = "?(*@(mass+([!a-z])kinetic_energy|seconds+([!a-z])kick_seconds)*)",
+    [ROLE_TABLE] = "?(*@(mass+([!a-z])kinetic_energy|seconds+([!a-z])kick_seconds|spin_z+([!a-z])"
+                   "accretion_rate)*)",
     [ROLE_STATUS] = "?(@(running|stopped|failed|finished)?([\r\n]*))",
 };
 

@@ -90,7 +90,8 @@ static void leave_snapshot(const Job *job, Error *error)
 
 static bool is_finished(const Job *job)
 {
-    return job->outputs.written.snapshot_time >= job->params->time.end;
+    return job->outputs.written.snapshot_time >= job->params->time.end ||
+           job->sim->history.ending == ENDING_REACHED;
 }
 
 static bool save(Job *job, Triggers *triggers, Trigger cause, Error *error)

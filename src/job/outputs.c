@@ -39,6 +39,10 @@ bool outputs_open(Outputs *outputs, const Simulation *sim, Error *error)
         if (outputs->statistics)
             outputs->timings =
                 history_table_open(directory, "timings.csv", phases, &written->timings_rows, error);
+        const Bodies *bodies = &sim->plan.bodies;
+        if (outputs->timings && bodies->rows)
+            outputs->bodies = history_table_open(directory, bodies->table, bodies->header,
+                                                 &written->body_rows, error);
         free(yaml);
         free(totals);
         free(phases);
@@ -49,7 +53,7 @@ bool outputs_open(Outputs *outputs, const Simulation *sim, Error *error)
 
 static void flush_tables(const Outputs *outputs, bool sync, Error *error)
 {
-    FILE *streams[] = {outputs->statistics, outputs->timings};
+    FILE *streams[] = {outputs->statistics, outputs->timings, outputs->bodies};
     for (size_t k = 0; k < COUNT_OF(streams); k++)
         if (streams[k] && (fflush(streams[k]) != 0 || ferror(streams[k]) ||
                            (sync && fsync(fileno(streams[k])) != 0)))
@@ -146,7 +150,8 @@ bool outputs_write(Outputs *outputs, Simulation *sim, Error *error)
 {
     /* After a restart with other outputs, an epoch may end where no snapshot is wanted any more. */
     bool snapshot =
-        simulation_is_at_output(sim) && simulation_time(sim) >= outputs->next_snapshot_time;
+        sim->history.ending == ENDING_REACHED ||
+        (simulation_is_at_output(sim) && simulation_time(sim) >= outputs->next_snapshot_time);
     double since = simulation_time(sim) - outputs->written.statistics_time;
     /* A row waits up to one more interval for a step that makes it cheap. */
     since /= sim->plan.measuring_is_costly && !simulation_updated_all(sim) ? 2 : 1;
@@ -161,6 +166,9 @@ bool outputs_write(Outputs *outputs, Simulation *sim, Error *error)
     if (outputs->statistics)
         print_statistics(outputs->statistics, simulation_time(sim), &statistics);
     LIST_FREE(&statistics);
+    if (sim->plan.bodies.rows)
+        sim->plan.bodies.print(sim->plan.bodies.self, sim, outputs->bodies);
+    outputs->written.body_rows += (int64_t)simulation_body_count(sim);
     flush_tables(outputs, false, error);
     return error_agree(sim->comm, error) && (!snapshot || write_next_snapshot(outputs, sim, error));
 }
@@ -173,6 +181,8 @@ bool outputs_close(Outputs *outputs, const Simulation *sim, Error *error)
         fclose(outputs->statistics);
     if (outputs->timings)
         fclose(outputs->timings);
-    outputs->statistics = outputs->timings = NULL;
+    if (outputs->bodies)
+        fclose(outputs->bodies);
+    outputs->statistics = outputs->timings = outputs->bodies = NULL;
     return error_agree(sim->comm, error);
 }

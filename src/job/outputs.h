@@ -8,14 +8,14 @@
 /* How far the files have come. Each member has a row in job/checkpoint.c. */
 typedef struct {
     uint64_t identity; /* see run_identity */
-    int64_t snapshots, statistics_rows, timings_rows;
+    int64_t snapshots, statistics_rows, timings_rows, body_rows;
     double snapshot_time, statistics_time; /* of the last ones */
 } OutputCounts;
 
 /* Starts as {0} but for the directory. */
 typedef struct {
     Directory *directory;
-    FILE *statistics, *timings; /* on the first rank */
+    FILE *statistics, *timings, *bodies; /* on the first rank */
     OutputCounts written;
     TimingsRow unwritten_steps;
     double next_snapshot_time;

@@ -52,7 +52,9 @@ bool restart_find(MPI_Comm comm, const Directory *directory, Restart *restart, E
 
 bool restart_has_nothing_to_do(const Restart *restart, const Params *params)
 {
-    return restart->was_finished && params->time.end <= restart->finished_time;
+    /* Only its modules know whether a run that has ended early may go on. */
+    return restart->was_finished && restart->checkpoint.history.ending != ENDING_REACHED &&
+           params->time.end <= restart->finished_time;
 }
 
 bool restart_check(const Restart *restart, const Params *params, Error *error)

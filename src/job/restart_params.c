@@ -8,6 +8,7 @@
 #include "params/read.h"
 #include "params/row.h"
 #include "params/write.h"
+#include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
 
 char *restart_given_keys(const Params *params)
@@ -49,9 +50,12 @@ static bool has_changed(const Comparison *comparison, const ParamRow *row)
     return !row->may_change && !params_agree_on(comparison->params, &comparison->saved, row);
 }
 
-/* Only an ideal gas keeps its internal energies up to date. */
+/* Only an ideal gas keeps its internal energies up to date, and only sinks hold what they have
+ * taken. */
 static bool lacks_saved_numbers(const Comparison *comparison, const ParamRow *row)
 {
+    if (row == row_named("sinks.enabled") || row == row_named("sinks.type"))
+        return sink_settings(&comparison->saved)->enabled;
     return row == row_named("eos.type") && eos_settings(comparison->params)->type == EOS_IDEAL;
 }
 

@@ -73,6 +73,7 @@ static bool read_section(const MappingReader *reader, const ParamRow *first, con
         return refuse_repeated(reader, name, key, entry->section);
     if (is_outermost)
         entry->section = key;
+    entry->is_null_section = !node_is_blank(value) && node_is_null(value);
     if (node_is_blank(value) || node_is_null(value))
         return true;
     if (value->type != YAML_MAPPING_NODE)

@@ -10,6 +10,7 @@ typedef struct {
     const yaml_node_t *key;     /* NULL if it is not mentioned */
     const yaml_node_t *value;   /* NULL also if it is null */
     const yaml_node_t *section; /* the key of the section that starts with this row */
+    bool is_null_section;
 } Entry;
 
 /* Reads keys, or sections of keys, into the struct at `base`. `given` has one zeroed entry per row.

@@ -42,6 +42,10 @@ typedef struct {
     bool hydrostatic;
 } Region;
 
+typedef struct {
+    double mass, semimajor_axis, eccentricity, accretion_radius;
+} Companion;
+
 /* A setting that holds any number of values; the table says of which type. */
 typedef struct {
     void *items;
@@ -64,6 +68,8 @@ typedef struct {
         double temperature;
         bool take_as_static;
         ParamList regions; /* of Region */
+        double star_mass, disk_mass, inner_radius, outer_radius, density_slope;
+        ParamList companions; /* of Companion */
     } initial_conditions;
     struct {
         double length, mass, velocity, time; /* in cgs */

@@ -79,6 +79,8 @@ static bool read_root(Params *params, Document *document)
         const Entry *entry = &given[row - parameter_table.rows];
         if (ok && entry->key)
             record(params, row, entry->value, document_place(document, entry->key));
+        if (ok && row->is_switch && entry->section && !entry->key && !entry->is_null_section)
+            params_suggest(params, row->key, "true");
     }
     free(given);
     return ok;
@@ -150,7 +152,13 @@ bool params_override(Params *params, const char *assignment, Error *error)
         free(advice);
     }
     free(key);
-    return row && assign(params, row, equals + 1 + strspn(equals + 1, " "), true, error);
+    if (!row || !assign(params, row, equals + 1 + strspn(equals + 1, " "), true, error))
+        return false;
+    FOR_EACH_ROW (other, &parameter_table)
+        if (other->is_switch && other != row && params_has(params, row->key) &&
+            strncmp(other->key, row->key, strcspn(row->key, ".") + 1) == 0)
+            params_suggest(params, other->key, "true");
+    return true;
 }
 
 void params_suggest(Params *params, const char *key, const char *format, ...)

@@ -18,6 +18,20 @@ static const ParamRow region_rows[] = {
 
 static const ParamTable region_table = {region_rows, COUNT_OF(region_rows), sizeof(Region)};
 
+#define COMPANION_KEY(member) PARAM_ROW(Companion, #member, member, REAL)
+
+static const ParamRow companion_rows[] = {
+    {COMPANION_KEY(mass), POSITIVE, .help = "Of the planet or the star."},
+    {COMPANION_KEY(semimajor_axis), POSITIVE, .help = "Of its orbit around all that lie within."},
+    {COMPANION_KEY(eccentricity), .range = "[0, 1)", .fallback = "0",
+     .help = "It starts at its apocenter."},
+    {COMPANION_KEY(accretion_radius), POSITIVE, .derived = "a quarter of its Hill radius",
+     .help = "Within which it takes gas."},
+};
+
+static const ParamTable companion_table = {companion_rows, COUNT_OF(companion_rows),
+                                           sizeof(Companion)};
+
 /* The keys of the modules come between these rows and the next. */
 static const ParamRow first_rows[] = {
     {KEY(initial_conditions.file, PATH), .derived = "none", .may_change = true,
@@ -40,6 +54,19 @@ static const ParamRow first_rows[] = {
     {KEY(initial_conditions.regions, RECORD), .count = PARAM_ANY_COUNT, .record = &region_table,
      .derived = "none", .is_fixed = true,
      .help = "What the problem 'regions' fills with liquid: one or a list."},
+    {KEY(initial_conditions.star_mass, REAL), POSITIVE, .derived = "1", .is_fixed = true,
+     .help = "For the problems disk and orbits: the mass of the central sink."},
+    {KEY(initial_conditions.companions, RECORD), .count = PARAM_ANY_COUNT,
+     .record = &companion_table, .derived = "the problem's", .is_fixed = true,
+     .help = "For disk and orbits: the planets or stars around it, from the inside out."},
+    {KEY(initial_conditions.disk_mass, REAL), POSITIVE, .derived = "0.05 star_mass",
+     .is_fixed = true, .help = "For disk: the mass of the gas."},
+    {KEY(initial_conditions.inner_radius, REAL), POSITIVE, .derived = "1", .is_fixed = true,
+     .help = "For disk: where the gas begins."},
+    {KEY(initial_conditions.outer_radius, REAL), POSITIVE, .derived = "150 inner_radius",
+     .is_fixed = true, .help = "For disk: where the gas ends."},
+    {KEY(initial_conditions.density_slope, REAL), .range = "[-5, 5]", .derived = "1",
+     .is_fixed = true, .help = "For disk: the surface density falls as the radius to this power."},
     {KEY(units.length, UNIT), .unit = UNIT_LENGTH, POSITIVE, .derived = "the file's, or cm",
      .is_fixed = true,
      .help = "The unit of length: a name such as kpc, or a number of centimeters."},

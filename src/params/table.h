@@ -43,6 +43,7 @@ struct ParamRow {
     const ParamTable *record;
     const char *list_goes_to; /* the key that takes the value if it is a list */
     const char *excludes;     /* keys, separated by spaces, that cannot be given with this one */
+    bool is_switch;           /* a flag, first in its section, that naming the section sets */
     bool may_change;          /* a restart may give another value */
     bool is_fixed; /* not even a forced restart may: it says what the saved numbers mean */
     const char *help;

@@ -7,6 +7,8 @@
 #ifndef ASPHODEL_PARTICLES_BOX_H
 #define ASPHODEL_PARTICLES_BOX_H
 
+#include <math.h>
+
 #include "particles/particles.h"
 
 /* An open axis starts with a range of this many extents. */
@@ -45,6 +47,12 @@ static inline double box_decode(const Box *box, int axis, uint64_t position, dou
     /* In halves, because converting all 64 bits takes a branch that cannot be predicted. */
     double coordinate = ((double)(position >> 32) * 0x1p32 + (uint32_t)position) * 0x1p-64 * range;
     return coordinate < range ? coordinate : 0;
+}
+
+/* A difference of the user's coordinates, to the nearest image on a periodic axis. */
+static inline double box_nearest_offset(const Box *box, int axis, double offset)
+{
+    return box->periodic[axis] ? remainder(offset, box->range[axis] * box->scales.length) : offset;
 }
 
 /* The length of one cell, in internal units. */

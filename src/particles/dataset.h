@@ -2,6 +2,7 @@
 #ifndef ASPHODEL_PARTICLES_DATASET_H
 #define ASPHODEL_PARTICLES_DATASET_H
 
+#include <math.h>
 #include <stdbool.h>
 
 #include "base/memory.h"
@@ -12,8 +13,23 @@ typedef struct {
     int length, mass, time, temperature; /* the exponents of its unit */
     bool per_volume; /* in fewer than three dimensions, per area or per length */
     bool gas_only;
-    bool usual; /* written unless output.fields says otherwise */
+    int only_type; /* unless 0: no other type has it, and an input may lack it; see VALUE_ABSENT */
+    bool usual;    /* written unless output.fields says otherwise */
 } QuantityRow;
+
+/* What is read where an input lacks a dataset of one type. It counts as zero, and files keep it,
+ * but it can be told from a zero that the user wrote. */
+#define VALUE_ABSENT (-0.0)
+
+static inline bool value_is_absent(double value)
+{
+    return value == 0 && signbit(value);
+}
+
+static inline bool type_has_dataset(int type, const QuantityRow *row)
+{
+    return row->gas_only || row->only_type ? type == row->only_type : true;
+}
 
 /* The exponent of length in its unit, in a run of that dimension. */
 static inline int length_exponent(const QuantityRow *row, int dimension)

@@ -91,6 +91,21 @@ INLINE uint64_t predict_position(const Particles *particles, int axis, size_t i,
     return particles->position[axis][i] + (uint64_t)(int64_t)(distance * resolution);
 }
 
+/* Where a particle is now, and how fast, in the user's units and coordinates. */
+INLINE void predict_for_user(const State *state, size_t i, double position[3], double velocity[3])
+{
+    const Box *box = &state->box;
+    double elapsed = time_since_update(state, i);
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t fixed =
+            predict_position(&state->particles, axis, i, elapsed, box_resolution(box, axis));
+        position[axis] = box_decode(box, axis, fixed, state->time);
+        velocity[axis] =
+            predict_velocity(&state->particles, axis, i, elapsed) * box->scales.velocity +
+            box->drift[axis];
+    }
+}
+
 /* Of a field that has a rate. */
 INLINE double changed_by(const State *state, Field field, double value, double change)
 {

@@ -3,6 +3,7 @@
 #define ASPHODEL_PARTICLES_QUANTITY_H
 
 #include "base/comm.h"
+#include "particles/body.h"
 #include "particles/particle_set.h"
 
 typedef enum {
@@ -41,8 +42,10 @@ enum { DIAGNOSTIC_QUANTITIES = (1U << QUANTITY_COUNT) - (1U << QUANTITY_PARTITIO
  * TYPE_NONE count in the spans, but their values mean nothing. */
 typedef struct {
     size_t count;
-    const uint64_t *id;
+    const uint64_t *id; /* these two leave out the bodies; see view_id and view_type */
     const uint8_t *type;
+    Rows bodies; /* the last of the particles */
+    uint8_t body_type;
     /* Where these particles stand in the global order: ascending, and adding up to `count`. */
     const Span *spans;
     size_t span_count;
@@ -55,5 +58,16 @@ typedef struct {
                        double *values);
     const void *holder;
 } ParticleView;
+
+static inline uint64_t view_id(const ParticleView *view, size_t i)
+{
+    size_t others = view->count - view->bodies.count;
+    return i < others ? view->id[i] : ((const Body *)rows_at(&view->bodies, i - others))->id;
+}
+
+static inline uint8_t view_type(const ParticleView *view, size_t i)
+{
+    return i < view->count - view->bodies.count ? view->type[i] : view->body_type;
+}
 
 #endif

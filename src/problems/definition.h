@@ -2,9 +2,9 @@
 #ifndef ASPHODEL_PROBLEMS_DEFINITION_H
 #define ASPHODEL_PROBLEMS_DEFINITION_H
 
+#include "base/geometry.h"
 #include "base/random.h"
 #include "params/read.h"
-#include "problems/geometry.h"
 #include "problems/lattice.h"
 #include "problems/numerics.h"
 #include "problems/problem.h"
@@ -45,9 +45,12 @@ struct Problem {
 };
 
 #define PROBLEMS(ROW)                                                                              \
+    ROW(bondi)                                                                                     \
+    ROW(boss_bodenheimer)                                                                          \
     ROW(box)                                                                                       \
     ROW(column)                                                                                    \
     ROW(dam_break)                                                                                 \
+    ROW(disk)                                                                                      \
     ROW(drop)                                                                                      \
     ROW(evrard)                                                                                    \
     ROW(glass)                                                                                     \
@@ -55,12 +58,16 @@ struct Problem {
     ROW(jeans)                                                                                     \
     ROW(kelvin_helmholtz)                                                                          \
     ROW(noh)                                                                                       \
+    ROW(orbits)                                                                                    \
     ROW(plummer)                                                                                   \
     ROW(poiseuille)                                                                                \
     ROW(polytrope)                                                                                 \
+    ROW(pythagorean)                                                                               \
     ROW(rayleigh_taylor)                                                                           \
     ROW(regions)                                                                                   \
+    ROW(ring)                                                                                      \
     ROW(sedov)                                                                                     \
+    ROW(shu)                                                                                       \
     ROW(sod)                                                                                       \
     ROW(sound_wave)                                                                                \
     ROW(sphere)                                                                                    \

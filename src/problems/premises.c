@@ -16,7 +16,8 @@ static const char neutral_keys[] =
     "initial_conditions.*|units.*|time.*|kernel.*|normalization.*|neighbor_search.*|expected.*|"
     "hydro.*|output.*|checkpoint.*|parallel.*|box.size|box.restitution|box.wall_pressure|"
     "gravity.!(self|external)|eos.mean_molecular_weight|eos.clamp_negative_pressure|"
-    "liquid.@(density|viscous_sound_speed|delta|xsph|artificial_pressure)";
+    "sinks.@(type|step_accuracy)|liquid.@(density|viscous_sound_speed|delta|xsph|artificial_"
+    "pressure)";
 
 static bool key_matches(const char *key, const char *patterns)
 {
@@ -29,6 +30,28 @@ static bool key_matches(const char *key, const char *patterns)
 bool problem_key_is_physical(const char *key)
 {
     return !key_matches(key, neutral_keys);
+}
+
+bool premises_check_own_keys(const Problem *problem, const Params *params, Error *error)
+{
+    static const struct {
+        const char *keys, *problems;
+    } uses[] = {
+        {"initial_conditions.regions", "'problem: regions'"},
+        {"initial_conditions.@(star_mass|companions)", "'problem: disk' or 'problem: orbits'"},
+        {"initial_conditions.@(disk_mass|inner_radius|outer_radius|density_slope)",
+         "'problem: disk'"}};
+    for (size_t k = 0; k < COUNT_OF(uses); k++) {
+        char *name = memory_format(" %s'", problem ? problem->name : "");
+        bool is_for_it = problem && strstr(uses[k].problems, name);
+        free(name);
+        FOR_EACH_ROW (row, &parameter_table)
+            if (!is_for_it && key_matches(row->key, uses[k].keys) &&
+                params_length(params, row->key) > 0)
+                return params_refuse(params, row->key, error, "%s needs %s beside it", row->key,
+                                     uses[k].problems);
+    }
+    return true;
 }
 
 static bool is_followed(const Problem *problem, const Params *params, const char *key)

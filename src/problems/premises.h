@@ -8,4 +8,7 @@
 char *premises_objection(const Problem *problem, const Params *params, double age,
                          bool was_altered);
 
+/* Refuses a key that is for some built-in problems, and not for this one. Takes NULL. */
+bool premises_check_own_keys(const Problem *problem, const Params *params, Error *error);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/memory.h"
+#include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
 #include "problems/definition.h"
 #include "problems/premises.h"
@@ -180,7 +181,7 @@ static double wrap(double x, double size)
 static void shape_particle(const Problem *problem, const ProblemScene *scene, ParticleSet *set,
                            size_t i)
 {
-    ProblemParticle particle = {.id = set->id[i], .mass = set->mass[i]};
+    ProblemParticle particle = {.id = set->id[i], .type = set->type[i], .mass = set->mass[i]};
     memcpy(particle.position, set->position[i], sizeof particle.position);
     if (problem->shape)
         problem->shape(scene, &particle);
@@ -190,6 +191,9 @@ static void shape_particle(const Problem *problem, const ProblemScene *scene, Pa
     }
     set->mass[i] = particle.mass;
     set->internal_energy[i] = particle.internal_energy;
+    if (set->extras.count > 0)
+        set->extra_values[0][i] =
+            particle.accretion_radius > 0 ? particle.accretion_radius : VALUE_ABSENT;
     if (set->density)
         set->density[i] =
             particle.density > 0 ? particle.density : eos_settings(scene->params)->rest_density;
@@ -208,6 +212,11 @@ void problem_generate(MPI_Comm comm, const Problem *problem, const Params *param
     layout_place(&scene.layout, comm_share(comm, scene.count), set);
     if (hydro_settings(params)->scheme == SCHEME_LIQUID)
         set->density = NEW_ARRAY(double, set->count);
+    if (sink_settings(params)->enabled) {
+        Extras radii = {{SINK_DATASETS[SINK_RADIUS]}, 1};
+        radii.rows[0].only_type = sink_type(params);
+        particle_set_allocate_extras(set, &radii);
+    }
 #pragma omp parallel for
     for (size_t i = 0; i < set->count; i++)
         shape_particle(problem, &scene, set, i);

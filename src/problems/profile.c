@@ -2,10 +2,10 @@
 
 #include <stdio.h>
 
+#include "base/geometry.h"
 #include "base/memory.h"
 #include "io/staged_file.h"
 #include "physics/sph/settings.h"
-#include "problems/geometry.h"
 
 enum { FILE_ROWS = 2000 };
 

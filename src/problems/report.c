@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/exact_sum.h"
+#include "base/geometry.h"
 #include "base/log.h"
 #include "base/memory.h"
-#include "problems/geometry.h"
 
 enum { BATCH = 256, BISECTIONS = 32 };
 
@@ -22,12 +22,12 @@ static const struct {
     {QUANTITY_PRESSURE, offsetof(ProblemParticle, pressure)},
 };
 
-/* Returns how many particles it read. What the view does not offer stays zero. */
-static size_t read_batch(const ParticleView *view, size_t first, ProblemParticle batch[BATCH])
+/* What the view does not offer stays zero. */
+static void read_batch(const ParticleView *view, size_t first, size_t count, ProblemParticle *batch)
 {
-    size_t count = MIN(view->count - first, (size_t)BATCH);
     for (size_t i = 0; i < count; i++)
-        batch[i] = (ProblemParticle){.id = view->id[first + i]};
+        batch[i] =
+            (ProblemParticle){.id = view_id(view, first + i), .type = view_type(view, first + i)};
     for (size_t m = 0; m < COUNT_OF(members); m++) {
         Quantity quantity = members[m].quantity;
         if (!(view->available >> quantity & 1))
@@ -39,7 +39,6 @@ static size_t read_batch(const ParticleView *view, size_t first, ProblemParticle
             memcpy((char *)&batch[i] + members[m].offset, &values[i * width],
                    width * sizeof *values);
     }
-    return count;
 }
 
 typedef struct {
@@ -51,11 +50,13 @@ static void tally_particles(const ParticleView *view, ReportTerms *terms, const 
                             Tally *tally)
 {
     *tally = (Tally){.maximum = -INFINITY};
-    for (size_t first = 0; first < view->count; first += BATCH) {
+    size_t end = view->count - view->bodies.count;
+    for (size_t first = 0; first < end; first += BATCH) {
         ProblemParticle batch[BATCH];
-        size_t count = read_batch(view, first, batch);
+        size_t count = MIN(end - first, (size_t)BATCH);
+        read_batch(view, first, count, batch);
         for (size_t i = 0; i < count; i++) {
-            if (view->type[first + i] == TYPE_NONE)
+            if (batch[i].type == TYPE_NONE)
                 continue;
             double values[REPORT_TERMS] = {0};
             terms(&batch[i], context, values);
@@ -113,6 +114,18 @@ double report_mass_radius(const Report *report, double fraction)
             high = middle;
     }
     return high;
+}
+
+ProblemParticles report_sinks(const Report *report)
+{
+    const ParticleView *view = report->view;
+    ProblemParticles sinks = {.count = view->bodies.count};
+    ProblemParticle *mine = NEW_ARRAY(ProblemParticle, sinks.count);
+    for (size_t k = 0; k < sinks.count; k++)
+        read_batch(view, view->count - sinks.count + k, 1, &mine[k]);
+    sinks.items = comm_gather(report->comm, mine, sizeof *mine, &sinks.count);
+    free(mine);
+    return sinks;
 }
 
 void report_print(const Report *report, const char *name, double value)

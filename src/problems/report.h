@@ -8,9 +8,11 @@
 
 typedef struct {
     uint64_t id;
+    int type;
     double position[3], velocity[3];
     double mass, internal_energy;
     double density, pressure; /* in reports; a liquid may also start with a density */
+    double accretion_radius;  /* at the start, of a sink that has one of its own */
 } ProblemParticle;
 
 typedef struct {
@@ -25,7 +27,7 @@ typedef struct {
 
 enum { REPORT_TERMS = 8 };
 
-/* Sets what a particle adds to each sum. The terms start as zeros. */
+/* Sets what a particle that is no sink adds to each sum. The terms start as zeros. */
 typedef void ReportTerms(const ProblemParticle *particle, const void *context,
                          double terms[REPORT_TERMS]);
 
@@ -35,6 +37,11 @@ void report_sum(const Report *report, ReportTerms *terms, const void *context,
 double report_maximum(const Report *report, ReportTerms *terms, const void *context);
 /* The radius around the origin that holds `fraction` of the mass. */
 double report_mass_radius(const Report *report, double fraction);
+
+typedef LIST_OF(ProblemParticle) ProblemParticles;
+
+/* In their order. The caller frees the list. */
+ProblemParticles report_sinks(const Report *report);
 
 /* Prints "name: value". */
 void report_print(const Report *report, const char *name, double value);

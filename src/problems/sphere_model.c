@@ -3,12 +3,12 @@
 #include <gsl/gsl_interp.h>
 
 #include "base/comm.h"
+#include "base/geometry.h"
 #include "base/log.h"
 #include "base/portable_math.h"
 #include "params/read.h"
 #include "physics/gravity/settings.h"
 #include "physics/sph/settings.h"
-#include "problems/geometry.h"
 
 enum { LEAST_ROWS = 4000 };
 /* Relative to its radius: the width given to a jump, which a table shows as a repeated radius. */

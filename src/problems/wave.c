@@ -1,7 +1,7 @@
 #include "problems/wave.h"
 
+#include "base/geometry.h"
 #include "base/portable_math.h"
-#include "problems/geometry.h"
 #include "problems/numerics.h"
 
 double wave_density(double x)

@@ -5,6 +5,7 @@
 #include "setup/relax.h"
 
 #include "base/exact_sum.h"
+#include "base/geometry.h"
 #include "base/log.h"
 #include "base/portable_math.h"
 #include "engine/launch.h"
@@ -13,7 +14,6 @@
 #include "physics/sph/settings.h"
 #include "physics/sph/sph.h"
 #include "physics/walls/settings.h"
-#include "problems/geometry.h"
 #include "problems/sphere_model.h"
 #include "setup/simulation.h"
 

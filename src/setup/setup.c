@@ -7,7 +7,9 @@
 #include "params/read.h"
 #include "physics/header.h"
 #include "physics/modules.h"
+#include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
+#include "problems/premises.h"
 #include "setup/check_settings.h"
 #include "setup/relax.h"
 #include "setup/stated.h"
@@ -35,11 +37,8 @@ static bool describe_source(MPI_Comm comm, Params *params, Setup *setup, Catalog
 
 static bool check_source(const Params *params, const Setup *setup, Error *error)
 {
-    const char *problem = params->initial_conditions.problem;
-    if (params->initial_conditions.regions.count > 0 &&
-        !(problem && strcasecmp(problem, "regions") == 0))
-        return params_refuse(params, "initial_conditions.regions", error,
-                             "initial_conditions.regions needs 'problem: regions' beside it");
+    if (!premises_check_own_keys(setup->problem, params, error))
+        return false;
     const char *key = setup->problem ? "initial_conditions.resolution" : "initial_conditions.file";
     const char *name =
         setup->problem ? params->initial_conditions.problem : params->initial_conditions.file;
@@ -145,7 +144,8 @@ static bool complete(MPI_Comm comm, Params *params, Setup *setup, const Catalog 
         !setup_resolve_units(comm, params, &setup->source, error) ||
         !resolve_start(params, &setup->source, error) ||
         !resolve_box(params, &setup->source, error) ||
-        !physics_resolve(&(ResolveContext){comm, params, setup->counts, catalog}, error) ||
+        !physics_resolve(&(ResolveContext){comm, params, setup->counts, sink_type(params), catalog},
+                         error) ||
         !check_settings(comm, params, error) || !check_fields(params, setup, error))
         return false;
     params_suggest(params, "output.statistics_interval", "%.17g",

@@ -9,6 +9,7 @@
 #include "params/row.h"
 #include "physics/gravity/external.h"
 #include "physics/gravity/settings.h"
+#include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
 #include "setup/units.h"
 
@@ -118,8 +119,8 @@ static void report_gravity(MPI_Comm comm, const Params *params, const SetHeader 
     Units factor = setup_conversion(params, source);
     Units run_in_source = {1 / factor.length, 1 / factor.mass, 1 / factor.time};
     double stated = gravitational_constant_in(run_in_source, source->gravitational_constant);
-    if ((gravity->self || external_has_mass(params)) && stated > 0 &&
-        differs(gravity->constant, stated, SPREAD_OF_G))
+    if ((gravity->self || external_has_mass(params) || sink_settings(params)->enabled) &&
+        stated > 0 && differs(gravity->constant, stated, SPREAD_OF_G))
         log_warning(comm, "gravity.constant is %.6g, where %s states %.6g", gravity->constant,
                     params->initial_conditions.file, stated);
 }

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "params/read.h"
 #include "physics/gravity/settings.h"
+#include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
 #include "setup/partial_units.h"
 
@@ -43,7 +44,8 @@ static void warn_of_assumed_units(MPI_Comm comm, const Params *params, const Set
     bool are_known = source->has_units || params_has(params, "units.length") ||
                      params_has(params, "units.mass") || params_has(params, "units.velocity") ||
                      params_has(params, "units.time");
-    bool uses_constant = gravity_settings(params)->self || external_has_mass(params);
+    bool uses_constant = gravity_settings(params)->self || external_has_mass(params) ||
+                         sink_settings(params)->enabled;
     if (!are_known && uses_constant && !params_has(params, "gravity.constant"))
         log_warning(comm, "the initial conditions state no units, so G has its cgs value; set "
                           "units or gravity.constant if that is not meant");

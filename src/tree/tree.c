@@ -249,3 +249,31 @@ void tree_due_leaves(const Tree *tree, int64_t now, IndexList *leaves)
     leaves->count = 0;
     collect_due(tree, tree->levels - 1, 0, now, leaves);
 }
+
+typedef struct {
+    const uint32_t *center;
+    const float *half;
+    int64_t now;
+} Cube;
+
+static void collect_near(const Tree *tree, int level, size_t node, const Cube *cube,
+                         IndexList *leaves)
+{
+    for (size_t index = node * TREE_WIDTH; index < (node + 1) * TREE_WIDTH; index++) {
+        Bounds bounds = child_bounds(tree, level, index, cube->now);
+        bool touches = true;
+        for (int axis = 0; axis < 3; axis++)
+            touches &= fabsf(cells_between(cube->center[axis], bounds.center[axis])) <=
+                       padded_half(cube->half[axis] + bounds.half[axis]);
+        if (touches && level == 0)
+            LIST_APPEND(leaves, (uint32_t)index);
+        else if (touches)
+            collect_near(tree, level - 1, index, cube, leaves);
+    }
+}
+
+void tree_leaves_near(const Tree *tree, const uint32_t center[3], const float half[3], int64_t now,
+                      IndexList *leaves)
+{
+    collect_near(tree, tree->levels - 1, 0, &(Cube){center, half, now}, leaves);
+}

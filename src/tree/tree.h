@@ -81,5 +81,8 @@ Bounds tree_bounds(const Tree *tree, size_t first, size_t count, int64_t now);
 int64_t tree_next_tick(const Tree *tree);
 /* The leaves in which a step ends at or before `now`. */
 void tree_due_leaves(const Tree *tree, int64_t now, IndexList *leaves);
+/* Appends the leaves whose gas may be within `half` of `center` along every axis. */
+void tree_leaves_near(const Tree *tree, const uint32_t center[3], const float half[3], int64_t now,
+                      IndexList *leaves);
 
 #endif

@@ -136,7 +136,7 @@ def test_splash_has_its_units_time_and_types(tmp_path, scaled, itype):
     assert gas["InternalEnergy"] == pytest.approx(4e8)
     assert time == pytest.approx(2 * MYR)
     assert "unknown columns: 'div v" in warnings
-    assert "2 sinks are read as collisionless" in warnings
+    assert "2 sinks are read as particles of type 5" in warnings
     for kind, count, mass in (0, 100, 10), (5, 2, 30), (4, 5, 40), (1, 7, 50):
         masses = load_snapshot(tmp_path / "set_up.hdf5", kind)["Masses"]
         assert masses == pytest.approx([mass * SUN] * count)

@@ -58,6 +58,20 @@ static void due_leaves(const Backend *backend, IndexList *leaves)
     tree_due_leaves(&neighborhood->tree, neighborhood->state->clock.now, leaves);
 }
 
+static void leaves_near(const Backend *backend, const uint64_t place[3], double radius,
+                        IndexList *leaves)
+{
+    const Neighborhood *neighborhood = neighborhood_of(backend);
+    const Box *box = &neighborhood->state->box;
+    uint32_t center[3] = {0};
+    float half[3] = {0};
+    for (int axis = 0; axis < box->dimension; axis++) {
+        center[axis] = (uint32_t)(place[axis] >> 32);
+        half[axis] = (float)radius / box_cell(box, axis);
+    }
+    tree_leaves_near(&neighborhood->tree, center, half, neighborhood->state->clock.now, leaves);
+}
+
 static void list_active(const Backend *backend, Active *active)
 {
     const State *state = neighborhood_of(backend)->state;
@@ -164,6 +178,7 @@ Backend *cpu_backend_create(const Params *params, Isa isa, Domain *domain, const
                              .invalidate = invalidate,
                              .next_tick = next_tick,
                              .due_leaves = due_leaves,
+                             .leaves_near = leaves_near,
                              .list_active = list_active,
                              .run = run,
                              .select = select_by_flags,

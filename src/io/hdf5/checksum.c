@@ -9,8 +9,6 @@
 
 enum { ROWS_PER_READ = 1 << 19 };
 
-static const char column_sums[] = "Checksums";
-
 static uint64_t bits_of(const void *values, size_t width, int64_t index)
 {
     const uint8_t *value = (const uint8_t *)values + (size_t)index * width;
@@ -46,11 +44,11 @@ static bool matches(const Hdf5File *file, const char *object, const char *name, 
                      name);
 }
 
-void checksum_write_column(Hdf5File *file, const char *name, Hdf5Shape shape, const Span *spans,
-                           size_t span_count, const void *values)
+void checksum_write_column(Hdf5File *file, CheckedGroups groups, const char *name, Hdf5Shape shape,
+                           const Span *spans, size_t span_count, const void *values)
 {
-    char *path = memory_format("Particles/%s", name);
-    hdf5_add_group(file, "Particles");
+    char *path = memory_format("%s/%s", groups.datasets, name);
+    hdf5_add_group(file, groups.datasets);
     hdf5_write(file, path, shape, spans, span_count, values);
     free(path);
 
@@ -62,7 +60,7 @@ void checksum_write_column(Hdf5File *file, const char *name, Hdf5Shape shape, co
         next += (size_t)spans[s].count * width;
     }
     sum = sum_over_ranks(file->comm, sum);
-    hdf5_set(file, column_sums, name, H5T_NATIVE_UINT64, HDF5_SCALAR, &sum);
+    hdf5_set(file, groups.sums, name, H5T_NATIVE_UINT64, HDF5_SCALAR, &sum);
 }
 
 /* Of its bytes as the file has them, and of its name. */
@@ -124,26 +122,29 @@ static uint64_t sum_of_share(Hdf5Dataset *dataset, Span share)
     return sum;
 }
 
-static bool verify_column(MPI_Comm comm, const Hdf5File *file, const char *name, int64_t rows)
+static bool verify_column(MPI_Comm comm, const Hdf5File *file, CheckedGroups groups,
+                          const char *name, int64_t rows)
 {
-    char *path = memory_format("Particles/%s", name);
+    char *path = memory_format("%s/%s", groups.datasets, name);
     Hdf5Dataset dataset = hdf5_dataset_open(file, path, H5I_INVALID_HID);
     uint64_t sum = 0;
-    if (dataset.id >= 0 && dataset.shape.rows == rows && dataset.shape.columns == 1)
-        sum = sum_of_share(&dataset, comm_share(comm, rows));
+    if (dataset.id >= 0 && (rows == ANY_ROWS || dataset.shape.rows == rows) &&
+        dataset.shape.columns == 1)
+        sum = sum_of_share(&dataset, comm_share(comm, dataset.shape.rows));
     hdf5_dataset_close(&dataset);
     free(path);
     if (error_agree(comm, file->error))
-        matches(file, column_sums, name, sum_over_ranks(comm, sum));
+        matches(file, groups.sums, name, sum_over_ranks(comm, sum));
     return error_agree(comm, file->error);
 }
 
-bool checksum_verify_columns(MPI_Comm comm, const Hdf5File *file, int64_t rows)
+bool checksum_verify_columns(MPI_Comm comm, const Hdf5File *file, CheckedGroups groups,
+                             int64_t rows)
 {
-    NameList names = hdf5_attribute_names(file, column_sums);
+    NameList names = hdf5_attribute_names(file, groups.sums);
     bool ok = error_agree(comm, file->error);
     for (size_t k = 0; ok && k < names.count; k++)
-        ok = verify_column(comm, file, names.items[k], rows);
+        ok = verify_column(comm, file, groups, names.items[k], rows);
     name_list_free(&names);
     return ok;
 }

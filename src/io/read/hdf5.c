@@ -278,9 +278,11 @@ static void read_extras(Hdf5Reader *reader, const FilePart *part, Span rows,
 {
     for (int column = FIRST_EXTRA; column < column_count(batch->extras); column++) {
         const Hdf5Dataset *dataset = &reader->datasets[column];
-        if (batch->values[column] && reader->file.error->status == STATUS_OK &&
-            (dataset->id >= 0 ||
-             open_extra(reader, column, column_row(batch->extras, column), part->counts[TYPE_GAS])))
+        const QuantityRow *row = column_row(batch->extras, column);
+        bool is_wanted = batch->values[column] && reader->type == row->only_type &&
+                         (row->gas_only || hdf5_match(&reader->members, row->name));
+        if (is_wanted && reader->file.error->status == STATUS_OK &&
+            (dataset->id >= 0 || open_extra(reader, column, row, part->counts[reader->type])))
             hdf5_dataset_read(dataset, &rows, 1, batch->values[column]);
     }
 }
@@ -303,7 +305,6 @@ bool read_hdf5_rows(Hdf5Reader **reader, const char *path, const FilePart *part,
         if (out && (stored & QUANTITY_BIT(column)))
             read_column(*reader, part, column, rows, out);
     }
-    if (type == TYPE_GAS)
-        read_extras(*reader, part, rows, batch);
+    read_extras(*reader, part, rows, batch);
     return error->status == STATUS_OK;
 }

@@ -214,11 +214,11 @@ static bool read_batch(const void *holder, size_t first, ParticleBatch *batch, E
 {
     const ParticleFile *file = holder;
     int64_t start = file->share.first + (int64_t)first;
-    for (int column = 0; column < column_count(batch->extras); column++)
-        if (batch->values[column])
-            memset(batch->values[column], 0,
-                   batch->count * (size_t)column_components(batch->extras, column) *
-                       sizeof(double));
+    for (int column = 0; column < column_count(batch->extras); column++) {
+        const QuantityRow *row = column_row(batch->extras, column);
+        for (size_t k = 0; batch->values[column] && k < batch->count * (size_t)row->components; k++)
+            batch->values[column][k] = row->only_type ? VALUE_ABSENT : 0;
+    }
     if (!file->set->table)
         return read_parts(file, start, batch, &file->set->largest_id, error);
     bool read = table_read(file->set->table, start, batch, error);

@@ -85,11 +85,13 @@ Extras catalog_unitless(const Catalog *catalog, bool (*allows)(const char *name)
 bool particle_file_select(MPI_Comm comm, ParticleFile *file, const Extras *extras, Error *error)
 {
     file->extras = extras;
-    if (extras->count == 0 || file->counts[TYPE_GAS] == 0)
-        return true;
-    if (format_is_gadget_binary(file->format))
-        return error_set(error, STATUS_BAD_INPUT,
-                         "%s: GADGET binary has no place for %s; give it in HDF5 or in a table",
-                         file->path, extras->rows[0].name);
-    return !file->set->table || table_select(comm, file->set->table, extras, error);
+    bool applies = false;
+    for (const QuantityRow *row = extras->rows; row < extras->rows + extras->count; row++) {
+        applies |= file->counts[row->only_type] > 0;
+        if (row->gas_only && file->counts[TYPE_GAS] > 0 && format_is_gadget_binary(file->format))
+            return error_set(error, STATUS_BAD_INPUT,
+                             "%s: GADGET binary has no place for %s; give it in HDF5 or in a table",
+                             file->path, row->name);
+    }
+    return !applies || !file->set->table || table_select(comm, file->set->table, extras, error);
 }

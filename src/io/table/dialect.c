@@ -214,9 +214,10 @@ static void warn_of_types(TableHeader *header, const Dialect *dialect,
                               : "particles of walls and floating bodies (Type 0 to 2); "
                                 "only the fluid is read, and box.boundaries makes walls"));
     if (dialect->name == DIALECT_SPLASH && counts[TYPE_SINK] > 0)
-        table_keep_warning(header, memory_format("%s: %" PRId64 " sinks are read as collisionless "
-                                                 "particles of type %d, which accrete nothing",
-                                                 header->path, counts[TYPE_SINK], TYPE_SINK));
+        table_keep_warning(header,
+                           memory_format("%s: %" PRId64 " sinks are read as particles of "
+                                         "type %d, which accrete only with a section 'sinks'",
+                                         header->path, counts[TYPE_SINK], TYPE_SINK));
 }
 
 static bool refuse_count(const TableHeader *header, const Dialect *dialect, int type,

@@ -15,7 +15,8 @@ typedef struct {
 struct Table {
     TableHeader header;
     Dialect dialect;
-    int type; /* of particles without a column for it */
+    int type;               /* of particles without a column for it */
+    const Extras *selected; /* or NULL */
     KnownColumn extras[MOST_EXTRAS];
     LineReader reader;
     Cells cells; /* of the row that was parsed last */
@@ -58,17 +59,12 @@ static const char *expected_in(const Table *table, const KnownColumn *known)
     return known->content == COLUMN_ID ? "a whole number from 0" : "a number";
 }
 
-static bool is_of_gas(int content)
+/* A particle may leave the quantities of other types empty. */
+static bool may_be_empty(const Table *table, const KnownColumn *known, const Row *row)
 {
-    if (content < QUANTITY_COUNT)
-        return quantity_table[content].gas_only;
-    return content >= FIRST_EXTRA && content < MOST_FILE_COLUMNS;
-}
-
-/* A collisionless particle may leave the quantities of gas empty. */
-static bool may_be_empty(const KnownColumn *known, const Row *row)
-{
-    return row->type != TYPE_GAS && is_of_gas(content_of(known));
+    int content = content_of(known);
+    return content < column_count(table->selected) &&
+           !type_has_dataset(row->type, column_row(table->selected, content));
 }
 
 static bool parse_row(Table *table, SeenMarks *marks, Row *row, Error *flaw)
@@ -85,7 +81,7 @@ static bool parse_row(Table *table, SeenMarks *marks, Row *row, Error *flaw)
                              columns[c].known->names[0], cells->cells[c],
                              expected_in(table, columns[c].known));
     for (int c = 0; c < cells->count; c++)
-        if (columns[c].known && !*cells->cells[c] && !may_be_empty(columns[c].known, row))
+        if (columns[c].known && !*cells->cells[c] && !may_be_empty(table, columns[c].known, row))
             return error_set(flaw, STATUS_BAD_INPUT, "column %s has no value",
                              columns[c].known->names[0]);
     return true;
@@ -157,9 +153,12 @@ Table *table_open(MPI_Comm comm, const char *path, FilePart *part, Error *error)
 bool table_select(MPI_Comm comm, Table *table, const Extras *extras, Error *error)
 {
     TableHeader *header = &table->header;
+    table->selected = extras;
     for (size_t extra = 0; extra < extras->count; extra++) {
         const QuantityRow *row = &extras->rows[extra];
         TableColumn *column = table_find_extra(header, row->name);
+        if (row->only_type && (!column || row->components != 1))
+            continue;
         if (!column)
             return table_refuse(header, header->names_line, error, "there is no column %s",
                                 row->name);
@@ -245,13 +244,15 @@ Catalog table_catalog(Table *table)
     return catalog;
 }
 
-static void store_row(const Row *row, const ParticleBatch *batch, size_t i)
+static void store_row(const Table *table, const Row *row, const ParticleBatch *batch, size_t i)
 {
     batch->id[i] = row->id;
     batch->type[i] = (uint8_t)row->type;
     for (int column = 0; column < column_count(batch->extras); column++) {
         size_t components = (size_t)column_components(batch->extras, column);
-        if (batch->values[column] && (row->type == TYPE_GAS || !is_of_gas(column)))
+        bool is_given = column < FIRST_EXTRA || table->extras[column - FIRST_EXTRA].names[0];
+        if (batch->values[column] && is_given &&
+            type_has_dataset(row->type, column_row(batch->extras, column)))
             memcpy(batch->values[column] + i * components, row->values[column],
                    components * sizeof(double));
     }
@@ -265,7 +266,7 @@ bool table_read(Table *table, int64_t first, const ParticleBatch *batch, Error *
     for (size_t i = 0; i < batch->count; i++) {
         if (!next_particle(table, &row, error))
             return false;
-        store_row(&row, batch, i);
+        store_row(table, &row, batch, i);
     }
     return true;
 }

@@ -18,7 +18,7 @@ static void survey_column(Survey *survey, const ParticleBatch *batch, int column
     bool beyond = false;
     bool finer = false;
     for (size_t i = 0; i < batch->count; i++, values += row->components) {
-        if (batch->type[i] == TYPE_NONE || (row->gas_only && batch->type[i] != TYPE_GAS))
+        if (batch->type[i] == TYPE_NONE || !type_has_dataset(batch->type[i], row))
             continue;
         for (int c = 0; c < row->components; c++) {
             double size = fabs(values[c]);

@@ -72,6 +72,7 @@ INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Hy
     const float half_alpha = hydro->alpha / 2;
     const float beta = hydro->beta;
     const float half_h_per_support = (float)(0.5 / kernel.kappa);
+    const bool shears = hydro->shear_viscosity.column;
     const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
     for (int round = 0; round < group->rounds; round++) {
@@ -96,6 +97,9 @@ INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Hy
         }
         Lanes viscosity = (half_alpha * (own.sound_speed + other.sound_speed) + beta * speed) *
                           speed * (ours.balsara + theirs.balsara) / (own.density + other.density);
+        if (shears)
+            viscosity += 2 * shear_stress(kernel.dimension, &own, &other, recession, per_distance) /
+                         (own.density + other.density);
 
         Lanes own_slope = kernel_slope(&kernel, pair.distance, targets.place.inverse_support);
         Lanes other_slope = kernel_slope(&kernel, pair.distance, pair.inverse_support);

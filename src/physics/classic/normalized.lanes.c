@@ -5,6 +5,7 @@
  * along grad W once T is divided by S; the loop here adds the part along beta. The viscosity keeps
  * the plain gradient, so that it never cools. */
 #include "physics/classic/record.h"
+#include "physics/sph/forces.h"
 #include "physics/sph/normalization.h"
 
 /* T beta / S: three floats, and a gather takes four. */
@@ -77,7 +78,7 @@ static void add_forces_along_beta(const State *state, const Hydro *hydro, const 
         heating -= pair.mass * vector_dot(own, relative);
     }
     add_acceleration(state, group, acceleration);
-    add_to_column(next_rate_column(state, hydro->energy, 0), group, heating);
+    add_heating(state, hydro, group, heating);
 }
 
 void LANES_NAME(normalized_forces)(const State *state, const void *constants, const Group *group)

@@ -22,7 +22,7 @@ static void summarize(const Simulation *sim, const Diagnostics *found, const Par
     double least = INFINITY, most = -INFINITY;
     int64_t count = 0;
     for (size_t i = 0; i < view->count; i++) {
-        if (view->type[i] != TYPE_GAS ||
+        if (view_type(view, i) != TYPE_GAS ||
             float_column(&sim->state, found->region, 0)[i] != (float)region)
             continue;
         count++;
@@ -76,12 +76,12 @@ static void find_deficient(const Simulation *sim, const Diagnostics *found,
     int64_t count = 0;
     uint64_t worst = UINT64_MAX;
     for (size_t i = 0; i < view->count; i++) {
-        if (view->type[i] != TYPE_GAS ||
+        if (view_type(view, i) != TYPE_GAS ||
             float_column(&sim->state, found->region, 0)[i] != REGION_INTERIOR)
             continue;
         count += partition[i] < LEAST_PARTITION;
         if (partition[i] == statistics->regions[REGION_INTERIOR][SUMMARY_LEAST_PARTITION])
-            worst = MIN(worst, view->id[i]);
+            worst = MIN(worst, view_id(view, i));
     }
     statistics->deficient = comm_sum(sim->comm, count);
     MPI_Allreduce(&worst, &statistics->worst_id, 1, MPI_UINT64_T, MPI_MIN, sim->comm);

@@ -17,6 +17,7 @@ typedef struct {
     ExternalType type;
     double acceleration[3];
     double mass, radius, center[3];
+    double accretion_radius; /* of a point mass */
 } ExternalField;
 
 /* In the user's units. */
@@ -33,5 +34,8 @@ typedef struct {
 /* Adds to next_acceleration, and limits the step. Self-gravity comes first, as the step depends on
  * its potential. */
 DECLARE_KERNEL(ParticleKernel, external_accelerate);
+
+/* Removes gas within the accretion radius. Its constants are the ExternalField. */
+DECLARE_KERNEL(ParticleKernel, point_mass_accrete);
 
 #endif

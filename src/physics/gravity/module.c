@@ -1,4 +1,7 @@
+#include "physics/gravity/module.h"
+
 #include "engine/view.h"
+#include "physics/gravity/point_mass.h"
 #include "physics/gravity/self_gravity.h"
 #include "physics/gravity/settings.h"
 #include "physics/gravity/wells.h"
@@ -6,7 +9,10 @@
 typedef struct {
     SelfGravity among_particles;
     External external;
+    FurtherMasses further; /* or {0} */
 } Gravity;
+
+extern const Module gravity_module;
 
 static bool fit(void *self, Simulation *sim, Error *error)
 {
@@ -19,13 +25,18 @@ static bool fit(void *self, Simulation *sim, Error *error)
     return true;
 }
 
-/* That of the external fields, and `share` of self-gravity's as last found. */
-static double potential_at(const External *external, const State *state, size_t i,
+/* That of the external fields and the further masses, and `share` of self-gravity's as last found.
+ */
+static double potential_at(const Gravity *gravity, const Simulation *sim, size_t i,
                            const double position[3], double share)
 {
-    const float *own = float_column(state, external->self_potential, 0);
-    return external_potential(external, &state->box, position) +
-           (own ? own[i] * external->potential_unit * share : 0);
+    const External *external = &gravity->external;
+    const FurtherMasses *further = &gravity->further;
+    const float *own = float_column(&sim->state, external->self_potential, 0);
+    double potential = external_potential(external, &sim->state.box, position) +
+                       (own ? own[i] * external->potential_unit * share : 0);
+    return further->potential ? potential + further->potential(further->self, sim, i, position)
+                              : potential;
 }
 
 static void read_potential(const void *self, const Simulation *sim, Quantity quantity, size_t first,
@@ -35,7 +46,7 @@ static void read_potential(const void *self, const Simulation *sim, Quantity qua
     for (size_t k = 0; k < count; k++) {
         double position[3];
         simulation_read(sim, QUANTITY_POSITION, first + k, 1, position);
-        values[k] = potential_at(self, &sim->state, first + k, position, 1);
+        values[k] = potential_at(self, sim, first + k, position, 1);
     }
 }
 
@@ -44,7 +55,7 @@ static void read_potential_energy(const void *self, const Simulation *sim, const
                                   double *per_mass)
 {
     for (size_t k = 0; k < leaf->count; k++)
-        per_mass[k] = potential_at(self, &sim->state, leaf->first + k, leaf->position[k],
+        per_mass[k] = potential_at(self, sim, leaf->first + k, leaf->position[k],
                                    leaf->are_leaving ? 1 : 0.5);
 }
 
@@ -57,8 +68,8 @@ static void plan_gravity(void *self, Plan *plan)
     /* The tables of a run have these columns even without gravity. */
     plan_timer(plan, "gravity");
     plan_counter(plan, "gravity_interactions");
-    plan_total(plan,
-               (Total){"potential_energy", true, acts ? read_potential_energy : NULL, external});
+    plan_total(plan, (Total){"potential_energy", true, acts ? read_potential_energy : NULL,
+                             .self = gravity});
     if (!acts)
         return;
 
@@ -76,7 +87,22 @@ static void plan_gravity(void *self, Plan *plan)
         plan_pass(plan, STAGE_FORCES, "gravity",
                   (Pass){.each = KERNEL(external_accelerate), .constants = CONSTANTS(*external)});
     plan_task(plan, STAGE_FIT, NULL, fit, gravity);
-    plan_quantity(plan, QUANTITY_POTENTIAL, read_potential, external);
+    plan_quantity(plan, QUANTITY_POTENTIAL, read_potential, gravity);
+    point_masses_plan(plan);
+}
+
+void gravity_plan_further(Plan *plan, FurtherMasses masses)
+{
+    Gravity *gravity = plan_module(plan, &gravity_module);
+    gravity->further = masses;
+    plan_total(plan, (Total){"potential_energy", true, read_potential_energy, gravity,
+                             .of_bodies = masses.own_energy});
+    plan_quantity(plan, QUANTITY_POTENTIAL, read_potential, gravity);
+}
+
+const External *gravity_external(const Plan *plan)
+{
+    return &((const Gravity *)plan_module(plan, &gravity_module))->external;
 }
 
 static void free_gravity(void *self)

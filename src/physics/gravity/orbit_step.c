@@ -44,8 +44,7 @@ double orbit_step_in_fields(const Passage *here, double accuracy)
     double plunge = here->is_gas || kinetic <= binding ? 0 : kinetic / binding - 1;
     double by_angle =
         here->frequency_squared * (1 + weight_of_plunge * MIN(plunge, deepest_plunge));
-    double per_way = here->nearness / approach;
-    return accuracy / sqrt(MAX(by_angle, here->speed_squared * per_way * per_way));
+    return accuracy / sqrt(MAX(by_angle, here->crossing_squared / (approach * approach)));
 }
 
 /* A step that is chosen by its start is too long on the way in and too short on the way out, and

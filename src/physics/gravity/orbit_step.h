@@ -25,7 +25,7 @@ typedef struct {
     double speed_squared;
     double potential;         /* of all these fields, and of self-gravity */
     double frequency_squared; /* of a circular orbit */
-    double nearness;          /* 1 / the distance from a center or its core */
+    double crossing_squared;  /* of the speed over the distance from a center or its core */
 } Passage;
 
 double orbit_step_in_fields(const Passage *here, double accuracy);

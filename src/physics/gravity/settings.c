@@ -17,6 +17,9 @@ static const ParamRow external_rows[] = {
     {EXTERNAL_KEY(radius, REAL), POSITIVE, .derived = "none",
      .help = "The scale radius of plummer, hernquist and nfw."},
     {EXTERNAL_KEY(center, REAL), .count = 3, .fallback = "0", .help = "Where the mass is."},
+    {EXTERNAL_KEY(accretion_radius, REAL), POSITIVE,
+     .derived = "well inside the gas's first orbits",
+     .help = "A point mass swallows the gas that comes this near."},
 };
 
 static const ParamTable external_table = {external_rows, COUNT_OF(external_rows),
@@ -101,13 +104,18 @@ bool gravity_resolve(const ResolveContext *run, Error *error)
 {
     if (!gravity_settings(run->params)->self && params_has(run->params, "gravity.softening"))
         log_warning(run->comm, "gravity.softening has no effect without gravity.self");
-    return gravity_check_softening(run->params, run->counts, error) &&
+    int64_t counts[PARTICLE_TYPES];
+    for (int type = 0; type < PARTICLE_TYPES; type++)
+        counts[type] = type == run->body_type ? 0 : run->counts[type];
+    return gravity_check_softening(run->params, counts, error) &&
            check_external_fields(run->params, error);
 }
 
 /* NULL if the field uses all that it was given. */
 static const char *surplus_of(const ExternalField *field)
 {
+    if (field->type != EXTERNAL_POINT_MASS && !isnan(field->accretion_radius))
+        return "takes no accretion_radius, which is for a point_mass";
     if (field->type == EXTERNAL_UNIFORM) {
         bool has_center = field->center[0] != 0 || field->center[1] != 0 || field->center[2] != 0;
         return has_center || !isnan(field->mass) || !isnan(field->radius)
@@ -115,7 +123,8 @@ static const char *surplus_of(const ExternalField *field)
                    : NULL;
     }
     if (field->type == EXTERNAL_POINT_MASS && !isnan(field->radius))
-        return "is a point mass, and takes no radius; the type plummer is a softened one";
+        return "is a point mass, and takes no radius; it has an accretion_radius, and the type "
+               "plummer is a softened one";
     for (int axis = 0; axis < 3; axis++)
         if (!isnan(field->acceleration[axis]))
             return "takes no acceleration; give that to another entry, of type uniform";

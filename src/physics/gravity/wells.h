@@ -6,6 +6,7 @@
 
 #include "base/portable_math.h"
 #include "physics/gravity/external.h"
+#include "physics/gravity/orbit_step.h"
 
 /* The pull of a cusp turns around at once in the center. Steps resolve that down to this share of
  * the scale radius. */
@@ -56,12 +57,45 @@ static inline double offset_from_center(const ExternalField *field, const Box *b
 {
     double squared = 0;
     for (int axis = 0; axis < box->dimension; axis++) {
-        offset[axis] = position[axis] - field->center[axis];
-        if (box->periodic[axis])
-            offset[axis] = remainder(offset[axis], box->range[axis] * box->scales.length);
+        offset[axis] = box_nearest_offset(box, axis, position[axis] - field->center[axis]);
         squared += offset[axis] * offset[axis];
     }
     return sqrt(squared);
+}
+
+/* Adds what a spherical field does at `position`. A particle right at the center is pulled in no
+ * direction. */
+static inline void attract_by_sphere(const External *external, const Box *box,
+                                     const ExternalField *field, const double position[3],
+                                     double acceleration[3], Passage *passage)
+{
+    double offset[3], r = offset_from_center(field, box, position, offset);
+    double distance = r + core_radius(field);
+    if (distance == 0)
+        return;
+    double mass = external->constant * field->mass;
+    Well well = well_of(field, r);
+    double pull = r > 0 ? mass * well.pull : 0, nearness = 1 / distance;
+    for (int axis = 0; axis < box->dimension; axis++)
+        acceleration[axis] -= pull * offset[axis];
+    passage->potential += mass * well.potential;
+    passage->frequency_squared = MAX(passage->frequency_squared, pull);
+    passage->crossing_squared =
+        MAX(passage->crossing_squared, passage->speed_squared * nearness * nearness);
+}
+
+/* Adds what all fields do, in the user's units and coordinates. `passage` has its speed. */
+static inline void external_attract(const External *external, const Box *box,
+                                    const double position[3], double acceleration[3],
+                                    Passage *passage)
+{
+    const ExternalField *fields = external->fields;
+    for (size_t f = 0; f < external->count; f++)
+        for (int axis = 0; axis < box->dimension && fields[f].type == EXTERNAL_UNIFORM; axis++)
+            acceleration[axis] += fields[f].acceleration[axis];
+    for (size_t f = 0; f < external->count; f++)
+        if (fields[f].type != EXTERNAL_UNIFORM)
+            attract_by_sphere(external, box, &fields[f], position, acceleration, passage);
 }
 
 /* Of all fields together, in the user's units and coordinates. */

@@ -184,13 +184,15 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
     const float alpha = hydro->alpha, beta = hydro->beta;
     const float damping = modern->damping;
     const float conduction = modern->conduction;
+    const bool shears = hydro->shear_viscosity.column;
     const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
     for (int round = 0; round < group->rounds; round++) {
         const Pair pair = pair_of(&targets, round);
         const Flow other = gather_flow(targets.records, candidates_of(group, round));
         const Slopes theirs = gather_slopes(targets.records, candidates_of(group, round));
-        Vector direction = vector_scaled(inverse_distance(pair.distance), pair.separation);
+        Lanes per_distance = inverse_distance(pair.distance);
+        Vector direction = vector_scaled(per_distance, pair.separation);
         Vector relative = vector_difference(own.velocity, other.velocity);
         Lanes recession = vector_dot(relative, direction);
         Lanes approach = lanes_positive_part(-recession);
@@ -209,6 +211,9 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
         Lanes coupling = (own_slope + other_slope) / (own.density + other.density);
         Lanes viscous_push = coupling * ((alpha * shock * sound_speed + beta * impact) * impact -
                                          damping * sound_speed * jump);
+        if (shears)
+            viscous_push +=
+                coupling * shear_stress(kernel.dimension, &own, &other, recession, per_distance);
         Lanes mixing = conduction * mixing_speed(lanes_abs(jump), sound_speed, approach);
 
         Vector push = vector_add_scaled(vector_sum(own_push, other_push), viscous_push, direction);

@@ -55,7 +55,7 @@ static double elastic_energy(const Eos *eos, double density)
 
 double eos_internal_energy(const Eos *eos, float density, double evolved)
 {
-    if (eos->type == EOS_IDEAL)
+    if (eos_follows_energy(eos->type))
         return evolved;
     if (eos_is_liquid(eos->type))
         return elastic_energy(eos, density);

@@ -10,6 +10,7 @@ enum {
     ISOTHERMAL = 1 << EOS_ISOTHERMAL,
     POLYTROPIC = 1 << EOS_POLYTROPIC,
     BAROTROPIC = 1 << EOS_BAROTROPIC,
+    LOCALLY_ISOTHERMAL = 1 << EOS_LOCALLY_ISOTHERMAL,
     LIQUID = 1 << EOS_TAIT | 1 << EOS_LINEAR
 };
 
@@ -28,6 +29,10 @@ static bool check_keys(const Params *params, Error *error)
         {"eos.polytropic_constant", !isnan(eos->polytropic_constant), POLYTROPIC, POLYTROPIC},
         {"eos.break_densities", eos->break_densities.count > 0, BAROTROPIC, BAROTROPIC},
         {"eos.exponents", eos->exponents.count > 0, BAROTROPIC, BAROTROPIC},
+        {"eos.aspect_ratio", !isnan(eos->aspect_ratio), LOCALLY_ISOTHERMAL, LOCALLY_ISOTHERMAL},
+        {"eos.reference_radius", !isnan(eos->reference_radius), LOCALLY_ISOTHERMAL,
+         LOCALLY_ISOTHERMAL},
+        {"eos.q", !isnan(eos->q), LOCALLY_ISOTHERMAL, 0},
         {"eos.rest_density", !isnan(eos->rest_density), LIQUID, LIQUID},
         {"eos.stiffness", !isnan(eos->stiffness), LIQUID, 0},
         {"eos.clamp_negative_pressure", eos->clamp_negative_pressure, LIQUID, 0},
@@ -77,6 +82,8 @@ bool eos_resolve_params(Params *params, Error *error)
 {
     if (eos_settings(params)->type == EOS_TAIT)
         params_suggest(params, "eos.gamma", "7");
+    if (eos_settings(params)->type == EOS_LOCALLY_ISOTHERMAL)
+        params_suggest(params, "eos.q", "0.25");
     return check_keys(params, error) && check_breaks(params, error);
 }
 
@@ -107,7 +114,7 @@ static double polytropic_sound_speed(const Params *params, double density)
 
 double eos_typical_sound_speed(const Params *params, double mean_density)
 {
-    if (eos_settings(params)->type == EOS_IDEAL)
+    if (eos_follows_energy(eos_settings(params)->type))
         return 0;
     return eos_settings(params)->type == EOS_POLYTROPIC
                ? polytropic_sound_speed(params, mean_density)
@@ -137,9 +144,10 @@ Eos eos_create(const Params *params, const Scales *scales)
     const EosSettings *settings = eos_settings(params);
     Eos eos = {.type = settings->type,
                .gamma = (float)settings->gamma,
+               .sound_index = settings->type == EOS_IDEAL ? (float)settings->gamma : 1,
                .clamp_pressure = settings->clamp_negative_pressure,
                .piece_count = 1};
-    if (eos.type == EOS_IDEAL)
+    if (eos_follows_energy(eos.type))
         return eos;
     double density_unit = scales_unit(scales, -(int)params->dimension, 1, 0);
     double sound_speed = eos_typical_sound_speed(params, density_unit) / scales->velocity;

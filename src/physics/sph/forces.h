@@ -44,12 +44,32 @@ INLINE void note_signal(Forces *forces, const Signal *signal, const Targets *tar
                                       forces->ticks_left);
 }
 
+/* Only the ideal gas keeps its heat. */
+INLINE void add_heating(const State *state, const Hydro *hydro, const Group *group, Lanes heating)
+{
+    if (hydro->eos.type == EOS_IDEAL)
+        add_to_column(next_rate_column(state, hydro->energy, 0), group, heating);
+}
+
+/* The physical viscosity, as a force along the line between the two, which keeps angular momentum
+ * (Monaghan 2005; Lodato & Price 2010). Times the sum of the kernel's slopes over that of the
+ * densities, it is the push per unit mass. */
+INLINE Lanes shear_stress(int dimension, const Flow *own, const Flow *other, Lanes recession,
+                          Lanes per_distance)
+{
+    Lanes both =
+        unpack_shear_viscosity(own->ticks_left) + unpack_shear_viscosity(other->ticks_left);
+    return (float)-(dimension + 2) * both * (recession * per_distance);
+}
+
 INLINE void finish_forces(const State *state, const Hydro *hydro, const Group *group,
                           const Forces *forces)
 {
     add_acceleration(state, group, forces->acceleration);
-    add_to_column(next_rate_column(state, hydro->energy, 0), group, forces->heating);
-    store_column(state->particles.neighbor_ticks_left, group, forces->ticks_left);
+    add_heating(state, hydro, group, forces->heating);
+    store_column(state->particles.neighbor_ticks_left, group,
+                 (Lanes)((IntLanes)forces->ticks_left &
+                         (hydro->shear_viscosity.column ? UPPER_HALF : UINT32_MAX)));
     add_to_column(state->particles.work, group,
                   2 * lanes_from_int(lanes_load_int(group->list_length)));
     Lanes step =

@@ -26,6 +26,10 @@ typedef struct {
      * beta of the gradient's kernel. */
     Field partition, gradient_factor, gradient_beta;
 
+    /* The kinematic viscosity, if a later module sets one for each active particle before the
+     * forces. */
+    Field shear_viscosity;
+
     Kernel kernel;
     Kernel gradient_kernel; /* for the pressure gradient; the same support */
     double neighbors;

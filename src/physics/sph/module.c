@@ -2,6 +2,7 @@
 #include "engine/kick_rules.h"
 #include "engine/view.h"
 #include "params/read.h"
+#include "physics/sph/densest.h"
 #include "physics/sph/sph.h"
 #include "physics/walls/settings.h"
 
@@ -116,6 +117,7 @@ void sph_plan_scheme(Plan *plan, const Scheme *scheme)
     plan_task(plan, STAGE_START, NULL, sph_find_first_densities, sph);
     plan_task(plan, STAGE_SYNCHRONIZED, NULL, sph_warn_of_caps, sph);
     plan_task(plan, STAGE_FAULT, NULL, blame_hot_gas, sph);
+    densest_plan(plan, scheme->hydro);
 }
 
 static void read_thermal_energy(const void *self, const Simulation *sim, const LeafSample *leaf,
@@ -130,8 +132,8 @@ static void plan_sph(void *self, Plan *plan)
 {
     plan_timer(plan, "density");
     plan_timer(plan, "forces");
-    plan_total(plan,
-               (Total){"thermal_energy", true, plan->has_gas ? read_thermal_energy : NULL, self});
+    plan_total(plan, (Total){"thermal_energy", true, plan->has_gas ? read_thermal_energy : NULL,
+                             .self = self});
 }
 
 const Module sph_module = {.keys = &sph_keys,

@@ -10,7 +10,7 @@
 enum {
     RECORD_DENSITY = RECORD_MOTION,
     RECORD_SOUND_SPEED,
-    RECORD_TICKS_LEFT, /* of its step */
+    RECORD_TICKS_LEFT, /* of its step; see pack_shear_viscosity */
     RECORD_COMMON
 };
 
@@ -39,6 +39,24 @@ INLINE void even_out_velocities(const State *state, size_t first, const double *
             rows[RECORD_VELOCITY + axis][k] -= particles->jerk[axis][first + k] * lag[k];
 }
 
+/* Where there is a shear viscosity, it shares a word with the ticks left, which are rounded up.
+ * Each is the upper half of a float. Both partners of a pair see the same values. */
+static const uint32_t UPPER_HALF = 0xffff0000;
+
+INLINE void pack_shear_viscosity(const float *viscosity, RecordRow ticks_left)
+{
+    for (size_t k = 0; k < LEAF_SIZE; k += LANES) {
+        IntLanes upper = (lanes_load_int(ticks_left + k) + ~UPPER_HALF) & UPPER_HALF;
+        lanes_store(ticks_left + k,
+                    (Lanes)(upper | (lanes_load_int(viscosity + k) + (1U << 15)) >> 16));
+    }
+}
+
+INLINE Lanes unpack_shear_viscosity(Lanes ticks_left)
+{
+    return (Lanes)((IntLanes)ticks_left << 16);
+}
+
 /* Fills the Leaf and the common rows. */
 INLINE void pack_common(const State *restrict state, const Hydro *restrict hydro, size_t index,
                         Leaf *restrict leaf, RecordRow *restrict rows,
@@ -62,6 +80,9 @@ INLINE void pack_common(const State *restrict state, const Hydro *restrict hydro
                       rows[RECORD_SOUND_SPEED]);
     if (state->particles.jerk[0])
         even_out_velocities(state, first, prediction->elapsed, rows);
+    if (hydro->shear_viscosity.column)
+        pack_shear_viscosity(float_column(state, hydro->shear_viscosity, 0) + first,
+                             rows[RECORD_TICKS_LEFT]);
 }
 
 /* The second eight floats of a record. */

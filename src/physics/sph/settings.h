@@ -25,10 +25,11 @@ typedef struct {
 typedef struct {
     SchemeName scheme;
     ViscosityForm viscosity;
-    double alpha, beta;
+    double alpha, beta, disk_alpha;
     bool balsara, grad_h;
     NormalizationMode normalization;
     double courant;
+    double end_density;
 } HydroSettings;
 
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
     double gamma, mean_molecular_weight, temperature_floor;
     double sound_speed, polytropic_constant;
     ParamList break_densities, exponents; /* of double */
+    double aspect_ratio, reference_radius, q;
     double rest_density, stiffness;
     bool clamp_negative_pressure;
 } EosSettings;
@@ -81,7 +83,7 @@ bool kernel_check_params(const Params *params, Error *error);
 /* Refuses keys that eos.type lacks or has no use for, and suggests Tait's eos.gamma. */
 bool eos_resolve_params(Params *params, Error *error);
 
-/* In the user's units, to choose the internal ones by; 0 for the ideal gas. */
+/* In the user's units, to choose the internal ones by; 0 where it follows the energy. */
 double eos_typical_sound_speed(const Params *params, double mean_density);
 
 Eos eos_create(const Params *params, const Scales *scales);

@@ -1,0 +1,122 @@
+#include "physics/disk/module.h"
+
+#include "params/read.h"
+#include "physics/disk/disk.h"
+#include "physics/gravity/settings.h"
+#include "physics/sinks/sinks.h"
+#include "physics/sph/sph.h"
+
+/* The fastest mode of the viscosity decays at about 80 nu / H^2. This is per time.courant. */
+static const double viscous_step_factor = 0.05;
+
+bool disk_check_centers(const ResolveContext *run, const char *key, const char *what, Error *error)
+{
+    bool has_sinks = run->body_type != TYPE_NONE && run->counts[run->body_type] > 0;
+    return has_sinks || external_has_mass(run->params) ||
+           params_refuse(run->params, key, error,
+                         "%s needs a mass for the gas to orbit: a sink in the initial conditions, "
+                         "with a section 'sinks', or one in gravity.external",
+                         what);
+}
+
+/* The sinks stay in the order of their masses, and the lightest drops out. */
+static void add_sink(Centers *centers, int first, const Sink *sink)
+{
+    int place = centers->count;
+    centers->count = MIN(centers->count + 1, MOST_CENTERS);
+    for (; place > first && centers->items[place - 1].mass < sink->body.mass; place--)
+        if (place < MOST_CENTERS)
+            centers->items[place] = centers->items[place - 1];
+    const double *x = sink->body.position;
+    if (place < MOST_CENTERS)
+        centers->items[place] = (ExternalField){.type = EXTERNAL_POINT_MASS,
+                                                .mass = sink->body.mass,
+                                                .center = {x[0], x[1], x[2]},
+                                                .accretion_radius = CERTAIN_SHARE * sink->radius};
+}
+
+void disk_find_centers(const Simulation *sim, Centers *centers)
+{
+    const GravitySettings *gravity = gravity_settings(sim->params);
+    const ExternalField *fields = gravity->external.items;
+    const Box *box = &sim->state.box;
+    centers->count = 0;
+    centers->constant = gravity->constant;
+    for (size_t f = 0; f < gravity->external.count && centers->count < MOST_CENTERS; f++) {
+        if (fields[f].type == EXTERNAL_UNIFORM)
+            continue;
+        ExternalField *center = &centers->items[centers->count++];
+        *center = fields[f];
+        center->accretion_radius =
+            fmax(core_radius(center) / 2, box_cell(box, 0) * box->scales.length);
+    }
+    const Sinks *sinks = plan_module(&sim->plan, &sinks_module);
+    int first = centers->count;
+    for (size_t index = 0; index < sinks->all.count; index++)
+        add_sink(centers, first, sink_at(sinks, index));
+}
+
+/* Each center counts with its mass within the reference radius. */
+static void set_temperature_law(Disk *disk, const Simulation *sim)
+{
+    const EosSettings *eos = eos_settings(sim->params);
+    const Centers *centers = &disk->centers;
+    double radius = eos->reference_radius, frequency_squared = 0;
+    for (int k = 0; k < centers->count; k++)
+        frequency_squared += disk->weight[k] =
+            centers->items[k].mass * well_of(&centers->items[k], radius).pull;
+    for (int k = 0; k < centers->count; k++)
+        disk->weight[k] *= radius / frequency_squared;
+    double height = eos->aspect_ratio * radius / sim->state.box.scales.velocity;
+    disk->reference_speed_squared = height * height * centers->constant * frequency_squared;
+    disk->q = eos->q;
+}
+
+static bool update(void *self, Simulation *sim, Error *error)
+{
+    (void)error;
+    Disk *disk = self;
+    disk->eos = sph_of(&sim->plan)->scheme.hydro->eos;
+    disk->time_unit = scales_unit(&sim->state.box.scales, 0, 0, 1);
+    disk_find_centers(sim, &disk->centers);
+    if (disk->eos.type == EOS_LOCALLY_ISOTHERMAL)
+        set_temperature_law(disk, sim);
+    launch(sim,
+           &(Pass){.each = KERNEL(disk_update), .constants = CONSTANTS(*disk), .only_gas = true});
+    return true;
+}
+
+static bool resolve(const ResolveContext *run, Error *error)
+{
+    const HydroSettings *hydro = hydro_settings(run->params);
+    bool is_local = eos_settings(run->params)->type == EOS_LOCALLY_ISOTHERMAL;
+    if (hydro->scheme == SCHEME_LIQUID && (is_local || hydro->disk_alpha > 0))
+        return params_refuse(run->params, "hydro.scheme", error,
+                             "the scheme liquid is not for disks");
+    return (!is_local ||
+            disk_check_centers(run, "eos.type", "eos.type locally_isothermal", error)) &&
+           (!(hydro->disk_alpha > 0) ||
+            disk_check_centers(run, "hydro.disk_alpha", "hydro.disk_alpha", error));
+}
+
+static void plan_disk(void *self, Plan *plan)
+{
+    Disk *disk = self;
+    const HydroSettings *settings = hydro_settings(plan->params);
+    bool shears = settings->disk_alpha > 0;
+    if (!plan->has_gas || !(shears || eos_settings(plan->params)->type == EOS_LOCALLY_ISOTHERMAL))
+        return;
+    Hydro *hydro = sph_of(plan)->scheme.hydro;
+    disk->energy = hydro->energy;
+    disk->density = hydro->density;
+    if (shears) {
+        disk->viscosity = hydro->shear_viscosity =
+            plan_field(plan, (FieldRow){.name = "disk_viscosity"});
+        disk->alpha = settings->disk_alpha;
+        disk->step_factor = (float)(viscous_step_factor * settings->courant);
+        disk->criterion = plan_criterion(plan, "viscous");
+    }
+    plan_task(plan, STAGE_GRADIENTS, "disk", update, disk);
+}
+
+const Module disk_module = {.resolve = resolve, .size = sizeof(Disk), .plan = plan_disk};

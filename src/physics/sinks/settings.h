@@ -1,0 +1,34 @@
+/* The keys of sinks. */
+#ifndef ASPHODEL_PHYSICS_SINKS_SETTINGS_H
+#define ASPHODEL_PHYSICS_SINKS_SETTINGS_H
+
+#include "engine/module.h"
+
+typedef struct {
+    bool enabled;
+    int64_t type;
+    double accretion_radius, creation_density, merger_radius;
+    double step_accuracy;
+} SinkSettings;
+
+extern const ParamTable sink_keys;
+
+/* What files have of sinks, beyond the usual. The type of each row is still to be set. */
+enum { SINK_RADIUS, SINK_SPIN, SINK_FORMATION_TIME, SINK_DATASET_COUNT };
+extern const QuantityRow SINK_DATASETS[SINK_DATASET_COUNT];
+
+static inline const SinkSettings *sink_settings(const Params *params)
+{
+    return params_settings(params, &sink_keys);
+}
+
+/* TYPE_NONE in a run without sinks. */
+static inline int sink_type(const Params *params)
+{
+    return sink_settings(params)->enabled ? (int)sink_settings(params)->type : TYPE_NONE;
+}
+
+/* That of the Module. */
+bool sinks_resolve(const ResolveContext *run, Error *error);
+
+#endif

@@ -1,0 +1,89 @@
+#include "physics/sph/densest.h"
+
+#include "base/log.h"
+#include "engine/view.h"
+#include "params/read.h"
+#include "physics/sph/densest_rule.h"
+#include "physics/sph/settings.h"
+
+typedef struct {
+    DensityLimit limit;
+    double largest;
+    double end_density; /* in force; 0 for none */
+} Densest;
+
+static bool measure(void *self, Simulation *sim, Error *error)
+{
+    (void)error;
+    size_t count = sim->state.particles.count;
+    double largest = 0;
+#pragma omp parallel for reduction(max : largest)
+    for (size_t first = 0; first < count; first += LEAF_SIZE) {
+        double density[LEAF_SIZE] = {0};
+        simulation_read(sim, QUANTITY_DENSITY, first, MIN(count - first, LEAF_SIZE), density);
+        for (size_t k = 0; k < LEAF_SIZE; k++)
+            largest = MAX(largest, density[k]);
+    }
+    ((Densest *)self)->largest = comm_max(sim->comm, largest);
+    return true;
+}
+
+static bool fit(void *self, Simulation *sim, Error *error)
+{
+    (void)error;
+    ((Densest *)self)->limit.end_density = hydro_settings(sim->params)->end_density /
+                                           simulation_unit(sim, &quantity_table[QUANTITY_DENSITY]);
+    return true;
+}
+
+static bool refuse_reached(void *self, Simulation *sim, Error *error)
+{
+    measure(self, sim, error);
+    double largest = ((Densest *)self)->largest, end = hydro_settings(sim->params)->end_density;
+    return largest < end || params_refuse(sim->params, "time.end_density", error,
+                                          "time.end_density = %.4g is not above the largest "
+                                          "density, %.4g; raise it or leave it out",
+                                          end, largest);
+}
+
+static bool log_end(void *self, Simulation *sim, Error *error)
+{
+    (void)self, (void)error;
+    if (sim->history.ending == ENDING_REACHED)
+        log_info(sim->comm,
+                 "At time %.6g, gas has reached time.end_density; the run goes on only with a "
+                 "higher one, or none",
+                 sim->state.time);
+    return true;
+}
+
+/* A run that has ended at a density goes on with another one, or none. */
+static bool resume(void *self, Simulation *sim, Error *error)
+{
+    Densest *densest = self;
+    double wanted = fmax(hydro_settings(sim->params)->end_density, 0);
+    if (densest->end_density != wanted)
+        sim->history.ending = ENDING_NONE;
+    densest->end_density = wanted;
+    return log_end(self, sim, error);
+}
+
+void densest_plan(Plan *plan, const Hydro *hydro)
+{
+    Densest *densest = plan_keep(plan, NEW_ZEROED(Densest, 1));
+    plan_statistic(plan, "largest_density", &densest->largest);
+    plan_task(plan, STAGE_MEASURE, NULL, measure, densest);
+    densest->end_density = fmax(hydro_settings(plan->params)->end_density, 0);
+    plan_saved(plan, "end_density", &densest->end_density, 1);
+    plan_task(plan, STAGE_RESUME, NULL, resume, densest);
+    if (densest->end_density == 0)
+        return;
+    densest->limit.density = hydro->density;
+    plan_task(plan, STAGE_FIT, NULL, fit, densest);
+    plan_task(plan, STAGE_START, NULL, refuse_reached, densest);
+    plan_task(plan, STAGE_SYNCHRONIZED, NULL, log_end, densest);
+    plan_pass(plan, STAGE_KICKED, "kick",
+              (Pass){.each = KERNEL(flag_end_density),
+                     .constants = CONSTANTS(densest->limit),
+                     .only_gas = true});
+}
