@@ -135,6 +135,11 @@ void LANES_NAME(modern_density)(const State *state, const void *constants, const
     Matrices matrices = {gradient_correction(inverse, mean_moment(moments, kernel->dimension),
                                              vector_length(vector_scaled(value_scale, fit.offset))),
                          symmetric_scaled(strain, trust_in_fit(&fit, rows, curl))};
+    /* The matrix would make up for the neighbors that a sink has taken by pushing the others away
+     * harder, which holds back the gas that falls in. */
+    if (hydro->exposure.column)
+        matrices.correction =
+            symmetric_scaled(matrices.correction, 1 - load_field(state, hydro->exposure, group));
     store_matrices(state, modern, group, &matrices);
 
     /* The rate at which the summed density changes, so that it is predicted well. */

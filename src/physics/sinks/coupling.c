@@ -108,9 +108,11 @@ static void attract_particle(const Coupling *coupling, size_t i, ReactionBlock *
     limit_step_symmetrically(state, i,
                              orbit_step_in_fields(&passage, accuracy) / coupling->time_unit,
                              sinks->criterion, &float_column(state, sinks->last_step, 0)[i]);
-    if (passage.is_gas)
-        sinks_contacts(sinks, state)[i] =
-            pull.is_near ? contact_of(coupling, &visitor) : CONTACT_NONE;
+    if (!passage.is_gas)
+        return;
+    double supports = pull.clearance / (particles->support[i] * state->box.scales.length);
+    float_column(state, sinks->exposure, 0)[i] = (float)MIN(MAX(2 - supports, 0), 1);
+    sinks_contacts(sinks, state)[i] = pull.is_near ? contact_of(coupling, &visitor) : CONTACT_NONE;
 }
 
 /* A step that takes its mass away and runs backward drops its force, and gives half a kick. */

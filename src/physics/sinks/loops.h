@@ -67,6 +67,7 @@ typedef struct {
 typedef struct {
     double acceleration[3], potential;
     double frequency_squared, crossing_squared; /* the largest; see physics/gravity/orbit_step.h */
+    double clearance;                           /* the least distance from a sink's reach */
     bool is_near;                               /* it may have been within a sink's reach */
 } SinkPull;
 

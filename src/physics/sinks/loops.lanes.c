@@ -27,7 +27,7 @@ INLINE double largest_of(const SinkRow row)
 /* What a block of sinks does at one place. */
 typedef struct {
     SinkRow apart[3]; /* to the sink */
-    SinkRow squared, nearness_squared, frequency_squared;
+    SinkRow squared, nearness, frequency_squared;
     SinkRow acceleration[3];
     SinkRow well; /* the potential per G M */
 } Attraction;
@@ -76,7 +76,7 @@ INLINE void attract(const Periods *periods, const SinkPlaces *sinks, const SinkR
         double nearness = 1 / sqrt(MAX(squared, radius * radius));
         double frequency_squared = sinks->pull[k] * nearness * (nearness * nearness);
         out->squared[k] = squared;
-        out->nearness_squared[k] = nearness * nearness;
+        out->nearness[k] = nearness;
         out->frequency_squared[k] = frequency_squared;
         out->acceleration[0][k] = frequency_squared * x;
         out->acceleration[1][k] = frequency_squared * y;
@@ -88,7 +88,7 @@ INLINE void attract(const Periods *periods, const SinkPlaces *sinks, const SinkR
 }
 
 typedef struct {
-    SinkRow acceleration[3], potential, frequency_squared, crossing_squared, intrusion;
+    SinkRow acceleration[3], potential, frequency_squared, crossing_squared, intrusion, depth;
 } PartialPull;
 
 /* The speed past a sink is the mean over the last step, in which the orbits of a tight binary
@@ -109,11 +109,16 @@ INLINE void note_passage(const PresentBlock *sinks, const SinkPlaces *earlier,
             double speed = earlier->pull[k] > 0 ? mean : present;
             speed_squared += speed * speed;
         }
-        double crossing = sinks->places.pull[k] > 0 ? speed_squared * now->nearness_squared[k] : 0;
+        double crossing =
+            sinks->places.pull[k] > 0 ? speed_squared * (now->nearness[k] * now->nearness[k]) : 0;
         double swept = sinks->reach[k] * sinks->reach[k] + speed_squared * (elapsed * elapsed);
         double intrusion = sinks->places.pull[k] > 0 ? 2 * swept - now->squared[k] : 0;
         sum->crossing_squared[k] = MAX(sum->crossing_squared[k], crossing);
         sum->frequency_squared[k] = MAX(sum->frequency_squared[k], now->frequency_squared[k]);
+        double depth = sinks->places.pull[k] > 0
+                           ? sinks->reach[k] - now->squared[k] * now->nearness[k]
+                           : -INFINITY;
+        sum->depth[k] = MAX(sum->depth[k], depth);
         sum->intrusion[k] = MAX(sum->intrusion[k], intrusion);
     }
 }
@@ -125,6 +130,8 @@ static SinkPull pull(const SinkField *field, const Visitor *visitor,
     const double mass = visitor->mass, earlier_mass = visitor->earlier_mass,
                  half_step = visitor->elapsed / 2;
     PartialPull sum = {.potential = {0}};
+    for (int k = 0; k < SINK_BLOCK; k++)
+        sum.depth[k] = -INFINITY;
     for (size_t b = 0; b < blocks_for(field->count); b++) {
         const PresentBlock *sinks = &field->present[b];
         const SinkPlaces *earlier = &field->past[b].at[visitor->moment];
@@ -157,6 +164,7 @@ static SinkPull pull(const SinkField *field, const Visitor *visitor,
         sum_of(sum.potential),
         largest_of(sum.frequency_squared),
         largest_of(sum.crossing_squared),
+        -largest_of(sum.depth),
         largest_of(sum.intrusion) > 0};
 }
 

@@ -8,6 +8,7 @@
 #include "physics/sinks/coupling.h"
 #include "physics/sinks/creation.h"
 #include "physics/sinks/orbits.h"
+#include "physics/sph/sph.h"
 
 static const RowMember sink_members[] = {
     ROW_MEMBER(Sink, body.id, U64),
@@ -196,6 +197,9 @@ static void plan_sinks(void *self, Plan *plan)
     sinks->density = plan_find_field(plan, "density");
     sinks->last_step = plan_field(plan, (FieldRow){.name = "sink_step"});
     sinks->contact = plan_field(plan, (FieldRow){"sink_contact", FIELD_I32, .is_scratch = true});
+    if (plan->has_gas)
+        sinks->exposure = sph_of(plan)->scheme.hydro->exposure =
+            plan_field(plan, (FieldRow){.name = "sink_exposure"});
     plan_rows(sinks, plan);
     plan_statistic(plan, "sink_mass", &sinks->total_mass);
     gravity_plan_further(plan, (FurtherMasses){sinks_potential_at, sinks, &sinks->own_energy});

@@ -49,7 +49,7 @@ typedef struct {
     double constant; /* G */
     Periods periods;
     Ewald ewald;
-    Field density, last_step;
+    Field density, exposure, last_step;
     Field contact; /* of active gas: see CONTACT_NONE */
     int criterion;
     double total_mass, own_energy; /* for statistics.csv */

@@ -29,6 +29,9 @@ typedef struct {
     /* The kinematic viscosity, if a later module sets one for each active particle before the
      * forces. */
     Field shear_viscosity;
+    /* If a later module takes gas away within a sphere: 1 for a particle whose kernel reaches
+     * into it, and 0 for one whose neighbors' kernels are clear of it too. */
+    Field exposure;
 
     Kernel kernel;
     Kernel gradient_kernel; /* for the pressure gradient; the same support */
