@@ -98,7 +98,8 @@ INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Hy
         Lanes viscosity = (half_alpha * (own.sound_speed + other.sound_speed) + beta * speed) *
                           speed * (ours.balsara + theirs.balsara) / (own.density + other.density);
         if (shears)
-            viscosity += 2 * shear_stress(kernel.dimension, &own, &other, recession, per_distance) /
+            viscosity += 2 * pair_viscosity(&own, &other) *
+                         shear_push(kernel.dimension, recession, per_distance) /
                          (own.density + other.density);
 
         Lanes own_slope = kernel_slope(&kernel, pair.distance, targets.place.inverse_support);

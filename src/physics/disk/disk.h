@@ -8,7 +8,7 @@
 typedef struct {
     Centers centers;
     Field energy, density;
-    Field viscosity; /* if there is any */
+    Field viscosity, shear_excess, numerical_viscosity; /* those of Hydro, if there is any */
     Eos eos;
 
     /* For locally isothermal gas, c^2 = reference_speed_squared (sum of weight / distance)^(2 q).

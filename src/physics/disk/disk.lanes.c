@@ -32,6 +32,11 @@ void LANES_NAME(disk_update)(const State *state, const void *constants, size_t i
                                (float)predict_field(state, disk->energy, 0, i))
                       .sound_speed;
     float viscosity = (float)(disk->alpha * speed * speed / (bearings.frequency * disk->time_unit));
+    /* It is a floor: the scheme gets only what its own dissipation lacks. */
+    const float least_efficiency = 0.5F;
+    float lack = viscosity - float_column(state, disk->numerical_viscosity, 0)[i];
+    viscosity = MIN(MAX(lack, 0.0F), 2 * viscosity) /
+                MAX(1 + float_column(state, disk->shear_excess, 0)[i], least_efficiency);
     float support = state->particles.support[i];
     float_column(state, disk->viscosity, 0)[i] = viscosity;
     limit_step(&state->particles, i, disk->step_factor * support * support / viscosity,

@@ -112,6 +112,10 @@ static void plan_disk(void *self, Plan *plan)
     if (shears) {
         disk->viscosity = hydro->shear_viscosity =
             plan_field(plan, (FieldRow){.name = "disk_viscosity"});
+        disk->shear_excess = hydro->shear_excess =
+            plan_field(plan, (FieldRow){.name = "shear_excess"});
+        disk->numerical_viscosity = hydro->numerical_viscosity =
+            plan_field(plan, (FieldRow){.name = "numerical_viscosity"});
         disk->alpha = settings->disk_alpha;
         disk->step_factor = (float)(viscous_step_factor * settings->courant);
         disk->criterion = plan_criterion(plan, "viscous");

@@ -1,6 +1,6 @@
 /* The modern scheme: gradients that are exact for linear fields, and dissipation that acts only on
  * what is left of a velocity difference beyond the linear flow. docs/modern.md has the formulas. */
-#include "physics/modern/record.h"
+#include "physics/modern/shear.h"
 #include "physics/sph/forces.h"
 #include "physics/sph/support.h"
 
@@ -150,15 +150,19 @@ void LANES_NAME(modern_density)(const State *state, const void *constants, const
                 shock_switch(expansion, curl, sound_speed * solution.inverse_support));
 }
 
+INLINE Lanes smooth_recession(const Slopes *slopes, Vector direction, Lanes distance)
+{
+    return symmetric_along(slopes->matrices.strain, symmetric_probe(direction)) * distance;
+}
+
 /* The part of the recession that no smooth flow explains. That flow is van Leer's mean of what the
  * two strain rates predict (Frontiere, Raskin & Owen 2017), to within their rounding. */
 INLINE Lanes velocity_jump(const Slopes *ours, const Slopes *theirs, Vector direction,
                            Lanes distance, Lanes recession)
 {
     const float rounding = 0x1p-7F;
-    Symmetric probe = symmetric_probe(direction);
-    Lanes a = symmetric_along(ours->matrices.strain, probe) * distance,
-          b = symmetric_along(theirs->matrices.strain, probe) * distance;
+    Lanes a = smooth_recession(ours, direction, distance),
+          b = smooth_recession(theirs, direction, distance);
     Lanes smooth = lanes_or_zero(lanes_less(lanes_all(0), a * b), 2 * (a * b) / (a + b));
     return recession - median((1 - rounding) * smooth, (1 + rounding) * smooth, recession);
 }
@@ -192,6 +196,7 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
     const bool shears = hydro->shear_viscosity.column;
     const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
+    ShearWork work = {{0}, {0}};
     for (int round = 0; round < group->rounds; round++) {
         const Pair pair = pair_of(&targets, round);
         const Flow other = gather_flow(targets.records, candidates_of(group, round));
@@ -216,9 +221,13 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
         Lanes coupling = (own_slope + other_slope) / (own.density + other.density);
         Lanes viscous_push = coupling * ((alpha * shock * sound_speed + beta * impact) * impact -
                                          damping * sound_speed * jump);
-        if (shears)
-            viscous_push +=
-                coupling * shear_stress(kernel.dimension, &own, &other, recession, per_distance);
+        if (shears) {
+            Lanes unit_push = coupling * shear_push(kernel.dimension, recession, per_distance);
+            Lanes smooth = pair.mass * smooth_recession(&ours, direction, pair.distance);
+            work.per_viscosity -= unit_push * smooth;
+            work.artificial -= viscous_push * smooth;
+            viscous_push += pair_viscosity(&own, &other) * unit_push;
+        }
         Lanes mixing = conduction * mixing_speed(lanes_abs(jump), sound_speed, approach);
 
         Vector push = vector_add_scaled(vector_sum(own_push, other_push), viscous_push, direction);
@@ -228,6 +237,8 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
                          mixing * coupling * (ours.energy - theirs.energy));
     }
     finish_forces(state, hydro, group, &forces);
+    if (shears)
+        note_shear_work(state, hydro, group, ours.matrices.strain, &work);
 }
 
 void LANES_NAME(modern_forces)(const State *state, const void *constants, const Group *group)

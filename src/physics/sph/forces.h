@@ -51,15 +51,18 @@ INLINE void add_heating(const State *state, const Hydro *hydro, const Group *gro
         add_to_column(next_rate_column(state, hydro->energy, 0), group, heating);
 }
 
-/* The physical viscosity, as a force along the line between the two, which keeps angular momentum
- * (Monaghan 2005; Lodato & Price 2010). Times the sum of the kernel's slopes over that of the
- * densities, it is the push per unit mass. */
-INLINE Lanes shear_stress(int dimension, const Flow *own, const Flow *other, Lanes recession,
-                          Lanes per_distance)
+/* A physical viscosity acts along the line between the two, which keeps angular momentum (Monaghan
+ * 2005; Lodato & Price 2010). Times pair_viscosity, and the sum of the kernel's slopes over that of
+ * the densities, this is the push per unit mass. */
+INLINE Lanes shear_push(int dimension, Lanes recession, Lanes per_distance)
 {
-    Lanes both =
-        unpack_shear_viscosity(own->ticks_left) + unpack_shear_viscosity(other->ticks_left);
-    return (float)-(dimension + 2) * both * (recession * per_distance);
+    return (float)(-2 * (dimension + 2)) * (recession * per_distance);
+}
+
+INLINE Lanes pair_viscosity(const Flow *own, const Flow *other)
+{
+    return (unpack_shear_viscosity(own->ticks_left) + unpack_shear_viscosity(other->ticks_left)) /
+           2;
 }
 
 INLINE void finish_forces(const State *state, const Hydro *hydro, const Group *group,

@@ -29,6 +29,9 @@ typedef struct {
     /* The kinematic viscosity, if a later module sets one for each active particle before the
      * forces. */
     Field shear_viscosity;
+    /* With it, a scheme may measure by which share its pairs exceed the stress of a continuum, and
+     * which viscosity its own dissipation amounts to. Both start as zero. */
+    Field shear_excess, numerical_viscosity;
     /* If a later module takes gas away within a sphere: 1 for a particle whose kernel reaches
      * into it, and 0 for one whose neighbors' kernels are clear of it too. */
     Field exposure;
