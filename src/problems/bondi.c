@@ -70,7 +70,7 @@ static void shape(const ProblemScene *scene, ProblemParticle *particle)
     particle->mass = mass / (double)scene->block_ends[0];
     vector_scale(particle->position, r / site);
     memcpy(particle->velocity, particle->position, sizeof particle->velocity);
-    vector_scale(particle->velocity, -table_at(scene->table, RADIUS, r, SPEED) / r);
+    vector_scale(particle->velocity, state_at(NULL, r).velocity / r);
 }
 
 static bool measure(const Report *report, Error *error)

@@ -8,7 +8,7 @@
 
 /* In cgs. The thermal and the rotational energy are 0.25 and 0.20 of the gravitational. */
 static const double RADIUS = 3.2e16, ANGULAR_SPEED = 1.6e-12, SOUND_SPEED = 2.04e4;
-static const double OPAQUE_DENSITY = 1e-13, CREATION_DENSITY = 1e-11;
+static const double OPAQUE_DENSITY = 1e-14, CREATION_DENSITY = 1e-11;
 static const double ACCRETION_RADIUS = 10 * CGS_ASTRONOMICAL_UNIT;
 
 /* The density goes as 1 + AMPLITUDE cos(2 phi). */

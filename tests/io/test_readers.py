@@ -17,6 +17,7 @@ from harness import asphodel, lattice, load_snapshot, run, write_ic
 
 LENGTH, MASS, TIME = 3e16, 2e33, 5e11
 GAS_MASS = 1.5
+SINK_MASS = 0.25
 PIXELS = 64
 
 
@@ -36,6 +37,11 @@ class Case:
         mean = np.asarray(grams_per_square_cm, dtype=float).mean()
         assert mean * area == pytest.approx(GAS_MASS * MASS, rel=0.02)
 
+    def assert_sinks(self, grams, centimeters):
+        np.testing.assert_allclose(np.asarray(grams, dtype=float), SINK_MASS * MASS, rtol=5e-5)
+        expected = load_snapshot(self.path, 5)["Coordinates"] * LENGTH
+        np.testing.assert_allclose(np.asarray(centimeters), expected, rtol=5e-5)
+
     def assert_particles(self, ids, grams, centimeters, support_centimeters):
         order, gas = np.argsort(np.asarray(ids)), self.gas
         assert np.asarray(grams, dtype=float).sum() == pytest.approx(GAS_MASS * MASS, rel=1e-5)
@@ -51,11 +57,13 @@ def case(request, tmp_path_factory):
     if not periodic:
         points = points[np.linalg.norm(points - 1, axis=1) < 1] - 1
     stars = {4: {"Coordinates": points[::5] + 0.01}}
+    stars[5] = {"Coordinates": points[::500] + 0.02, "Masses": SINK_MASS}
     ic = directory / "ic.hdf5"
     write_ic(ic, points, box=2 * periodic, Masses=GAS_MASS / len(points), others=stars)
     parameters = {
         "initial_conditions.file": ic,
         "units": {"length": LENGTH, "mass": MASS, "time": TIME},
+        "sinks.accretion_radius": 1e-3,
         "time.end": 1e-3,
     }
     path = run(directory, parameters, ranks=2).snapshots[-1]
@@ -73,6 +81,7 @@ def test_swiftsimio(case):
     np.testing.assert_allclose(gas.masses.to("g").value, grams.value, rtol=5e-5)
     lengths = gas.coordinates.to("cm"), gas.smoothing_lengths.to("cm").value * gamma
     case.assert_particles(gas.particle_ids, grams, *lengths)
+    case.assert_sinks(data.black_holes.masses.to("g"), data.black_holes.coordinates.to("cm"))
     region = data.metadata.boxsize[0] * np.tile([case.low, case.high], 3)
     region /= data.metadata.boxsize[0].value
     image = project_gas(data, PIXELS, region=region, periodic=case.periodic)
@@ -103,6 +112,7 @@ def test_pynbody(case):
     gas["smooth"] = gas["SmoothingLength"] / 2
     cgs = (gas["mass"].in_units("g"), gas["pos"].in_units("cm"), 2 * gas["smooth"].in_units("cm"))
     case.assert_particles(gas["iord"], *cgs)
+    case.assert_sinks(snapshot.bh["mass"].in_units("g"), snapshot.bh["pos"].in_units("cm"))
     if case.periodic:
         snapshot.properties["boxsize"] = 2 * gas["pos"].units
         gas["pos"] -= 1
@@ -127,6 +137,8 @@ def test_yt(case):
         data["PartType0", "particle_position"].to("cm"),
         data["gas", "smoothing_length"].to("cm"),
     )
+    sinks = data["PartType5", "particle_mass"], data["PartType5", "particle_position"]
+    case.assert_sinks(sinks[0].to("g"), sinks[1].to("cm"))
     plot = yt.ProjectionPlot(dataset, "z", ("gas", "density"), buff_size=(PIXELS, PIXELS))
     case.assert_image_holds_the_mass(plot.frb["gas", "density"].to("g/cm**2"))
 
@@ -141,7 +153,7 @@ def test_vtk_reads_the_side_file(case, tmp_path):
         reader.SetFileName(str(path.with_suffix(".xmf")))
         reader.Update()
         with h5py.File(path) as file:
-            for block, group in enumerate([file["PartType0"], file["PartType4"]]):
+            for block, group in enumerate(file[f"PartType{kind}"] for kind in (0, 4, 5)):
                 grid = reader.GetOutputDataObject(0).GetBlock(block)
                 assert grid.GetNumberOfCells() == len(group["Masses"])
                 points = vtk_to_numpy(grid.GetPoints().GetData())

@@ -1,6 +1,7 @@
 #include <omp.h>
 
 #include "physics/modules.h"
+#include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
 #include "problem_fixture.h"
 
@@ -56,7 +57,8 @@ static void check_particles(const char *name, int dimension, int resolution)
     for (size_t i = 0; i < f.set.count; i++) {
         counts[f.set.type[i]]--;
         assert_int_equal(f.set.id[i], i + 1);
-        assert_true(f.set.mass[i] > 0 && f.set.mass[i] == f.set.mass[0]);
+        assert_true(f.set.mass[i] > 0 &&
+                    (f.set.mass[i] == f.set.mass[0] || f.set.type[i] == sink_type(&f.params)));
         bool has_heat = f.set.type[i] == TYPE_GAS && eos_settings(&f.params)->type == EOS_IDEAL;
         assert_true((f.set.internal_energy[i] > 0) == has_heat);
         for (int axis = 0; axis < 3; axis++) {

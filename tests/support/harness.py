@@ -145,7 +145,7 @@ def write_particles(group, first_id, **datasets):
     count = len(datasets["Coordinates"])
     group["ParticleIDs"] = datasets.pop("ParticleIDs", np.arange(count) + first_id)
     for name, values in {"Velocities": 0.0, "Masses": 1 / max(count, 1), **datasets}.items():
-        shape = (count, 3) if name in ("Coordinates", "Velocities") else (count,)
+        shape = (count, 3) if name in ("Coordinates", "Velocities", "Spin") else (count,)
         group[name] = np.broadcast_to(np.asarray(values, dtype=float), shape)
     return count
 

@@ -71,8 +71,8 @@ def assert_same_run(ours: Run, theirs: Run):
     """The same snapshots, statistics and steps, and nothing half-written."""
     assert ours.status == theirs.status == "finished"
     assert_same_bits(ours, theirs)
-    statistics = [(run.output / "statistics.csv").read_text() for run in (ours, theirs)]
-    assert statistics[0] == statistics[1]
+    for name in ["statistics.csv", *(path.name for path in theirs.output.glob("sinks.csv"))]:
+        assert (ours.output / name).read_text() == (theirs.output / name).read_text()
     for column in ("step", "time", "active"):
         assert np.array_equal(ours.table("timings")[column], theirs.table("timings")[column])
     assert not list(ours.output.glob("*.partial"))

@@ -35,18 +35,19 @@ static void add_if_whole(const Hdf5File *file, const char *group, const char *me
     free(path);
 }
 
-Catalog read_hdf5_catalog(const char *path, const FilePart *part)
+Catalog read_hdf5_catalog(const char *path, const FilePart *part, int type)
 {
     Catalog catalog = {0};
     Hdf5File file;
     Error ignored = {0};
     if (!hdf5_open(path, &file, &ignored))
         return catalog;
-    char *group = hdf5_find(&file, "PartType0");
+    char *name = memory_format("PartType%d", type), *group = hdf5_find(&file, name);
+    free(name);
     NameList members = group ? hdf5_member_names(&file, group) : (NameList){0};
     for (size_t m = 0; m < members.count; m++)
         if (strlen(members.items[m]) < EXTRA_NAME_SIZE && !read_hdf5_is_usual(members.items[m]))
-            add_if_whole(&file, group, members.items[m], part->counts[TYPE_GAS], &catalog);
+            add_if_whole(&file, group, members.items[m], part->counts[type], &catalog);
     name_list_free(&members);
     free(group);
     hdf5_close(&file);

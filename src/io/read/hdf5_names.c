@@ -50,10 +50,11 @@ bool read_hdf5_is_usual(char *member)
     return false;
 }
 
-static bool holds_extra(const NameList *members, const char *member, const Extras *extras)
+static bool holds_extra(const NameList *members, const char *member, const Extras *extras, int type)
 {
     for (size_t extra = 0; extras && extra < extras->count; extra++)
-        if (member == hdf5_match(members, extras->rows[extra].name))
+        if (type == extras->rows[extra].only_type &&
+            member == hdf5_match(members, extras->rows[extra].name))
             return true;
     return false;
 }
@@ -74,12 +75,13 @@ static bool holds_any(const NameList *members, const char *member, QuantitySet c
 
 /* A dataset for one of the columns `lacking` has been tried, and found damaged or incomplete. */
 static void list_members(const Hdf5File *file, const char *group, QuantitySet kept,
-                         QuantitySet lacking, const Extras *extras, NameList *unread)
+                         QuantitySet lacking, const Extras *extras, int type, NameList *unread)
 {
     NameList members = hdf5_member_names(file, group);
     for (size_t m = 0; m < members.count; m++) {
         const char *member = members.items[m];
-        if (!holds_any(&members, member, kept & ~lacking) && !holds_extra(&members, member, extras))
+        if (!holds_any(&members, member, kept & ~lacking) &&
+            !holds_extra(&members, member, extras, type))
             name_list_take(
                 unread, memory_format("%s/%s%s", group, member,
                                       holds_any(&members, member, lacking) ? " (unreadable)" : ""));
@@ -93,9 +95,9 @@ static void list_type(const Hdf5File *file, const char *group, const FilePart *p
     char *positions = memory_format("%s/%s", group, quantity_table[QUANTITY_POSITION].name);
     if (part->counts[type] > 0)
         list_members(file, group, quantities_of_type(kept, type) | QUANTITY_BIT(COLUMN_ID),
-                     part->lacking[type], type == TYPE_GAS ? extras : NULL, unread);
+                     part->lacking[type], extras, type, unread);
     else if (!hdf5_finds(file, positions)) /* else its datasets have no rows */
-        list_members(file, group, 0, 0, NULL, unread);
+        list_members(file, group, 0, 0, NULL, type, unread);
     free(positions);
 }
 
@@ -145,7 +147,7 @@ static void list_top_level(const Hdf5File *file, const FilePart *part, QuantityS
         if (type >= 0)
             list_type(file, member, part, type, kept, extras, unread);
         else if (is_among(&members, member, headers, COUNT_OF(headers)))
-            list_members(file, member, 0, 0, NULL, unread);
+            list_members(file, member, 0, 0, NULL, TYPE_GAS, unread);
         else if (!is_among(&members, member, records, COUNT_OF(records)) &&
                  !is_second_name(file, member))
             name_list_take(unread, memory_format("%s", member));

@@ -46,6 +46,10 @@ Catalog particle_file_catalog(MPI_Comm comm, const ParticleFile *file);
  * `allows` (or NULL) agrees. The names stay the catalog's. */
 Extras catalog_unitless(const Catalog *catalog, bool (*allows)(const char *name));
 
+/* Collective. The last type but gas for which an HDF5 file has such a dataset; 0 if there is none.
+ */
+int particle_file_type_with(MPI_Comm comm, const ParticleFile *file, const QuantityRow *row);
+
 /* Collective, and at most once. Has the stream offer `extras`, which must outlive the file. They
  * are read for gas and 0 for the rest. What is wrong with one may show only when it is read. */
 bool particle_file_select(MPI_Comm comm, ParticleFile *file, const Extras *extras, Error *error);

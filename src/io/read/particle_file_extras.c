@@ -2,12 +2,12 @@
 
 #include "io/read/file_set.h"
 
-static Catalog catalog_of_part(const ParticleFile *file, int64_t index)
+static Catalog catalog_of_part(const ParticleFile *file, int64_t index, int type)
 {
     if (file->set->table)
         return table_catalog(file->set->table);
     char *path = file_names_path(&file->set->names, index);
-    Catalog catalog = read_hdf5_catalog(path, &file->set->parts[index]);
+    Catalog catalog = read_hdf5_catalog(path, &file->set->parts[index], type);
     free(path);
     return catalog;
 }
@@ -30,7 +30,7 @@ static void keep_common(MPI_Comm comm, const ParticleFile *file, int64_t first, 
     for (int64_t p = MAX(share.first, first + 1); p < share.first + share.count; p++) {
         if (file->set->parts[p].counts[TYPE_GAS] == 0)
             continue;
-        Catalog other = catalog_of_part(file, p);
+        Catalog other = catalog_of_part(file, p, TYPE_GAS);
         for (size_t i = 0; i < catalog->count; i++) {
             const CatalogEntry *entry = find_entry(&other, &catalog->items[i]);
             flaws[i] |= !entry ? IS_LACKING : entry->is_unitless ? 0 : MAY_HAVE_UNIT;
@@ -57,7 +57,7 @@ Catalog particle_file_catalog(MPI_Comm comm, const ParticleFile *file)
     while (file->set->parts[first].counts[TYPE_GAS] == 0)
         first++;
     if (comm_rank(comm) == 0)
-        catalog = catalog_of_part(file, first);
+        catalog = catalog_of_part(file, first, TYPE_GAS);
     size_t count = (size_t)comm_sum(comm, (int64_t)catalog.count);
     if (count == 0)
         return catalog;
@@ -65,6 +65,24 @@ Catalog particle_file_catalog(MPI_Comm comm, const ParticleFile *file)
     MPI_Bcast(catalog.items, (int)(count * sizeof *catalog.items), MPI_BYTE, 0, comm);
     keep_common(comm, file, first, &catalog);
     return catalog;
+}
+
+int particle_file_type_with(MPI_Comm comm, const ParticleFile *file, const QuantityRow *row)
+{
+    CatalogEntry wanted = {.components = row->components};
+    snprintf(wanted.name, sizeof wanted.name, "%s", row->name);
+    bool looks =
+        comm_rank(comm) == 0 && !file->set->table && !format_is_gadget_binary(file->format);
+    int found = 0;
+    for (int type = TYPE_GAS + 1; looks && type < PARTICLE_TYPES; type++) {
+        int64_t p = 0;
+        while (p < file->file_count && file->set->parts[p].counts[type] == 0)
+            p++;
+        Catalog catalog = p < file->file_count ? catalog_of_part(file, p, type) : (Catalog){0};
+        found = find_entry(&catalog, &wanted) ? type : found;
+        LIST_FREE(&catalog);
+    }
+    return (int)comm_sum(comm, found);
 }
 
 Extras catalog_unitless(const Catalog *catalog, bool (*allows)(const char *name))

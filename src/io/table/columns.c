@@ -1,5 +1,6 @@
 #include "io/table/columns.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -109,4 +110,15 @@ bool particle_type_parse(const char *text, int *type)
     else
         *type = particle_type_named(text);
     return *type >= 0;
+}
+
+TableColumn *table_find_alike(TableHeader *header, const char *name)
+{
+    char known[EXTRA_NAME_SIZE] = "", own[EXTRA_NAME_SIZE];
+    for (size_t k = 0; name[k] && k + 1 < sizeof known; k++)
+        known[k] = (char)tolower((unsigned char)name[k]);
+    for (int c = 0; c < header->names.count; c++)
+        if (table_extra_name(&header->names.columns[c], own) && same_name(own, known))
+            return &header->names.columns[c];
+    return NULL;
 }

@@ -19,5 +19,7 @@ TableColumn *table_find_extra(TableHeader *header, const char *name);
 int particle_type_named(const char *name);
 /* Such a name, or a number from 0 to 5. */
 bool particle_type_parse(const char *text, int *type);
+/* The same, but underscores and spaces make no difference either. */
+TableColumn *table_find_alike(TableHeader *header, const char *name);
 
 #endif

@@ -5,6 +5,7 @@
 #include "io/table/format.h"
 #include "io/table/meaning.h"
 #include "io/table/row.h"
+#include "io/table/units.h"
 
 /* The rows in one rank's share of the bytes. */
 typedef struct {
@@ -59,12 +60,14 @@ static const char *expected_in(const Table *table, const KnownColumn *known)
     return known->content == COLUMN_ID ? "a whole number from 0" : "a number";
 }
 
-/* A particle may leave the quantities of other types empty. */
+/* A particle may leave the quantities of other types empty, and those that an input may lack. */
 static bool may_be_empty(const Table *table, const KnownColumn *known, const Row *row)
 {
     int content = content_of(known);
-    return content < column_count(table->selected) &&
-           !type_has_dataset(row->type, column_row(table->selected, content));
+    if (content >= column_count(table->selected))
+        return false;
+    const QuantityRow *dataset = column_row(table->selected, content);
+    return dataset->only_type || !type_has_dataset(row->type, dataset);
 }
 
 static bool parse_row(Table *table, SeenMarks *marks, Row *row, Error *flaw)
@@ -74,6 +77,9 @@ static bool parse_row(Table *table, SeenMarks *marks, Row *row, Error *flaw)
     *row = (Row){.type = table->type};
     if (!row_split(&table->header, &table->reader, &table->cells, flaw))
         return false;
+    for (int column = FIRST_EXTRA; column < column_count(table->selected); column++)
+        if (column_row(table->selected, column)->only_type)
+            row->values[column][0] = VALUE_ABSENT;
     for (int c = 0; c < cells->count; c++)
         if (columns[c].known && *cells->cells[c] &&
             !parse_cell(table, &columns[c], cells->cells[c], marks, row))
@@ -150,15 +156,23 @@ Table *table_open(MPI_Comm comm, const char *path, FilePart *part, Error *error)
     return table;
 }
 
+static bool is_length(const QuantityRow *row)
+{
+    return row->components == 1 && row->length == 1 && row->mass == 0 && row->time == 0;
+}
+
 bool table_select(MPI_Comm comm, Table *table, const Extras *extras, Error *error)
 {
     TableHeader *header = &table->header;
     table->selected = extras;
     for (size_t extra = 0; extra < extras->count; extra++) {
         const QuantityRow *row = &extras->rows[extra];
-        TableColumn *column = table_find_extra(header, row->name);
-        if (row->only_type && (!column || row->components != 1))
+        TableColumn *column = row->only_type ? table_find_alike(header, row->name)
+                                             : table_find_extra(header, row->name);
+        if (row->only_type && (!column || !is_length(row)))
             continue;
+        if (row->only_type && !table_units_like_x(header, column, error))
+            return false;
         if (!column)
             return table_refuse(header, header->names_line, error, "there is no column %s",
                                 row->name);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "io/table/columns.h"
+
 /* Units that differ by less than this differ by rounding. */
 static const double SAME_SIZE = 1e-14;
 
@@ -142,4 +144,20 @@ bool table_units_convert(TableHeader *header, const PartialUnits *system, const 
                                                  header->path, fallback, bare));
     free(bare);
     return !unfit;
+}
+
+bool table_units_like_x(const TableHeader *header, TableColumn *column, Error *error)
+{
+    const KnownColumn *known = particle_column(QUANTITY_POSITION, 0);
+    const TableColumn *x = &header->names.columns[names_find(&header->names, known)];
+    column->factor = x->factor;
+    if (label_is_void(column->label))
+        return true;
+    if (x->unit.cgs == 0 || !column_read_unit(known, column->label, &column->unit))
+        return table_refuse(
+            header, header->names_line, error,
+            "column '%s' cannot be in '%s'; give it a unit of length, and x one too, or neither",
+            column->name, column->label);
+    column->factor *= column->unit.cgs / x->unit.cgs;
+    return true;
 }

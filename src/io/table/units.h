@@ -25,4 +25,8 @@ double system_factor(const PartialUnits *system, Unit unit);
 bool table_units_convert(TableHeader *header, const PartialUnits *system, const char *fallback,
                          Error *error);
 
+/* For a length among the extras, once the others are converted. Without a unit, it has that of x.
+ */
+bool table_units_like_x(const TableHeader *header, TableColumn *column, Error *error);
+
 #endif

@@ -232,6 +232,7 @@ static void kick_by_images(Sinks *sinks, double length)
         sinks->loops->images(&field, sink->body.position, sums);
         for (int axis = 0; axis < 3; axis++) {
             sink->body.velocity[axis] += (sums[axis] - sink->image_acceleration[axis]) * length / 2;
+            sink->body.acceleration[axis] += sums[axis] - sink->image_acceleration[axis];
             sink->image_acceleration[axis] = sums[axis];
         }
     }

@@ -24,7 +24,7 @@ static const ParamRow rows[] = {
      .help = "Bound, converging gas that is denser becomes a sink. Without it, none does."},
     {SETTING(merger_radius, REAL), POSITIVE, .derived = "none",
      .help = "Two sinks that come this near become one."},
-    {SETTING(step_accuracy, REAL), .range = "[1e-4, 0.2]", .fallback = "0.015",
+    {SETTING(step_accuracy, REAL), .range = "[1e-4, 0.2]", .fallback = "0.01",
      .help = "The angle of its fastest orbit by which a sink may move in one of its own steps."},
 };
 

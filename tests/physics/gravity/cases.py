@@ -6,6 +6,7 @@ import direct_sum
 from case import Case, assert_box_grew, assert_steps_differ, problem
 from harness import write_ic
 from orbits import gravity, planet_in_disk
+from sinks import ball
 
 
 def galaxy(directory):
@@ -32,7 +33,23 @@ def assert_the_hilbert_curve_turned_several_times(result):
     assert result.table("timings")["active"].sum() > 50 * 200
 
 
+def infall(directory):
+    write_ic(directory / "ic.hdf5", ball(8), InternalEnergy=0.01)
+
+
+def assert_swallowed(result):
+    assert result.table("statistics")["accreted_mass"][-1] > 0.1
+
+
 CASES = {
+    "point_mass": Case(
+        {
+            "gravity": {"constant": 1, "external": {"type": "point_mass", "mass": 1}},
+            "time.end": 0.5,
+        },
+        infall,
+        assert_swallowed,
+    ),
     "galaxy": Case(
         {"time.end": 0.012, **gravity(softening=0.01)},
         galaxy,

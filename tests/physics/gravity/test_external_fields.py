@@ -7,6 +7,7 @@ from scipy import constants
 from harness import EVERYTHING, assert_same_bits, lattice, run, write_ic
 from measures import energy_drift, length
 from orbits import CENTER, POTENTIALS, G, field_of, pull, run_stars
+from sinks import ball, turning
 
 
 @pytest.mark.quick
@@ -89,3 +90,23 @@ def test_expanding_gas_cools_to_the_floor_and_no_further(tmp_path):
     np.testing.assert_allclose(result.snapshot()["Temperature"], 50, rtol=1e-6)
     energy = 1.5 * constants.k * 50 / (2.3 * constants.m_p) / 1e6
     np.testing.assert_allclose(result.snapshot()["InternalEnergy"], energy, rtol=1e-5)
+
+
+@pytest.mark.parametrize("radius", [None, 0.2])
+def test_a_point_mass_swallows_the_gas_that_falls_in_and_books_it(tmp_path, radius):
+    gas = ball(9)
+    path = write_ic(tmp_path / "ic.hdf5", gas, Velocities=turning(gas, 0.05), InternalEnergy=1e-3)
+    field = {"type": "point_mass", "mass": 1, "accretion_radius": radius}
+    gravity = {"constant": 1, "external": field}
+    result = run(tmp_path, {"initial_conditions.file": path, "gravity": gravity, "time.end": 1.0})
+    table = result.table("statistics")
+    assert table["accreted_mass"][-1] > 0.2
+    assert np.ptp(table["mass"] + table["accreted_mass"]) < 1e-14
+    turn = table["angular_momentum_z"] + table["accreted_angular_momentum_z"]
+    assert np.ptp(turn) < 5e-3 * turn[0]
+    energy = table["total_energy"] + table["accreted_energy"]
+    assert abs(energy[-1] - energy[0]) < 0.02 * abs(energy[0])
+    if radius:
+        assert np.linalg.norm(result.snapshot()["Coordinates"], axis=1).min() > radius
+    else:
+        assert "swallows the gas within" in result.stdout

@@ -1,0 +1,23 @@
+"""Locally isothermal, viscous disks, under each gas scheme."""
+
+from case import Case, assert_steps_differ
+
+DISK = {"problem": "disk", "outer_radius": 6, "companions": {"mass": 0.01, "semimajor_axis": 3}}
+
+CASES = {
+    "planet": Case(
+        {"initial_conditions": DISK | {"resolution": 10}, "hydro.disk_alpha": 0.1, "time.end": 6},
+        check=assert_steps_differ,
+        sanitize=["three_ranks"],
+    ),
+    "flat": Case(
+        {
+            "initial_conditions": DISK | {"resolution": 24},
+            "kernel.dim": 2,
+            "hydro": {"scheme": "classic", "disk_alpha": 0.1},
+            "eos.q": 0.3,
+            "time.end": 3,
+        },
+        quick=True,
+    ),
+}
