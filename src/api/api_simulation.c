@@ -90,7 +90,8 @@ AsphodelStatus asphodel_advance(AsphodelSimulation *simulation, double time, Asp
     Simulation *sim = simulation->sim;
     Error *failure = &simulation->failure;
     bool ok = failure->status == STATUS_OK && check_goal(sim, time, &call.error);
-    while (ok && !(simulation_is_at_output(sim) && simulation_time(sim) >= time)) {
+    while (ok && sim->history.ending != ENDING_REACHED &&
+           !(simulation_is_at_output(sim) && simulation_time(sim) >= time)) {
         ok = simulation_advance(sim, time, failure);
         if (ok)
             health_check(&simulation->health, sim);

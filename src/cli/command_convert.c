@@ -16,7 +16,6 @@
 #include "io/write/snapshot_file.h"
 #include "io/write/xdmf.h"
 #include "job/checkpoint_export.h"
-#include "physics/sinks/settings.h"
 #include "physics/sph/kernel.h"
 
 typedef enum { TO_ASPHODEL, TO_GADGET_HDF5, TO_GADGET, TO_TEXT, TO_CSV, TARGET_COUNT } Target;
@@ -249,16 +248,6 @@ static bool write_target(MPI_Comm comm, const char *path, const ParticleFile *so
     return write_gadget(path, &translation.header, source->available, &stream, error);
 }
 
-static void add_sink_datasets(MPI_Comm comm, const ParticleFile *source, Extras *extras)
-{
-    for (size_t k = 0; k < SINK_DATASET_COUNT && extras->count < MOST_EXTRAS; k++) {
-        QuantityRow row = SINK_DATASETS[k];
-        row.only_type = particle_file_type_with(comm, source, &row);
-        if (row.only_type != 0)
-            extras->rows[extras->count++] = row;
-    }
-}
-
 static void convert_particles(MPI_Comm comm, const char *from, const char *to, Target target,
                               Error *error)
 {
@@ -269,7 +258,7 @@ static void convert_particles(MPI_Comm comm, const char *from, const char *to, T
         bool is_table = target == TO_TEXT || target == TO_CSV;
         Extras extras = catalog_unitless(&catalog, is_table ? table_allows_extra : NULL);
         if (target == TO_ASPHODEL || target == TO_GADGET_HDF5)
-            add_sink_datasets(comm, &source, &extras);
+            particle_file_add_sink_datasets(comm, &source, &extras);
         if (particle_file_select(comm, &source, &extras, error))
             write_target(comm, to, &source, target, error);
         LIST_FREE(&catalog);

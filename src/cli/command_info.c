@@ -69,6 +69,8 @@ bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error)
                   particle_file_check_energy(&file, error);
     Catalog catalog = opened ? particle_file_catalog(comm, &file) : (Catalog){0};
     Extras extras = catalog_unitless(&catalog, NULL);
+    if (opened)
+        particle_file_add_sink_datasets(comm, &file, &extras);
     opened = opened && particle_file_select(comm, &file, &extras, error);
     if (opened) {
         log_info(comm, "format:      %s", format_names[file.format]);

@@ -14,6 +14,12 @@ void population_remove(Simulation *sim);
  * from the run's largest, in the order of their originals. A sort has to follow. */
 bool population_spawn(Simulation *sim, Error *error);
 
+/* In the stage after the kick. A sleeper's flags are stale. */
+static inline bool is_leaving(const State *state, size_t i)
+{
+    return is_active(state, i) && state->particles.flags[i] & FLAG_REMOVE;
+}
+
 /* The forces just found go on pushing the neighbors of a gas particle for half of their next step.
  * To match that, one that leaves counts as it would be so many ticks later. */
 static inline int64_t leaver_lead_ticks(const Particles *particles, size_t i)

@@ -7,7 +7,8 @@
 #include "engine/explain.h"
 #include "engine/view.h"
 
-enum { STEPS_PER_LAP = 256 };
+/* Sinks alone take many short steps in every close encounter, which cost next to nothing. */
+enum { STEPS_PER_LAP = 256, STEPS_PER_LAP_OF_SINKS = 1 << 18 };
 
 /* A step has collapsed if it has shrunk by the first factor and leaves the second number of steps,
  * or leaves the third, whatever it was before. */
@@ -20,7 +21,8 @@ static const double remote = 1e3, remote_from_the_start = 1e6;
 /* Steps may grow again, as after a bounce, so the run goes on. */
 static void check_step(Health *health, const Simulation *sim)
 {
-    double time = simulation_time(sim), step = (time - health->lap_time) / STEPS_PER_LAP;
+    double time = simulation_time(sim),
+           step = (time - health->lap_time) / (double)(sim->history.step - health->lap_step);
     double left = (sim->params->time.end - time) / step;
     health->lap_step = sim->history.step;
     health->lap_time = time;
@@ -123,7 +125,9 @@ Health health_begin(const Simulation *sim)
 
 void health_check(Health *health, const Simulation *sim)
 {
-    if (sim->history.step == health->lap_step + STEPS_PER_LAP)
+    bool are_alone = total_count(sim->counts) == 0 && simulation_body_count(sim) > 0;
+    if (sim->history.step ==
+        health->lap_step + (are_alone ? STEPS_PER_LAP_OF_SINKS : STEPS_PER_LAP))
         check_step(health, sim);
     if (sim->report.most.box_is_outgrown != 0)
         check_escapers(health, sim, health->remoteness_to_warn_at);

@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md to the letter, with an installed program and a real Slurm."""
+"""Follows the tutorials to the letter, with an installed program and a real Slurm."""
 
 import re
 import sys
@@ -7,28 +7,39 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from harness import REPOSITORY, Run
+from harness import REPOSITORY, Run, call
 from slurm_cluster import ENVIRONMENT, start_cluster
 
 BLOCK = re.compile(r"(?:[Ss]ave this as `(\S+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 
 
-def test_the_tutorial_leads_from_an_array_through_slurm_to_figures(prefix, tmp_path):
+def unpack(page, prefix, directory):
+    """Saves the page's files. Returns its commands as one script, and their environment."""
     commands = []
-    for name, language, text in BLOCK.findall((REPOSITORY / "docs/tutorial.md").read_text()):
+    for name, language, text in BLOCK.findall((REPOSITORY / "docs" / page).read_text()):
         assert bool(name) != (language == "sh"), f"neither a file nor commands: {text}"
         if name:
-            (tmp_path / name).write_text(text)
+            (directory / name).write_text(text)
         else:
             commands.append(text)
     # Stands in for the script that pip would install.
     script = 'asphodel-plot() { python -m asphodel "$@"; }\n' + "".join(commands)
-    env = {
+    return script, {
         "PATH": f"{prefix / 'bin'}:{Path(sys.executable).parent}:{ENVIRONMENT['PATH']}",
         "PYTHONPATH": str(REPOSITORY / "tools/python/src"),
-        "MPLCONFIGDIR": str(tmp_path),
+        "MPLCONFIGDIR": str(directory),
         "OMP_NUM_THREADS": "1",
     }
+
+
+def assert_drawn(directory, *figures):
+    for figure in figures:
+        with Image.open(directory / f"{figure}.png") as picture:
+            assert len(picture.convert("RGB").getcolors(1 << 24)) > 100
+
+
+def test_the_tutorial_leads_from_an_array_through_slurm_to_figures(prefix, tmp_path):
+    script, env = unpack("tutorial.md", prefix, tmp_path)
     (tmp_path / "cluster").mkdir()
     with start_cluster(tmp_path / "cluster") as cluster:
         cluster.command("bash", "-euc", script, cwd=tmp_path, env=env)
@@ -40,6 +51,15 @@ def test_the_tutorial_leads_from_an_array_through_slurm_to_figures(prefix, tmp_p
     heat = statistics["thermal_energy"][-1] - statistics["thermal_energy"][0]
     assert heat > 0.2 * statistics["kinetic_energy"][0]
     assert np.ptp(statistics["total_energy"]) < 0.02 * heat
-    for figure in ("density", "conservation", "phases"):
-        with Image.open(tmp_path / f"{figure}.png") as picture:
-            assert len(picture.convert("RGB").getcolors(1 << 24)) > 100
+    assert_drawn(tmp_path, "density", "conservation", "phases")
+
+
+def test_the_tutorial_leads_from_a_cloud_to_its_stars(prefix, tmp_path):
+    script, env = unpack("tutorial-stars.md", prefix, tmp_path)
+    printed = call("bash", "-euc", script, cwd=tmp_path, **env).stdout
+    cloud = Run(tmp_path / "out")
+    masses = cloud.snapshot(particle_type=5)["Masses"]
+    assert printed.count("Msun, formed at") == len(masses) >= 2
+    assert masses.sum() > 1
+    assert np.ptp(cloud.table("statistics")["mass"]) < 1e-12
+    assert_drawn(tmp_path, "core", "stars", "histories", "conservation")

@@ -46,9 +46,8 @@ Catalog particle_file_catalog(MPI_Comm comm, const ParticleFile *file);
  * `allows` (or NULL) agrees. The names stay the catalog's. */
 Extras catalog_unitless(const Catalog *catalog, bool (*allows)(const char *name));
 
-/* Collective. The last type but gas for which an HDF5 file has such a dataset; 0 if there is none.
- */
-int particle_file_type_with(MPI_Comm comm, const ParticleFile *file, const QuantityRow *row);
+/* Collective. Adds those that an HDF5 file has. */
+void particle_file_add_sink_datasets(MPI_Comm comm, const ParticleFile *file, Extras *extras);
 
 /* Collective, and at most once. Has the stream offer `extras`, which must outlive the file. They
  * are read for gas and 0 for the rest. What is wrong with one may show only when it is read. */

@@ -1,6 +1,7 @@
 #include <strings.h>
 
 #include "io/read/file_set.h"
+#include "physics/sinks/settings.h"
 
 static Catalog catalog_of_part(const ParticleFile *file, int64_t index, int type)
 {
@@ -67,7 +68,9 @@ Catalog particle_file_catalog(MPI_Comm comm, const ParticleFile *file)
     return catalog;
 }
 
-int particle_file_type_with(MPI_Comm comm, const ParticleFile *file, const QuantityRow *row)
+/* Collective. The last type but gas for which an HDF5 file has such a dataset; 0 if there is none.
+ */
+static int type_with(MPI_Comm comm, const ParticleFile *file, const QuantityRow *row)
 {
     CatalogEntry wanted = {.components = row->components};
     snprintf(wanted.name, sizeof wanted.name, "%s", row->name);
@@ -83,6 +86,16 @@ int particle_file_type_with(MPI_Comm comm, const ParticleFile *file, const Quant
         LIST_FREE(&catalog);
     }
     return (int)comm_sum(comm, found);
+}
+
+void particle_file_add_sink_datasets(MPI_Comm comm, const ParticleFile *file, Extras *extras)
+{
+    for (size_t k = 0; k < SINK_DATASET_COUNT && extras->count < MOST_EXTRAS; k++) {
+        QuantityRow row = SINK_DATASETS[k];
+        row.only_type = type_with(comm, file, &row);
+        if (row.only_type != 0)
+            extras->rows[extras->count++] = row;
+    }
 }
 
 Extras catalog_unitless(const Catalog *catalog, bool (*allows)(const char *name))

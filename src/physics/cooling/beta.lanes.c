@@ -9,9 +9,9 @@ void LANES_NAME(cool_by_beta)(const State *state, const void *constants, size_t 
     double elapsed = time_since_update(state, i);
     if (elapsed == 0)
         return;
-    Bearings bearings;
-    take_bearings(&cooling->centers, state, i, &bearings);
-    double times = bearings.frequency * cooling->time_unit * elapsed / cooling->beta;
+    Distances distances;
+    measure_distances(&cooling->centers, state, i, &distances);
+    double times = distances.frequency * cooling->time_unit * elapsed / cooling->beta;
     double *energy = &double_column(state, cooling->energy, 0)[i];
     double cooled =
         MAX(*energy * portable_exp(-times), MIN(*energy, state->floors[cooling->energy.index]));

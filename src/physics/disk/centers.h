@@ -15,22 +15,22 @@ typedef struct {
 
 /* A center's distance counts as at least its accretion radius. */
 typedef struct {
-    double distance[MOST_CENTERS];
+    double to[MOST_CENTERS];
     double frequency; /* of a circular orbit; the squares of all centers add up */
-} Bearings;
+} Distances;
 
-static inline void take_bearings(const Centers *centers, const State *state, size_t i,
-                                 Bearings *bearings)
+static inline void measure_distances(const Centers *centers, const State *state, size_t i,
+                                     Distances *distances)
 {
     double position[3], velocity[3], offset[3], squared = 0;
     predict_for_user(state, i, position, velocity);
     for (int k = 0; k < centers->count; k++) {
         const ExternalField *center = &centers->items[k];
         double r = offset_from_center(center, &state->box, position, offset);
-        bearings->distance[k] = MAX(r, center->accretion_radius);
-        squared += center->mass * well_of(center, bearings->distance[k]).pull;
+        distances->to[k] = MAX(r, center->accretion_radius);
+        squared += center->mass * well_of(center, distances->to[k]).pull;
     }
-    bearings->frequency = sqrt(centers->constant * squared);
+    distances->frequency = sqrt(centers->constant * squared);
 }
 
 #endif

@@ -1,13 +1,18 @@
 #include "physics/disk/module.h"
 
 #include "params/read.h"
-#include "physics/disk/disk.h"
+#include "physics/disk/temperature.h"
 #include "physics/gravity/settings.h"
 #include "physics/sinks/sinks.h"
 #include "physics/sph/sph.h"
 
 /* The fastest mode of the viscosity decays at about 80 nu / H^2. This is per time.courant. */
 static const double viscous_step_factor = 0.05;
+
+typedef struct {
+    Disk disk;
+    DiskHost host;
+} DiskRun;
 
 bool disk_check_centers(const ResolveContext *run, const char *key, const char *what, Error *error)
 {
@@ -56,31 +61,15 @@ void disk_find_centers(const Simulation *sim, Centers *centers)
         add_sink(centers, first, sink_at(sinks, index));
 }
 
-/* Each center counts with its mass within the reference radius. */
-static void set_temperature_law(Disk *disk, const Simulation *sim)
-{
-    const EosSettings *eos = eos_settings(sim->params);
-    const Centers *centers = &disk->centers;
-    double radius = eos->reference_radius, frequency_squared = 0;
-    for (int k = 0; k < centers->count; k++)
-        frequency_squared += disk->weight[k] =
-            centers->items[k].mass * well_of(&centers->items[k], radius).pull;
-    for (int k = 0; k < centers->count; k++)
-        disk->weight[k] *= radius / frequency_squared;
-    double height = eos->aspect_ratio * radius / sim->state.box.scales.velocity;
-    disk->reference_speed_squared = height * height * centers->constant * frequency_squared;
-    disk->q = eos->q;
-}
-
 static bool update(void *self, Simulation *sim, Error *error)
 {
     (void)error;
-    Disk *disk = self;
+    Disk *disk = &((DiskRun *)self)->disk;
     disk->eos = sph_of(&sim->plan)->scheme.hydro->eos;
     disk->time_unit = scales_unit(&sim->state.box.scales, 0, 0, 1);
     disk_find_centers(sim, &disk->centers);
     if (disk->eos.type == EOS_LOCALLY_ISOTHERMAL)
-        set_temperature_law(disk, sim);
+        disk_set_temperature_law(disk, &((DiskRun *)self)->host, sim);
     launch(sim,
            &(Pass){.each = KERNEL(disk_update), .constants = CONSTANTS(*disk), .only_gas = true});
     return true;
@@ -101,7 +90,7 @@ static bool resolve(const ResolveContext *run, Error *error)
 
 static void plan_disk(void *self, Plan *plan)
 {
-    Disk *disk = self;
+    Disk *disk = &((DiskRun *)self)->disk;
     const HydroSettings *settings = hydro_settings(plan->params);
     bool shears = settings->disk_alpha > 0;
     if (!plan->has_gas || !(shears || eos_settings(plan->params)->type == EOS_LOCALLY_ISOTHERMAL))
@@ -120,7 +109,10 @@ static void plan_disk(void *self, Plan *plan)
         disk->step_factor = (float)(viscous_step_factor * settings->courant);
         disk->criterion = plan_criterion(plan, "viscous");
     }
-    plan_task(plan, STAGE_GRADIENTS, "disk", update, disk);
+    DiskHost *host = &((DiskRun *)self)->host;
+    plan_saved(plan, "disk_host.radius", &host->radius, 1);
+    plan_saved(plan, "disk_host.mass", &host->mass, 1);
+    plan_task(plan, STAGE_GRADIENTS, "disk", update, self);
 }
 
-const Module disk_module = {.resolve = resolve, .size = sizeof(Disk), .plan = plan_disk};
+const Module disk_module = {.resolve = resolve, .size = sizeof(DiskRun), .plan = plan_disk};

@@ -33,7 +33,8 @@ static double potential_at(const Gravity *gravity, const Simulation *sim, size_t
     const External *external = &gravity->external;
     const FurtherMasses *further = &gravity->further;
     const float *own = float_column(&sim->state, external->self_potential, 0);
-    double potential = external_potential(external, &sim->state.box, position) +
+    double potential = external_potential(external, &sim->state.box, position,
+                                          sim->state.particles.type[i] == TYPE_GAS) +
                        (own ? own[i] * external->potential_unit * share : 0);
     return further->potential ? potential + further->potential(further->self, sim, i, position)
                               : potential;
@@ -75,7 +76,10 @@ static void plan_gravity(void *self, Plan *plan)
 
     if (settings->self)
         self_gravity_plan(&gravity->among_particles, plan);
-    *external = (External){.fields = settings->external.items,
+    ExternalField *fields = plan_keep(plan, NEW_ARRAY(ExternalField, settings->external.count));
+    for (size_t f = 0; f < settings->external.count; f++)
+        fields[f] = ((const ExternalField *)settings->external.items)[f];
+    *external = (External){.fields = fields,
                            .count = settings->external.count,
                            .constant = settings->constant,
                            .step_accuracy = settings->step_accuracy,
@@ -88,7 +92,7 @@ static void plan_gravity(void *self, Plan *plan)
                   (Pass){.each = KERNEL(external_accelerate), .constants = CONSTANTS(*external)});
     plan_task(plan, STAGE_FIT, NULL, fit, gravity);
     plan_quantity(plan, QUANTITY_POTENTIAL, read_potential, gravity);
-    point_masses_plan(plan);
+    point_masses_plan(plan, fields, external->count);
 }
 
 void gravity_plan_further(Plan *plan, FurtherMasses masses)

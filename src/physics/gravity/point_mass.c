@@ -11,7 +11,7 @@
 static const double share_of_pericenter = 0.25, share_of_support = 0.1;
 
 typedef struct {
-    ExternalField field;
+    ExternalField *field;
     size_t entry;
     double default_radius; /* 0 until it is needed */
 } PointMass;
@@ -41,11 +41,11 @@ static bool settle_radius(void *self, Simulation *sim, Error *error)
 {
     (void)error;
     PointMass *point = self;
-    if (!isnan(point->field.accretion_radius))
+    if (!isnan(point->field->accretion_radius))
         return true;
     if (point->default_radius == 0)
-        point->default_radius = default_radius(&point->field, sim);
-    point->field.accretion_radius = point->default_radius;
+        point->default_radius = default_radius(point->field, sim);
+    point->field->accretion_radius = point->default_radius;
     log_info(sim->comm,
              "The point mass in entry %zu of gravity.external swallows the gas within %.4g of it; "
              "its accretion_radius sets another",
@@ -53,15 +53,13 @@ static bool settle_radius(void *self, Simulation *sim, Error *error)
     return true;
 }
 
-void point_masses_plan(Plan *plan)
+void point_masses_plan(Plan *plan, ExternalField *fields, size_t count)
 {
-    const ParamList *external = &gravity_settings(plan->params)->external;
-    const ExternalField *fields = external->items;
-    for (size_t f = 0; f < external->count && plan->has_gas; f++) {
+    for (size_t f = 0; f < count && plan->has_gas; f++) {
         if (fields[f].type != EXTERNAL_POINT_MASS)
             continue;
         PointMass *point = plan_keep(plan, NEW_ARRAY(PointMass, 1));
-        *point = (PointMass){.field = fields[f], .entry = f};
+        *point = (PointMass){.field = &fields[f], .entry = f};
         char *name = memory_format("accretion_radius_%zu", f);
         plan_saved(plan, name, &point->default_radius, 1);
         free(name);
@@ -69,7 +67,7 @@ void point_masses_plan(Plan *plan)
         plan_task(plan, STAGE_RESUME, NULL, settle_radius, point);
         plan_pass(plan, STAGE_KICKED, "gravity",
                   (Pass){.each = KERNEL(point_mass_accrete),
-                         .constants = CONSTANTS(point->field),
+                         .constants = CONSTANTS(fields[f]),
                          .only_gas = true});
         plan->accretes_particles = true;
     }

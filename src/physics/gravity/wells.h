@@ -51,6 +51,16 @@ static inline Well well_of(const ExternalField *field, double r)
     return (Well){-inverse, inverse * inverse * inverse};
 }
 
+/* Gas that is about to be swallowed by a point mass meets a uniform sphere, so that its last kick
+ * is of the size of the others. */
+static inline Well well_for(const ExternalField *field, double r, bool is_gas)
+{
+    double core = field->accretion_radius;
+    if (!is_gas || !(r < core))
+        return well_of(field, r);
+    return (Well){(r * r / (core * core) - 3) / (2 * core), 1 / (core * core * core)};
+}
+
 /* Returns the length of the offset. */
 static inline double offset_from_center(const ExternalField *field, const Box *box,
                                         const double position[3], double offset[3])
@@ -70,11 +80,12 @@ static inline void attract_by_sphere(const External *external, const Box *box,
                                      double acceleration[3], Passage *passage)
 {
     double offset[3], r = offset_from_center(field, box, position, offset);
-    double distance = r + core_radius(field);
+    double distance = passage->is_gas && r < field->accretion_radius ? field->accretion_radius
+                                                                     : r + core_radius(field);
     if (distance == 0)
         return;
     double mass = external->constant * field->mass;
-    Well well = well_of(field, r);
+    Well well = well_for(field, r, passage->is_gas);
     double pull = r > 0 ? mass * well.pull : 0, nearness = 1 / distance;
     for (int axis = 0; axis < box->dimension; axis++)
         acceleration[axis] -= pull * offset[axis];
@@ -100,7 +111,7 @@ static inline void external_attract(const External *external, const Box *box,
 
 /* Of all fields together, in the user's units and coordinates. */
 static inline double external_potential(const External *external, const Box *box,
-                                        const double position[3])
+                                        const double position[3], bool is_gas)
 {
     const ExternalField *fields = external->fields;
     double potential = 0;
@@ -112,8 +123,8 @@ static inline double external_potential(const External *external, const Box *box
             continue;
         }
         double offset[3], r = offset_from_center(field, box, position, offset);
-        if (r + scale_radius(field) > 0)
-            potential += external->constant * field->mass * well_of(field, r).potential;
+        if (r + scale_radius(field) > 0 || is_gas)
+            potential += external->constant * field->mass * well_for(field, r, is_gas).potential;
     }
     return potential;
 }

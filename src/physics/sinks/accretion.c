@@ -4,6 +4,8 @@
 #include "engine/launch.h"
 #include "engine/population.h"
 #include "engine/statistics.h"
+#include "physics/gravity/moments.h"
+#include "physics/gravity/settings.h"
 #include "physics/sinks/coupling.h"
 #include "physics/sinks/creation.h"
 
@@ -12,9 +14,11 @@ enum { NO_SINK = -1 };
 typedef struct {
     int64_t sink; /* its index; that of a new sink is beyond those that there are */
     Body gas;
-} Morsel;
+    double lead;      /* see leaver_lead */
+    double softening; /* the radius of its spline, with self-gravity */
+} Capture;
 
-typedef LIST_OF(Morsel) Morsels;
+typedef LIST_OF(Capture) Captures;
 
 static Body body_of(const State *state, size_t i)
 {
@@ -58,17 +62,24 @@ static int64_t choose_sink(const Sinks *sinks, const State *state, size_t i)
     return certain != NO_SINK ? certain : likely;
 }
 
-static void take(const State *state, size_t i, int64_t sink, Morsels *morsels)
+static void take(const Simulation *sim, size_t i, int64_t sink, Captures *captures)
 {
-    Morsel morsel = {sink, body_of(state, i)};
+    const State *state = &sim->state;
+    const Scales *scales = &state->box.scales;
+    const GravitySettings *gravity = gravity_settings(sim->params);
+    Capture capture = {sink, body_of(state, i),
+                       leaver_lead(state, i) * scales_unit(scales, 0, 0, 1),
+                       gravity->adaptive_softening ? state->particles.support[i] * scales->length
+                       : gravity->self ? SPLINE_PER_PLUMMER * gravity->softening[TYPE_GAS]
+                                       : 0};
     for (int axis = 0; axis < 3; axis++)
-        morsel.gas.velocity[axis] += state->particles.acceleration[axis][i] *
-                                     leaver_lead(state, i) * state->box.scales.velocity;
-    LIST_APPEND(morsels, morsel);
+        capture.gas.velocity[axis] +=
+            state->particles.acceleration[axis][i] * leaver_lead(state, i) * scales->velocity;
+    LIST_APPEND(captures, capture);
     state->particles.flags[i] |= FLAG_REMOVE | FLAG_ACCRETED | FLAG_JOINED;
 }
 
-static void take_contacts(const Sinks *sinks, const Simulation *sim, Morsels *morsels)
+static void take_contacts(const Sinks *sinks, const Simulation *sim, Captures *captures)
 {
     const State *state = &sim->state;
     const IndexList *gas = active_gas(&sim->active);
@@ -79,33 +90,78 @@ static void take_contacts(const Sinks *sinks, const Simulation *sim, Morsels *mo
             continue;
         int64_t sink = choose_sink(sinks, state, i);
         if (sink != NO_SINK)
-            take(state, i, sink, morsels);
+            take(sim, i, sink, captures);
     }
 }
 
-/* Any order will do that does not depend on the ranks. */
+/* For one sink, any order will do that does not depend on the ranks. */
 static int by_content(const void *first, const void *second)
 {
-    return memcmp(first, second, sizeof(Morsel));
+    int64_t a = ((const Capture *)first)->sink, b = ((const Capture *)second)->sink;
+    return a != b ? (a < b ? -1 : 1) : memcmp(first, second, sizeof(Capture));
 }
 
-/* Returns the energy that the sinks gain. */
-static double swallow(Sinks *sinks, const Simulation *sim, const Morsels *mine, const Seeds *seeds)
+/* The engine books each with the whole energy of its bonds, and so those among them twice. */
+static double energy_among(const Sinks *sinks, const Box *box, const Capture *captures,
+                           size_t count)
 {
+    SoftMass *masses = NEW_ZEROED(SoftMass, count);
+    const Scales *scales = &box->scales;
+    for (size_t k = 0; k < count; k++) {
+        masses[k].mass = (float)(captures[k].gas.mass / scales->mass);
+        masses[k].softening = (float)(captures[k].softening / scales->length);
+        for (int axis = 0; axis < 3; axis++)
+            masses[k].position[axis] =
+                box_nearest_offset(
+                    box, axis, captures[k].gas.position[axis] - captures[0].gas.position[axis]) /
+                scales->length;
+    }
+    double depth = sinks->loops->binding(masses, count);
+    free(masses);
+    return -sinks->constant * depth * scales->mass * scales->mass / scales->length;
+}
+
+/* With self-gravity, the other particles go on feeling the gas until their steps end, and so the
+ * sink goes on feeling them in its place. That share of the gas's lead is then not needed. */
+static double add_gas(Sinks *sinks, const Simulation *sim, const Capture *capture)
+{
+    size_t index = (size_t)capture->sink;
+    Sink *sink = sink_at(sinks, index);
+    bool attracts = gravity_settings(sim->params)->self;
+    double mass = sink->body.mass;
+    Body gas = capture->gas;
+    for (int axis = 0; axis < 3 && attracts; axis++)
+        gas.velocity[axis] -= sink->force[axis] / mass * capture->lead;
+    double gain = sinks_absorb(sinks, &sim->state.box, index, &gas);
+    if (attracts)
+        sinks_scale_past(sinks, index, sink->body.mass / mass);
+    sink->accreted_since_row += gas.mass;
+    return gain;
+}
+
+/* Collective. Returns the energy that the sinks gain. */
+static double swallow(Sinks *sinks, Simulation *sim, const Captures *mine, const Seeds *seeds)
+{
+    const Box *box = &sim->state.box;
     size_t count = mine->count, old_count = sinks->all.count;
-    Morsel *morsels = comm_gather(sim->comm, mine->items, sizeof(Morsel), &count);
-    qsort(morsels, count, sizeof(Morsel), by_content);
-    double gain = 0;
-    for (const Morsel *morsel = morsels; morsel < morsels + count; morsel++) {
-        size_t index = (size_t)morsel->sink;
-        if (index >= old_count) {
-            gain += sinks_found(sinks, sim, &morsel->gas, &seeds->items[index - old_count]);
+    Capture *captures = comm_gather(sim->comm, mine->items, sizeof(Capture), &count);
+    qsort(captures, count, sizeof(Capture), by_content);
+    double gain =
+        gravity_settings(sim->params)->self ? energy_among(sinks, box, captures, count) : 0;
+    for (const Capture *capture = captures; capture < captures + count; capture++) {
+        size_t index = (size_t)capture->sink;
+        if (index < old_count) {
+            gain += add_gas(sinks, sim, capture);
             continue;
         }
-        gain += sinks_absorb(sinks, &sim->state.box, index, &morsel->gas);
-        sink_at(sinks, index)->accreted_since_row += morsel->gas.mass;
+        sinks_create(sinks, sim, &capture->gas, &seeds->items[index - old_count]);
+        sinks_introduce(sinks, sim, index);
+        Sink *sink = sink_at(sinks, index);
+        for (int axis = 0; axis < 3; axis++)
+            sink->body.velocity[axis] -= sink->force[axis] / sink->body.mass * capture->lead;
+        gain += sinks_energy_of(sinks, box, index);
     }
-    free(morsels);
+    free(captures);
     return gain;
 }
 
@@ -116,23 +172,23 @@ bool sinks_accrete(void *self, Simulation *sim, Error *error)
     /* The first snapshot shows all of the initial conditions. */
     if (sim->history.step == 0 || total_count(sim->counts) == 0)
         return true;
-    Morsels morsels = {0};
-    take_contacts(sinks, sim, &morsels);
+    Captures captures = {0};
+    take_contacts(sinks, sim, &captures);
     for (size_t index = 0; index < sinks->all.count; index++)
         if (sim->state.time >= sink_at(sinks, index)->birth_end)
             sink_at(sinks, index)->birth_radius = 0;
     Seeds seeds = sinks_find_seeds(sinks, sim);
     for (size_t k = 0; k < seeds.count; k++)
         if (seeds.items[k].rank == sim->domain.exchange.rank)
-            take(&sim->state, seeds.items[k].index, (int64_t)(sinks->all.count + k), &morsels);
+            take(sim, seeds.items[k].index, (int64_t)(sinks->all.count + k), &captures);
 
     IndexList leaving = select_flagged(sim, &sim->active.all, FLAG_REMOVE);
     if (exchange_any(&sim->domain.exchange, leaving.count > 0)) {
         double gain = sinks_release(sinks, sim, &leaving);
-        statistics_book_gain(sim, gain + swallow(sinks, sim, &morsels, &seeds));
+        statistics_book_gain(sim, gain + swallow(sinks, sim, &captures, &seeds));
     }
     LIST_FREE(&leaving);
     LIST_FREE(&seeds);
-    LIST_FREE(&morsels);
+    LIST_FREE(&captures);
     return true;
 }

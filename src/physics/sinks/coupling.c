@@ -20,13 +20,22 @@ static const double accuracy_for_gas = 2;
 /* A uniform sphere of this radius is as deep as a Plummer sphere of unit radius. */
 static const double core_per_plummer = 1.5;
 
-typedef struct {
+/* Gas within so many supports of a sink has neighbors whose kernels reach into it. */
+static const double supports_of_influence = 2;
+
+typedef struct Coupling Coupling;
+typedef void Visit(const Coupling *coupling, size_t i, ReactionBlock *reactions);
+
+struct Coupling {
     Sinks *sinks;
     const State *state;
     SinkField field;
+    size_t first_slot; /* of the field */
+    Visit *visit;
     const GravitySettings *gravity;
     double time_unit, acceleration_unit;
-} Coupling;
+    int present_moment;
+};
 
 static int moment_of(int64_t tick)
 {
@@ -45,44 +54,44 @@ static double least_core(const GravitySettings *gravity, int type)
     return type != TYPE_GAS && gravity->self ? core_per_plummer * gravity->softening[type] : 0;
 }
 
-static Visitor visitor_of(const Coupling *coupling, size_t i)
+static SinkTarget target_of(const Coupling *coupling, size_t i)
 {
     const State *state = coupling->state;
     const Particles *particles = &state->particles;
-    Visitor visitor = {.mass = particles->mass[i] * state->box.scales.mass,
-                       .moment = moment_of(particles->step_begin[i]),
-                       .elapsed = time_since_update(state, i) * coupling->time_unit,
-                       .least_core = least_core(coupling->gravity, particles->type[i])};
-    visitor.earlier_mass = visitor.mass;
-    predict_for_user(state, i, visitor.position, visitor.velocity);
+    SinkTarget target = {.mass = particles->mass[i] * state->box.scales.mass,
+                         .moment = moment_of(particles->step_begin[i]),
+                         .elapsed = time_since_update(state, i) * coupling->time_unit,
+                         .least_core = least_core(coupling->gravity, particles->type[i])};
+    target.earlier_mass = target.mass;
+    predict_for_user(state, i, target.position, target.velocity);
     for (int axis = 0; axis < 3; axis++)
-        visitor.earlier_position[axis] = box_decode(&state->box, axis, particles->position[axis][i],
-                                                    state->time - visitor.elapsed);
-    return visitor;
+        target.earlier_position[axis] = box_decode(&state->box, axis, particles->position[axis][i],
+                                                   state->time - target.elapsed);
+    return target;
 }
 
 /* Whether the straight path of its step, as the sink saw it, has led into the sink's core and out
  * again. So no gas escapes by sleeping, however fast a sink is flung at it. */
-static bool has_passed_through(const Coupling *coupling, const Visitor *visitor, const Sink *sink)
+static bool has_passed_through(const Coupling *coupling, const SinkTarget *target, const Sink *sink)
 {
     const Box *box = &coupling->state->box;
-    const SinkPlaces *earlier = &coupling->field.past[sink->slot / SINK_BLOCK].at[visitor->moment];
+    const SinkPlaces *earlier = &coupling->field.past[sink->slot / SINK_BLOCK].at[target->moment];
     int64_t k = sink->slot % SINK_BLOCK;
     double end[3], path[3];
-    sink_offset(sink, box, visitor->position, end);
+    sink_offset(sink, box, target->position, end);
     for (int axis = 0; axis < 3; axis++)
         path[axis] = box_nearest_offset(
-            box, axis, end[axis] - (visitor->earlier_position[axis] - earlier->position[axis][k]));
+            box, axis, end[axis] - (target->earlier_position[axis] - earlier->position[axis][k]));
     double along = vector_dot(end, path), length = vector_dot(path, path),
            core = CERTAIN_SHARE * sink->radius;
     return earlier->pull[k] > 0 && along > 0 && along < length &&
            vector_dot(end, end) - along * (along / length) < core * core;
 }
 
-static int32_t contact_of(const Coupling *coupling, const Visitor *visitor)
+static int32_t contact_of(const Coupling *coupling, const SinkTarget *target)
 {
     for (size_t index = 0; index < coupling->sinks->all.count; index++)
-        if (has_passed_through(coupling, visitor, sink_at(coupling->sinks, index)))
+        if (has_passed_through(coupling, target, sink_at(coupling->sinks, index)))
             return CONTACT_FIRST_SINK + (int32_t)index;
     return CONTACT_NEAR;
 }
@@ -92,15 +101,15 @@ static void attract_particle(const Coupling *coupling, size_t i, ReactionBlock *
     const Sinks *sinks = coupling->sinks;
     const State *state = coupling->state;
     const Particles *particles = &state->particles;
-    const Visitor visitor = visitor_of(coupling, i);
-    const SinkPull pull = sinks->loops->pull(&coupling->field, &visitor, reactions);
+    const SinkTarget target = target_of(coupling, i);
+    const SinkPull pull = sinks->loops->pull(&coupling->field, &target, reactions);
     for (int axis = 0; axis < 3; axis++)
         particles->next_acceleration[axis][i] +=
             (float)(pull.acceleration[axis] / coupling->acceleration_unit);
     particles->work[i] += work_of_block * (float)sinks->present.count;
 
     const Passage passage = {.is_gas = particles->type[i] == TYPE_GAS,
-                             .speed_squared = vector_dot(visitor.velocity, visitor.velocity),
+                             .speed_squared = vector_dot(target.velocity, target.velocity),
                              .potential = pull.potential,
                              .frequency_squared = pull.frequency_squared,
                              .crossing_squared = pull.crossing_squared};
@@ -111,35 +120,40 @@ static void attract_particle(const Coupling *coupling, size_t i, ReactionBlock *
     if (!passage.is_gas)
         return;
     double supports = pull.clearance / (particles->support[i] * state->box.scales.length);
-    float_column(state, sinks->exposure, 0)[i] = (float)MIN(MAX(2 - supports, 0), 1);
-    sinks_contacts(sinks, state)[i] = pull.is_near ? contact_of(coupling, &visitor) : CONTACT_NONE;
+    float_column(state, sinks->exposure, 0)[i] =
+        (float)MIN(MAX(supports_of_influence - supports, 0), 1);
+    sinks_contacts(sinks, state)[i] = pull.is_near ? contact_of(coupling, &target) : CONTACT_NONE;
 }
 
 /* A step that takes its mass away and runs backward drops its force, and gives half a kick. */
-static void release_particle(const Coupling *coupling, size_t i, ReactionBlock *reactions,
-                             int moment)
+static void release_particle(const Coupling *coupling, size_t i, ReactionBlock *reactions)
 {
-    Visitor visitor = visitor_of(coupling, i);
-    visitor.mass = 0;
-    visitor.moment = moment;
-    visitor.elapsed = -2 * leaver_lead(coupling->state, i) * coupling->time_unit;
-    coupling->sinks->loops->pull(&coupling->field, &visitor, reactions);
+    SinkTarget target = target_of(coupling, i);
+    target.mass = 0;
+    target.moment = coupling->present_moment;
+    target.elapsed = -2 * leaver_lead(coupling->state, i) * coupling->time_unit;
+    coupling->sinks->loops->pull(&coupling->field, &target, reactions);
 }
 
-enum { NOT_LEAVING = -1 };
+/* A step without length, from the opposite of its mass to none, adds the force of its last update.
+ */
+static void introduce_particle(const Coupling *coupling, size_t i, ReactionBlock *reactions)
+{
+    SinkTarget target = target_of(coupling, i);
+    target.earlier_mass = -target.mass;
+    target.mass = target.elapsed = 0;
+    coupling->sinks->loops->pull(&coupling->field, &target, reactions);
+}
 
 /* The particles of one leaf are the same on any ranks, so among them plain sums will do. */
 static void visit_leaf(const Coupling *coupling, const IndexList *targets, size_t first,
-                       int leaving_at, ReactionBlock *reactions, ExactSum *sums)
+                       ReactionBlock *reactions, ExactSum *sums)
 {
-    memset(reactions, 0, coupling->sinks->present.count * sizeof *reactions);
+    memset(reactions, 0, blocks_for(coupling->field.count) * sizeof *reactions);
     const uint32_t *items = targets->items;
     for (size_t k = first; k < targets->count && items[k] / LEAF_SIZE == items[first] / LEAF_SIZE;
          k++)
-        if (leaving_at == NOT_LEAVING)
-            attract_particle(coupling, items[k], reactions);
-        else
-            release_particle(coupling, items[k], reactions, leaving_at);
+        coupling->visit(coupling, items[k], reactions);
     for (size_t slot = 0; slot < coupling->field.count; slot++)
         for (int r = 0; r < REACTIONS; r++)
             exact_sum_add(sums++, reactions[slot / SINK_BLOCK].of[r][slot % SINK_BLOCK]);
@@ -147,9 +161,9 @@ static void visit_leaf(const Coupling *coupling, const IndexList *targets, size_
 
 /* Collective. Returns the sums of all ranks, for each slot. */
 static ExactSum *visit_all(const Coupling *coupling, const Simulation *sim,
-                           const IndexList *targets, int leaving_at)
+                           const IndexList *targets)
 {
-    size_t count = coupling->field.count * REACTIONS, blocks = coupling->sinks->present.count;
+    size_t count = coupling->field.count * REACTIONS, blocks = blocks_for(coupling->field.count);
     ExactSum *sums = NEW_ZEROED(ExactSum, count);
 #pragma omp parallel if (targets->count > LEAF_SIZE && targets->count * blocks > WORTH_THREADS)
     {
@@ -159,7 +173,7 @@ static ExactSum *visit_all(const Coupling *coupling, const Simulation *sim,
 #pragma omp for
         for (size_t k = 0; k < targets->count; k++)
             if (k == 0 || targets->items[k] / LEAF_SIZE != targets->items[k - 1] / LEAF_SIZE)
-                visit_leaf(coupling, targets, k, leaving_at, reactions, mine);
+                visit_leaf(coupling, targets, k, reactions, mine);
         if (!is_first) {
 #pragma omp critical
             for (size_t k = 0; k < count; k++)
@@ -173,23 +187,30 @@ static ExactSum *visit_all(const Coupling *coupling, const Simulation *sim,
     return sums;
 }
 
-/* Collective. Returns the kinetic energy that the sinks gain. */
-static double interact(Sinks *sinks, const Simulation *sim, const IndexList *targets,
-                       int leaving_at)
+static Coupling coupling_of(Sinks *sinks, const Simulation *sim, Visit *visit)
 {
     const Scales *scales = &sim->state.box.scales;
-    const Coupling coupling = {sinks,
-                               &sim->state,
-                               sinks_field(sinks),
-                               gravity_settings(sim->params),
-                               scales_unit(scales, 0, 0, 1),
-                               scales_unit(scales, 1, 0, -2)};
-    ExactSum *sums = visit_all(&coupling, sim, targets, leaving_at);
+    return (Coupling){.sinks = sinks,
+                      .state = &sim->state,
+                      .field = sinks_field(sinks),
+                      .visit = visit,
+                      .gravity = gravity_settings(sim->params),
+                      .time_unit = scales_unit(scales, 0, 0, 1),
+                      .acceleration_unit = scales_unit(scales, 1, 0, -2),
+                      .present_moment = present_moment(sim)};
+}
+
+/* Collective. Returns the kinetic energy that the sinks gain. */
+static double interact(Coupling coupling, const Simulation *sim, const IndexList *targets)
+{
+    Sinks *sinks = coupling.sinks;
+    ExactSum *sums = visit_all(&coupling, sim, targets);
     double gain = 0;
     for (size_t slot = 0; slot < coupling.field.count; slot++) {
         const ExactSum *of = sums + slot * REACTIONS;
-        Sink *sink = sink_at(sinks, (size_t)slot_at(sinks, slot)->owner);
-        slot_at(sinks, slot)->well += exact_sum_value(&of[REACTION_WELL]);
+        SinkSlot *held = slot_at(sinks, coupling.first_slot + slot);
+        Sink *sink = sink_at(sinks, (size_t)held->owner);
+        held->well += exact_sum_value(&of[REACTION_WELL]);
         for (int axis = 0; axis < 3; axis++) {
             double force = exact_sum_value(&of[REACTION_FORCE + axis]);
             double impulse = exact_sum_value(&of[REACTION_IMPULSE + axis]),
@@ -224,7 +245,7 @@ bool sinks_attract(void *self, Simulation *sim, Error *error)
     Sinks *sinks = self;
     sinks_pack(sinks);
     if (sinks->all.count > 0 && total_count(sim->counts) > 0)
-        interact(sinks, sim, &sim->active.all, NOT_LEAVING);
+        interact(coupling_of(sinks, sim, attract_particle), sim, &sim->active.all);
     if (simulation_is_at_output(sim))
         drop_idle_slots(sinks);
     for (size_t b = 0; b < sinks->present.count; b++)
@@ -235,7 +256,60 @@ bool sinks_attract(void *self, Simulation *sim, Error *error)
 
 double sinks_release(Sinks *sinks, Simulation *sim, const IndexList *leaving)
 {
-    return sinks->all.count > 0 ? interact(sinks, sim, leaving, present_moment(sim)) : 0;
+    return sinks->all.count > 0 ? interact(coupling_of(sinks, sim, release_particle), sim, leaving)
+                                : 0;
+}
+
+/* As if the sink had moved in a straight line. */
+static void trace_back(const Sinks *sinks, const Simulation *sim, const Sink *sink, PastBlock *past,
+                       int64_t k)
+{
+    const State *state = &sim->state;
+    double tick = state->clock.tick * scales_unit(&state->box.scales, 0, 0, 1);
+    for (int moment = 0; moment < MOMENTS; moment++) {
+        int64_t ticks =
+            simulation_is_at_output(sim) ? 0 : state->clock.now & ((INT64_C(1) << moment) - 1);
+        past->at[moment].pull[k] = sinks->constant * sink->body.mass;
+        for (int axis = 0; axis < 3; axis++)
+            past->at[moment].position[axis][k] =
+                sink->body.position[axis] - sink->body.velocity[axis] * (double)ticks * tick;
+    }
+}
+
+void sinks_introduce(Sinks *sinks, Simulation *sim, size_t index)
+{
+    const Sink *sink = sink_at(sinks, index);
+    const State *state = &sim->state;
+    trace_back(sinks, sim, sink, rows_at(&sinks->past, (size_t)sink->slot / SINK_BLOCK),
+               sink->slot % SINK_BLOCK);
+    PastBlock *past = NEW_ZEROED(PastBlock, 1);
+    trace_back(sinks, sim, sink, past, 0);
+    PresentBlock present = {.reach = {0}};
+    for (int k = 0; k < SINK_BLOCK; k++)
+        present.core[k] = slot_at(sinks, (size_t)sink->slot)->core;
+
+    IndexList staying = {0};
+    for (uint32_t i = 0; i < state->particles.count; i++)
+        if (state->particles.type[i] != TYPE_NONE && !is_leaving(state, i))
+            LIST_APPEND(&staying, i);
+    Coupling coupling = coupling_of(sinks, sim, introduce_particle);
+    coupling.field = (SinkField){&present, past, 1, sinks->periods};
+    coupling.first_slot = (size_t)sink->slot;
+    interact(coupling, sim, &staying);
+    LIST_FREE(&staying);
+    free(past);
+}
+
+void sinks_scale_past(Sinks *sinks, size_t index, double factor)
+{
+    for (int axis = 0; axis < 3; axis++)
+        sink_at(sinks, index)->force[axis] *= factor;
+    for (size_t slot = 0; slot < sinks->slots.count; slot++)
+        for (int moment = 0; moment < MOMENTS && slot_at(sinks, slot)->owner == (int64_t)index;
+             moment++)
+            ((PastBlock *)rows_at(&sinks->past, slot / SINK_BLOCK))
+                ->at[moment]
+                .pull[slot % SINK_BLOCK] *= factor;
 }
 
 double sinks_potential_at(const void *self, const Simulation *sim, size_t i,

@@ -15,6 +15,13 @@ TaskFunction sinks_attract;
  * of another step. Returns the energy that this gives them. */
 double sinks_release(Sinks *sinks, Simulation *sim, const IndexList *leaving);
 
+/* Collective, after the kick. Gives a new sink the pull of all particles that stay, and a past.
+ * They have felt its gas through self-gravity. */
+void sinks_introduce(Sinks *sinks, Simulation *sim, size_t index);
+
+/* For a sink that has grown by `factor`, with gas whose self-gravity the particles still feel. */
+void sinks_scale_past(Sinks *sinks, size_t index, double factor);
+
 /* That of FurtherMasses. */
 double sinks_potential_at(const void *self, const Simulation *sim, size_t i,
                           const double position[3]);

@@ -6,12 +6,13 @@
 #include "base/log.h"
 #include "engine/kick.h"
 #include "engine/limiter.h"
+#include "engine/population.h"
 #include "engine/view.h"
 #include "params/read.h"
 
-/* A peak with this many times the creation density becomes a sink, bound or not. It would otherwise
- * stall the run. */
-static const double forced_creation = 100;
+/* A peak with this many times the creation density would soon stall the run. It becomes a sink even
+ * if it is not bound; or else even beside another sink. */
+static const double urgent_density = 100;
 
 /* Bound gas has more than this many times the density of a sink's mass spread out to it (Hill). */
 static const double tidal_contrast = 3;
@@ -36,16 +37,35 @@ static double distance_from(const Box *box, const double from[3], const double t
     return vector_length(offset);
 }
 
-/* Two sinks never start with their radii overlapping. */
-static bool is_clear_of_sinks(const Sinks *sinks, const Box *box, const Seed *seed)
+static bool is_beside_sink(const Sinks *sinks, const Box *box, const Seed *seed)
 {
     for (size_t k = 0; k < sinks->all.count; k++) {
         const Sink *sink = sink_at(sinks, k);
         if (distance_from(box, sink->body.position, seed->position, (double[3]){0}) <
             MAX(sink->radius, sink->birth_radius) + seed->radius)
+            return true;
+    }
+    return false;
+}
+
+/* For gas of that `mass` within the seed's radius. A sink that is being born has all gas around it.
+ */
+static bool resists_tides(const Sinks *sinks, const Box *box, const Seed *seed, double mass)
+{
+    for (size_t k = 0; k < sinks->all.count; k++) {
+        const Sink *sink = sink_at(sinks, k);
+        double distance = distance_from(box, sink->body.position, seed->position, (double[3]){0});
+        double share = seed->radius / distance;
+        if (distance < sink->birth_radius ||
+            mass < tidal_contrast * sink->body.mass * share * share * share)
             return false;
     }
     return true;
+}
+
+static bool is_urgent(const Sinks *sinks, const Seed *seed)
+{
+    return seed->density >= urgent_density * sinks->settings->creation_density;
 }
 
 static Seed seed_of(const Sinks *sinks, const Simulation *sim, uint32_t i)
@@ -56,14 +76,15 @@ static Seed seed_of(const Sinks *sinks, const Simulation *sim, uint32_t i)
         .density = float_column(state, sinks->density, 0)[i] * density_unit(sim),
         .radius = MAX(sinks->settings->accretion_radius,
                       particles->support[i] * state->box.scales.length),
-        .potential = float_column(state, sinks->external->self_potential, 0)[i] *
-                     sinks->external->potential_unit,
         .id = particles->id[i],
         .place = {particles->position[0][i], particles->position[1][i], particles->position[2][i]},
         .step = power_of_two_within(whole_ticks(particles->step_limit[i] / state->clock.tick)),
         .index = i,
         .rank = sim->domain.exchange.rank};
     predict_for_user(state, i, seed.position, (double[3]){0});
+    seed.is_beside_sink = is_beside_sink(sinks, &state->box, &seed);
+    if (seed.is_beside_sink)
+        seed.radius = particles->support[i] * state->box.scales.length;
     return seed;
 }
 
@@ -78,7 +99,9 @@ static Seeds dense_gas(const Sinks *sinks, const Simulation *sim)
         if (!(density[i] > least) || sim->state.particles.flags[i] & FLAG_REMOVE)
             continue;
         Seed seed = seed_of(sinks, sim, i);
-        if (is_clear_of_sinks(sinks, &sim->state.box, &seed))
+        double most_mass = 4 * M_PI / 3 * seed.density * seed.radius * seed.radius * seed.radius;
+        if ((!seed.is_beside_sink || is_urgent(sinks, &seed)) &&
+            resists_tides(sinks, &sim->state.box, &seed, most_mass))
             LIST_APPEND(&seeds, seed);
     }
     return seeds;
@@ -98,17 +121,19 @@ static void keep_peaks(const Box *box, Seeds *seeds)
     if (seeds->count == 0)
         return;
     qsort(seeds->items, seeds->count, sizeof(Seed), densest_first);
-    for (size_t k = seeds->count; k-- > 0;) {
-        Seed *seed = &seeds->items[k];
-        for (const Seed *other = seeds->items; other->density > seed->density && seed->step > 0;
+    bool *is_outdone = NEW_ZEROED(bool, seeds->count);
+    for (size_t k = 0; k < seeds->count; k++) {
+        const Seed *seed = &seeds->items[k];
+        for (const Seed *other = seeds->items; other->density > seed->density && !is_outdone[k];
              other++)
-            if (distance_from(box, seed->position, other->position, (double[3]){0}) < seed->radius)
-                seed->step = 0;
+            is_outdone[k] =
+                distance_from(box, seed->position, other->position, (double[3]){0}) < seed->radius;
     }
     size_t kept = 0;
     for (size_t k = 0; k < seeds->count; k++)
-        if (seeds->items[k].step > 0)
+        if (!is_outdone[k])
             seeds->items[kept++] = seeds->items[k];
+    free(is_outdone);
     seeds->count = kept;
 }
 
@@ -124,8 +149,7 @@ static IndexList gas_around(Simulation *sim, const Seed *seed)
             uint32_t i = leaves.items[k] * LEAF_SIZE + bit;
             double position[3];
             predict_for_user(state, i, position, (double[3]){0});
-            bool is_leaving = is_active(state, i) && state->particles.flags[i] & FLAG_REMOVE;
-            if (!is_leaving &&
+            if (!is_leaving(state, i) &&
                 distance_from(&state->box, seed->position, position, (double[3]){0}) < seed->radius)
                 LIST_APPEND(&gas, i);
         }
@@ -171,18 +195,6 @@ static Members gather_members(const Simulation *sim, const Seed *seed, const Ind
     return members;
 }
 
-static bool resists_tides(const Sinks *sinks, const Box *box, const Seed *seed, double mass)
-{
-    for (size_t k = 0; k < sinks->all.count; k++) {
-        const Body *body = &sink_at(sinks, k)->body;
-        double share =
-            seed->radius / distance_from(box, body->position, seed->position, (double[3]){0});
-        if (mass < tidal_contrast * body->mass * share * share * share)
-            return false;
-    }
-    return true;
-}
-
 /* Each particle is taken to be pulled by the mass within its own distance from the peak. */
 static bool collapses(const Sinks *sinks, const Box *box, const Seed *seed, const Members *members)
 {
@@ -210,7 +222,7 @@ static bool passes(const Sinks *sinks, Simulation *sim, Seed *seed)
 {
     IndexList gas = gas_around(sim, seed);
     bool forms = is_peak(sinks, sim, seed, &gas);
-    if (forms && seed->density < forced_creation * sinks->settings->creation_density) {
+    if (forms && (seed->is_beside_sink || !is_urgent(sinks, seed))) {
         Members members = gather_members(sim, seed, &gas);
         forms = collapses(sinks, &sim->state.box, seed, &members);
         LIST_FREE(&members);
@@ -252,7 +264,7 @@ Seeds sinks_find_seeds(const Sinks *sinks, Simulation *sim)
     return all;
 }
 
-double sinks_found(Sinks *sinks, const Simulation *sim, const Body *gas, const Seed *seed)
+void sinks_create(Sinks *sinks, const Simulation *sim, const Body *gas, const Seed *seed)
 {
     double time = sim->state.time;
     Sink *sink = rows_append(&sinks->all);
@@ -267,8 +279,6 @@ double sinks_found(Sinks *sinks, const Simulation *sim, const Body *gas, const S
     log_info(sim->comm,
              "At time %.6g, sink %" PRIu64 " forms at (%.4g, %.4g, %.4g), from gas of density %.4g",
              time, gas->id, gas->position[0], gas->position[1], gas->position[2], seed->density);
-    return sinks_energy_of(sinks, &sim->state.box, sinks->all.count - 1) +
-           gas->mass * seed->potential;
 }
 
 bool sinks_check_creation_density(const Sinks *sinks, const Simulation *sim, Error *error)

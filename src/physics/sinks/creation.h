@@ -8,13 +8,13 @@
 /* A gas particle that may become a sink. */
 typedef struct {
     double density, position[3];
-    double radius;    /* of the gas that goes with it */
-    double potential; /* of the other particles */
+    double radius; /* of the gas that goes with it */
     double birth_end;
     uint64_t id, place[3];
     int64_t step; /* in ticks */
     uint32_t index;
     int rank;
+    bool is_beside_sink; /* their radii would overlap, and so it has only its own support */
 } Seed;
 
 typedef LIST_OF(Seed) Seeds;
@@ -22,10 +22,10 @@ typedef LIST_OF(Seed) Seeds;
 /* Collective, after the kick. Those that do become sinks now, the same on every rank. */
 Seeds sinks_find_seeds(const Sinks *sinks, Simulation *sim);
 
-/* Adds a sink in place of the seed's `gas`. Returns its energy. */
-double sinks_found(Sinks *sinks, const Simulation *sim, const Body *gas, const Seed *seed);
+/* Adds a sink in place of the seed's `gas`. */
+void sinks_create(Sinks *sinks, const Simulation *sim, const Body *gas, const Seed *seed);
 
-/* Collective. Refuses a creation density that much of the gas has from the start. */
+/* Collective. Refuses a creation density that over a quarter of the gas has from the start. */
 bool sinks_check_creation_density(const Sinks *sinks, const Simulation *sim, Error *error);
 
 #endif

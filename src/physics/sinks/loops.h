@@ -62,7 +62,7 @@ typedef struct {
     double earlier_mass, earlier_position[3];
     int moment; /* of the beginning */
     double elapsed, least_core;
-} Visitor;
+} SinkTarget;
 
 typedef struct {
     double acceleration[3], potential;
@@ -83,15 +83,22 @@ typedef struct {
 } Derivatives;
 
 typedef struct {
+    double position[3];
+    float mass, softening;
+} SoftMass;
+
+typedef struct {
     /* Adds to `reactions` how the force and the potential at each sink have changed over the step,
      * and the impulse that makes up for its having felt the earlier force all along. */
-    SinkPull (*pull)(const SinkField *field, const Visitor *visitor, ReactionBlock *reactions);
+    SinkPull (*pull)(const SinkField *field, const SinkTarget *target, ReactionBlock *reactions);
     double (*potential)(const SinkField *field, const double position[3], double least_core);
     /* From all other sinks, or their nearest images. */
     Derivatives (*derivatives)(const OrbitBlock *blocks, size_t count, const Periods *periods,
                                size_t target);
     /* Adds the acceleration and the potential from the further images of all sinks. */
     void (*images)(const SinkField *field, const double position[3], double sums[4]);
+    /* Minus the energy of all pairs under the softening of self-gravity, per G. */
+    double (*binding)(const SoftMass *masses, size_t count);
 } SinkLoops;
 
 ISA_DECLARE(SinkLoops, sink_loops);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "physics/gravity/images.h"
+#include "physics/gravity/spline.h"
 
 INLINE double nearest_image(const Periods *periods, int axis, double offset)
 {
@@ -94,10 +95,10 @@ typedef struct {
 /* The speed past a sink is the mean over the last step, in which the orbits of a tight binary
  * cancel. A sink that was not there then has only its present velocity to go by. */
 INLINE void note_passage(const PresentBlock *sinks, const SinkPlaces *earlier,
-                         const Visitor *visitor, const Attraction *now, const Attraction *then,
+                         const SinkTarget *target, const Attraction *now, const Attraction *then,
                          const Periods *periods, PartialPull *restrict sum)
 {
-    const double elapsed = visitor->elapsed, per_time = elapsed > 0 ? 1 / elapsed : 0;
+    const double elapsed = target->elapsed, per_time = elapsed > 0 ? 1 / elapsed : 0;
 #pragma omp simd
     for (int k = 0; k < SINK_BLOCK; k++) {
         double speed_squared = 0;
@@ -105,12 +106,13 @@ INLINE void note_passage(const PresentBlock *sinks, const SinkPlaces *earlier,
         for (int axis = 0; axis < 3; axis++) {
             double mean =
                 nearest_image(periods, axis, now->apart[axis][k] - then->apart[axis][k]) * per_time;
-            double present = sinks->velocity[axis][k] - visitor->velocity[axis];
+            double present = sinks->velocity[axis][k] - target->velocity[axis];
             double speed = earlier->pull[k] > 0 ? mean : present;
             speed_squared += speed * speed;
         }
         double crossing =
             sinks->places.pull[k] > 0 ? speed_squared * (now->nearness[k] * now->nearness[k]) : 0;
+        /* (a + b)^2 is at most 2 (a^2 + b^2). */
         double swept = sinks->reach[k] * sinks->reach[k] + speed_squared * (elapsed * elapsed);
         double intrusion = sinks->places.pull[k] > 0 ? 2 * swept - now->squared[k] : 0;
         sum->crossing_squared[k] = MAX(sum->crossing_squared[k], crossing);
@@ -123,24 +125,23 @@ INLINE void note_passage(const PresentBlock *sinks, const SinkPlaces *earlier,
     }
 }
 
-static SinkPull pull(const SinkField *field, const Visitor *visitor,
+static SinkPull pull(const SinkField *field, const SinkTarget *target,
                      ReactionBlock *restrict reactions)
 {
     const Periods periods = field->periods;
-    const double mass = visitor->mass, earlier_mass = visitor->earlier_mass,
-                 half_step = visitor->elapsed / 2;
+    const double mass = target->mass, earlier_mass = target->earlier_mass,
+                 half_step = target->elapsed / 2;
     PartialPull sum = {.potential = {0}};
     for (int k = 0; k < SINK_BLOCK; k++)
         sum.depth[k] = -INFINITY;
     for (size_t b = 0; b < blocks_for(field->count); b++) {
         const PresentBlock *sinks = &field->present[b];
-        const SinkPlaces *earlier = &field->past[b].at[visitor->moment];
+        const SinkPlaces *earlier = &field->past[b].at[target->moment];
         Attraction now, then;
-        attract(&periods, &sinks->places, sinks->core, visitor->least_core, visitor->position,
-                &now);
-        attract(&periods, earlier, sinks->core, visitor->least_core, visitor->earlier_position,
+        attract(&periods, &sinks->places, sinks->core, target->least_core, target->position, &now);
+        attract(&periods, earlier, sinks->core, target->least_core, target->earlier_position,
                 &then);
-        note_passage(sinks, earlier, visitor, &now, &then, &periods, &sum);
+        note_passage(sinks, earlier, target, &now, &then, &periods, &sum);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++)
 #pragma omp simd
@@ -237,4 +238,33 @@ static Derivatives derivatives(const OrbitBlock *blocks, size_t count, const Per
         1 / largest_of(nearness)};
 }
 
-const SinkLoops LANES_NAME(sink_loops) = {pull, potential, derivatives, images};
+/* Each lane adds up the masses before its own. */
+static double binding(const SoftMass *masses, size_t count)
+{
+    double sum = 0;
+    for (size_t first = 0; first < count; first += LANES) {
+        const size_t end = MIN(first + LANES, count);
+        Lanes depth = {0};
+        for (size_t j = 0; j + 1 < end; j++) {
+            float squared[LANES] = {0}, radius[LANES], mass[LANES];
+            for (size_t l = 0; l < LANES; l++) {
+                const SoftMass *own = &masses[MIN(first + l, count - 1)];
+                for (int axis = 0; axis < 3; axis++) {
+                    float apart = (float)(own->position[axis] - masses[j].position[axis]);
+                    squared[l] += apart * apart;
+                }
+                radius[l] = (own->softening + masses[j].softening) / 2;
+                mass[l] = j < first + l ? masses[j].mass : 0;
+            }
+            Lanes softening = lanes_load(radius),
+                  r = lanes_max(lanes_sqrt(lanes_load(squared)), 1e-4F * softening);
+            Radial radial = spline_radial(lanes_less(r, softening), r / softening, softening / r);
+            depth += lanes_load(mass) * radial.g[0] / lanes_max(r, softening);
+        }
+        for (size_t i = first; i < end; i++)
+            sum += (double)masses[i].mass * depth[i - first];
+    }
+    return sum;
+}
+
+const SinkLoops LANES_NAME(sink_loops) = {pull, potential, derivatives, images, binding};

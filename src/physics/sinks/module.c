@@ -38,6 +38,7 @@ static const RowMember past_members[] = {ROW_MEMBER(PastBlock, at, DOUBLE)};
 static const char table_header[] =
     "time,id,mass,x,y,z,vx,vy,vz,spin_x,spin_y,spin_z,accretion_rate,accretion_radius";
 
+/* Each rate is the mean since the last row, which is why this keeps count. */
 static void print_rows(void *self, const Simulation *sim, FILE *stream)
 {
     const Sinks *sinks = self;
@@ -55,7 +56,7 @@ static void print_rows(void *self, const Simulation *sim, FILE *stream)
         const double *const vectors[] = {body->position, body->velocity, body->spin};
         for (size_t k = 0; k < COUNT_OF(vectors); k++)
             fprintf(stream, ",%.17g,%.17g,%.17g", vectors[k][0], vectors[k][1], vectors[k][2]);
-        fprintf(stream, ",%.17g,%.17g\n", rate, sink->radius);
+        fprintf(stream, ",%.17g,%.17g\n", rate, fabs(sink->radius));
     }
 }
 

@@ -205,12 +205,14 @@ static bool resolve_meeting(Sinks *sinks, Simulation *sim, size_t index, Error *
             nearest = sinks_distance(sink, sink_at(sinks, k), box);
             partner = k;
         }
-    bool is_asked_for = nearest < 2 * sinks->settings->merger_radius;
+    /* It was found by the predicted places. */
+    const double slack = 1.1;
+    bool is_asked_for = nearest < slack * sinks->settings->merger_radius;
     if (!is_asked_for && !(nearest < least_share_of_setup * box_extent(box) * box->scales.length))
         return error_set(error, STATUS_FAILED,
                          "at time %.4g, sink %" PRIu64
-                         " needs a time step that underflows; it is at "
-                         "(%.6g, %.6g, %.6g)",
+                         " falls straight into the center of an external field, at (%.6g, %.6g, "
+                         "%.6g); make that mass a sink, with which it can merge",
                          sim->state.time, sink->body.id, sink->body.position[0],
                          sink->body.position[1], sink->body.position[2]);
     if (!is_asked_for)

@@ -76,7 +76,7 @@ double sinks_mutual_potential(const Sinks *sinks, const Box *box, size_t index)
 
 double sinks_external_potential(const Sinks *sinks, const Box *box, size_t index)
 {
-    return external_potential(sinks->external, box, sink_at(sinks, index)->body.position);
+    return external_potential(sinks->external, box, sink_at(sinks, index)->body.position, false);
 }
 
 double sinks_particle_potential(const Sinks *sinks, size_t index)
@@ -120,6 +120,7 @@ void sinks_merge(Sinks *sinks, Simulation *sim, size_t first, size_t second)
     bool swaps = sink_at(sinks, second)->body.mass > sink_at(sinks, first)->body.mass;
     size_t kept = swaps ? second : first, gone = swaps ? first : second;
     const Sink lighter = *sink_at(sinks, gone);
+    sinks_pack(sinks);
     double lost = sinks_energy_of(sinks, box, gone);
 
     memmove(sink_at(sinks, gone), sink_at(sinks, gone + 1),
@@ -130,6 +131,7 @@ void sinks_merge(Sinks *sinks, Simulation *sim, size_t first, size_t second)
         int64_t *owner = &slot_at(sinks, k)->owner;
         *owner = *owner == (int64_t)gone ? (int64_t)kept : *owner - (*owner > (int64_t)gone);
     }
+    sinks_pack(sinks);
     Sink *sink = sink_at(sinks, kept);
     statistics_book_gain(sim, sinks_absorb(sinks, box, kept, &lighter.body) - lost);
     sink->accreted_since_row += lighter.accreted_since_row;

@@ -91,8 +91,7 @@ def test_a_disk_can_orbit_a_binary(tmp_path):
 
 @pytest.mark.slow
 def test_jupiter_opens_a_gap_and_migrates_inward(tmp_path):
-    changes = ["kernel.dim=2", "initial_conditions.resolution=100", f"output.directory={tmp_path}"]
-    words = [word for change in changes for word in ("--set", change)]
+    words = ["--set", f"output.directory={tmp_path}"]
     done = asphodel(
         "run", REPOSITORY / "parameterfiles/planet.yml", *words, threads=2, timeout=1800
     )
@@ -104,3 +103,16 @@ def test_jupiter_opens_a_gap_and_migrates_inward(tmp_path):
         np.sum(np.abs(length(result.snapshot(k)["Coordinates"]) - radius) < 0.07) for k in (0, -1)
     )
     assert last < 0.2 * first
+
+
+@pytest.mark.parametrize(
+    ("companion", "mass"),
+    [({"mass": 10, "semimajor_axis": 1e4}, 1), ({"mass": 1, "semimajor_axis": 0.1}, 2)],
+)
+def test_the_aspect_ratio_counts_only_the_stars_within_the_disk(tmp_path, companion, mass):
+    settings = {"initial_conditions.companions": companion, "initial_conditions.outer_radius": 10}
+    result = run_problem(tmp_path, "disk", 12, settings | {"time.end": 1e-3})
+    gas = result.snapshot(0)
+    radii = length(gas["Coordinates"] - gas["Coordinates"].mean(axis=0))
+    expected = 0.05 * np.sqrt(mass / 10) * (radii / 10) ** -0.25
+    assert np.sqrt(gas["Pressure"] / gas["Density"]) == pytest.approx(expected, rel=0.005)

@@ -110,3 +110,17 @@ def test_a_point_mass_swallows_the_gas_that_falls_in_and_books_it(tmp_path, radi
         assert np.linalg.norm(result.snapshot()["Coordinates"], axis=1).min() > radius
     else:
         assert "swallows the gas within" in result.stdout
+
+
+def test_gas_right_at_a_point_mass_does_not_spoil_the_account(tmp_path):
+    gas = np.vstack([ball(7), [0, 0, 0]])
+    path = write_ic(tmp_path / "ic.hdf5", gas, InternalEnergy=0.1)
+    gravity = {
+        "constant": 1,
+        "external": {"type": "point_mass", "mass": 1, "accretion_radius": 0.1},
+    }
+    result = run(tmp_path, {"initial_conditions.file": path, "gravity": gravity, "time.end": 0.3})
+    table = result.table("statistics")
+    energy = table["total_energy"] + table["accreted_energy"]
+    assert table["accreted_mass"][-1] > 0
+    assert energy[-1] == pytest.approx(energy[0], rel=0.01)

@@ -183,3 +183,40 @@ def test_the_cloud_of_boss_and_bodenheimer_forms_its_binary(tmp_path):
     before, after = totals(result, 0), totals(result, -1)
     assert after[0] == pytest.approx(before[0], rel=1e-14)
     assert after[2][2] == pytest.approx(before[2][2], rel=1e-3)
+
+
+def test_a_clump_beside_a_sink_becomes_one_too_and_does_not_stall_the_run(tmp_path):
+    gas = 0.05 * ball(7) + [0.75, 0, 0]
+    settings = {"sinks": {"accretion_radius": 0.5, "creation_density": 1e3}, "time.end": 0.1}
+    result = run_with(
+        tmp_path,
+        sinks([0, 0, 0]),
+        settings | SELF_GRAVITY | isothermal(0.1),
+        gas,
+        Velocities=[0, 1.25, 0],
+        Masses=0.2 / len(gas),
+    )
+    assert result.snapshot(-1, SINK)["Masses"] == pytest.approx([0.2, 1], abs=0.01)
+    assert result.table("timings")["step"][-1] < 3000
+
+
+@pytest.mark.parametrize("stepping", ["individual", "global"])
+def test_a_birth_keeps_the_energy_and_the_fall_of_its_gas(tmp_path, stepping):
+    """A small core turns into a sink while it falls toward a warm cloud, which sleeps."""
+    core, cloud = 0.05 * ball(6) + [2, 0, 0], ball(9)
+    masses = np.repeat([0.05 / len(core), 1 / len(cloud)], [len(core), len(cloud)])
+    energies = np.repeat([0.01, 0.5], [len(core), len(cloud)])
+    settings = {
+        **SELF_GRAVITY,
+        "sinks": {"accretion_radius": 0.08, "creation_density": 150},
+        "time": {"end": 0.4, "stepping": stepping},
+        "output.statistics_interval": 1e-4,
+    }
+    result = run_with(
+        tmp_path, {}, settings, np.vstack([core, cloud]), Masses=masses, InternalEnergy=energies
+    )
+    sink, table = result.snapshot(-1, SINK), result.table("statistics")
+    assert sink["Masses"] == pytest.approx([0.05])
+    assert sink["Velocities"][0, 0] == pytest.approx(-0.4 / 2**2, rel=0.02)
+    kept = table["total_energy"] + table["accreted_energy"]
+    assert np.ptp(kept) < 0.1 * 0.05**2 / 0.05

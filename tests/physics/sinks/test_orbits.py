@@ -57,6 +57,7 @@ def test_the_pythagorean_bodies_are_at_their_known_places(tmp_path):
     assert np.abs(last["Coordinates"] - expected).max() < 1e-5
     assert np.abs(last["Coordinates"][0, :2] - [0.778480, 0.141392]).max() < 1e-5
     assert reported(result)["position error"] < 1e-5
+    assert "warning" not in result.stderr
 
 
 def test_the_pythagorean_problem_ends_in_a_binary_and_an_escaper(tmp_path):
