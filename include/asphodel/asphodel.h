@@ -61,6 +61,7 @@ double asphodel_time(const AsphodelSimulation *simulation);
 double asphodel_next_output_time(const AsphodelSimulation *simulation);
 
 /* Collective. Brings all particles to exactly `time`, between now and time.end. Writes no file.
+ * At time.end_density it stops short, for good, which asphodel_time shows.
  * After ASPHODEL_FAILED the simulation can still be read and written, but not advanced. */
 AsphodelStatus asphodel_advance(AsphodelSimulation *simulation, double time, AsphodelError *error);
 

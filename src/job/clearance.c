@@ -10,6 +10,7 @@
 #include "params/compare.h"
 #include "params/read.h"
 #include "params/write.h"
+#include "physics/sinks/settings.h"
 
 static bool continues(const Clearance *clearance)
 {
@@ -28,6 +29,8 @@ static bool is_in_the_way(const Clearance *clearance, const Entry *entry)
 {
     if (entry->role == ROLE_SOLUTION)
         return clearance->params->initial_conditions.problem != NULL;
+    if (strcmp(entry->name, SINK_TABLE) == 0)
+        return sink_settings(clearance->params)->enabled;
     return entry->number < clearance->snapshots.first + clearance->snapshots.count;
 }
 

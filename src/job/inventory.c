@@ -31,8 +31,7 @@ static const char *const patterns[ROLE_NONE] = {
 static const char *const beginnings[ROLE_NONE] = {
     [ROLE_SIDE_FILE] = "<?xml*<Grid Name=\"Particles\" GridType=\"Collection\"*",
     [ROLE_SOLUTION] = "*# problem: *# time: *",
-    [ROLE_TABLE] = "?(*@(mass+([!a-z])kinetic_energy|seconds+([!a-z])kick_seconds|spin_z+([!a-z])"
-                   "accretion_rate)*)",
+    [ROLE_TABLE] = "?(*@(mass+([!a-z])kinetic_energy|seconds+([!a-z])kick_seconds|vz?spin_x)*)",
     [ROLE_STATUS] = "?(@(running|stopped|failed|finished)?([\r\n]*))",
 };
 

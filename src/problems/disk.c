@@ -98,7 +98,9 @@ static void mass_terms(const ProblemParticle *particle, const void *context,
 {
     const Gap *gap = context;
     terms[ALL_GAS] = particle->mass;
-    double radius = gap->planet ? cylindrical_radius(particle, gap->star->position) : NAN;
+    if (!gap->planet)
+        return;
+    double radius = cylindrical_radius(particle, gap->star->position);
     if (radius > gap->low && radius < gap->high &&
         cylindrical_radius(particle, gap->planet->position) > gap->hill_radius)
         terms[IN_GAP] = particle->mass;

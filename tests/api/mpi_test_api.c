@@ -218,6 +218,33 @@ static void the_count_falls_as_particles_leave_through_an_outflow_face(void **st
     asphodel_free(sim);
 }
 
+static void sinks_are_read_on_one_rank_and_a_run_stops_at_its_end_density(void **state)
+{
+    (void)state;
+    const char *assignments[] = {"initial_conditions.problem=bondi",
+                                 "initial_conditions.resolution=8", "sinks.accretion_radius=0.01",
+                                 "time.end_density=2", "time.end=50"};
+    AsphodelParams *params;
+    assert_int_equal(asphodel_params_load(MPI_COMM_WORLD, NULL, &params, NULL), ASPHODEL_OK);
+    for (size_t k = 0; k < COUNT_OF(assignments); k++)
+        assert_int_equal(asphodel_params_set(params, assignments[k], NULL), ASPHODEL_OK);
+    AsphodelSimulation *simulation = create(MPI_COMM_WORLD, params);
+    asphodel_params_free(params);
+    enum { SINK = 5 };
+    double radius = 0;
+    assert_int_equal(asphodel_read(simulation, SINK, "AccretionRadius", &radius, 1, NULL),
+                     ASPHODEL_OK);
+    assert_int_equal(comm_sum(MPI_COMM_WORLD, (int64_t)asphodel_count(simulation, SINK)), 1);
+    assert_true(comm_max(MPI_COMM_WORLD, radius) == 0.01);
+
+    assert_int_equal(asphodel_advance(simulation, 50, NULL), ASPHODEL_OK);
+    double stop = asphodel_time(simulation);
+    assert_true(stop > 0 && stop < 50);
+    assert_int_equal(asphodel_advance(simulation, 50, NULL), ASPHODEL_OK);
+    assert_true(asphodel_time(simulation) == stop);
+    asphodel_free(simulation);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -227,6 +254,7 @@ int main(void)
         cmocka_unit_test(a_failed_simulation_can_be_read_but_not_advanced),
         cmocka_unit_test(a_passive_scalar_is_read_by_name_and_stays_with_its_particle),
         cmocka_unit_test(the_count_falls_as_particles_leave_through_an_outflow_face),
+        cmocka_unit_test(sinks_are_read_on_one_rank_and_a_run_stops_at_its_end_density),
     };
     RUN_WITH_MPI(tests);
 }

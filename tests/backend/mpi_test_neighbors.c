@@ -6,11 +6,11 @@
 enum { COUNT = 700, SEED = 41, NOBODY = -1 };
 
 /* Of the present run, by ID. */
-static Body bodies[COUNT];
+static Sample bodies[COUNT];
 
 static void make_particle(ParticleSet *set, size_t i)
 {
-    Body body = bodies[set->id[i]];
+    Sample body = bodies[set->id[i]];
     set->type[i] = set->id[i] % 11 == 0 ? 1 : TYPE_GAS;
     memcpy(set->position[i], body.x, sizeof body.x);
     memcpy(set->velocity[i], body.v, sizeof body.v);
@@ -65,7 +65,7 @@ static void list_candidates(const State *state, const void *constants, const Gro
 static void accelerate(const State *state, const void *constants, size_t i)
 {
     (void)constants;
-    Body body = bodies[state->particles.id[i]];
+    Sample body = bodies[state->particles.id[i]];
     for (int axis = 0; axis < 3; axis++)
         state->particles.next_acceleration[axis][i] = (float)(body.a[axis] / unit_of(state, 1, -2));
     limit_step(&state->particles, i, (float)(body.longest_step / unit_of(state, 0, 1)), 0);
@@ -97,7 +97,7 @@ static void gather_gas(const Simulation *sim, Gas *gas)
         int id = gas->id_at[place];
         if (id == NOBODY)
             continue;
-        Body body = bodies[id];
+        Sample body = bodies[id];
         gas->place_of[id] = place;
         for (int axis = 0; axis < 3; axis++)
             gas->x[id][axis] = body.x[axis] + t * (body.v[axis] + t / 2 * body.a[axis]);

@@ -165,7 +165,7 @@ static void settings_that_do_not_fit_are_refused(void **state)
         const char *name;
         int dimension, resolution;
         const char *settings, *cause;
-    } cases[] = {{"sedow", 3, 8, "", "sedov, sod"},
+    } cases[] = {{"sedow", 3, 8, "", "sedov, shu"},
                  {"evrard", 2, 8, "", "no 2D form"},
                  {"evrard", 3, 1000000000, "", "the limit is"},
                  {"sod", 3, 1000000000, "", "the limit is"},

@@ -280,7 +280,7 @@ static void read_extras(Hdf5Reader *reader, const FilePart *part, Span rows,
         const Hdf5Dataset *dataset = &reader->datasets[column];
         const QuantityRow *row = column_row(batch->extras, column);
         bool is_wanted = batch->values[column] && reader->type == row->only_type &&
-                         (row->gas_only || hdf5_match(&reader->members, row->name));
+                         (row->only_type == TYPE_GAS || hdf5_match(&reader->members, row->name));
         if (is_wanted && reader->file.error->status == STATUS_OK &&
             (dataset->id >= 0 || open_extra(reader, column, row, part->counts[reader->type])))
             hdf5_dataset_read(dataset, &rows, 1, batch->values[column]);

@@ -119,7 +119,8 @@ bool particle_file_select(MPI_Comm comm, ParticleFile *file, const Extras *extra
     bool applies = false;
     for (const QuantityRow *row = extras->rows; row < extras->rows + extras->count; row++) {
         applies |= file->counts[row->only_type] > 0;
-        if (row->gas_only && file->counts[TYPE_GAS] > 0 && format_is_gadget_binary(file->format))
+        if (row->only_type == TYPE_GAS && file->counts[TYPE_GAS] > 0 &&
+            format_is_gadget_binary(file->format))
             return error_set(error, STATUS_BAD_INPUT,
                              "%s: GADGET binary has no place for %s; give it in HDF5 or in a table",
                              file->path, row->name);

@@ -60,14 +60,21 @@ static const char *expected_in(const Table *table, const KnownColumn *known)
     return known->content == COLUMN_ID ? "a whole number from 0" : "a number";
 }
 
+/* An extra is read for one type, which is gas unless it names another. */
+static bool is_read_for(int type, const Extras *extras, int column)
+{
+    const QuantityRow *dataset = column_row(extras, column);
+    return column >= FIRST_EXTRA ? type == dataset->only_type : type_has_dataset(type, dataset);
+}
+
 /* A particle may leave the quantities of other types empty, and those that an input may lack. */
 static bool may_be_empty(const Table *table, const KnownColumn *known, const Row *row)
 {
     int content = content_of(known);
     if (content >= column_count(table->selected))
         return false;
-    const QuantityRow *dataset = column_row(table->selected, content);
-    return dataset->only_type || !type_has_dataset(row->type, dataset);
+    return column_row(table->selected, content)->only_type ||
+           !is_read_for(row->type, table->selected, content);
 }
 
 static bool parse_row(Table *table, SeenMarks *marks, Row *row, Error *flaw)
@@ -265,8 +272,7 @@ static void store_row(const Table *table, const Row *row, const ParticleBatch *b
     for (int column = 0; column < column_count(batch->extras); column++) {
         size_t components = (size_t)column_components(batch->extras, column);
         bool is_given = column < FIRST_EXTRA || table->extras[column - FIRST_EXTRA].names[0];
-        if (batch->values[column] && is_given &&
-            type_has_dataset(row->type, column_row(batch->extras, column)))
+        if (batch->values[column] && is_given && is_read_for(row->type, batch->extras, column))
             memcpy(batch->values[column] + i * components, row->values[column],
                    components * sizeof(double));
     }

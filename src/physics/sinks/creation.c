@@ -170,8 +170,9 @@ static bool is_peak(const Sinks *sinks, const Simulation *sim, const Seed *seed,
 static int from_the_center(const void *first, const void *second)
 {
     const Member *a = first, *b = second;
-    return a->distance != b->distance ? (a->distance < b->distance ? -1 : 1)
-                                      : memcmp(a, b, sizeof *a);
+    if (a->distance != b->distance)
+        return a->distance < b->distance ? -1 : 1;
+    return memcmp(first, second, sizeof(Member));
 }
 
 /* Collective. All ranks' `gas`, from the center outward. */

@@ -172,8 +172,8 @@ static void plan_rows(Sinks *sinks, Plan *plan)
     sinks->slots.row_size = sizeof(SinkSlot);
     sinks->past.row_size = sizeof(PastBlock);
     sinks->present.row_size = sizeof(PresentBlock);
-    plan->bodies = (Bodies){
-        &sinks->all, sink_type(plan->params), "sinks.csv", table_header, print_rows, sinks};
+    plan->bodies =
+        (Bodies){&sinks->all, sink_type(plan->params), SINK_TABLE, table_header, print_rows, sinks};
     plan_saved_rows(plan, (SavedRows){"sinks", &sinks->all, sink_members, COUNT_OF(sink_members)});
     plan_saved_rows(plan,
                     (SavedRows){"sink_slots", &sinks->slots, slot_members, COUNT_OF(slot_members)});

@@ -13,6 +13,8 @@ typedef struct {
 
 extern const ParamTable sink_keys;
 
+#define SINK_TABLE "sinks.csv"
+
 /* What files have of sinks, beyond the usual. The type of each row is still to be set. */
 enum { SINK_RADIUS, SINK_SPIN, SINK_FORMATION_TIME, SINK_DATASET_COUNT };
 extern const QuantityRow SINK_DATASETS[SINK_DATASET_COUNT];

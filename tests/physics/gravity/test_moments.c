@@ -13,16 +13,16 @@ static const Softening softening = {.of_type = {9, 0.02F, 0.03F}, .adaptive = tr
 
 typedef struct {
     double mass, x[3], v[3], a[3];
-} Body;
+} PointMass;
 
 /* Around a corner of a periodic box. */
 typedef struct {
-    Body bodies[COUNT]; /* at time 0 */
+    PointMass bodies[COUNT]; /* at time 0 */
     Columns columns;
     State state;
 } Cloud;
 
-static Body body_at(Body body, int64_t when)
+static PointMass body_at(PointMass body, int64_t when)
 {
     double t = (double)when * tick;
     for (int axis = 0; axis < 3; axis++) {
@@ -43,7 +43,7 @@ static void cloud_open(Cloud *cloud, double tide)
     for (size_t i = 0; i < COUNT; i++) {
         Random random = {SEED, i, 0};
         size_t leaf = i / LEAF_SIZE;
-        Body *body = &cloud->bodies[i];
+        PointMass *body = &cloud->bodies[i];
         body->mass = particles->mass[i] = (float)exp(random_normal(&random));
         for (int axis = 0; axis < 3; axis++) {
             body->x[axis] = 0.2 * random_normal(&random) + 0.3 * ((double)leaf - 3) * (axis - 1);
@@ -55,7 +55,7 @@ static void cloud_open(Cloud *cloud, double tide)
         particles->support[i] = (float)(0.05 * random_uniform(&random));
         particles->step_begin[i] = (int64_t)(random_bits(&random) % (LAST_UPDATE - 12 * leaf));
         particles->step_end[i] = LATER + 1;
-        Body updated = body_at(*body, particles->step_begin[i]);
+        PointMass updated = body_at(*body, particles->step_begin[i]);
         for (int axis = 0; axis < 3; axis++) {
             particles->position[axis][i] = box_encode(&cloud->state.box, axis, updated.x[axis]);
             particles->velocity[axis][i] = updated.v[axis];
@@ -70,7 +70,7 @@ static void cloud_close(Cloud *cloud)
 }
 
 typedef struct {
-    Body center;
+    PointMass center;
     double second[3][3], radius;
     float least_softening, most_softening;
 } Sums;
@@ -79,11 +79,11 @@ static Sums sums_of(const Cloud *cloud, Span leaves, int64_t when)
 {
     int64_t first = leaves.first * LEAF_SIZE, end = MIN(first + leaves.count * LEAF_SIZE, COUNT);
     Sums sums = {.least_softening = INFINITY};
-    Body *center = &sums.center;
+    PointMass *center = &sums.center;
     for (int64_t i = first; i < end; i++)
         center->mass += cloud->bodies[i].mass;
     for (int64_t i = first; i < end; i++) {
-        Body body = body_at(cloud->bodies[i], when);
+        PointMass body = body_at(cloud->bodies[i], when);
         for (int axis = 0; axis < 3; axis++) {
             center->x[axis] += body.mass / center->mass * body.x[axis];
             center->v[axis] += body.mass / center->mass * body.v[axis];
@@ -91,7 +91,7 @@ static Sums sums_of(const Cloud *cloud, Span leaves, int64_t when)
         }
     }
     for (int64_t i = first; i < end; i++) {
-        Body body = body_at(cloud->bodies[i], when);
+        PointMass body = body_at(cloud->bodies[i], when);
         double x[3];
         for (int axis = 0; axis < 3; axis++)
             x[axis] = body.x[axis] - center->x[axis];

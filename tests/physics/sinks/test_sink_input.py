@@ -140,3 +140,17 @@ def test_a_restart_drops_the_rows_after_its_checkpoint_and_cannot_drop_the_sinks
     assert "sinks.enabled" in refusal.stderr
     run(tmp_path, parameters, "--restart")
     assert table.read_text() == whole
+
+
+def test_overwrite_replaces_the_table_of_an_earlier_run_but_no_file_of_the_users(tmp_path):
+    settings = {"initial_conditions.problem": "pythagorean", "time.end": 0.1}
+    table = run(tmp_path, settings).output / "sinks.csv"
+    first = table.read_text()
+    run(tmp_path, settings, "--overwrite")
+    assert table.read_text() == first
+    table.write_text("name,mass\nSirius,2\n")
+    assert "sinks.csv" in run(tmp_path, settings, "--overwrite", status=2).stderr
+    assert table.read_text() == "name,mass\nSirius,2\n"
+    without_sinks = {"initial_conditions": {"problem": "box", "resolution": 8}, "time.end": 1e-3}
+    run(tmp_path, without_sinks, "--overwrite")
+    assert table.read_text() == "name,mass\nSirius,2\n"

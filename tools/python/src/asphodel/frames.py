@@ -50,13 +50,14 @@ def central_frame(snapshot: Snapshot, center: Quantity) -> Frame:
         if place.shape != (3,) or not np.isfinite(place).all():
             raise ValueError("center must be three finite numbers")
         return Frame(f"({', '.join(f'{x:g}' for x in place)})", place, rest, None, axes)
-    if sinks:
+    point = snapshot.point_mass
+    if sinks and not (point and point.mass > np.asarray(sinks["Masses"]).max()):
         row = np.lexsort((sinks["ParticleIDs"], -np.asarray(sinks["Masses"])))[0]
         place, velocity, mass = (
             np.asarray(sinks[name])[row] for name in ("Coordinates", "Velocities", "Masses")
         )
         return Frame(f"sink {sinks['ParticleIDs'][row]}", place, velocity, float(mass), axes)
-    if point := snapshot.point_mass:
+    if point:
         return Frame("the point mass", point.center, rest, point.mass, axes)
     types = snapshot.counts
     velocities, masses = (of_types(snapshot, name, types) for name in ("Velocities", "Masses"))

@@ -11,8 +11,12 @@ ENERGIES = ("kinetic", "thermal", "potential")
 
 
 def losses(columns: dict[str, Floats], total: str) -> dict[str, Floats]:
-    """By account, what has left a total in ways that are no error."""
-    return {way: columns[name] for way in ACCOUNTS if (name := f"{way}_{total}") in columns}
+    """By account, what has left a total in ways that are no error.
+
+    An account that a restart has opened is empty in the rows before.
+    """
+    names = {way: f"{way}_{total}" for way in ACCOUNTS}
+    return {way: np.nan_to_num(columns[name]) for way, name in names.items() if name in columns}
 
 
 def draw_conservation(run: Run) -> Figure:
