@@ -2,7 +2,7 @@
 # The problem brings its own box, end time and other defaults: see docs/problems.md.
 initial_conditions:
   problem: disk
-  resolution: 130  # 16,900 particles in 2D
+  resolution: 200  # 40,000 particles in 2D
   inner_radius: 0.25
   outer_radius: 2.5
   disk_mass: 0.004

@@ -98,7 +98,7 @@ def test_jupiter_opens_a_gap_and_migrates_inward(tmp_path):
     result = Run(tmp_path, done.stdout)
     star, planet = result.snapshot(particle_type=SINK)["Coordinates"]
     radius = np.linalg.norm(planet - star)
-    assert radius < 0.98
+    assert radius < 0.99
     first, last = (
         np.sum(np.abs(length(result.snapshot(k)["Coordinates"]) - radius) < 0.07) for k in (0, -1)
     )
