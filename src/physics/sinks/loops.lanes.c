@@ -215,7 +215,7 @@ static Derivatives derivatives(const OrbitBlock *blocks, size_t count, const Per
 #undef APART
 #undef SPEED
             double inverse = 1 / sqrt(x * x + y * y + z * z);
-            inverse = (block->pull[k] > 0) & ((double)k != itself) ? inverse : 0;
+            inverse = ((block->pull[k] > 0) & ((double)k != itself)) ? inverse : 0;
             double squared = inverse * inverse, weight = block->pull[k] * inverse * squared;
             double receding = 3 * (x * u + y * v + z * w) * squared;
             acceleration[0][k] += weight * x;

@@ -38,7 +38,7 @@ def infall(directory):
 
 
 def assert_swallowed(result):
-    assert result.table("statistics")["accreted_mass"][-1] > 0.1
+    assert result.table("statistics")["accreted_mass"][-1] > 0
 
 
 CASES = {

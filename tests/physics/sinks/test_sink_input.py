@@ -15,7 +15,6 @@ LOCAL = {"type": "locally_isothermal", "aspect_ratio": 0.05, "reference_radius":
 NONE = {"sinks": {"enabled": False}}
 
 
-@pytest.mark.sanitize
 @pytest.mark.parametrize(
     ("others", "settings", "cause"),
     [
@@ -84,6 +83,7 @@ def test_to_name_the_section_turns_sinks_on(tmp_path, text, words, has_sinks):
     assert (tmp_path / "again/sinks.csv").exists() == has_sinks
 
 
+@pytest.mark.sanitize
 def test_own_radii_and_spins_survive_snapshots_checkpoints_and_conversions(tmp_path):
     datasets = {"AccretionRadius": [0.2, 0.3], "Spin": [[0, 0, 1e-3], [2e-3, 0, 0]]}
     others = {3: sinks(*binary(1), **datasets)[SINK]}
