@@ -84,7 +84,7 @@ static bool measure(const Report *report, Error *error)
     report_print_pair(report, "accretion rate", infall_mean_rate(report, first_mass),
                       4 * M_PI * flux());
     const Profile profile = {.at = state_at,
-                             .symmetry = {FLOW_RADIAL, 3},
+                             .symmetry = {.flow = FLOW_RADIAL, .axes = 3},
                              .extent = SCORED_TO,
                              .scored_from = radius,
                              .scored_to = SCORED_TO};

@@ -80,7 +80,7 @@ static bool measure(const Report *report, Error *error)
                       4 * M_PI * r * r * inner.density * (INNERMOST_X - inner.velocity));
     const Profile profile = {.at = state_at,
                              .solution = solution,
-                             .symmetry = {FLOW_RADIAL, 3},
+                             .symmetry = {.flow = FLOW_RADIAL, .axes = 3},
                              .extent = SCORED_TO,
                              .scored_from = sink_settings(report->params)->accretion_radius,
                              .scored_to = SCORED_TO,
