@@ -96,11 +96,11 @@ typedef struct {
     TotalReader *read;
     const void *self;
     const double *of_bodies; /* added to the sum; it has to hold after STAGE_MEASURE */
-    bool
-        is_record; /* it counts what has happened, so the share of a removed particle stays in it */
+    /* It counts what has happened, so the share of a removed particle stays in it. */
+    bool is_record;
 } Total;
 
-/* A member of the structs in some Rows: one value of 8 bytes, or an array of them. */
+/* A member of a struct that is saved. In Rows it is one value of 8 bytes, or an array of them. */
 typedef struct {
     const char *name;
     size_t offset, size;
@@ -108,9 +108,8 @@ typedef struct {
 } RowMember;
 
 #define ROW_MEMBER(Struct, member, kind)                                                           \
-    {                                                                                              \
-#member, offsetof(Struct, member), sizeof(((Struct *)0)->member), FIELD_##kind             \
-    }
+    .name = #member, .offset = offsetof(Struct, member), .size = sizeof(((Struct *)0)->member),    \
+    .type = FIELD_##kind
 
 typedef struct {
     const char *name;

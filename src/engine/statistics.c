@@ -1,6 +1,7 @@
 #include "engine/statistics.h"
 
 #include "base/exact_sum.h"
+#include "base/geometry.h"
 #include "engine/view.h"
 
 /* The totals of the plan follow these. Angular momentum is about the user's origin. */
@@ -88,12 +89,13 @@ static void take_back_false_spin(const Simulation *sim, size_t i, double mass, c
 
 INLINE void add_moving_mass(double mass, const double x[3], const double v[3], double *sums)
 {
+    double turning[3];
+    vector_cross(x, v, turning);
     sums[TOTAL_MASS] += mass;
     for (int axis = 0; axis < 3; axis++) {
-        int next = (axis + 1) % 3, last = (axis + 2) % 3;
         sums[TOTAL_KINETIC_ENERGY] += mass * v[axis] * v[axis] / 2;
         sums[TOTAL_MOMENTUM + axis] += mass * v[axis];
-        sums[TOTAL_ANGULAR_MOMENTUM + axis] += mass * (x[next] * v[last] - x[last] * v[next]);
+        sums[TOTAL_ANGULAR_MOMENTUM + axis] += mass * turning[axis];
     }
 }
 

@@ -69,17 +69,18 @@ void simulation_read(const Simulation *sim, Quantity quantity, size_t first, siz
     }
 }
 
-/* Zeroes `values`, and fills in those of the bodies. Returns how many others come before them. */
+/* Fills in the values of the bodies. Returns how many others come before them. */
 static size_t read_bodies(const Simulation *sim, const QuantityRow *row, const Dataset *dataset,
                           size_t first, size_t count, double *values)
 {
     size_t others = sim->state.particles.count, components = (size_t)row->components;
-    memset(values, 0, count * components * sizeof *values);
-    for (size_t i = MAX(first, others); dataset->in_body && i < first + count; i++)
+    size_t before = first < others ? MIN(count, others - first) : 0;
+    memset(values + before * components, 0, (count - before) * components * sizeof *values);
+    for (size_t i = first + before; dataset->in_body && i < first + count; i++)
         memcpy(values + (i - first) * components,
                (const char *)simulation_body(sim, i - others) + dataset->in_body,
                components * sizeof *values);
-    return first < others ? MIN(count, others - first) : 0;
+    return before;
 }
 
 static void read_quantity(const void *holder, Quantity quantity, size_t first, size_t count,

@@ -5,19 +5,11 @@
 #include "job/checkpoint_rows.h"
 #include "params/write.h"
 
-typedef struct {
-    const char *name;
-    size_t offset, size;
-    FieldType type;
-} SavedRow;
-
-#define SAVED(member, kind)                                                                        \
-    .name = #member, .offset = offsetof(Checkpoint, member),                                       \
-    .size = sizeof(((Checkpoint *)0)->member), .type = FIELD_##kind
+#define SAVED(member, kind) ROW_MEMBER(Checkpoint, member, kind)
 
 /* Every member of Box, Clock, History and OutputCounts needs a row. A bool is a U8, and an int or
  * an enum an I32. The names are those of the file's attributes. */
-static const SavedRow saved_rows[] = {
+static const RowMember saved_rows[] = {
     {SAVED(counts, I64)},
     {SAVED(removed_rows, I64)},
     {SAVED(body_counts, I64)},
@@ -59,7 +51,7 @@ static const SavedRow saved_rows[] = {
 static const char state_group[] = "State";
 static const CheckedGroups particle_groups = {"Particles", "Checksums"};
 
-static size_t value_count(const SavedRow *row)
+static size_t value_count(const RowMember *row)
 {
     return row->size / H5Tget_size(checkpoint_native_type(row->type));
 }
@@ -86,7 +78,7 @@ static void write_state(Hdf5File *file, const Simulation *sim, const OutputCount
         hdf5_set_text(file, state_group, "version", ASPHODEL_VERSION);
         hdf5_set_text(file, state_group, "parameters", parameters);
         hdf5_set_text(file, state_group, "given_keys", given_keys);
-        for (const SavedRow *row = saved_rows; row < saved_rows + COUNT_OF(saved_rows); row++)
+        for (const RowMember *row = saved_rows; row < saved_rows + COUNT_OF(saved_rows); row++)
             hdf5_set(file, state_group, row->name, checkpoint_native_type(row->type),
                      value_count(row), (const char *)&saved + row->offset);
         for (size_t k = 0; k < sim->plan.saved.count; k++) {
@@ -147,7 +139,7 @@ static void read_state(const Hdf5File *file, Checkpoint *checkpoint)
                   file->path, checkpoint->format, CHECKPOINT_FORMAT);
     if (file->error->status != STATUS_OK || !checksum_verify_attributes(file, state_group))
         return;
-    for (const SavedRow *row = saved_rows; row < saved_rows + COUNT_OF(saved_rows); row++)
+    for (const RowMember *row = saved_rows; row < saved_rows + COUNT_OF(saved_rows); row++)
         hdf5_get(file, state_group, row->name, checkpoint_native_type(row->type), value_count(row),
                  (char *)checkpoint + row->offset);
     /* A file that lacks them is of a run that no particle has left or joined. */

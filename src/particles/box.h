@@ -55,6 +55,14 @@ static inline double box_nearest_offset(const Box *box, int axis, double offset)
     return box->periodic[axis] ? remainder(offset, box->range[axis] * box->scales.length) : offset;
 }
 
+/* The same between two places. */
+static inline void box_separation(const Box *box, const double from[3], const double to[3],
+                                  double offset[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        offset[axis] = box_nearest_offset(box, axis, to[axis] - from[axis]);
+}
+
 /* The length of one cell, in internal units. */
 static inline float box_cell(const Box *box, int axis)
 {

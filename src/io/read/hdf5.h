@@ -31,7 +31,7 @@ DatasetName read_hdf5_dataset_name(const NameList *members, int column);
 /* Whether a member has any of the names of a Quantity or of the IDs. */
 bool read_hdf5_is_usual(char *member);
 
-/* What a scanned file with gas has whole for it. A failure only makes the list shorter. */
+/* What a scanned file has whole for one of its types. A failure only makes the list shorter. */
 Catalog read_hdf5_catalog(const char *path, const FilePart *part, int type);
 
 /* Adds what a scanned file holds beyond its header, its IDs, the quantities `kept` and the gas's

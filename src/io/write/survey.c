@@ -51,25 +51,6 @@ static void survey_batch(Survey *survey, const ParticleBatch *batch, SpanCensus 
     }
 }
 
-static SpanCensus *gather_censuses(MPI_Comm comm, const SpanCensus *own, size_t own_count,
-                                   size_t *total)
-{
-    enum { WORDS = sizeof(SpanCensus) / sizeof(int64_t) };
-    size_t ranks = (size_t)comm_size(comm);
-    int *lengths = NEW_ARRAY(int, ranks);
-    int *starts = NEW_ZEROED(int, ranks + 1);
-    int length = (int)own_count * WORDS;
-    MPI_Allgather(&length, 1, MPI_INT, lengths, 1, MPI_INT, comm);
-    for (size_t r = 0; r < ranks; r++)
-        starts[r + 1] = starts[r] + lengths[r];
-    *total = (size_t)starts[ranks] / WORDS;
-    SpanCensus *all = NEW_ARRAY(SpanCensus, *total);
-    MPI_Allgatherv(own, length, MPI_INT64_T, all, lengths, starts, MPI_INT64_T, comm);
-    free(lengths);
-    free(starts);
-    return all;
-}
-
 static int compare_censuses(const void *a, const void *b)
 {
     int64_t left = ((const SpanCensus *)a)->first;
@@ -79,8 +60,8 @@ static int compare_censuses(const void *a, const void *b)
 
 static void count_before(MPI_Comm comm, const SpanCensus *own, size_t own_count, Survey *survey)
 {
-    size_t total;
-    SpanCensus *all = gather_censuses(comm, own, own_count, &total);
+    size_t total = own_count;
+    SpanCensus *all = comm_gather(comm, own, sizeof *own, &total);
     qsort(all, total, sizeof *all, compare_censuses);
     size_t s = 0;
     for (size_t i = 0; i < total; i++) {

@@ -136,25 +136,12 @@ static NodeUpdates measure_own(MassTree *tree, const IndexList *leaves)
 /* Collective. Returns those of all ranks, and frees `own`. */
 static NodeUpdates publish(Exchange *exchange, NodeUpdates own)
 {
-    int count = (int)own.count;
-    int *counts = NEW_ARRAY(int, exchange->size), *starts = NEW_ARRAY(int, exchange->size);
-    MPI_Allgather(&count, 1, MPI_INT, counts, 1, MPI_INT, exchange->comm);
-    int total = 0;
-    for (int rank = 0; rank < exchange->size; total += counts[rank++])
-        starts[rank] = total;
-    NodeUpdates all = {0};
-    LIST_RESIZE(&all, (size_t)total);
-    MPI_Datatype type;
-    MPI_Type_contiguous(sizeof(NodeUpdate), MPI_BYTE, &type);
-    MPI_Type_commit(&type);
-    MPI_Allgatherv(own.items, count, type, all.items, counts, starts, type, exchange->comm);
-    MPI_Type_free(&type);
+    size_t count = own.count;
+    NodeUpdate *items = comm_gather(exchange->comm, own.items, sizeof(NodeUpdate), &count);
     exchange->traffic.collectives += 2;
     exchange->traffic.bytes += (int64_t)(own.count * sizeof(NodeUpdate));
-    free(counts);
-    free(starts);
     LIST_FREE(&own);
-    return all;
+    return (NodeUpdates){.items = items, .count = count, .capacity = count};
 }
 
 /* Collective. Every rank joins the same children in the same order. */

@@ -40,7 +40,7 @@ static int64_t choose_sink(const Sinks *sinks, const State *state, size_t i)
     for (int64_t index = 0; index < (int64_t)sinks->all.count; index++) {
         const Sink *sink = sink_at(sinks, (size_t)index);
         double offset[3], relative[3], momentum[3];
-        sink_offset(sink, &state->box, gas.position, offset);
+        box_separation(&state->box, sink->body.position, gas.position, offset);
         for (int axis = 0; axis < 3; axis++)
             relative[axis] = gas.velocity[axis] - sink->body.velocity[axis];
         vector_cross(offset, relative, momentum);
@@ -110,15 +110,20 @@ static double energy_among(const Sinks *sinks, const Box *box, const Capture *ca
     for (size_t k = 0; k < count; k++) {
         masses[k].mass = (float)(captures[k].gas.mass / scales->mass);
         masses[k].softening = (float)(captures[k].softening / scales->length);
+        double offset[3];
+        box_separation(box, captures[0].gas.position, captures[k].gas.position, offset);
         for (int axis = 0; axis < 3; axis++)
-            masses[k].position[axis] =
-                box_nearest_offset(
-                    box, axis, captures[k].gas.position[axis] - captures[0].gas.position[axis]) /
-                scales->length;
+            masses[k].position[axis] = offset[axis] / scales->length;
     }
     double depth = sinks->loops->binding(masses, count);
     free(masses);
     return -sinks->constant * depth * scales->mass * scales->mass / scales->length;
+}
+
+static void take_back_lead(const Sink *sink, double lead, double velocity[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        velocity[axis] -= sink->force[axis] / sink->body.mass * lead;
 }
 
 /* With self-gravity, the other particles go on feeling the gas until their steps end, and so the
@@ -130,8 +135,8 @@ static double add_gas(Sinks *sinks, const Simulation *sim, const Capture *captur
     bool attracts = gravity_settings(sim->params)->self;
     double mass = sink->body.mass;
     Body gas = capture->gas;
-    for (int axis = 0; axis < 3 && attracts; axis++)
-        gas.velocity[axis] -= sink->force[axis] / mass * capture->lead;
+    if (attracts)
+        take_back_lead(sink, capture->lead, gas.velocity);
     double gain = sinks_absorb(sinks, &sim->state.box, index, &gas);
     if (attracts)
         sinks_scale_past(sinks, index, sink->body.mass / mass);
@@ -157,8 +162,7 @@ static double swallow(Sinks *sinks, Simulation *sim, const Captures *mine, const
         sinks_create(sinks, sim, &capture->gas, &seeds->items[index - old_count]);
         sinks_introduce(sinks, sim, index);
         Sink *sink = sink_at(sinks, index);
-        for (int axis = 0; axis < 3; axis++)
-            sink->body.velocity[axis] -= sink->force[axis] / sink->body.mass * capture->lead;
+        take_back_lead(sink, capture->lead, sink->body.velocity);
         gain += sinks_energy_of(sinks, box, index);
     }
     free(captures);

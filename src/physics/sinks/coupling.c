@@ -78,7 +78,7 @@ static bool has_passed_through(const Coupling *coupling, const SinkTarget *targe
     const SinkPlaces *earlier = &coupling->field.past[sink->slot / SINK_BLOCK].at[target->moment];
     int64_t k = sink->slot % SINK_BLOCK;
     double end[3], path[3];
-    sink_offset(sink, box, target->position, end);
+    box_separation(box, sink->body.position, target->position, end);
     for (int axis = 0; axis < 3; axis++)
         path[axis] = box_nearest_offset(
             box, axis, end[axis] - (target->earlier_position[axis] - earlier->position[axis][k]));

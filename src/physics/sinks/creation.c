@@ -32,8 +32,7 @@ static double density_unit(const Simulation *sim)
 static double distance_from(const Box *box, const double from[3], const double to[3],
                             double offset[3])
 {
-    for (int axis = 0; axis < 3; axis++)
-        offset[axis] = box_nearest_offset(box, axis, to[axis] - from[axis]);
+    box_separation(box, from, to, offset);
     return vector_length(offset);
 }
 
@@ -42,7 +41,7 @@ static bool is_beside_sink(const Sinks *sinks, const Box *box, const Seed *seed)
     for (size_t k = 0; k < sinks->all.count; k++) {
         const Sink *sink = sink_at(sinks, k);
         if (distance_from(box, sink->body.position, seed->position, (double[3]){0}) <
-            MAX(sink->radius, sink->birth_radius) + seed->radius)
+            sink_reach(sink) + seed->radius)
             return true;
     }
     return false;

@@ -11,29 +11,29 @@
 #include "physics/sph/sph.h"
 
 static const RowMember sink_members[] = {
-    ROW_MEMBER(Sink, body.id, U64),
-    ROW_MEMBER(Sink, body.mass, DOUBLE),
-    ROW_MEMBER(Sink, body.position, DOUBLE),
-    ROW_MEMBER(Sink, body.velocity, DOUBLE),
-    ROW_MEMBER(Sink, body.acceleration, DOUBLE),
-    ROW_MEMBER(Sink, body.spin, DOUBLE),
-    ROW_MEMBER(Sink, body.step, DOUBLE),
-    ROW_MEMBER(Sink, residual, DOUBLE),
-    ROW_MEMBER(Sink, radius, DOUBLE),
-    ROW_MEMBER(Sink, formation_time, DOUBLE),
-    ROW_MEMBER(Sink, potential, DOUBLE),
-    ROW_MEMBER(Sink, force, DOUBLE),
-    ROW_MEMBER(Sink, image_acceleration, DOUBLE),
-    ROW_MEMBER(Sink, birth_radius, DOUBLE),
-    ROW_MEMBER(Sink, birth_end, DOUBLE),
-    ROW_MEMBER(Sink, accreted_since_row, DOUBLE),
-    ROW_MEMBER(Sink, time_of_row, DOUBLE),
-    ROW_MEMBER(Sink, slot, I64),
+    {ROW_MEMBER(Sink, body.id, U64)},
+    {ROW_MEMBER(Sink, body.mass, DOUBLE)},
+    {ROW_MEMBER(Sink, body.position, DOUBLE)},
+    {ROW_MEMBER(Sink, body.velocity, DOUBLE)},
+    {ROW_MEMBER(Sink, body.acceleration, DOUBLE)},
+    {ROW_MEMBER(Sink, body.spin, DOUBLE)},
+    {ROW_MEMBER(Sink, body.step, DOUBLE)},
+    {ROW_MEMBER(Sink, residual, DOUBLE)},
+    {ROW_MEMBER(Sink, radius, DOUBLE)},
+    {ROW_MEMBER(Sink, formation_time, DOUBLE)},
+    {ROW_MEMBER(Sink, potential, DOUBLE)},
+    {ROW_MEMBER(Sink, force, DOUBLE)},
+    {ROW_MEMBER(Sink, image_acceleration, DOUBLE)},
+    {ROW_MEMBER(Sink, birth_radius, DOUBLE)},
+    {ROW_MEMBER(Sink, birth_end, DOUBLE)},
+    {ROW_MEMBER(Sink, accreted_since_row, DOUBLE)},
+    {ROW_MEMBER(Sink, time_of_row, DOUBLE)},
+    {ROW_MEMBER(Sink, slot, I64)},
 };
-static const RowMember slot_members[] = {ROW_MEMBER(SinkSlot, core, DOUBLE),
-                                         ROW_MEMBER(SinkSlot, well, DOUBLE),
-                                         ROW_MEMBER(SinkSlot, owner, I64)};
-static const RowMember past_members[] = {ROW_MEMBER(PastBlock, at, DOUBLE)};
+static const RowMember slot_members[] = {{ROW_MEMBER(SinkSlot, core, DOUBLE)},
+                                         {ROW_MEMBER(SinkSlot, well, DOUBLE)},
+                                         {ROW_MEMBER(SinkSlot, owner, I64)}};
+static const RowMember past_members[] = {{ROW_MEMBER(PastBlock, at, DOUBLE)}};
 
 static const char table_header[] =
     "time,id,mass,x,y,z,vx,vy,vz,spin_x,spin_y,spin_z,accretion_rate,accretion_radius";

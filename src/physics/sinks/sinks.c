@@ -30,7 +30,7 @@ void sinks_pack(Sinks *sinks)
         PresentBlock *block = &blocks[sink->slot / SINK_BLOCK];
         int64_t k = sink->slot % SINK_BLOCK;
         block->places.pull[k] = sinks->constant * sink->body.mass;
-        block->reach[k] = MAX(sink->radius, sink->birth_radius);
+        block->reach[k] = sink_reach(sink);
         for (int axis = 0; axis < 3; axis++) {
             block->places.position[axis][k] = sink->body.position[axis];
             block->velocity[axis][k] = sink->body.velocity[axis];
@@ -44,16 +44,10 @@ SinkField sinks_field(const Sinks *sinks)
                        MIN(sinks->slots.count, sinks->present.count * SINK_BLOCK), sinks->periods};
 }
 
-void sink_offset(const Sink *sink, const Box *box, const double position[3], double offset[3])
-{
-    for (int axis = 0; axis < 3; axis++)
-        offset[axis] = box_nearest_offset(box, axis, position[axis] - sink->body.position[axis]);
-}
-
 double sinks_distance(const Sink *sink, const Sink *other, const Box *box)
 {
     double offset[3];
-    sink_offset(sink, box, other->body.position, offset);
+    box_separation(box, sink->body.position, other->body.position, offset);
     for (int axis = 0; axis < 3; axis++)
         offset[axis] += other->residual[axis] - sink->residual[axis];
     return vector_length(offset);
@@ -100,7 +94,7 @@ double sinks_absorb(Sinks *sinks, const Box *box, size_t index, const Body *othe
     double before = sinks_energy_of(sinks, box, index);
     double share = other->mass / (body->mass + other->mass);
     double offset[3], relative[3], orbit[3];
-    sink_offset(sink, box, other->position, offset);
+    box_separation(box, sink->body.position, other->position, offset);
     for (int axis = 0; axis < 3; axis++)
         relative[axis] = other->velocity[axis] - body->velocity[axis];
     vector_cross(offset, relative, orbit);

@@ -79,8 +79,11 @@ void sinks_give_slot(Sinks *sinks, const Box *box, size_t index);
 void sinks_pack(Sinks *sinks);
 SinkField sinks_field(const Sinks *sinks);
 
-/* From a sink to a place, or its nearest image. */
-void sink_offset(const Sink *sink, const Box *box, const double position[3], double offset[3]);
+/* It takes no gas beyond this distance. */
+static inline double sink_reach(const Sink *sink)
+{
+    return MAX(sink->radius, sink->birth_radius);
+}
 
 double sinks_distance(const Sink *sink, const Sink *other, const Box *box);
 
