@@ -30,6 +30,8 @@ if(HDF5_VERSION AND (HDF5_VERSION VERSION_LESS 1.10.7 OR
    (HDF5_VERSION VERSION_GREATER_EQUAL 1.11 AND HDF5_VERSION VERSION_LESS 1.12.1)))
   message(FATAL_ERROR "This is HDF5 ${HDF5_VERSION}; use 1.10.7 or a later 1.10, or 1.12.1 or later.")
 endif()
+find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
+find_library(FFTW_LIBRARY fftw3f REQUIRED)
 find_path(YAML_INCLUDE_DIR yaml.h REQUIRED)
 find_library(YAML_LIBRARY yaml REQUIRED)
 
@@ -57,11 +59,12 @@ endif()
 add_library(asphodel_dependencies INTERFACE)
 target_include_directories(asphodel_dependencies INTERFACE src include)
 target_include_directories(asphodel_dependencies SYSTEM INTERFACE
-                           ${HDF5_INCLUDE_DIRS} ${YAML_INCLUDE_DIR})
+                           ${HDF5_INCLUDE_DIRS} ${FFTW_INCLUDE_DIR} ${YAML_INCLUDE_DIR})
 target_compile_definitions(asphodel_dependencies INTERFACE
                            _GNU_SOURCE ASPHODEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(asphodel_dependencies INTERFACE
-                      MPI::MPI_C OpenMP::OpenMP_C GSL::gsl ${HDF5_LIBRARIES} ${YAML_LIBRARY} m)
+                      MPI::MPI_C OpenMP::OpenMP_C GSL::gsl ${HDF5_LIBRARIES} ${FFTW_LIBRARY}
+                      ${YAML_LIBRARY} m)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE lane_sources CONFIGURE_DEPENDS src/*.lanes.c)

@@ -20,7 +20,7 @@ cmake --build build --parallel "$(nproc)" --target asphodel
 echo "== The second stack"
 [[ -x $stack/bin/mpirun ]] ||
     "$conda" create --quiet --yes --prefix "$stack" --override-channels --channel conda-forge \
-        'hdf5>=2=mpi_mpich*' mpich clang llvm-openmp gsl yaml cmocka cmake make
+        'hdf5>=2=mpi_mpich*' mpich clang llvm-openmp fftw gsl yaml cmocka cmake make
 export PATH=$stack/bin:$PATH CC=clang MPICH_CC=clang OMP_WAIT_POLICY=passive
 cmake -S . -B build/second_stack -DCMAKE_PREFIX_PATH="$stack" \
     -DASPHODEL_TESTS=ON -DASPHODEL_WERROR=ON

@@ -200,6 +200,17 @@ void params_suggest(Params *params, const char *key, const char *format, ...)
     free(text);
 }
 
+void params_replace(Params *params, const char *rival, const char *key, const char *text)
+{
+    Origin *old = origin_of(params, row_named(rival));
+    char *place = old->place;
+    old->place = NULL;
+    Error error = {0};
+    if (!assign(params, row_named(key), text, false, &error))
+        error_abort("%s", error.message);
+    origin_of(params, row_named(key))->place = place;
+}
+
 bool params_has(const Params *params, const char *key)
 {
     return origin_of(params, row_named(key))->has_value;

@@ -26,6 +26,10 @@ bool params_override(Params *params, const char *assignment, Error *error);
  * the user or from an earlier suggestion. For a problem's defaults and for derived values. */
 PRINTF_LIKE(3) void params_suggest(Params *params, const char *key, const char *format, ...);
 
+/* Gives `key` a value (YAML) in place of `rival`, which excludes it. It counts as given where the
+ * rival was. */
+void params_replace(Params *params, const char *rival, const char *key, const char *text);
+
 /* Whether the key has a value from the user or from a suggestion. */
 bool params_has(const Params *params, const char *key);
 /* Whether that value is the user's. */

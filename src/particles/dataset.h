@@ -37,6 +37,13 @@ static inline int length_exponent(const QuantityRow *row, int dimension)
     return row->length + (row->per_volume ? 3 - dimension : 0);
 }
 
+/* In a cosmological run and its snapshots, the physical value is the stated one times the scale
+ * factor to this power: what has no time in its unit is comoving, and all else is physical. */
+static inline int comoving_power(const QuantityRow *row)
+{
+    return row->time == 0 ? row->length : 0;
+}
+
 /* Extras are the datasets that only some runs have, and that no file format has a place for. */
 enum { MOST_EXTRAS = 32, MOST_EXTRA_COMPONENTS = 32, EXTRA_NAME_SIZE = 64 };
 

@@ -3,6 +3,7 @@
 #define ASPHODEL_PARTICLES_PARTICLE_SET_H
 
 #include "params/boundary.h"
+#include "particles/cosmology.h"
 #include "particles/dataset.h"
 #include "particles/particles.h"
 #include "particles/stated_run.h"
@@ -60,6 +61,7 @@ typedef struct {
     double adiabatic_index;
     char gas_law[GAS_LAW_SIZE]; /* the name of its equation of state, unless that is ideal */
     double gravitational_constant;
+    Cosmology cosmology;
     StatedRun run;
 } SetHeader;
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "params/row.h"
+#include "physics/cosmology/settings.h"
 #include "physics/gravity/settings.h"
 #include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
@@ -30,6 +31,11 @@ void header_state_physics(SetHeader *header, const Params *params)
     const EosSettings *eos = eos_settings(params);
     header->adiabatic_index = eos->gamma;
     header->gravitational_constant = gravity_settings(params)->constant;
+    header->cosmological = run_is_cosmological(params);
+    if (header->cosmological) {
+        header->cosmology = cosmology_settings(params)->universe;
+        header->cosmology.baryon = fmax(header->cosmology.baryon, 0);
+    }
     snprintf(header->gas_law, sizeof header->gas_law, "%s",
              eos->type == EOS_IDEAL ? "" : row_named("eos.type")->choices[eos->type]);
     header->run = (StatedRun){.is_known = true,

@@ -6,6 +6,7 @@
 #include "io/write/snapshot.h"
 #include "params/read.h"
 #include "physics/cooling/settings.h"
+#include "physics/cosmology/settings.h"
 #include "physics/header.h"
 #include "physics/modules.h"
 #include "physics/sinks/settings.h"
@@ -50,7 +51,8 @@ static bool check_source(const Params *params, const Setup *setup, Error *error)
         has_particles = has_particles || setup->counts[type] > 0;
     if (!has_particles)
         return params_refuse(params, key, error, "%s holds no particles", name);
-    if (setup->source.cosmological && !params->initial_conditions.take_as_static)
+    if (setup->source.cosmological && !run_is_cosmological(params) &&
+        !params->initial_conditions.take_as_static)
         return params_refuse(params, key, error,
                              "%s is cosmological (its scale factor is %.4g), and a run has "
                              "no expansion; initial_conditions.take_as_static runs it as it stands",
@@ -72,7 +74,9 @@ static void resolve_open_end(Params *params)
 
 static bool resolve_start(Params *params, const SetHeader *source, Error *error)
 {
-    double start = source->cosmological ? 0 : source->time * setup_conversion(params, source).time;
+    double start = run_is_cosmological(params) ? source->time
+                   : source->cosmological      ? 0
+                                          : source->time * setup_conversion(params, source).time;
     if (!isfinite(start) && !params_has(params, "time.start"))
         return params_refuse(params, "initial_conditions.file", error,
                              "the initial conditions have Time = %g; set time.start", start);
@@ -157,7 +161,7 @@ static bool complete(MPI_Comm comm, Params *params, Setup *setup, const Catalog 
     int dimension = setup->source.dimension;
     params_suggest(params, "kernel.dim", "%d", dimension >= 1 && dimension <= 3 ? dimension : 3);
     setup_suggest_gamma(params, &setup->source);
-    if (!check_source(params, setup, error) ||
+    if (!check_source(params, setup, error) || !cosmology_resolve_times(params, error) ||
         !setup_resolve_units(comm, params, &setup->source, error) ||
         !resolve_start(params, &setup->source, error) ||
         !resolve_box(params, &setup->source, error) ||

@@ -36,7 +36,7 @@ def deb(tmp_path_factory):
 
 def test_the_deb_names_its_libraries_and_runs_sedov(deb, tmp_path):
     depends = call("dpkg-deb", "--field", deb, "Depends").stdout
-    for package in ("openmpi-bin", "libhdf5-openmpi", "libgsl", "libyaml"):
+    for package in ("openmpi-bin", "libhdf5-openmpi", "libfftw3", "libgsl", "libyaml"):
         assert package in depends
     run_sedov(deb.parent / "root/usr", tmp_path)
 

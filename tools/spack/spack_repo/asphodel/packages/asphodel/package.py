@@ -17,6 +17,7 @@ class Asphodel(CMakePackage):
 
     depends_on("c", type="build")
     depends_on("cmake@3.18:", type="build")
+    depends_on("fftw@3.3: precision=float")
     depends_on("gsl")
     depends_on("hdf5@1.10.8: +mpi")
     depends_on("libyaml")

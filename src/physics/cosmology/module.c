@@ -1,0 +1,3 @@
+#include "physics/cosmology/settings.h"
+
+const Module cosmology_module = {.keys = &cosmology_keys, .resolve = cosmology_resolve};
