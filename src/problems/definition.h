@@ -37,11 +37,14 @@ struct Problem {
     bool takes_count;      /* initial_conditions.count may stand for the resolution */
     Relaxation relaxation;
     ProblemUnits units;
+    const Cosmology *universe; /* the default of a cosmological problem, which sets its units */
     /* Suggests the end time and other defaults, and refuses settings that it cannot serve. */
     bool (*configure)(Params *params, Error *error);
     Layout (*layout)(const Params *params);
     /* Optional. */
     void (*tabulate)(const Params *params, Table *table);
+    /* Optional, and collective. Changes this rank's share of the sites as a whole. */
+    void (*perturb)(MPI_Comm comm, const ProblemScene *scene, ParticleSet *set);
     /* Optional. Completes a particle that has its ID, and the position and mass of its site. Called
      * from several threads. Positions are wrapped into the box afterwards. */
     void (*shape)(const ProblemScene *scene, ProblemParticle *particle);
@@ -89,7 +92,8 @@ struct Problem {
     ROW(supernova_remnant)                                                                         \
     ROW(tank)                                                                                      \
     ROW(thermal_instability)                                                                       \
-    ROW(turbulence)
+    ROW(turbulence)                                                                                \
+    ROW(zeldovich)
 
 #define DECLARE_PROBLEM(name) extern const Problem problem_##name;
 PROBLEMS(DECLARE_PROBLEM)

@@ -7,7 +7,7 @@
 #include "params/convert.h"
 #include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
-#include "problems/definition.h"
+#include "problems/expanding.h"
 #include "problems/premises.h"
 
 #define PROBLEM_ADDRESS(name) &problem_##name,
@@ -150,6 +150,8 @@ static bool settle_units(const Problem *problem, Params *params, Error *error)
     } systems[] = {[UNITS_SI] = {"m", "kg", "s"},
                    [UNITS_STELLAR] = {"au", "Msun", "yr"},
                    [UNITS_INTERSTELLAR] = {"pc", "Msun", "Myr"}};
+    if (problem->universe && !expanding_suggest_universe(params, problem->universe, error))
+        return false;
     ProblemUnits units = problem->units;
     if (units == UNITS_STELLAR_IF_NEEDED)
         units = params_needs_units(params, "initial_conditions") && !params_has_units(params)
@@ -176,13 +178,18 @@ const Problem *problem_select(Params *params, Error *error)
     return usable ? problem : NULL;
 }
 
-static SetHeader layout_header(const Layout *layout, const Params *params)
+static SetHeader layout_header(const Problem *problem, const Layout *layout, const Params *params)
 {
     SetHeader header = {.dimension = (int)params->dimension, .has_boundaries = true};
     for (int axis = 0; axis < 3; axis++) {
         header.box_size[axis] = layout->box_size[axis];
         header.periodic[axis] =
             layout->box_size[axis] > 0 && params->box.boundaries[axis] == BOUNDARY_PERIODIC;
+    }
+    if (problem->universe) {
+        header.cosmological = true;
+        header.cosmology = *universe_of(params);
+        header.time = params->time.start;
     }
     return header;
 }
@@ -192,7 +199,7 @@ void problem_describe(MPI_Comm comm, const Problem *problem, const Params *param
 {
     (void)comm;
     Layout layout = problem->layout(params);
-    *header = layout_header(&layout, params);
+    *header = layout_header(problem, &layout, params);
     memset(counts, 0, PARTICLE_TYPES * sizeof *counts);
     for (int b = 0; b < layout.block_count; b++)
         counts[layout.blocks[b].type] += block_count(&layout.blocks[b]);
@@ -209,7 +216,11 @@ static double wrap(double x, double size)
 static void shape_particle(const Problem *problem, const ProblemScene *scene, ParticleSet *set,
                            size_t i)
 {
-    ProblemParticle particle = {.id = set->id[i], .type = set->type[i], .mass = set->mass[i]};
+    ProblemParticle particle = {.id = set->id[i],
+                                .type = set->type[i],
+                                .mass = set->mass[i],
+                                .internal_energy = set->internal_energy[i]};
+    memcpy(particle.velocity, set->velocity[i], sizeof particle.velocity);
     memcpy(particle.position, set->position[i], sizeof particle.position);
     if (problem->shape)
         problem->shape(scene, &particle);
@@ -236,8 +247,10 @@ void problem_generate(MPI_Comm comm, const Problem *problem, const Params *param
         scene.table = NEW_ZEROED(Table, 1);
         problem->tabulate(params, scene.table);
     }
-    set->header = layout_header(&scene.layout, params);
+    set->header = layout_header(problem, &scene.layout, params);
     layout_place(&scene.layout, comm_share(comm, scene.count), set);
+    if (problem->perturb)
+        problem->perturb(comm, &scene, set);
     if (hydro_settings(params)->scheme == SCHEME_LIQUID)
         set->density = NEW_ARRAY(double, set->count);
     if (sink_settings(params)->enabled) {

@@ -5,6 +5,7 @@
 #include "base/geometry.h"
 #include "base/memory.h"
 #include "io/staged_file.h"
+#include "physics/cosmology/settings.h"
 #include "physics/sph/settings.h"
 
 enum { FILE_ROWS = 2000 };
@@ -87,11 +88,14 @@ static void print_table(FILE *file, const Report *report, const Profile *profile
     fprintf(file, "# velocity: %s\n", flows[symmetry->flow]);
     fprintf(file, "%s,density,velocity,pressure,internal_energy\n",
             symmetry->flow == FLOW_X ? "x" : "radius");
+    /* Densities are comoving, and pressures are not. */
+    double a = run_is_cosmological(report->params) ? report->time : 1;
     for (int row = 0; row < FILE_ROWS; row++) {
         double coordinate = profile->extent * (row + 0.5) / FILE_ROWS;
         GasState state = profile->at(profile->solution, coordinate);
         fprintf(file, "%.10g,%.10g,%.10g,%.10g,%.10g\n", coordinate, state.density, state.velocity,
-                state.pressure, gas_internal_energy(state, eos_settings(report->params)->gamma));
+                state.pressure,
+                a * a * a * gas_internal_energy(state, eos_settings(report->params)->gamma));
     }
 }
 
