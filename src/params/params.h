@@ -71,6 +71,10 @@ typedef struct {
         ParamList regions; /* of Region */
         double star_mass, disk_mass, inner_radius, outer_radius, density_slope;
         ParamList companions; /* of Companion */
+        bool gas, fixed_amplitudes;
+        double sigma_8, spectral_index, spectrum_redshift;
+        char *spectrum;
+        ParamList wavenumbers, powers; /* of double */
     } initial_conditions;
     struct {
         double length, mass, velocity, time; /* in cgs */

@@ -72,6 +72,7 @@ struct Problem {
     ROW(gresho)                                                                                    \
     ROW(jeans)                                                                                     \
     ROW(kelvin_helmholtz)                                                                          \
+    ROW(lcdm)                                                                                      \
     ROW(noh)                                                                                       \
     ROW(orbits)                                                                                    \
     ROW(plummer)                                                                                   \

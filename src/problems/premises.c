@@ -39,6 +39,8 @@ bool premises_check_own_keys(const Problem *problem, const Params *params, Error
     } uses[] = {
         {"initial_conditions.count", "'problem: disk', 'problem: glass' or 'problem: sphere'"},
         {"initial_conditions.polytropic_index", "'problem: sphere'"},
+        {"initial_conditions.@(gas|sigma_8|spectr*|fixed_amplitudes|wavenumbers|powers)",
+         "'problem: lcdm'"},
         {"initial_conditions.regions", "'problem: regions'"},
         {"initial_conditions.@(star_mass|companions)", "'problem: disk' or 'problem: orbits'"},
         {"initial_conditions.@(disk_mass|inner_radius|outer_radius|density_slope)",

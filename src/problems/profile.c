@@ -3,8 +3,6 @@
 #include <stdio.h>
 
 #include "base/geometry.h"
-#include "base/memory.h"
-#include "io/staged_file.h"
 #include "physics/cosmology/settings.h"
 #include "physics/sph/settings.h"
 
@@ -77,11 +75,11 @@ void profile_report_plateau(const Report *report, const Profile *profile, const 
                           profile->at(profile->solution, (from + to) / 2).density);
 }
 
-static void print_table(FILE *file, const Report *report, const Profile *profile)
+static void print_table(FILE *file, const Report *report, const void *context)
 {
+    const Profile *profile = context;
     static const char *const flows[] = {"x", "radial", "azimuthal"};
     const Symmetry *symmetry = &profile->symmetry;
-    fprintf(file, "# problem: %s\n# time: %.15g\n", report->name, report->time);
     fprintf(file, "# center: %.15g %.15g %.15g\n", symmetry->center[0], symmetry->center[1],
             symmetry->center[2]);
     fprintf(file, "# axes: %.*s\n", 2 * symmetry->axes - 1, "x y z");
@@ -99,23 +97,10 @@ static void print_table(FILE *file, const Report *report, const Profile *profile
     }
 }
 
-static void write_table(const Report *report, const Profile *profile, Error *error)
-{
-    char *path = memory_format("%s/exact_solution.csv", report->directory);
-    StagedFile file;
-    if (staged_open(&file, path, error)) {
-        print_table(file.stream, report, profile);
-        staged_close(&file, error);
-    }
-    free(path);
-}
-
 bool profile_report(const Report *report, const Profile *profile, Error *error)
 {
     if (!report->is_scored)
         return true;
     print_errors(report, profile);
-    if (comm_rank(report->comm) == 0)
-        write_table(report, profile, error);
-    return error_agree(report->comm, error);
+    return report_write_solution(report, print_table, profile, error);
 }

@@ -7,6 +7,7 @@
 #include "base/geometry.h"
 #include "base/log.h"
 #include "base/memory.h"
+#include "io/staged_file.h"
 
 enum { BATCH = 256, BISECTIONS = 32 };
 
@@ -144,4 +145,18 @@ void report_print_pair(const Report *report, const char *name, double value, dou
     report_print(report, name, value);
     if (report->is_scored)
         log_info(report->comm, "exact %s: %#.4g", name, exact);
+}
+
+bool report_write_solution(const Report *report, SolutionPrinter *print, const void *context,
+                           Error *error)
+{
+    char *path = memory_format("%s/exact_solution.csv", report->directory);
+    StagedFile file;
+    if (comm_rank(report->comm) == 0 && staged_open(&file, path, error)) {
+        fprintf(file.stream, "# problem: %s\n# time: %.15g\n", report->name, report->time);
+        print(file.stream, report, context);
+        staged_close(&file, error);
+    }
+    free(path);
+    return error_agree(report->comm, error);
 }

@@ -3,6 +3,8 @@
 #ifndef ASPHODEL_PROBLEMS_REPORT_H
 #define ASPHODEL_PROBLEMS_REPORT_H
 
+#include <stdio.h>
+
 #include "base/error.h"
 #include "particles/quantity.h"
 
@@ -49,5 +51,12 @@ void report_print(const Report *report, const char *name, double value);
 void report_score(const Report *report, const char *name, double value);
 /* Prints "name: value", and "exact name: exact" if the run is scored. */
 void report_print_pair(const Report *report, const char *name, double value, double exact);
+
+/* Prints what follows the problem's name and the time. */
+typedef void SolutionPrinter(FILE *file, const Report *report, const void *context);
+
+/* Writes exact_solution.csv. */
+bool report_write_solution(const Report *report, SolutionPrinter *print, const void *context,
+                           Error *error);
 
 #endif
