@@ -67,7 +67,7 @@ static void take_steps(AsphodelSimulation *simulation, double time, double secon
 {
     Simulation *sim = simulation->sim;
     if (!simulation_is_at_output(sim) && time < sim->history.epoch.stop_time) {
-        epoch_shorten(&sim->history.epoch, &sim->state, time);
+        epoch_shorten(&sim->plan.dial, &sim->history.epoch, &sim->state, time);
         rebuild_tree(sim);
     }
     double start = MPI_Wtime();

@@ -17,7 +17,7 @@ bool info_print_checkpoint(MPI_Comm comm, const char *path, Error *error)
         log_info(comm, "format:      Asphodel checkpoint, format %d, written by %s",
                  checkpoint.format, checkpoint.version);
         log_info(comm, "checksums:   all correct");
-        log_info(comm, "time:        %.4g", checkpoint_time(&checkpoint));
+        log_info(comm, "time:        %.4g", checkpoint.time);
         log_info(comm, "step:        %" PRId64, checkpoint.history.step);
         log_info(comm, "snapshots:   %" PRId64 " written", checkpoint.outputs.snapshots);
         log_info(comm, "dimension:   %d", checkpoint.box.dimension);

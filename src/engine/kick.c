@@ -1,6 +1,7 @@
 #include "engine/kick.h"
 
 #include "engine/launch.h"
+#include "engine/stride.h"
 
 /* A particle without a support moves at most half this share of the setup in a step. */
 static const float least_scale_in_extents = 1.0F / 16;
@@ -75,23 +76,12 @@ void kick_clear_faulty_rates(Simulation *sim)
             clear_faulty(rate_column(&sim->state, fields.items[f], k), particles->count);
 }
 
-bool stepping_is_global(const Params *params)
-{
-    return params->time.stepping == STEPPING_GLOBAL || !isnan(params->time.fixed_step);
-}
-
-/* So that a step which divides the epoch is not lost to rounding. */
-static double user_step_in_ticks(double step, const Epoch *epoch)
-{
-    return step / epoch->length * (double)EPOCH_TICKS * (1 + 0x1p-40);
-}
-
 static int64_t global_step(const State *state, const Params *params, const Epoch *epoch,
                            int64_t longest, Exchange *exchange)
 {
     int64_t left = epoch->stop - state->clock.now;
     if (!isnan(params->time.fixed_step)) {
-        int64_t step = whole_ticks(user_step_in_ticks(params->time.fixed_step, epoch));
+        int64_t step = epoch_ticks_in(epoch, params->time.fixed_step);
         return left - step <= step >> 20 ? left : step;
     }
     float limit = INFINITY;
@@ -110,7 +100,7 @@ void begin_steps(Simulation *sim)
     const Params *params = sim->params;
     const Epoch *epoch = &sim->history.epoch;
     int64_t now = state->clock.now;
-    int64_t longest = whole_ticks(user_step_in_ticks(params->time.max_step, epoch));
+    int64_t longest = stride_longest_step(sim);
     if (stepping_is_global(params)) {
         int64_t end = now + global_step(state, params, epoch, longest, &sim->domain.exchange);
         end = isnan(params->time.fixed_step) ? MIN(end, sim->appointment) : end;

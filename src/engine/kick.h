@@ -22,7 +22,4 @@ void kick_clear_faulty_rates(Simulation *sim);
 /* Collective. Gives the active particles their next steps. */
 void begin_steps(Simulation *sim);
 
-/* Whether every step updates all particles. */
-bool stepping_is_global(const Params *params);
-
 #endif

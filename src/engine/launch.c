@@ -90,7 +90,6 @@ void sort_particles(Simulation *sim, uint64_t turn)
 
 void find_active(Simulation *sim)
 {
-    sim->state.time = simulation_time(sim);
     sim->backend->due_leaves(sim->backend, &sim->active.leaves);
     list_active(sim);
 }

@@ -4,6 +4,7 @@
 #define ASPHODEL_ENGINE_PLAN_H
 
 #include "engine/field_record.h"
+#include "engine/timeline.h"
 #include "particles/columns.h"
 #include "particles/quantity.h"
 
@@ -166,6 +167,9 @@ typedef struct {
     Bodies bodies;            /* of at most one module */
     bool measuring_is_costly; /* STAGE_MEASURE costs a whole step unless all particles are active */
     size_t bytes_each;        /* about what they allocate per particle, beside the fields */
+    Dial dial;
+    /* In internal units; see engine/stride.h. It has to hold whenever a stride has ended. */
+    const double *longest_stride;
 
     /* The functions below fill the rest. */
     ModuleList modules;

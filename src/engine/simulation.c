@@ -47,9 +47,21 @@ void simulation_free(Simulation *sim)
     free(sim);
 }
 
-double simulation_time(const Simulation *sim)
+void simulation_set_time(Simulation *sim, double time)
 {
-    return epoch_time(&sim->history.epoch, sim->state.clock.now);
+    State *state = &sim->state;
+    const Dial *dial = &sim->plan.dial;
+    state->time = time;
+    state->frame = (Frame){1, 0};
+    if (dial->rate_at)
+        state->frame = (Frame){time, dial->rate_at(dial->self, time) *
+                                         scales_unit(&state->box.scales, 0, 0, 1)};
+    for (size_t k = 0; k < sim->plan.fields.count; k++) {
+        const PlannedField *field = &sim->plan.fields.items[k];
+        state->least[k] =
+            (Least){field->floor == 0 ? 0 : field->floor / simulation_unit(sim, &field->unit),
+                    field->least_share};
+    }
 }
 
 /* All that follows from the box and the particles' shares. */
@@ -58,11 +70,6 @@ static void derive_state(Simulation *sim)
     State *state = &sim->state;
     sim->domain = domain_create(sim->comm, (size_t)sim->params->parallel.message_bytes,
                                 &sim->plan.columns, state->particles.count);
-    for (size_t k = 0; k < sim->plan.fields.count; k++) {
-        const PlannedField *field = &sim->plan.fields.items[k];
-        state->least[k] =
-            (Least){field->floor / simulation_unit(sim, &field->unit), field->least_share};
-    }
     uint64_t *largest = &sim->history.largest_id;
     for (size_t i = 0; i < state->particles.count; i++)
         *largest = MAX(*largest, state->particles.id[i]);
@@ -81,8 +88,8 @@ static void take_motion(State *state, const ParticleSet *set)
         particles->mass[i] = (float)(set->mass[i] / box->scales.mass);
         for (int axis = 0; axis < box->dimension; axis++) {
             particles->position[axis][i] = box_encode(box, axis, set->position[i][axis]);
-            particles->velocity[axis][i] =
-                (set->velocity[i][axis] - box->drift[axis]) / box->scales.velocity;
+            particles->velocity[axis][i] = (set->velocity[i][axis] - box->drift[axis]) *
+                                           state->frame.scale / box->scales.velocity;
         }
     }
 }
@@ -106,6 +113,7 @@ void simulation_take(Simulation *sim, Box box, ParticleSet *set)
     const Plan *plan = &sim->plan;
     State *state = &sim->state;
     state->box = box;
+    simulation_set_time(sim, box.start);
     particles_allocate(&state->particles, &plan->columns, set->count);
     take_motion(state, set);
     for (Quantity q = 0; q < QUANTITY_COUNT; q++)
@@ -122,8 +130,8 @@ void simulation_take(Simulation *sim, Box box, ParticleSet *set)
     /* The first forces come from a step of length zero, at the end of an epoch of its own. */
     const Params *params = sim->params;
     double start = box.start, next = next_output_time(params, start);
-    sim->history.epoch =
-        epoch_begin(state, start, next > start ? next : 2 * start - params->time.start);
+    sim->history.epoch = epoch_begin(&plan->dial, state, start,
+                                     next > start ? next : 2 * start - params->time.start);
     sim->history.epoch.stop = 0;
     sim->history.epoch.stop_time = start;
     if (plan->bodies.rows)

@@ -13,6 +13,7 @@ enum { ENDING_NONE, ENDING_ASKED, ENDING_REACHED };
  * follows. Each member has a row in job/checkpoint.c. */
 typedef struct {
     Epoch epoch;
+    int64_t stride_begin, stride_end; /* in ticks; see engine/stride.h */
     int64_t step;
     int64_t updates, updates_at_last_sort; /* of single particles, since the start */
     int64_t first_counts[PARTICLE_TYPES];
@@ -94,7 +95,13 @@ bool simulation_advance(Simulation *sim, double output, Error *error);
 /* Collective. Runs STAGE_MEASURE, whose results hold until the next step. */
 void simulation_measure(Simulation *sim);
 
-double simulation_time(const Simulation *sim);
+static inline double simulation_time(const Simulation *sim)
+{
+    return sim->state.time;
+}
+
+/* After the clock has moved, or the box is new: the user's time, and all that follows from it. */
+void simulation_set_time(Simulation *sim, double time);
 
 /* Whether the last output time has just been reached, or the first step not yet taken. */
 static inline bool simulation_is_at_output(const Simulation *sim)

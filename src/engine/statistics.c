@@ -271,7 +271,35 @@ static double sum_over_particles(const Simulation *sim, const Total *total)
     return exact_sum_value(&sum);
 }
 
-double statistics_record(const Simulation *sim, const char *name)
+static void read_kinetic_energy(const void *self, const Simulation *sim, const LeafSample *leaf,
+                                double *per_mass)
+{
+    (void)self;
+    double v[LEAF_SIZE][3];
+    simulation_read(sim, QUANTITY_VELOCITY, leaf->first, leaf->count, *v);
+    for (size_t k = 0; k < leaf->count; k++)
+        per_mass[k] = (v[k][0] * v[k][0] + v[k][1] * v[k][1] + v[k][2] * v[k][2]) / 2;
+}
+
+static void read_ones(const void *self, const Simulation *sim, const LeafSample *leaf,
+                      double *per_mass)
+{
+    (void)self, (void)sim;
+    for (size_t k = 0; k < leaf->count; k++)
+        per_mass[k] = 1;
+}
+
+double statistics_mass(const Simulation *sim)
+{
+    return sum_over_particles(sim, &(Total){.read = read_ones});
+}
+
+double statistics_kinetic_energy(const Simulation *sim)
+{
+    return sum_over_particles(sim, &(Total){.read = read_kinetic_energy});
+}
+
+double statistics_sum(const Simulation *sim, const char *name)
 {
     for (size_t t = 0; t < sim->plan.totals.count; t++)
         if (strcmp(sim->plan.totals.items[t].name, name) == 0)
@@ -284,5 +312,5 @@ void statistics_inherit_records(Simulation *sim, const Simulation *old)
     for (size_t total = 0; total < number_of_totals(&sim->plan); total++)
         if (is_record(&sim->plan, total))
             sim->removed[total] =
-                statistics_record(old, name_of(&sim->plan, total)) - sim->accreted[total];
+                statistics_sum(old, name_of(&sim->plan, total)) - sim->accreted[total];
 }

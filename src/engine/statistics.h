@@ -25,8 +25,13 @@ Statistics statistics_measure(Simulation *sim);
  */
 void statistics_inherit_records(Simulation *sim, const Simulation *old);
 
-/* Collective. The present value of a total that is a record, or zero if the plan has none such. */
-double statistics_record(const Simulation *sim, const char *name);
+/* Collective. The present value of a total that needs neither positions nor STAGE_MEASURE, with
+ * what has left; or zero if the plan has none such. */
+double statistics_sum(const Simulation *sim, const char *name);
+
+/* Collective. These two leave out the bodies, and what has left. */
+double statistics_mass(const Simulation *sim);
+double statistics_kinetic_energy(const Simulation *sim);
 
 /* Its three components, so far. */
 const double *statistics_removed_momentum(const Simulation *sim);

@@ -7,6 +7,7 @@
 #include "engine/launch.h"
 #include "engine/limiter.h"
 #include "engine/population.h"
+#include "engine/stride.h"
 #include "particles/box_fit.h"
 
 /* What a rebalancing costs per particle, in pair interactions. */
@@ -33,14 +34,16 @@ static void move_clock(Simulation *sim)
     next = stepping_is_global(sim->params) ? next : MIN(next, sim->appointment);
     Epoch *epoch = &sim->history.epoch;
     sim->history.ending = sim->history.ending == ENDING_ASKED ? ENDING_REACHED : ENDING_NONE;
+    double time = epoch_time(&sim->plan.dial, epoch, next);
     if (sim->history.ending == ENDING_REACHED || sim->history.meets_next) {
         sim->history.meets_next = false;
-        epoch_stop_at(epoch, &sim->state, next, epoch_time(epoch, next));
+        epoch_stop_at(epoch, &sim->state, next, time);
         rebuild_tree(sim);
     }
     sim->step_length =
         epoch->length * ((double)(next - sim->state.clock.now) / (double)EPOCH_TICKS);
     sim->state.clock.now = next;
+    simulation_set_time(sim, time);
     sim->history.step++;
     sim->backend->invalidate(sim->backend, NULL);
     timer_book(sim, sim->wait_timer);
@@ -195,9 +198,11 @@ bool simulation_advance(Simulation *sim, double output, Error *error)
     sim->timer_start = MPI_Wtime();
     sim->is_measured = false;
     if (simulation_is_at_output(sim)) {
-        sim->history.epoch = epoch_begin(&sim->state, simulation_time(sim), output);
+        sim->history.epoch =
+            epoch_begin(&sim->plan.dial, &sim->state, simulation_time(sim), output);
         rebuild_tree(sim);
     }
+    stride_choose(sim);
     sim->appointment = NEVER;
     launch_stage_or_abort(sim, STAGE_BETWEEN);
     start_steps(sim);

@@ -8,7 +8,11 @@ static const QuantitySet OWN_QUANTITIES =
 double simulation_unit(const Simulation *sim, const QuantityRow *row)
 {
     int length = length_exponent(row, sim->header.dimension);
-    return scales_unit(&sim->state.box.scales, length, row->mass, row->time);
+    double unit = scales_unit(&sim->state.box.scales, length, row->mass, row->time);
+    int power = row->length + 2 * row->time - comoving_power(row);
+    for (int done = 0; done < abs(power); done++)
+        unit = power > 0 ? unit * sim->state.frame.scale : unit / sim->state.frame.scale;
+    return unit;
 }
 
 /* Statistics read these of all particles, often, so each quantity gets a loop of its own. */
@@ -34,6 +38,17 @@ INLINE void read_vectors(const Simulation *sim, Quantity quantity, size_t first,
     }
 }
 
+void simulation_read_motion(const Simulation *sim, Quantity quantity, size_t first, size_t count,
+                            double *values)
+{
+    if (quantity == QUANTITY_POSITION)
+        read_vectors(sim, QUANTITY_POSITION, first, count, values);
+    else if (quantity == QUANTITY_VELOCITY)
+        read_vectors(sim, QUANTITY_VELOCITY, first, count, values);
+    else
+        read_vectors(sim, QUANTITY_ACCELERATION, first, count, values);
+}
+
 static void read_field(const Simulation *sim, const QuantityRow *row, Field field, size_t first,
                        size_t count, double *values)
 {
@@ -55,12 +70,8 @@ void simulation_read(const Simulation *sim, Quantity quantity, size_t first, siz
         dataset->read(dataset->self, sim, quantity, first, count, values);
     } else if (dataset->field.column) {
         read_field(sim, row, dataset->field, first, count, values);
-    } else if (quantity == QUANTITY_POSITION) {
-        read_vectors(sim, QUANTITY_POSITION, first, count, values);
-    } else if (quantity == QUANTITY_VELOCITY) {
-        read_vectors(sim, QUANTITY_VELOCITY, first, count, values);
-    } else if (quantity == QUANTITY_ACCELERATION) {
-        read_vectors(sim, QUANTITY_ACCELERATION, first, count, values);
+    } else if (row->components == 3) {
+        simulation_read_motion(sim, quantity, first, count, values);
     } else {
         const float *column = quantity == QUANTITY_MASS ? particles->mass : particles->step_limit;
         double unit = simulation_unit(sim, row);

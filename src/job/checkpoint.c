@@ -27,11 +27,14 @@ static const RowMember saved_rows[] = {
 
     {SAVED(clock.now, I64)},
     {SAVED(clock.tick, DOUBLE)},
+    {SAVED(time, DOUBLE)},
 
     {SAVED(history.epoch.start, DOUBLE)},
     {SAVED(history.epoch.length, DOUBLE)},
     {SAVED(history.epoch.stop, I64)},
     {SAVED(history.epoch.stop_time, DOUBLE)},
+    {SAVED(history.stride_begin, I64)},
+    {SAVED(history.stride_end, I64)},
     {SAVED(history.step, I64)},
     {SAVED(history.updates, I64)},
     {SAVED(history.updates_at_last_sort, I64)},
@@ -70,6 +73,7 @@ static void write_state(Hdf5File *file, const Simulation *sim, const OutputCount
                         .units_are_assumed = sim->params->units.are_assumed,
                         .box = sim->state.box,
                         .clock = sim->state.clock,
+                        .time = simulation_time(sim),
                         .history = sim->history,
                         .outputs = *outputs,
                         .format = CHECKPOINT_FORMAT};
@@ -142,9 +146,14 @@ static void read_state(const Hdf5File *file, Checkpoint *checkpoint)
                   file->path, checkpoint->format, CHECKPOINT_FORMAT);
     if (file->error->status != STATUS_OK || !checksum_verify_attributes(file, state_group))
         return;
+    checkpoint->time = NAN;
     for (const RowMember *row = saved_rows; row < saved_rows + COUNT_OF(saved_rows); row++)
         hdf5_get(file, state_group, row->name, checkpoint_native_type(row->type), value_count(row),
                  (char *)checkpoint + row->offset);
+    /* A file that lacks it is of a run whose clock keeps the user's time. */
+    if (isnan(checkpoint->time))
+        checkpoint->time =
+            epoch_time(&(Dial){0}, &checkpoint->history.epoch, checkpoint->clock.now);
     /* A file that lacks them is of a run that no particle has left or joined. */
     if (total_count(checkpoint->history.first_counts) == 0)
         memcpy(checkpoint->history.first_counts, checkpoint->counts, sizeof checkpoint->counts);
@@ -213,6 +222,7 @@ bool checkpoint_load(const char *path, const Checkpoint *checkpoint, Simulation 
     State *state = &sim->state;
     state->box = checkpoint->box;
     state->clock = checkpoint->clock;
+    simulation_set_time(sim, checkpoint->time);
     sim->history = checkpoint->history;
     memcpy(sim->counts, checkpoint->counts, sizeof sim->counts);
     Span share = comm_share(sim->comm, places_of(checkpoint));

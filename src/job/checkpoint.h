@@ -16,6 +16,7 @@ typedef struct {
     bool units_are_assumed;
     Box box;
     Clock clock;
+    double time;
     History history;
     OutputCounts outputs;
 
@@ -45,10 +46,5 @@ void checkpoint_free(Checkpoint *checkpoint);
 /* Collective. Gives a new simulation the state of a file that checkpoint_read has accepted.
  * simulation_resume comes next. */
 bool checkpoint_load(const char *path, const Checkpoint *checkpoint, Simulation *sim, Error *error);
-
-static inline double checkpoint_time(const Checkpoint *checkpoint)
-{
-    return epoch_time(&checkpoint->history.epoch, checkpoint->clock.now);
-}
 
 #endif

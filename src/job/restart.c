@@ -45,8 +45,7 @@ bool restart_find(MPI_Comm comm, const Directory *directory, Restart *restart, E
     /* A finished run's checkpoint may have been deleted to make room. */
     restart->finished_time = recorded_end(comm, directory);
     if (restart->slot != SLOT_NONE)
-        restart->finished_time =
-            fmax(restart->finished_time, checkpoint_time(&restart->checkpoint));
+        restart->finished_time = fmax(restart->finished_time, restart->checkpoint.time);
     return true;
 }
 
@@ -65,7 +64,7 @@ bool restart_check(const Restart *restart, const Params *params, Error *error)
                              "the run in %s has lost its checkpoint; start a new run from its last "
                              "snapshot, or start again with --overwrite",
                              params->output.directory);
-    double time = checkpoint_time(&restart->checkpoint), end = params->time.end;
+    double time = restart->checkpoint.time, end = params->time.end;
     /* If only the status is missing, the run is finished without another step. */
     bool is_complete = end == time && restart->checkpoint.outputs.snapshot_time == time;
     const Epoch *epoch = &restart->checkpoint.history.epoch;
@@ -104,6 +103,7 @@ bool restart_resume(const Restart *restart, Simulation *sim, Outputs *outputs, E
     outputs->written = checkpoint->outputs;
     outputs->next_snapshot_time = next_snapshot_time(sim, outputs->written.snapshot_time);
     if (outputs->next_snapshot_time < sim->history.epoch.stop_time)
-        epoch_shorten(&sim->history.epoch, &sim->state, outputs->next_snapshot_time);
+        epoch_shorten(&sim->plan.dial, &sim->history.epoch, &sim->state,
+                      outputs->next_snapshot_time);
     return simulation_resume(sim, error);
 }

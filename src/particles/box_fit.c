@@ -67,8 +67,9 @@ static double center_on_particles(MPI_Comm comm, const ParticleSet *set, Box *bo
  * speed that is left, of the particles or of sound. */
 static double follow_bulk_motion(MPI_Comm comm, const ParticleSet *set, Box *box)
 {
-    /* A no-slip wall is at rest along every axis, and any wall along its own. */
-    bool held = false;
+    /* A no-slip wall is at rest along every axis, and any wall along its own. Expansion slows
+     * all motion down. */
+    bool held = set->header.cosmological;
     for (int axis = 0; axis < box->dimension; axis++)
         for (int side = 0; side < WALL_SIDES; side++)
             held |= set->header.walls[axis][side] == WALL_NO_SLIP;

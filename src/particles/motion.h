@@ -13,6 +13,13 @@ typedef struct {
     double tick; /* in internal units of time */
 } Clock;
 
+/* A frame that expands. Its unit of length grows with the scale, and its unit of time with the
+ * square of that, which leaves Newton's laws as they are (Martel & Shapiro 1998). */
+typedef struct {
+    double scale; /* 1 in a frame that does not expand */
+    double rate;  /* d ln(scale) / dt, in internal units */
+} Frame;
+
 /* How the support follows the volume. */
 typedef struct {
     float exponent; /* 1 / dimension, or 0 if h is fixed */
@@ -32,6 +39,7 @@ typedef struct {
     Box box;
     Clock clock;
     double time; /* the user's */
+    Frame frame;
     SupportLaw support_law;
     Faces mirrors; /* in which passes also meet the images of their neighbors */
     Least least[MOST_FIELDS];

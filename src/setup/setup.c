@@ -12,6 +12,7 @@
 #include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
 #include "problems/premises.h"
+#include "setup/check_expansion.h"
 #include "setup/check_settings.h"
 #include "setup/cooling_file.h"
 #include "setup/relax.h"
@@ -166,7 +167,7 @@ static bool complete(MPI_Comm comm, Params *params, Setup *setup, const Catalog 
         !resolve_start(params, &setup->source, error) ||
         !resolve_box(params, &setup->source, error) ||
         !setup_follow_stated_run(comm, params, &setup->source, error) ||
-        !setup_read_cooling_file(comm, params, error) ||
+        !setup_read_cooling_file(comm, params, error) || !check_expansion(params, error) ||
         !physics_resolve(&(ResolveContext){comm, params, setup->counts, sink_type(params), catalog},
                          error) ||
         !check_settings(comm, params, error) || !check_fields(params, setup, error))

@@ -61,7 +61,9 @@ static Box fitting_box(const Simulation *sim, const ParticleSet *set)
     const GravitySettings *gravity = gravity_settings(params);
     double h = kernel_settings(params)->h;
     Box box = box_fit(sim->comm, set, isnan(h) ? 0 : 2 * kernel_create(params).kappa * h,
-                      params->time.is_open ? 0 : params->time.end - params->time.start,
+                      params->time.is_open || set->header.cosmological
+                          ? 0
+                          : params->time.end - params->time.start,
                       gravity->self || sim->plan.bodies.rows ? gravity->constant : 0);
     box_allow_speed(&box,
                     eos_typical_sound_speed(params, rough_density(&box, sim->counts[TYPE_GAS])));

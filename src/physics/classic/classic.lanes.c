@@ -52,8 +52,9 @@ INLINE void find_density_with(const Kernel kernel, const State *state, const Cla
     divergence *= scale;
 
     store_column(state->particles.expansion, group, divergence);
-    Lanes balsara = balsara_switch(divergence, vector_length(curl) * scale, own.sound_speed,
-                                   (float)kernel.kappa * solution.inverse_support);
+    Lanes balsara =
+        balsara_switch(divergence + 3 * (float)state->frame.rate, vector_length(curl) * scale,
+                       own.sound_speed, (float)kernel.kappa * solution.inverse_support);
     store_field(state, classic->balsara, group, classic->uses_switch ? balsara : lanes_all(1));
 }
 
@@ -72,6 +73,7 @@ INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Hy
     const float half_alpha = hydro->alpha / 2;
     const float beta = hydro->beta;
     const float half_h_per_support = (float)(0.5 / kernel.kappa);
+    const Lanes hubble_rate = lanes_all((float)state->frame.rate);
     const bool shears = hydro->shear_viscosity.column;
     const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
@@ -82,15 +84,16 @@ INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Hy
         Lanes recession =
             vector_dot(vector_difference(own.velocity, other.velocity), pair.separation) *
             per_distance;
-        Lanes approach = lanes_positive_part(-recession);
+        Lanes approach = true_approach(hubble_rate, recession, pair.distance);
         note_signal(&forces, &signal, &targets, &pair, &own, &other, recession);
 
         const ViscosityTerm theirs = viscosity_term(&other, form);
         Lanes speed = approach;
         /* What both partners' compression explains is no shock. */
         if (form == VISCOSITY_RECONSTRUCTED)
-            speed = lanes_positive_part(
-                -recession - pair.distance * lanes_min(ours.shrinking, theirs.shrinking));
+            speed =
+                true_approach(lanes_max(lanes_min(ours.shrinking, theirs.shrinking), hubble_rate),
+                              recession, pair.distance);
         if (form == VISCOSITY_MONAGHAN_GINGOLD) {
             Lanes supports = 1 / targets.place.inverse_support + 1 / pair.inverse_support;
             speed = gingold_speed(approach, pair.distance, supports * half_h_per_support);

@@ -21,8 +21,9 @@ static double radiated_asleep(const Radiative *cooling, const State *state, size
     if (!cooling->work.column || state->particles.type[i] != TYPE_GAS)
         return 0;
     double elapsed = time_since_update(state, i);
-    return (double_column(state, energy, 0)[i] - predict_by_rate(state, energy, 0, i, elapsed)) +
-           float_column(state, cooling->work, 0)[i] * elapsed;
+    return ((double_column(state, energy, 0)[i] - predict_by_rate(state, energy, 0, i, elapsed)) +
+            float_column(state, cooling->work, 0)[i] * elapsed) /
+           (state->frame.scale * state->frame.scale);
 }
 
 static void read_radiated(const void *self, const Simulation *sim, const LeafSample *leaf,

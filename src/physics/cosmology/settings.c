@@ -120,7 +120,6 @@ bool cosmology_resolve(const ResolveContext *run, Error *error)
                              universe->baryon, universe->matter);
     params_suggest(params, "time.end", "1");
     params_suggest(params, "time.max_step", "%g", longest_step);
-    params_suggest(params, "gravity.self", "true");
     return check_scale_factor(params, "time.start", params->time.start, error) &&
            check_scale_factor(params, "time.end", params->time.end, error);
 }

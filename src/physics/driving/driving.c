@@ -57,7 +57,7 @@ static void cancel_mean(Driving *driving, Simulation *sim, const GasMeans *gas, 
     gas_preview(sim, &preview, mean);
     double payback = PAYBACK_UPDATES * fmax(elapsed, knot_interval(driving));
     for (int axis = 0; axis < 3; axis++) {
-        double given = statistics_record(sim, driven_momenta[axis]);
+        double given = statistics_sum(sim, driven_momenta[axis]);
         driving->uniform[axis] = -mean[axis] * acceleration_unit(sim) - given / gas->mass / payback;
     }
 }

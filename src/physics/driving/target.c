@@ -15,8 +15,8 @@ static const double TIME_TO_WARM_UP = 4;
 static void follow_own_energy(Target *target, const Simulation *sim, const GasMeans *gas,
                               double turnovers)
 {
-    double work = statistics_record(sim, "driven_energy");
-    double excess = RADIATED_SHARE * work - statistics_record(sim, "radiated_energy");
+    double work = statistics_sum(sim, "driven_energy");
+    double excess = RADIATED_SHARE * work - statistics_sum(sim, "radiated_energy");
     bool is_first = target->own_energy == 0;
     target->excess += (excess - target->excess) * (is_first ? 1 : fmin(turnovers, 1));
     bool is_balanced = cooling_is_radiative(sim->params) && excess < target->excess;

@@ -1,7 +1,7 @@
 /* The acceleration and the potential that lists of sources give a group of targets. */
 #include "physics/gravity/images.h"
 #include "physics/gravity/partner.h"
-#include "physics/gravity/spline.h"
+#include "physics/gravity/split.h"
 
 /* One target's. */
 typedef struct {
@@ -33,18 +33,20 @@ typedef struct {
     const TargetGroup *group;
     Source source;
     Vector cell, from_first;
-    bool compact, adaptive;
+    bool compact, split, adaptive;
+    float per_reach;
 } Encounter;
 
 INLINE Encounter encounter(const TreeArrays *tree, const TargetGroup *group, Source source,
-                           bool compact)
+                           bool compact, bool split)
 {
     /* What only fills up the vector is moved out of the way. */
     source.fraction[0] =
         lanes_select(lanes_less(lanes_all(0), source.mass), source.fraction[0], lanes_all(0x1p32F));
     Vector cell = cell_lengths(tree);
-    return (Encounter){group,   source,        cell, separation_from(group, 0, &source, cell, true),
-                       compact, tree->adaptive};
+    return (Encounter){
+        group,   source, cell,           separation_from(group, 0, &source, cell, true),
+        compact, split,  tree->adaptive, split ? 1 / tree->reach : 0};
 }
 
 INLINE Vector separation(const Encounter *meeting, int t)
@@ -59,6 +61,37 @@ INLINE Vector times_symmetric(const Lanes q[SYMMETRIC], Vector a)
     return (Vector){vector_dot((Vector){q[XX], q[XY], q[XZ]}, a),
                     vector_dot((Vector){q[XY], q[YY], q[YZ]}, a),
                     vector_dot((Vector){q[XZ], q[YZ], q[ZZ]}, a)};
+}
+
+/* The tree's part of Newton's force, in units of the distance. */
+INLINE Radial unsoftened_radial(const Encounter *meeting, Lanes distance)
+{
+    Lanes x = lanes_min(distance * meeting->per_reach, lanes_all(1));
+    return meeting->split ? short_range(newton_radial(), x, x) : newton_radial();
+}
+
+/* Of any radial shape. `inverse` is that of its unit of length. */
+INLINE void add_multipole(Slot slot, const Source *nodes, Vector apart, Lanes inverse,
+                          Radial radial)
+{
+    const Lanes *g = radial.g;
+    Vector u = vector_scaled(inverse, apart), qu = times_symmetric(nodes->second, u);
+    Lanes uqu = vector_dot(qu, u), squared = inverse * inverse, half = 0.5F * squared;
+    Lanes along = nodes->mass * g[1] + half * (uqu * g[3] - nodes->trace * g[2]);
+    Lanes depth = nodes->mass * g[0] + half * (uqu * g[2] - nodes->trace * g[1]);
+    add_field(slot,
+              vector_add_scaled(vector_scaled(along * squared, u), -g[2] * squared * squared, qu),
+              depth * inverse);
+}
+
+INLINE void attract_by_nodes_in_reach(Encounter meeting, Slot slot)
+{
+    for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
+        Vector apart = separation(&meeting, t);
+        Lanes squared = vector_dot(apart, apart), inverse = inverse_root(squared);
+        add_multipole(slot, &meeting.source, apart, inverse,
+                      unsoftened_radial(&meeting, squared * inverse));
+    }
 }
 
 /* Outside the softening, only the traceless part of the second moments acts. */
@@ -85,7 +118,7 @@ typedef struct {
     Mask softened;
     Lanes inverse; /* of the unit of length of `radial` */
     Lanes distance, u;
-    Radial radial;
+    Radial radial, of_tree; /* the second leaves out what a mesh does */
 } SoftPair;
 
 INLINE SoftPair soft_pair(const Encounter *meeting, int t, Lanes squared)
@@ -96,8 +129,12 @@ INLINE SoftPair soft_pair(const Encounter *meeting, int t, Lanes squared)
     Lanes per_distance = inverse_root(lanes_max(squared, 1e-8F * softening * softening));
     Lanes inverse = lanes_select(softened, 1 / softening, per_distance);
     Lanes distance = squared * per_distance, u = distance * inverse;
-    return (SoftPair){softened, inverse, distance, u,
-                      spline_radial(softened, u, softening * per_distance)};
+    Radial radial = spline_radial(softened, u, softening * per_distance);
+    Lanes x = lanes_min(distance * meeting->per_reach, lanes_all(1));
+    Lanes unit = lanes_select(
+        softened, softening * lanes_min(per_distance, lanes_all(meeting->per_reach)), x);
+    return (SoftPair){softened, inverse, distance,
+                      u,        radial,  meeting->split ? short_range(radial, x, unit) : radial};
 }
 
 INLINE void note_partners(const Encounter *meeting, int t, Lanes mass, const SoftPair *pair,
@@ -118,15 +155,7 @@ INLINE void attract_by_close_nodes(Encounter meeting, Slot slot)
     for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
         Vector apart = separation(&meeting, t);
         const SoftPair pair = soft_pair(&meeting, t, vector_dot(apart, apart));
-        const Lanes *g = pair.radial.g;
-        Vector u = vector_scaled(pair.inverse, apart), qu = times_symmetric(nodes->second, u);
-        Lanes uqu = vector_dot(qu, u), squared = pair.inverse * pair.inverse, half = 0.5F * squared;
-        Lanes along = nodes->mass * g[1] + half * (uqu * g[3] - nodes->trace * g[2]);
-        Lanes depth = nodes->mass * g[0] + half * (uqu * g[2] - nodes->trace * g[1]);
-        add_field(
-            slot,
-            vector_add_scaled(vector_scaled(along * squared, u), -g[2] * squared * squared, qu),
-            depth * pair.inverse);
+        add_multipole(slot, nodes, apart, pair.inverse, pair.of_tree);
         note_partners(&meeting, t, partner_mass_of_node(nodes, pair.distance), &pair, slot);
     }
 }
@@ -150,7 +179,9 @@ INLINE void attract_by_points(Encounter meeting, uint32_t first, Slot slot)
         Vector apart = separation(&meeting, t);
         Lanes squared = vector_dot(apart, apart);
         if (__builtin_expect(!mask_bits(lanes_less(squared, close)), true)) {
-            add_monopole(slot, meeting.source.mass, apart, inverse_root(squared), newton_radial());
+            Lanes inverse = inverse_root(squared);
+            add_monopole(slot, meeting.source.mass, apart, inverse,
+                         unsoftened_radial(&meeting, squared * inverse));
             continue;
         }
         const SoftPair pair = soft_pair(&meeting, t, squared);
@@ -158,7 +189,7 @@ INLINE void attract_by_points(Encounter meeting, uint32_t first, Slot slot)
         Lanes from_target = lanes_from_int(lanes_count_up() + (first - meeting.group->index[t]));
         Lanes mass =
             lanes_or_zero(lanes_less(lanes_all(0), lanes_abs(from_target)), meeting.source.mass);
-        add_monopole(slot, mass, apart, pair.inverse, pair.radial);
+        add_monopole(slot, mass, apart, pair.inverse, pair.of_tree);
         note_partners(&meeting, t, mass, &pair, slot);
         if (meeting.adaptive)
             add_to(slot, SUM_SLOPE,
@@ -179,22 +210,26 @@ static void attract_images(const Ewald *ewald, const TargetGroup *group, const S
 }
 
 INLINE void sum_nearest(const TreeArrays *tree, const TargetGroup *group, const Sources *sources,
-                        bool compact, PartialSums *sums)
+                        bool compact, bool split, PartialSums *sums)
 {
     for (size_t k = 0; k < sources->nodes.count; k += LANES) {
         const Source source = source_of_nodes(tree, sources->nodes.items + k);
-        attract_by_nodes(encounter(tree, group, source, compact), (Slot){sums, k % LEAF_SIZE});
+        const Encounter meeting = encounter(tree, group, source, compact, split);
+        if (split)
+            attract_by_nodes_in_reach(meeting, (Slot){sums, k % LEAF_SIZE});
+        else
+            attract_by_nodes(meeting, (Slot){sums, k % LEAF_SIZE});
     }
     for (size_t k = 0; k < sources->close_nodes.count; k += LANES) {
         const Source source = source_of_nodes(tree, sources->close_nodes.items + k);
-        attract_by_close_nodes(encounter(tree, group, source, compact),
+        attract_by_close_nodes(encounter(tree, group, source, compact, split),
                                (Slot){sums, k % LEAF_SIZE});
     }
     for (size_t k = 0; k < sources->leaves.count; k++)
         for (int l = 0; l < LEAF_SIZE; l += LANES) {
             uint32_t leaf = sources->leaves.items[k];
             const Source source = source_of_points(&tree->points[leaf], l);
-            attract_by_points(encounter(tree, group, source, compact),
+            attract_by_points(encounter(tree, group, source, compact, split),
                               leaf * LEAF_SIZE + (uint32_t)l, (Slot){sums, (size_t)l});
         }
 }
@@ -236,10 +271,14 @@ static void sum(const TreeArrays *tree, const Ewald *ewald, const TargetGroup *g
 {
     PartialSums partial[LEAF_SIZE];
     memset(partial, 0, (size_t)group->count * sizeof *partial);
-    if (group->compact)
-        sum_nearest(tree, group, sources, true, partial);
+    if (tree->reach > 0 && group->compact)
+        sum_nearest(tree, group, sources, true, true, partial);
+    else if (tree->reach > 0)
+        sum_nearest(tree, group, sources, false, true, partial);
+    else if (group->compact)
+        sum_nearest(tree, group, sources, true, false, partial);
     else
-        sum_nearest(tree, group, sources, false, partial);
+        sum_nearest(tree, group, sources, false, false, partial);
     sum_images(tree, ewald, group, sources, partial);
     for (int t = 0; t < group->count; t++)
         for (int k = 0; k < SUM_COUNT; k++)

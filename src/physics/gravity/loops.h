@@ -13,6 +13,7 @@ typedef struct {
     const MassPoints *points;
     const Box *box;
     bool adaptive; /* as in Softening */
+    float reach;   /* beyond which a mesh does all; 0 without one */
 } TreeArrays;
 
 /* The active particles of one leaf, which walk the tree together. */
@@ -28,6 +29,7 @@ typedef struct {
     float partner_above[LEAF_SIZE]; /* no source up to this mass is a partner of the target */
     /* Whether single precision, counted from the first target, resolves the softening. */
     bool compact;
+    float horizon;
     float offset[3][LEAF_SIZE]; /* from the first target */
 } TargetGroup;
 

@@ -34,6 +34,7 @@ typedef struct {
     Domain *domain;
     const State *state;
     Softening softening;
+    float reach; /* as in TreeArrays */
     LeafPlacer *place;
 
     /* The resident nodes and the local leaves come first, then the imports. */
@@ -68,7 +69,13 @@ static inline void mass_tree_touch(MassTree *tree, uint32_t node)
 static inline TreeArrays mass_tree_arrays(const MassTree *tree)
 {
     return (TreeArrays){tree->multipoles.items, tree->points.items, &tree->state->box,
-                        tree->softening.adaptive};
+                        tree->softening.adaptive, tree->reach};
+}
+
+/* Whether the tree has to sum the further images of a periodic box. */
+static inline bool mass_tree_needs_ewald(const MassTree *tree)
+{
+    return tree->state->box.periodic[0] && tree->reach == 0;
 }
 
 static inline double mass_tree_total_mass(const MassTree *tree)

@@ -4,6 +4,7 @@
 #include "physics/gravity/point_mass.h"
 #include "physics/gravity/self_gravity.h"
 #include "physics/gravity/settings.h"
+#include "physics/gravity/softening.h"
 #include "physics/gravity/wells.h"
 
 typedef struct {
@@ -33,9 +34,10 @@ static double potential_at(const Gravity *gravity, const Simulation *sim, size_t
     const External *external = &gravity->external;
     const FurtherMasses *further = &gravity->further;
     const float *own = float_column(&sim->state, external->self_potential, 0);
+    double scale = sim->state.frame.scale;
     double potential = external_potential(external, &sim->state.box, position,
                                           sim->state.particles.type[i] == TYPE_GAS) +
-                       (own ? own[i] * external->potential_unit * share : 0);
+                       (own ? own[i] * external->potential_unit * share / (scale * scale) : 0);
     return further->potential ? potential + further->potential(further->self, sim, i, position)
                               : potential;
 }
@@ -117,6 +119,7 @@ static void free_gravity(void *self)
 const Module gravity_module = {.keys = &gravity_keys,
                                .resolve = gravity_resolve,
                                .check = gravity_check,
+                               .prepare = softening_suggest,
                                .size = sizeof(Gravity),
                                .plan = plan_gravity,
                                .free = free_gravity};

@@ -77,8 +77,13 @@ INLINE void judge_all(const TreeArrays *tree, const TargetGroup *group, const In
         }
         Lanes distance = lanes_sqrt(nearest), nodes = lanes_load(candidates->items + k);
         unsigned real = (1U << MIN(candidates->count - k, LANES)) - 1;
-        unsigned accepted = real & mask_bits(is_acceptable(group, &node, distance, adaptive));
         Lanes softening = pair_softening(group->most_softening, node.most_softening, adaptive);
+        if (tree->reach > 0) {
+            distance = lanes_min(distance, lanes_all(compact ? group->horizon : INFINITY));
+            real &= mask_bits(
+                lanes_less(distance - node.radius, lanes_max(softening, lanes_all(tree->reach))));
+        }
+        unsigned accepted = real & mask_bits(is_acceptable(group, &node, distance, adaptive));
         unsigned close = mask_bits(lanes_less(distance, softening) |
                                    lanes_less(nearest, partner_reach_squared(group, node.mass)));
         append_chosen(&verdicts->accepted, accepted & ~close, nodes);

@@ -5,13 +5,16 @@
 
 #include "base/threads.h"
 #include "engine/launch.h"
+#include "engine/stride.h"
+#include "physics/cosmology/settings.h"
+#include "physics/gravity/impulses.h"
 #include "physics/gravity/orbit_step.h"
 #include "physics/gravity/settings.h"
 #include "physics/gravity/targets.h"
 #include "physics/sph/settings.h"
 
-/* About what the tree takes per particle. */
-enum { TREE_BYTES_EACH = 70 };
+/* About what the tree takes per particle, and a mesh of the default size at its peak. */
+enum { TREE_BYTES_EACH = 70, MESH_BYTES_EACH = 130 };
 
 /* Orbits mix the particles faster than flows do, and this tree suffers more from it. */
 enum { UPDATES_PER_SORT = 2 };
@@ -31,18 +34,18 @@ void self_gravity_free(SelfGravity *gravity)
     LIST_FREE(&gravity->kicked);
     mass_tree_free(&gravity->tree);
     ewald_free(&gravity->ewald);
+    long_range_free(&gravity->mesh);
 }
 
-static Softening softening_of(const Params *params, const State *state, bool adaptive)
+static Softening softening_of(const Params *params, const State *state, bool adaptive, double scale)
 {
     /* The cube of its inverse, times a mass, has to fit a float. */
     const double least = 0x1p-30;
     Softening softening = {.of_type[TYPE_NONE] = (float)least, .adaptive = adaptive};
     for (int type = 0; type < PARTICLE_TYPES; type++)
-        softening.of_type[type] =
-            (float)fmax(SPLINE_PER_PLUMMER * gravity_settings(params)->softening[type] /
-                            state->box.scales.length,
-                        least);
+        softening.of_type[type] = (float)fmax(
+            SPLINE_PER_PLUMMER * gravity_softening(params, type, scale) / state->box.scales.length,
+            least);
     return softening;
 }
 
@@ -72,15 +75,21 @@ static void update_tree(SelfGravity *gravity, Simulation *sim)
     const IndexList *leaves = &sim->active.leaves;
     MassTree *tree = &gravity->tree;
     IndexList changed = {0};
+    /* The moments hold the softening, so it changes only when all are measured again. */
+    if (stride_ends(sim))
+        gravity->softening_scale = sim->state.frame.scale;
+    tree->softening = softening_of(sim->params, &sim->state, gravity->adaptive.term.column,
+                                   gravity->softening_scale);
+    /* In the units of an expanding frame, G grows. */
+    gravity->constant = gravity_settings(sim->params)->constant * sim->state.frame.scale /
+                        scales_unit(&sim->state.box.scales, 3, -1, -2);
     if (gravity->rebuilds != sim->rebuilds) {
         gravity->rebuilds = sim->rebuilds;
         gravity->isa = sim->isa;
         tree->domain = &sim->domain;
         tree->state = &sim->state;
         tree->place = ISA_PICK(sim->isa, opening)->place;
-        tree->softening = softening_of(sim->params, tree->state, gravity->adaptive.term.column);
-        gravity->constant = gravity_settings(sim->params)->constant /
-                            scales_unit(&tree->state->box.scales, 3, -1, -2);
+        tree->reach = (float)long_range_reach(sim);
         mass_tree_build(tree);
         changed = all_leaves(tree);
     } else {
@@ -92,7 +101,7 @@ static void update_tree(SelfGravity *gravity, Simulation *sim)
     for (size_t k = 0; k < leaves->count; k++)
         gravity->kicked.items[k] = leaves->items[k];
 
-    if (tree->state->box.periodic[0] && !gravity->ewald.terms)
+    if (mass_tree_needs_ewald(tree) && !gravity->ewald.terms)
         gravity->ewald = ewald_create(&tree->state->box);
     while (gravity->walkers.count < (size_t)omp_get_max_threads())
         LIST_APPEND(&gravity->walkers,
@@ -141,7 +150,10 @@ static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float s
     const Particles *particles = &state->particles;
     const double constant = gravity->constant, a[3] = {sums[0], sums[1], sums[2]};
     if (purpose != FOR_POTENTIAL) {
-        float pull = (float)sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2]);
+        double all[3] = {a[0], a[1], a[2]};
+        for (int axis = 0; axis < 3 && gravity->mesh_depth; axis++)
+            all[axis] += float_column(state, gravity->mesh.acceleration, axis)[i] / constant;
+        float pull = (float)sqrt(all[0] * all[0] + all[1] * all[1] + all[2] * all[2]);
         float_column(state, gravity->last_acceleration, 0)[i] = pull;
         float_column(state, gravity->ambient_pull, 0)[i] =
             ambient_pull(&gravity->tree, pull, sums[SUM_DEPTH]);
@@ -150,8 +162,8 @@ static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float s
     bool adaptive = softening_follows_support(&gravity->tree.softening, particles->type[i]);
     float plummer = softening / (float)SPLINE_PER_PLUMMER;
     float own_well = adaptive ? particles->mass[i] / plummer : 0;
-    float_column(state, gravity->potential, 0)[i] =
-        (float)(-constant * (own_well + sums[SUM_DEPTH]));
+    float depth = sums[SUM_DEPTH] + (gravity->mesh_depth ? gravity->mesh_depth[i] : 0);
+    float_column(state, gravity->potential, 0)[i] = (float)(-constant * (own_well + depth));
     if (purpose != FOR_FORCES)
         return;
     for (int axis = 0; axis < 3; axis++)
@@ -192,12 +204,13 @@ static size_t attract_group(SelfGravity *gravity, const TargetSet *targets, uint
 static size_t attract_all(SelfGravity *gravity, Simulation *sim, const IndexList *leaves,
                           Purpose purpose)
 {
-    const TargetSet targets = {&gravity->tree,
-                               leaves,
-                               purpose != FOR_POTENTIAL,
+    const TargetSet targets = {&gravity->tree, leaves, purpose != FOR_POTENTIAL,
                                (float)gravity_settings(sim->params)->tolerance,
                                float_column(&sim->state, gravity->last_acceleration, 0),
-                               float_column(&sim->state, gravity->ambient_pull, 0)};
+                               /* The particles of a cosmological box only sample a fluid. */
+                               run_is_cosmological(sim->params)
+                                   ? NULL
+                                   : float_column(&sim->state, gravity->ambient_pull, 0)};
     double start = MPI_Wtime();
     targets_import_sources(&targets, gravity->walkers.items);
     if (purpose == FOR_FORCES && gravity->tree.domain->exchange.size > 1)
@@ -207,6 +220,18 @@ static size_t attract_all(SelfGravity *gravity, Simulation *sim, const IndexList
     for (size_t k = 0; k < leaves->count; k++)
         interactions += attract_group(gravity, &targets, leaves->items[k], purpose);
     return interactions;
+}
+
+/* Collective. Brings the tree up to date, and the mesh if that is due. */
+static void update_sources(SelfGravity *gravity, Simulation *sim)
+{
+    update_tree(gravity, sim);
+    gravity->mesh_depth = float_column(&sim->state, gravity->mesh.depth, 0);
+    if (!gravity->mesh.depth.column || !stride_ends(sim))
+        return;
+    timer_book(sim, gravity->tree_timer);
+    long_range_update(&gravity->mesh, sim, gravity->constant, mass_tree_total_mass(&gravity->tree));
+    timer_book(sim, gravity->mesh_timer);
 }
 
 /* Estimates the accelerations, against which the errors of nodes are weighed. */
@@ -221,7 +246,7 @@ static bool prime(void *self, Simulation *sim, Error *error)
         float_column(&sim->state, gravity->last_acceleration, 0)[i] = INFINITY;
         float_column(&sim->state, gravity->ambient_pull, 0)[i] = INFINITY;
     }
-    update_tree(gravity, sim);
+    update_sources(gravity, sim);
     for (int pass = 0; pass < PASSES; pass++)
         attract_all(gravity, sim, &sim->active.leaves, FOR_PULL);
     return true;
@@ -235,7 +260,7 @@ static bool accelerate(void *self, Simulation *sim, Error *error)
     /* A module may have created a new type. */
     if (!gravity_check_softening(sim->params, sim->counts, error))
         return false;
-    update_tree(gravity, sim);
+    update_sources(gravity, sim);
     sim->report.sum.counters[gravity->interactions_counter] +=
         (double)attract_all(gravity, sim, &sim->active.leaves, FOR_FORCES);
     sim->backend->invalidate(sim->backend, &sim->active.leaves);
@@ -251,7 +276,13 @@ static bool find_potentials(void *self, Simulation *sim, Error *error)
         return true;
     update_tree(gravity, sim);
     IndexList all = all_leaves(&gravity->tree);
+    float *depths =
+        gravity->mesh.depth.column
+            ? long_range_depths(&gravity->mesh, sim, mass_tree_total_mass(&gravity->tree))
+            : NULL;
+    gravity->mesh_depth = depths;
     attract_all(gravity, sim, &all, FOR_POTENTIAL);
+    free(depths);
     LIST_FREE(&all);
     return true;
 }
@@ -277,6 +308,17 @@ static void plan_adaptive_softening(Adaptive *adaptive, Plan *plan)
                      .skips_images = true});
 }
 
+static void plan_mesh(SelfGravity *gravity, Plan *plan)
+{
+    LongRange *mesh = &gravity->mesh;
+    mesh->acceleration = plan_field(plan, (FieldRow){"mesh_acceleration", .is_vector = true});
+    mesh->depth = plan_field(plan, (FieldRow){.name = "mesh_depth"});
+    gravity->tree_timer = plan_timer(plan, "gravity");
+    gravity->mesh_timer = plan_timer(plan, "mesh");
+    impulses_plan(plan, mesh->acceleration);
+    plan->bytes_each += MESH_BYTES_EACH;
+}
+
 void self_gravity_plan(SelfGravity *gravity, Plan *plan)
 {
     const GravitySettings *settings = gravity_settings(plan->params);
@@ -292,6 +334,10 @@ void self_gravity_plan(SelfGravity *gravity, Plan *plan)
 
     plan_task(plan, STAGE_START, NULL, prime, gravity);
     plan_task(plan, STAGE_FORCES, "gravity", accelerate, gravity);
+    if (settings->mesh > 0)
+        plan_mesh(gravity, plan);
+    if (run_is_cosmological(plan->params))
+        plan_saved(plan, "softening_scale", &gravity->softening_scale, 1);
     if (settings->adaptive_softening && plan->has_gas)
         plan_adaptive_softening(&gravity->adaptive, plan);
     plan_task(plan, STAGE_MEASURE, NULL, find_potentials, gravity);

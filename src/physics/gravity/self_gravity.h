@@ -4,6 +4,7 @@
 
 #include "engine/simulation.h"
 #include "physics/gravity/adaptive.h"
+#include "physics/gravity/long_range.h"
 #include "physics/gravity/walk.h"
 
 /* Nothing in here outlasts a step that could not be rebuilt from the State, bit for bit. */
@@ -14,12 +15,15 @@ typedef struct {
     Field steepness;         /* see physics/gravity/orbit_step.h */
     Field last_step;         /* what self-gravity allowed at the last update */
     Adaptive adaptive;       /* {0} unless the softening of gas follows its support */
-    int criterion, interactions_counter;
+    int criterion, interactions_counter, tree_timer, mesh_timer;
 
     Isa isa;
     MassTree tree;
     Ewald ewald;
-    double constant; /* G, in internal units */
+    LongRange mesh;          /* {0} without one */
+    const float *mesh_depth; /* during a pass; NULL without a mesh */
+    double softening_scale;  /* the scale factor when a stride last ended */
+    double constant;         /* G, in internal units */
     double step_accuracy;
     int64_t rebuilds; /* the simulation's, when the tree was laid out */
     IndexList kicked; /* the leaves that were active in the last step */

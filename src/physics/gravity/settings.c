@@ -1,8 +1,11 @@
 #include "physics/gravity/settings.h"
 
 #include "base/log.h"
+#include "base/portable_math.h"
 #include "params/read.h"
+#include "physics/cosmology/settings.h"
 #include "physics/gravity/ewald.h"
+#include "physics/gravity/long_range.h"
 #include "physics/gravity/moments.h"
 
 #define EXTERNAL_KEY(member, kind) PARAM_ROW(ExternalField, #member, member, kind)
@@ -33,16 +36,22 @@ static const Measure measure_gravity_constant = {
 
 static const ParamRow rows[] = {
     {SETTING("gravity.self", self, FLAG), .fallback = "false",
-     .help = "Let the particles attract each other."},
+     .help = "Let the particles attract each other. In a cosmological run, that is the default."},
     {SETTING("gravity.constant", constant, REAL), MEASURES(gravity_constant), POSITIVE,
      .derived = "G in the run's units", .help = "The gravitational constant."},
     {SETTING("gravity.softening", softening, REAL), MEASURES(length), .count = PARTICLE_TYPES,
-     POSITIVE, .derived = "none",
+     POSITIVE, .derived = "none; with cosmology, 1/25 of the spacing",
      .help = "The Plummer-equivalent length: one value, or a list with one per particle type."},
+    {SETTING("gravity.max_physical_softening", max_physical_softening, REAL), MEASURES(length),
+     .count = PARTICLE_TYPES, POSITIVE, .derived = "none",
+     .help = "With cosmology, the softening is comoving until it has grown to this length."},
     {SETTING("gravity.adaptive_softening", adaptive_softening, FLAG), .fallback = "false",
      .help = "Soften gas over its own support radius, with the terms that keep the energy."},
     {SETTING("gravity.tolerance", tolerance, REAL), .range = "[1e-9, 0.1]", .fallback = "1e-3",
      .help = "A tree node's largest estimated error, relative to the acceleration."},
+    {SETTING("gravity.mesh", mesh, INTEGER), .range = "[0, 8192]", .is_fixed = true,
+     .derived = "about four cells for each particle",
+     .help = "In a periodic box: the cells along its longest side, or 0 for Ewald's sum."},
     {SETTING("gravity.step_accuracy", step_accuracy, REAL), .range = "(0, 1]", .fallback = "0.025",
      .help = "eta in dt = sqrt(2 eta softening / |a|); it also scales the steps of orbits."},
     {SETTING("gravity.external", external, RECORD), .count = PARAM_ANY_COUNT,
@@ -104,15 +113,57 @@ static bool check_external_fields(Params *params, Error *error)
     return true;
 }
 
+static bool is_periodic_space(const Params *params)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (params->box.boundaries[axis] != BOUNDARY_PERIODIC)
+            return false;
+    return params->dimension == 3;
+}
+
+static bool resolve_mesh(const ResolveContext *run, Error *error)
+{
+    const double cells_per_particle = 4;
+    Params *params = run->params;
+    const GravitySettings *gravity = gravity_settings(params);
+    const double *side = params->box.size;
+    int size[3];
+    if (!is_periodic_space(params))
+        return gravity->mesh == 0 ||
+               params_refuse(params, "gravity.mesh", error,
+                             "gravity.mesh needs a box that is periodic along three axes");
+    /* A run that began without one goes on so. */
+    if (gravity->self && run->catalog) {
+        double longest = fmax(side[0], fmax(side[1], side[2]));
+        double in_cube = cells_per_particle * (double)total_count(run->counts) /
+                         (side[0] / longest * (side[1] / longest) * (side[2] / longest));
+        int cells = grid_fast_size((int)fmin(portable_cbrt(in_cube) + 0.5, MOST_GRID_SIZE));
+        params_suggest(params, "gravity.mesh", "%d",
+                       long_range_shape(side, cells, size) ? cells : 0);
+    }
+    return gravity->mesh == 0 || long_range_shape(side, (int)gravity->mesh, size) ||
+           params_refuse(params, "gravity.mesh", error,
+                         "gravity.mesh leaves fewer than 16 cells along a side; raise it, or set "
+                         "it to 0");
+}
+
 bool gravity_resolve(const ResolveContext *run, Error *error)
 {
+    bool is_cosmological = run_is_cosmological(run->params);
+    if (is_cosmological)
+        params_suggest(run->params, "gravity.self", "true");
+    else if (params_has(run->params, "gravity.max_physical_softening"))
+        return params_refuse(run->params, "gravity.max_physical_softening", error,
+                             "gravity.max_physical_softening needs a cosmological run");
     if (!gravity_settings(run->params)->self && params_has(run->params, "gravity.softening"))
         log_warning(run->comm, "gravity.softening has no effect without gravity.self");
     int64_t counts[PARTICLE_TYPES];
     for (int type = 0; type < PARTICLE_TYPES; type++)
         counts[type] = type == run->body_type ? 0 : run->counts[type];
-    return gravity_check_softening(run->params, counts, error) &&
-           check_external_fields(run->params, error);
+    /* softening_suggest has to see the masses. */
+    bool comes_later = is_cosmological && !params_has(run->params, "gravity.softening");
+    return (comes_later || gravity_check_softening(run->params, counts, error)) &&
+           resolve_mesh(run, error) && check_external_fields(run->params, error);
 }
 
 /* NULL if the field uses all that it was given. */

@@ -8,7 +8,8 @@
 typedef struct {
     bool self;
     double constant;
-    double softening[PARTICLE_TYPES];
+    double softening[PARTICLE_TYPES], max_physical_softening[PARTICLE_TYPES];
+    int64_t mesh;
     bool adaptive_softening;
     double tolerance, step_accuracy;
     ParamList external; /* of ExternalField */
@@ -19,6 +20,13 @@ extern const ParamTable gravity_keys;
 static inline const GravitySettings *gravity_settings(const Params *params)
 {
     return params_settings(params, &gravity_keys);
+}
+
+/* The comoving Plummer length of a type, at that scale factor. */
+static inline double gravity_softening(const Params *params, int type, double scale)
+{
+    const GravitySettings *gravity = gravity_settings(params);
+    return fmin(gravity->softening[type], gravity->max_physical_softening[type] / scale);
 }
 
 /* Whether any external field depends on G. */

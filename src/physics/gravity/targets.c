@@ -20,8 +20,9 @@ static const float least_host_of_gas = 8;
 static const float widest_compact_group = 512;
 
 /* A target's offset is rounded as its separation as a source is, so that the two cancel. */
-static void set_offsets(const Box *box, TargetGroup *group)
+static void set_offsets(const MassTree *tree, TargetGroup *group)
 {
+    const Box *box = &tree->state->box;
     const MassPoints *points = &group->points;
     float widest = 0;
     for (int axis = 0; axis < 3; axis++)
@@ -31,8 +32,14 @@ static void set_offsets(const Box *box, TargetGroup *group)
             group->offset[axis][t] = cells * box_cell(box, axis);
             widest = MAX(widest, fabsf(group->offset[axis][t]));
         }
-    /* In a periodic box, each target has nearest images of its own. */
-    group->compact = !box->periodic[0] && widest < widest_compact_group * group->least_softening;
+    /* In a periodic box, each target has nearest images of its own. They are the first target's as
+     * far as `horizon`, and with a mesh, nothing beyond matters. */
+    group->horizon = (float)box_periodic_limit(box) - widest;
+    bool sees_far_enough =
+        !box->periodic[0] ||
+        (tree->reach > 0 &&
+         group->horizon > MAX(tree->reach, tree->moments[NODE_ROOT].most_softening));
+    group->compact = sees_far_enough && widest < widest_compact_group * group->least_softening;
 }
 
 static void load_partner_bounds(const TargetSet *targets, TargetGroup *group)
@@ -45,7 +52,7 @@ static void load_partner_bounds(const TargetSet *targets, TargetGroup *group)
         group->partner_above[t] =
             particles->type[i] == TYPE_GAS ? least_host_of_gas * particles->mass[i] : 0;
         /* It is zero for a lone particle, and after a checkpoint that lacks it. */
-        float ambient = targets->ambient_pull[i];
+        float ambient = targets->ambient_pull ? targets->ambient_pull[i] : 0;
         group->per_ambient[t] = ambient >= FLT_MIN ? 1 / ambient : 0;
         group->most_mass = MAX(group->most_mass, group->points.mass[t]);
         group->most_per_ambient = MAX(group->most_per_ambient, group->per_ambient[t]);
@@ -85,7 +92,7 @@ void targets_load(const TargetSet *targets, uint32_t leaf, TargetGroup *group)
     group->allowed_mass_error =
         share_of_total_mass * targets->tolerance * (float)mass_tree_total_mass(tree);
     load_partner_bounds(targets, group);
-    set_offsets(&tree->state->box, group);
+    set_offsets(tree, group);
 }
 
 /* Where the walks of some groups have stopped for want of imports. */

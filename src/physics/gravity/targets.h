@@ -10,7 +10,8 @@ typedef struct {
     const IndexList *leaves;
     bool only_active;
     float tolerance;
-    const float *last_acceleration, *ambient_pull; /* see SelfGravity */
+    const float *last_acceleration,
+        *ambient_pull; /* see SelfGravity; without the second, no partners */
 } TargetSet;
 
 /* Any thread may call it. The group is empty if all particles have been removed from the leaf. */

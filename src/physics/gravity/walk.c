@@ -93,7 +93,7 @@ Sources walk_for_sources(Walker *walker, const TargetGroup *group)
     Verdicts *verdicts = &walker->verdicts;
     verdicts->accepted.count = verdicts->close.count = verdicts->imaged.count = 0;
     walker->leaves.count = walker->imaged_leaves.count = 0;
-    LIST_APPEND(tree->state->box.periodic[0] ? &verdicts->opened_for_images : &verdicts->opened,
+    LIST_APPEND(mass_tree_needs_ewald(tree) ? &verdicts->opened_for_images : &verdicts->opened,
                 NODE_ROOT);
     for (int level = tree->nodes.items[NODE_ROOT].name.level; level > 0; level--) {
         open_nodes(tree, &verdicts->opened, &walker->candidates);

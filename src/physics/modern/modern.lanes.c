@@ -147,7 +147,8 @@ void LANES_NAME(modern_density)(const State *state, const void *constants, const
     store_column(state->particles.expansion, group, expansion);
     Lanes sound_speed = gather_flow(targets.records, group->own_offset).sound_speed;
     store_field(state, modern->shock_switch, group,
-                shock_switch(expansion, curl, sound_speed * solution.inverse_support));
+                shock_switch(expansion + 3 * (float)state->frame.rate, curl,
+                             sound_speed * solution.inverse_support));
 }
 
 INLINE Lanes smooth_recession(const Slopes *slopes, Vector direction, Lanes distance)
@@ -193,6 +194,7 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
     const float alpha = hydro->alpha, beta = hydro->beta;
     const float damping = modern->damping;
     const float conduction = modern->conduction;
+    const Lanes hubble_rate = lanes_all((float)state->frame.rate);
     const bool shears = hydro->shear_viscosity.column;
     const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
@@ -205,7 +207,7 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
         Vector direction = vector_scaled(per_distance, pair.separation);
         Vector relative = vector_difference(own.velocity, other.velocity);
         Lanes recession = vector_dot(relative, direction);
-        Lanes approach = lanes_positive_part(-recession);
+        Lanes approach = true_approach(hubble_rate, recession, pair.distance);
         note_signal(&forces, &signal, &targets, &pair, &own, &other, recession);
 
         Lanes own_slope = kernel_slope(&kernel, pair.distance, targets.place.inverse_support);
@@ -219,8 +221,11 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
         Lanes jump = velocity_jump(&ours, &theirs, direction, pair.distance, recession);
         Lanes impact = lanes_min(lanes_positive_part(-jump), approach);
         Lanes coupling = (own_slope + other_slope) / (own.density + other.density);
+        /* Where the expansion outruns sound, there is no noise to damp, and any heat would be much.
+         */
+        Lanes contact = lanes_positive_part(sound_speed - hubble_rate * pair.distance);
         Lanes viscous_push = coupling * ((alpha * shock * sound_speed + beta * impact) * impact -
-                                         damping * sound_speed * jump);
+                                         damping * contact * jump);
         if (shears) {
             Lanes unit_push = coupling * shear_push(kernel.dimension, recession, per_distance);
             Lanes smooth = pair.mass * smooth_recession(&ours, direction, pair.distance);

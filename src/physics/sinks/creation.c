@@ -230,7 +230,7 @@ static bool passes(const Sinks *sinks, Simulation *sim, Seed *seed)
     if (forms) {
         const Epoch *epoch = &sim->history.epoch;
         int64_t tick = next_multiple(sim->state.clock.now, seed->step);
-        seed->birth_end = epoch_time(epoch, tick);
+        seed->birth_end = epoch_time(&sim->plan.dial, epoch, tick);
         if (!stepping_is_global(sim->params))
             limiter_wake(sim, &gas, tick);
     }

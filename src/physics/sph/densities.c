@@ -106,6 +106,9 @@ static void turn_entropy_into_energy(const Hydro *hydro, Simulation *sim)
 {
     double gamma = eos_settings(sim->params)->gamma;
     double density_unit = simulation_unit(sim, &quantity_table[QUANTITY_DENSITY]);
+    /* An entropy is physical, and so is the density that it goes with. */
+    double scale = sim->state.frame.scale;
+    density_unit /= scale * scale * scale;
     const float *density = float_column(&sim->state, hydro->density, 0);
     double *energy = double_column(&sim->state, hydro->energy, 0);
     for (size_t i = 0; i < sim->state.particles.count; i++)

@@ -44,6 +44,13 @@ INLINE void note_signal(Forces *forces, const Signal *signal, const Targets *tar
                                       forces->ticks_left);
 }
 
+/* How fast two particles really close in. Those of an expanding box may do so in its coordinates
+ * and still move apart, which is no shock. */
+INLINE Lanes true_approach(Lanes hubble_rate, Lanes recession, Lanes distance)
+{
+    return lanes_positive_part(-recession - hubble_rate * distance);
+}
+
 /* Only the ideal gas keeps its heat. */
 INLINE void add_heating(const State *state, const Hydro *hydro, const Group *group, Lanes heating)
 {

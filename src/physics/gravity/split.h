@@ -1,0 +1,24 @@
+/* How TreePM shares out the force. The mesh gives each particle the field of a cloud whose density
+ * is (1 - r^2 / reach^2)^3, and the tree adds the rest. That rest is a polynomial, and unlike that
+ * of a Gaussian it ends exactly. For *.lanes.c files. */
+#ifndef ASPHODEL_PHYSICS_GRAVITY_SPLIT_H
+#define ASPHODEL_PHYSICS_GRAVITY_SPLIT_H
+
+#include "physics/gravity/spline.h"
+
+/* `whole` less the cloud's. `x` is the distance over the reach, but at most 1, and `unit` is the
+ * unit of length of `whole` over the larger of those two. At x = 1, Newton's terms leave 0. */
+INLINE Radial short_range(Radial whole, Lanes x, Lanes unit)
+{
+    const Lanes s = x * x, square = unit * unit;
+    const Lanes cloud[] = {
+        315.0F / 128 + s * (s * (189.0F / 64 + s * (35.0F / 128 * s - 45.0F / 32)) - 105.0F / 32),
+        105.0F / 16 + s * (s * (135.0F / 16 - 35.0F / 16 * s) - 189.0F / 16),
+        189.0F / 8 + s * (105.0F / 8 * s - 135.0F / 4), 135.0F / 2 - 105.0F / 2 * s};
+#pragma GCC unroll 4
+    for (int n = 0; n < 4; n++, unit *= square)
+        whole.g[n] -= cloud[n] * unit;
+    return whole;
+}
+
+#endif
