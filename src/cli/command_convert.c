@@ -14,8 +14,10 @@
 #include "io/hdf5/attribute.h"
 #include "io/phantom/dump.h"
 #include "io/read/particle_file.h"
+#include "io/read/usual_units.h"
 #include "io/table/format.h"
 #include "io/write/snapshot_file.h"
+#include "io/write/translation.h"
 #include "io/write/xdmf.h"
 #include "job/checkpoint_export.h"
 #include "physics/sph/kernel.h"
@@ -32,13 +34,14 @@ typedef enum {
 
 static const struct {
     const char *name, *extensions[2];
+    SourceFormat format;
 } targets[TARGET_COUNT] = {
-    [TO_ASPHODEL] = {"asphodel", {".hdf5", ".h5"}},
-    [TO_GADGET_HDF5] = {"gadget_hdf5", {NULL}},
-    [TO_GADGET] = {"gadget", {".gadget", ".dat"}},
-    [TO_PHANTOM] = {"phantom", {NULL}},
-    [TO_TEXT] = {"text", {".txt"}},
-    [TO_CSV] = {"csv", {".csv"}},
+    [TO_ASPHODEL] = {"asphodel", {".hdf5", ".h5"}, SOURCE_ASPHODEL},
+    [TO_GADGET_HDF5] = {"gadget_hdf5", {NULL}, SOURCE_GADGET_HDF5},
+    [TO_GADGET] = {"gadget", {".gadget", ".dat"}, SOURCE_GADGET_1},
+    [TO_PHANTOM] = {"phantom", {NULL}, SOURCE_PHANTOM},
+    [TO_TEXT] = {"text", {".txt"}, SOURCE_TABLE},
+    [TO_CSV] = {"csv", {".csv"}, SOURCE_TABLE},
 };
 
 static bool selects(Target target, const char *format, const char *path)
@@ -94,17 +97,10 @@ static char *recorded_parameters(const ParticleFile *source)
     return parameters;
 }
 
-/* The source in the conventions of the target. */
-typedef struct {
-    SetHeader header;
-    ScaleExponents exponents;
-    Rescaling rescaling;
-} Translation;
-
 static bool write_hdf5(MPI_Comm comm, const char *path, const ParticleFile *source,
                        const Translation *translation, Target target, Error *error)
 {
-    char *parameters = recorded_parameters(source);
+    char *parameters = translation->changes_units ? NULL : recorded_parameters(source);
     /* For a source that does not say. */
     Kernel cubic_spline = kernel_of_family(KERNEL_CUBIC_SPLINE, source->header.dimension, NAN);
     SnapshotLayout layout = {
@@ -121,46 +117,6 @@ static bool write_hdf5(MPI_Comm comm, const char *path, const ParticleFile *sour
     bool written = snapshot_file_write(comm, path, &layout, &stream, error);
     free(parameters);
     return written;
-}
-
-/* Our layout states every exponent, but SWIFT reads none and takes velocities as peculiar. The
- * other formats state none, and have GADGET's. */
-static ScaleExponents target_exponents(const ParticleFile *source, Target target)
-{
-    if (!source->header.cosmological)
-        return source->exponents;
-    if (target != TO_ASPHODEL)
-        return comoving_gadget_exponents();
-    ScaleExponents exponents = source->exponents;
-    exponents.of[QUANTITY_VELOCITY] = 0;
-    return exponents;
-}
-
-static bool translate(MPI_Comm comm, const char *path, const ParticleFile *source, Target target,
-                      Translation *translation, Error *error)
-{
-    double scale_factor = source->header.time;
-    translation->header = source->header;
-    translation->exponents = target_exponents(source, target);
-    if (source->header.cosmological && scale_factor <= 0)
-        return error_set(error, STATUS_BAD_INPUT, "%s is cosmological, but its scale factor is %g",
-                         source->path, scale_factor);
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if ((source->available & QUANTITY_BIT(q)) && !isfinite(source->exponents.of[q]))
-            return error_set(error, STATUS_BAD_INPUT,
-                             "%s: its datasets of %s do not agree on one power of the scale factor",
-                             source->path, quantity_table[q].name);
-    translation->rescaling = rescaling_create(particle_file_stream(source), &translation->header,
-                                              &source->exponents, &translation->exponents);
-    if (source->header.cosmological)
-        log_warning(comm, "%s: the scale factor is kept, the cosmological parameters are not",
-                    path);
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if ((source->present & QUANTITY_BIT(q)) && translation->rescaling.factors[q] != 1)
-            log_info(comm, "%s: %s is multiplied by a^%.4g = %.6g, as this format has it", path,
-                     quantity_table[q].name, source->exponents.of[q] - translation->exponents.of[q],
-                     translation->rescaling.factors[q]);
-    return true;
 }
 
 static void warn_of_losses(MPI_Comm comm, const char *path, const SetHeader *header, Target target)
@@ -186,6 +142,9 @@ static void warn_of_losses(MPI_Comm comm, const char *path, const SetHeader *hea
     if (target == TO_GADGET && gamma != 0 && gamma != USUAL_ADIABATIC_INDEX)
         log_warning(comm, "%s: GADGET binary has no place for the adiabatic index, %.6g", path,
                     gamma);
+    if (target == TO_GADGET && header->cosmological && header->cosmology.radiation > 0)
+        log_warning(comm, "%s: GADGET binary has no place for the radiation, Omega_r = %.4g", path,
+                    header->cosmology.radiation);
     if (target == TO_GADGET_HDF5 && header->energy_is_entropy)
         log_warning(comm,
                     "%s: InternalEnergy holds entropy. GADGET-4 and AREPO ignore the flag for that "
@@ -264,11 +223,13 @@ static bool write_target(MPI_Comm comm, const char *path, const ParticleFile *so
                          "%s holds temperatures, and GADGET needs internal energies; make them "
                          "with 'asphodel ic', which knows the molecular weight",
                          source->path);
+    if (!header->cosmological)
+        report_unapplied_hubble(comm, source->path, header);
     if (target == TO_PHANTOM)
         return write_phantom(comm, path, source, error);
     Translation translation;
     if (!warn_of_values(comm, source, error) ||
-        !translate(comm, path, source, target, &translation, error))
+        !translation_create(comm, path, source, targets[target].format, &translation, error))
         return false;
     particle_file_warn(comm, source);
     warn_of_losses(comm, path, header, target);

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "cli/command.h"
 #include "cli/info.h"
-#include "io/read/particle_file.h"
+#include "io/read/usual_units.h"
 
 static void print_counts(MPI_Comm comm, const int64_t counts[PARTICLE_TYPES], int sink_type)
 {
@@ -36,11 +36,36 @@ static const char *stated_boundary(const SetHeader *header, int axis)
     return header->has_inflow[axis] ? "inflow" : boundary_name(header_boundary(header, axis));
 }
 
+static void print_cosmology(MPI_Comm comm, const SetHeader *header)
+{
+    const Cosmology *universe = &header->cosmology;
+    const FileConvention *convention = &header->convention;
+    log_info(comm, "redshift:    %.4g", 1 / header->time - 1);
+    if (universe->matter != 0)
+        log_info(comm, "cosmology:   Omega_m %.6g, Omega_lambda %.6g, Omega_b %.6g, Omega_r %.6g",
+                 universe->matter, universe->lambda, universe->baryon, universe->radiation);
+    else
+        log_info(comm, "cosmology:   not given");
+    if (convention->obstacle[0])
+        log_info(comm, "universe:    %s, which a run cannot have", convention->obstacle);
+    if (universe->hubble != 0)
+        log_info(comm, "h:           %.6g", universe->hubble);
+    else
+        log_info(comm, "h:           not given");
+    if (convention->code == CONVENTION_UNKNOWN)
+        log_info(comm, "convention:  in doubt; a run needs initial_conditions.convention");
+    else
+        log_info(comm, "convention:  %s; peculiar velocities are the stored ones times a^%g",
+                 convention->is_over_h ? "units over h" : "no h", convention->powers.velocity);
+}
+
 static void print_header(MPI_Comm comm, const SetHeader *header)
 {
     const double *box = header->box_size;
     log_info(comm, "time:        %.4g%s", header->time,
              header->cosmological ? " (a scale factor: the file is cosmological)" : "");
+    if (header->cosmological)
+        print_cosmology(comm, header);
     log_info(comm, "dimension:   %d", header->dimension);
     if (box[0] > 0 || box[1] > 0 || box[2] > 0)
         log_info(comm, "box size:    %.4g, %.4g, %.4g", box[0], box[1], box[2]);
@@ -94,6 +119,8 @@ bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error)
         print_header(comm, &file.header);
         print_particles(comm, &file);
         particle_file_warn(comm, &file);
+        if (!file.header.cosmological)
+            report_unapplied_hubble(comm, file.path, &file.header);
     }
     particle_file_close(&file);
     LIST_FREE(&catalog);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/portable_math.h"
+#include "particles/unit_change.h"
 
 /* GADGET stores the peculiar velocity divided by sqrt(a), and the physical internal energy. */
 ScaleExponents comoving_gadget_exponents(void)
@@ -14,6 +15,21 @@ ScaleExponents comoving_gadget_exponents(void)
                              [QUANTITY_PRESSURE] = -3,
                              [QUANTITY_POTENTIAL] = -1,
                              [QUANTITY_ACCELERATION] = -2}};
+}
+
+ScaleExponents comoving_run_exponents(void)
+{
+    ScaleExponents exponents;
+    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
+        exponents.of[q] = comoving_power(&quantity_table[q]);
+    return exponents;
+}
+
+ComovingPowers comoving_usual_powers(Convention code)
+{
+    ScaleExponents gadget = comoving_gadget_exponents();
+    return (ComovingPowers){gadget.of[QUANTITY_POSITION],
+                            code == CONVENTION_GADGET ? gadget.of[QUANTITY_VELOCITY] : 0, 0};
 }
 
 double comoving_exponent(ComovingConvention convention, Quantity quantity, bool is_plural,
@@ -46,6 +62,18 @@ Rescaling rescaling_create(Stream source, SetHeader *header, const ScaleExponent
     for (int axis = 0; axis < 3; axis++)
         header->box_size[axis] *= rescaling.factors[QUANTITY_POSITION];
     return rescaling;
+}
+
+void rescaling_change_units(Rescaling *rescaling, SetHeader *header, Units factor)
+{
+    double gamma = header->adiabatic_index > 0 ? header->adiabatic_index : USUAL_ADIABATIC_INDEX;
+    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
+        rescaling->factors[q] *=
+            q == QUANTITY_INTERNAL_ENERGY && header->energy_is_entropy
+                ? unit_change_of_entropy(factor, gamma)
+                : unit_change_of_dataset(factor, &quantity_table[q], header->dimension);
+    for (int axis = 0; axis < 3; axis++)
+        header->box_size[axis] *= factor.length;
 }
 
 static bool read_rescaled(const void *holder, size_t first, ParticleBatch *batch, Error *error)

@@ -20,6 +20,10 @@ typedef struct {
 double comoving_exponent(ComovingConvention convention, Quantity quantity, bool is_plural,
                          double adiabatic_index);
 ScaleExponents comoving_gadget_exponents(void);
+/* Those of a cosmological run and its snapshots. */
+ScaleExponents comoving_run_exponents(void);
+/* Those of initial conditions for that code. */
+ComovingPowers comoving_usual_powers(Convention code);
 
 /* Takes the exponent of one more dataset of a quantity, and leaves NaN if those before had
  * another. `seen` starts empty and records which quantities have had one. */
@@ -35,6 +39,8 @@ typedef struct {
 /* `header` is that of the source, and its box is rescaled like the positions. */
 Rescaling rescaling_create(Stream source, SetHeader *header, const ScaleExponents *from,
                            const ScaleExponents *to);
+/* Also multiplies its lengths, masses and times by `factor`. */
+void rescaling_change_units(Rescaling *rescaling, SetHeader *header, Units factor);
 /* `rescaling` must outlive the stream. */
 Stream rescaling_stream(const Rescaling *rescaling);
 

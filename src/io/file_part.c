@@ -4,9 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Makers of initial conditions round the scale factor or the redshift. */
-static const double SCALE_FACTOR_TOLERANCE = 1e-2;
-
 bool looks_cosmological(double time, double redshift, double omega_matter, double box_size)
 {
     if (redshift != 0)

@@ -42,8 +42,6 @@ typedef struct {
     QuantitySet lacking[PARTICLE_TYPES];
     double kernel_gamma; /* 0 if unknown */
     double kelvins_per_unit;
-    double hubble;          /* h, where the file states units; 0 if unknown */
-    bool units_hold_hubble; /* they have been divided by it */
     /* For cosmological HDF5. An exponent is NaN if the types differ in it. */
     ComovingConvention comoving;
     ScaleExponents exponents;
@@ -52,6 +50,9 @@ typedef struct {
     GadgetBlock ids, blocks[QUANTITY_COUNT];
     char skipped_blocks[SKIPPED_BLOCKS_SIZE]; /* a list for the user */
 } FilePart;
+
+/* Makers of initial conditions round the scale factor or the redshift. */
+#define SCALE_FACTOR_TOLERANCE 1e-2
 
 /* GADGET marks no file as cosmological, but then the time is the scale factor 1 / (1 + z). */
 bool looks_cosmological(double time, double redshift, double omega_matter, double box_size);

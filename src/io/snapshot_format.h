@@ -13,4 +13,7 @@ enum { SNAPSHOT_FORMAT_VERSION = 1 };
 #define GADGET_UNIT_MASS "UnitMass_in_g"
 #define GADGET_UNIT_VELOCITY "UnitVelocity_in_cm_per_s"
 
+/* In our own group of a cosmological file: whether its units are the stated ones over h. */
+#define OVER_H_ATTRIBUTE "UnitsAreOverH"
+
 #endif

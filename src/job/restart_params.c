@@ -21,7 +21,8 @@ char *restart_given_keys(const Params *params)
     FILE *out = memory_stream_open(&keys);
     fprintf(out, " ");
     FOR_EACH_ROW (row, &parameter_table)
-        if (params_has(params, row->key))
+        if (params_has(params, row->key) ||
+            (row == row_named("time.start") && params_has(params, "time.start_redshift")))
             fprintf(out, "%s ", row->key);
     return memory_stream_finish(&keys);
 }

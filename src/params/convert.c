@@ -23,14 +23,39 @@ bool params_needs_units(const Params *params, const char *section)
     return false;
 }
 
+bool params_units_name_h(const Params *params)
+{
+    return params_needs_units(params, "units");
+}
+
+void params_convert_units(Params *params)
+{
+    const MeasuredList *values = params_measured(params);
+    for (size_t k = 0; k < values->count && params->units.hubble > 0; k++)
+        if (values->items[k].row->type == PARAM_UNIT)
+            *values->items[k].item = measured_in_cgs(&values->items[k], params);
+}
+
+static char *complaint_of_h(const Measured *value)
+{
+    return memory_format("%s is '%.80s', but only a cosmological run has Hubble's h; an hour is "
+                         "'hour'",
+                         value->row->key, value->text);
+}
+
 /* Why it cannot be converted, for the caller to free; or NULL. */
 static char *convert(const Params *params, const Measured *value, bool complete)
 {
     const ParamRow *row = value->row;
+    bool lacks_h = value->hubble != 0 && !(params->units.hubble > 0);
+    if (row->type == PARAM_UNIT)
+        return lacks_h && complete ? complaint_of_h(value) : NULL;
     Measure measure = row->measure->of ? row->measure->of(params) : *row->measure;
     int dimension = (int)params->dimension;
     if ((complete || !row->measure->of) && !measured_fits(value, &measure, dimension))
         return measure_complaint(row->key, &measure, dimension, value->text);
+    if (lacks_h)
+        return complete ? complaint_of_h(value) : NULL;
     /* Without units, numbers count as cgs, but a GADGET file's are hardly ever meant so. */
     if (!params_has_units(params))
         return memory_format(
@@ -47,6 +72,7 @@ static char *convert(const Params *params, const Measured *value, bool complete)
 bool params_convert(Params *params, bool complete, Error *error)
 {
     const MeasuredList *values = params_measured(params);
+    params_convert_units(params);
     for (size_t k = 0; k < values->count; k++) {
         char *complaint = convert(params, &values->items[k], complete);
         if (complaint) {

@@ -11,6 +11,12 @@ bool params_has_units(const Params *params);
 /* Whether any value of that section carries a unit. */
 bool params_needs_units(const Params *params, const char *section);
 
+/* Whether any key of `units` has a value such as "kpc/h". */
+bool params_units_name_h(const Params *params);
+
+/* Puts h into those, if there is one yet. It may be called again. */
+void params_convert_units(Params *params);
+
 /* Takes the units and kernel.dim as they stand, and refuses a run without units. It may be called
  * again. Until the settings are `complete`, it does not check a dimension that follows from them.
  */

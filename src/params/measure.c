@@ -31,6 +31,7 @@ bool measured_parse(const char *text, Measured *value)
         return false;
     value->cgs = unit.cgs;
     value->dimension = unit.dimension;
+    value->hubble = unit.hubble;
     return true;
 }
 
@@ -48,6 +49,8 @@ static double length_power(const Measure *measure, int dimension)
 bool measured_fits(const Measured *value, const Measure *measure, int dimension)
 {
     const Dimension *has = &value->dimension;
+    if (measure->is_cgs && value->hubble != 0)
+        return false;
     return value->says_cgs ||
            (has->length == length_power(measure, dimension) && has->mass == measure->mass &&
             has->time == measure->time && has->temperature == measure->temperature);
@@ -72,6 +75,11 @@ static double without_round_off(double number)
                                                                                      : number;
 }
 
+double measured_in_cgs(const Measured *value, const Params *params)
+{
+    return times_power(value->cgs, params->units.hubble, value->hubble);
+}
+
 double measured_number(const Measured *value, const Measure *measure, const Params *params)
 {
     if (measure->is_cgs)
@@ -83,7 +91,7 @@ double measured_number(const Measured *value, const Measure *measure, const Para
     double unit = times_power(1, units.mass, own ? has->mass : measure->mass);
     unit = times_power(unit, units.length, length);
     unit = times_power(unit, units.time, own ? has->time : measure->time);
-    return without_round_off(value->cgs / unit);
+    return without_round_off(measured_in_cgs(value, params) / unit);
 }
 
 char *measure_complaint(const char *key, const Measure *measure, int dimension, const char *text)

@@ -27,18 +27,22 @@ typedef struct {
     double *item;                /* where the row keeps it */
     double cgs;
     Dimension dimension;
+    int hubble;    /* the power of h that `cgs` lacks */
     bool says_cgs; /* in place of a unit, for a dimension that is hard to write */
     char *place, *text;
 } Measured;
 
 typedef LIST_OF(Measured) MeasuredList;
 
-/* Fills in `cgs`, `dimension` and `says_cgs`. False if the text is no number with a unit. */
+/* Fills in the members from `cgs` to `says_cgs`. False if the text is no number with a unit. */
 bool measured_parse(const char *text, Measured *value);
 void measured_free(Measured *value);
 
 /* Whether it is one of `measure` in that many dimensions. */
 bool measured_fits(const Measured *value, const Measure *measure, int dimension);
+
+/* With the h of `params`. */
+double measured_in_cgs(const Measured *value, const Params *params);
 
 /* In the run's units, as far as `params` has them; see params_units. */
 double measured_number(const Measured *value, const Measure *measure, const Params *params);

@@ -34,6 +34,7 @@ typedef enum { STEPPING_INDIVIDUAL, STEPPING_GLOBAL } Stepping;
 typedef enum { SEARCH_TREE, SEARCH_LINKED_LIST } SearchType;
 typedef enum { REGION_BOX, REGION_SPHERE } RegionShape;
 typedef enum { PRECISION_MIXED, PRECISION_SINGLE, PRECISION_DOUBLE } Precision;
+typedef enum { CHOSEN_GADGET, CHOSEN_SWIFT } ChosenConvention;
 typedef enum { SIMD_AUTO, SIMD_AVX512, SIMD_AVX2, SIMD_PORTABLE } InstructionSet;
 typedef struct {
     RegionShape shape;
@@ -68,6 +69,7 @@ typedef struct {
         double relaxation_tolerance;
         double temperature;
         bool take_as_static;
+        ChosenConvention convention;
         ParamList regions; /* of Region */
         double star_mass, disk_mass, inner_radius, outer_radius, density_slope;
         ParamList companions; /* of Companion */
@@ -78,6 +80,8 @@ typedef struct {
     } initial_conditions;
     struct {
         double length, mass, velocity, time; /* in cgs */
+        bool over_h;
+        double hubble;    /* a copy of cosmology.hubble; 0 without one */
         bool are_assumed; /* neither the user nor the initial conditions have stated any */
     } units;
     int64_t dimension; /* kernel.dim */
@@ -127,7 +131,13 @@ typedef struct {
     double length, mass, time;
 } Units;
 
-/* Those of the run. What `units` leaves out is cm, g and cm/s. */
+/* With the same unit of speed. */
+static inline Units units_over(Units units, double hubble)
+{
+    return (Units){units.length / hubble, units.mass / hubble, units.time / hubble};
+}
+
+/* Those of the run, with any h inside them. What `units` leaves out is cm, g and cm/s. */
 Units params_units(const Params *params);
 
 #endif

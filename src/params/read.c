@@ -73,6 +73,8 @@ void params_free(Params *params)
 static void record(Params *params, const ParamRow *row, const yaml_node_t *value, char *place)
 {
     set_origin(params, row, (Origin){value ? value_length(row, value) : 0, value != NULL, place});
+    if (strcmp(row->key, "cosmology.hubble") == 0)
+        params->units.hubble = value ? *(double *)value_items(row, params).items : 0;
     FOR_EACH_ROW (other, &parameter_table)
         if (value && rows_conflict(row, other)) {
             value_reset(other, params, params->origins->file);

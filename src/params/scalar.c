@@ -86,6 +86,13 @@ static const char *advice_for(const ParamRow *row, const char *text)
     return "";
 }
 
+static void keep_measured(const Document *document, const yaml_node_t *node, Measured value)
+{
+    value.place = document_place(document, node);
+    value.text = memory_format("%s", node_text(node));
+    LIST_APPEND(document->measured, value);
+}
+
 /* The run's dimension is not known yet, so any passes here. */
 static bool read_measured(const Document *document, const ParamRow *row, const yaml_node_t *node,
                           Measured value)
@@ -101,11 +108,8 @@ static bool read_measured(const Document *document, const ParamRow *row, const y
         return false;
     }
     *value.item = value.cgs;
-    if (!measure->is_cgs) {
-        value.place = document_place(document, node);
-        value.text = memory_format("%s", node_text(node));
-        LIST_APPEND(document->measured, value);
-    }
+    if (!measure->is_cgs)
+        keep_measured(document, node, value);
     return true;
 }
 
@@ -115,6 +119,13 @@ bool scalar_read(const Document *document, const ParamRow *row, const yaml_node_
     if (text && parse(document, row, text, item))
         return true;
     Measured value = {.row = row, .item = item};
+    Unit unit;
+    if (text && row->type == PARAM_UNIT && unit_parse_with_h(text, row->unit, &unit)) {
+        *value.item = value.cgs = unit.cgs;
+        value.hubble = unit.hubble;
+        keep_measured(document, node, value);
+        return true;
+    }
     if (text && row->measure && measured_parse(text, &value) &&
         number_in_range(value.cgs, row->range))
         return read_measured(document, row, node, value);

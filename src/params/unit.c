@@ -18,10 +18,10 @@ typedef struct {
 } NamedUnit;
 
 // clang-format off
-#define LENGTH(size) {size, {.length = 1}}
-#define MASS(size) {size, {.mass = 1}}
-#define TIME(size) {size, {.time = 1}}
-#define PRESSURE(size) {size, {.length = -1, .mass = 1, .time = -2}}
+#define LENGTH(size) {size, .dimension = {.length = 1}}
+#define MASS(size) {size, .dimension = {.mass = 1}}
+#define TIME(size) {size, .dimension = {.time = 1}}
+#define PRESSURE(size) {size, .dimension = {.length = -1, .mass = 1, .time = -2}}
 // clang-format on
 
 static const NamedUnit units[] = {
@@ -51,15 +51,16 @@ static const NamedUnit units[] = {
     {"kyr", TIME(1e3 * CGS_YEAR), false},
     {"Myr", TIME(1e6 * CGS_YEAR), false},
     {"Gyr", TIME(1e9 * CGS_YEAR), false},
-    {"K", {1, {.temperature = 1}}, false},
-    {"cc", {1, {.length = 3}}, false},
-    {"kms", {1e5, {.length = 1, .time = -1}}, false},
-    {"dyn", {1, {.length = 1, .mass = 1, .time = -2}}, false},
-    {"N", {1e5, {.length = 1, .mass = 1, .time = -2}}, false},
-    {"erg", {1, {.length = 2, .mass = 1, .time = -2}}, false},
-    {"J", {1e7, {.length = 2, .mass = 1, .time = -2}}, false},
-    {"kJ", {1e10, {.length = 2, .mass = 1, .time = -2}}, false},
-    {"W", {1e7, {.length = 2, .mass = 1, .time = -3}}, false},
+    {"h", {1, .hubble = 1}, true},
+    {"K", {1, .dimension = {.temperature = 1}}, false},
+    {"cc", {1, .dimension = {.length = 3}}, false},
+    {"kms", {1e5, .dimension = {.length = 1, .time = -1}}, false},
+    {"dyn", {1, .dimension = {.length = 1, .mass = 1, .time = -2}}, false},
+    {"N", {1e5, .dimension = {.length = 1, .mass = 1, .time = -2}}, false},
+    {"erg", {1, .dimension = {.length = 2, .mass = 1, .time = -2}}, false},
+    {"J", {1e7, .dimension = {.length = 2, .mass = 1, .time = -2}}, false},
+    {"kJ", {1e10, .dimension = {.length = 2, .mass = 1, .time = -2}}, false},
+    {"W", {1e7, .dimension = {.length = 2, .mass = 1, .time = -3}}, false},
     {"Ba", PRESSURE(1), false},
     {"Pa", PRESSURE(10), false},
     {"kPa", PRESSURE(1e4), false},
@@ -109,6 +110,7 @@ static void multiply(Unit *product, Unit factor, int exponent)
 {
     double power = unit_power(factor.cgs, abs(exponent));
     product->cgs = exponent < 0 ? product->cgs / power : product->cgs * power;
+    product->hubble += exponent * factor.hubble;
     product->dimension.length += exponent * factor.dimension.length;
     product->dimension.mass += exponent * factor.dimension.mass;
     product->dimension.time += exponent * factor.dimension.time;
@@ -228,11 +230,16 @@ static bool read_times(double number, const char *text, Unit *unit)
     return isfinite(unit->cgs);
 }
 
-bool unit_read(const char *text, Unit *unit)
+static bool read_with_h(const char *text, Unit *unit)
 {
     double number = 1;
     take_number(&text, &number);
     return read_times(number, text, unit) && isnormal(unit->cgs) && unit->cgs > 0;
+}
+
+bool unit_read(const char *text, Unit *unit)
+{
+    return read_with_h(text, unit) && unit->hubble == 0;
 }
 
 bool unit_read_value(const char *text, Unit *value)
@@ -249,8 +256,11 @@ Units params_units(const Params *params)
 {
     double length = isnan(params->units.length) ? 1 : params->units.length;
     double speed = isnan(params->units.velocity) ? 1 : params->units.velocity;
-    return (Units){length, isnan(params->units.mass) ? 1 : params->units.mass,
+    Units given = {length, isnan(params->units.mass) ? 1 : params->units.mass,
                    isnan(params->units.time) ? length / speed : params->units.time};
+    return params->units.over_h && params->units.hubble > 0
+               ? units_over(given, params->units.hubble)
+               : given;
 }
 
 bool unit_parse(const char *text, UnitKind kind, double *cgs)
@@ -262,6 +272,12 @@ bool unit_parse(const char *text, UnitKind kind, double *cgs)
         return false;
     *cgs = unit.cgs;
     return dimension_equal(unit.dimension, dimension_of_kind(kind));
+}
+
+bool unit_parse_with_h(const char *text, UnitKind kind, Unit *unit)
+{
+    return read_with_h(text, unit) && unit->hubble != 0 &&
+           dimension_equal(unit->dimension, dimension_of_kind(kind));
 }
 
 char *unit_names(UnitKind kind)

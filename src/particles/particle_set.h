@@ -62,6 +62,7 @@ typedef struct {
     char gas_law[GAS_LAW_SIZE]; /* the name of its equation of state, unless that is ideal */
     double gravitational_constant;
     Cosmology cosmology;
+    FileConvention convention;
     StatedRun run;
 } SetHeader;
 

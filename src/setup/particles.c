@@ -4,12 +4,17 @@
 #include "base/log.h"
 #include "io/read/duplicate_ids.h"
 #include "io/read/initial_conditions.h"
+#include "io/read/usual_units.h"
 #include "params/read.h"
+#include "particles/unit_change.h"
 #include "physics/cooling/temperature.h"
+#include "physics/cosmology/settings.h"
 #include "physics/modules.h"
 #include "physics/sph/settings.h"
 #include "physics/star_formation/module.h"
 #include "physics/supernovae/settings.h"
+#include "setup/cosmic_matter.h"
+#include "setup/cosmological_file.h"
 #include "setup/filling.h"
 #include "setup/relax.h"
 #include "setup/setup.h"
@@ -66,15 +71,7 @@ static bool convert_units(MPI_Comm comm, const Params *params, const SetHeader *
 static void convert_dataset(const Params *params, Units factor, const QuantityRow *row,
                             double *values, size_t count)
 {
-    int length = length_exponent(row, (int)params->dimension);
-    const struct {
-        double factor;
-        int power;
-    } parts[] = {{factor.mass, row->mass}, {factor.length, length}, {factor.time, row->time}};
-    double scale = 1;
-    for (size_t k = 0; k < COUNT_OF(parts); k++)
-        for (int done = 0; done < abs(parts[k].power); done++)
-            scale = parts[k].power > 0 ? scale * parts[k].factor : scale / parts[k].factor;
+    double scale = unit_change_of_dataset(factor, row, (int)params->dimension);
     for (size_t i = 0; values && i < count * (size_t)row->components; i++)
         values[i] *= scale;
 }
@@ -100,6 +97,10 @@ static void heat_cold_gas(MPI_Comm comm, const Params *params, const Setup *setu
     cold = comm_sum(comm, cold);
     bool all_cold = cold > 0 && cold == setup->counts[TYPE_GAS];
     double temperature = params->initial_conditions.temperature;
+    bool is_cosmic = isnan(temperature) && run_is_cosmological(params) && cold > 0 &&
+                     (all_cold || !set->header.energy_is_entropy);
+    if (is_cosmic)
+        temperature = cosmic_gas_temperature(set->header.time);
     if (isnan(temperature)) {
         if (all_cold && !setup->problem)
             log_warning(comm, "the internal energy is zero everywhere, so the gas starts cold; "
@@ -117,7 +118,10 @@ static void heat_cold_gas(MPI_Comm comm, const Params *params, const Setup *setu
     for (size_t i = 0; i < set->count; i++)
         if (set->type[i] == TYPE_GAS && set->internal_energy[i] == 0)
             set->internal_energy[i] = energy;
-    log_info(comm, "%" PRId64 " gas particles start at %.4g K", cold, temperature);
+    log_info(comm, "%" PRId64 " gas particles start at %.4g K%s", cold, temperature,
+             is_cosmic ? ", as the gas of the universe had then, unless "
+                         "initial_conditions.temperature is set"
+                       : "");
 }
 
 /* They play no part where the pressure follows from the density alone. */
@@ -221,9 +225,14 @@ bool setup_read_particles(MPI_Comm comm, const Params *params, const Setup *setu
                           const char *path, ParticleSet *set, Error *error)
 {
     const Extras inputs = plan_inputs(plan);
-    return initial_conditions_read(comm, path, eos_settings(params)->type == EOS_IDEAL, &inputs,
-                                   set, error) &&
-           adapt(comm, params, setup, plan, set, error);
+    if (!initial_conditions_read(comm, path, eos_settings(params)->type == EOS_IDEAL, &inputs, set,
+                                 error))
+        return false;
+    if (!run_is_cosmological(params))
+        report_unapplied_hubble(comm, path, &set->header);
+    set->header = setup->source;
+    setup_apply_scale_factor(params, set);
+    return adapt(comm, params, setup, plan, set, error);
 }
 
 static bool generate(MPI_Comm comm, const Params *params, const Setup *setup, const Plan *plan,
@@ -255,7 +264,8 @@ bool setup_particles(MPI_Comm comm, Params *params, const Setup *setup, const Pl
                        : !setup_read_particles(comm, params, setup, plan, path, set, error))
         return false;
     if ((setup->box_is_guessed && !setup_check_filling(comm, params, set, error)) ||
-        !check_ids(comm, params, set, error) || !physics_prepare(comm, params, set, error)) {
+        !cosmic_matter_check(comm, params, set, error) || !check_ids(comm, params, set, error) ||
+        !physics_prepare(comm, params, set, error)) {
         particle_set_free(set);
         return false;
     }

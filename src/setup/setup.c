@@ -15,6 +15,7 @@
 #include "setup/check_expansion.h"
 #include "setup/check_settings.h"
 #include "setup/cooling_file.h"
+#include "setup/cosmological_file.h"
 #include "setup/relax.h"
 #include "setup/stated.h"
 #include "setup/stated_run.h"
@@ -22,15 +23,25 @@
 
 enum { STATISTICS_ROWS = 50 };
 
+static bool describe_file(MPI_Comm comm, Params *params, Setup *setup, Catalog *catalog,
+                          Error *error)
+{
+    if (!relax_check(comm, NULL, params, error) ||
+        !initial_conditions_describe(comm, params->initial_conditions.file,
+                                     eos_settings(params)->type == EOS_IDEAL, &setup->source,
+                                     setup->counts, catalog, error) ||
+        !setup_check_stated(comm, params, &setup->source, error) ||
+        !setup_follow_cosmology(comm, params, &setup->source, error))
+        return false;
+    setup->source = setup_comoving_source(params, setup->source);
+    return true;
+}
+
 static bool describe_source(MPI_Comm comm, Params *params, Setup *setup, Catalog *catalog,
                             Error *error)
 {
     if (params->initial_conditions.file)
-        return relax_check(comm, NULL, params, error) &&
-               initial_conditions_describe(comm, params->initial_conditions.file,
-                                           eos_settings(params)->type == EOS_IDEAL, &setup->source,
-                                           setup->counts, catalog, error) &&
-               setup_check_stated(comm, params, &setup->source, error);
+        return describe_file(comm, params, setup, catalog, error);
     if (!params->initial_conditions.problem)
         return params_refuse(params, "initial_conditions.file", error,
                              "initial_conditions needs a file or a problem");
@@ -50,15 +61,7 @@ static bool check_source(const Params *params, const Setup *setup, Error *error)
     bool has_particles = false;
     for (int type = 0; type < PARTICLE_TYPES; type++)
         has_particles = has_particles || setup->counts[type] > 0;
-    if (!has_particles)
-        return params_refuse(params, key, error, "%s holds no particles", name);
-    if (setup->source.cosmological && !run_is_cosmological(params) &&
-        !params->initial_conditions.take_as_static)
-        return params_refuse(params, key, error,
-                             "%s is cosmological (its scale factor is %.4g), and a run has "
-                             "no expansion; initial_conditions.take_as_static runs it as it stands",
-                             name, setup->source.time);
-    return true;
+    return has_particles || params_refuse(params, key, error, "%s holds no particles", name);
 }
 
 /* What stands in for an absent end has to pass the checks of the other times. */
@@ -187,7 +190,7 @@ bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
     Catalog catalog = {0};
     bool ok = describe_source(comm, params, setup, &catalog, error);
     params->time.is_open &= !params_has(params, "time.end");
-    setup->box_is_guessed = !setup->source.has_boundaries &&
+    setup->box_is_guessed = !setup->source.has_boundaries && !run_is_cosmological(params) &&
                             !params_has(params, "box.boundaries") &&
                             !params_has(params, "box.size");
     ok = ok && complete(comm, params, setup, &catalog, error);

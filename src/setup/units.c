@@ -4,9 +4,11 @@
 
 #include "base/constants.h"
 #include "base/log.h"
-#include "base/portable_math.h"
 #include "params/convert.h"
 #include "params/read.h"
+#include "params/row.h"
+#include "particles/unit_change.h"
+#include "physics/cosmology/settings.h"
 #include "physics/gravity/settings.h"
 #include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
@@ -23,9 +25,7 @@ Units setup_conversion(const Params *params, const SetHeader *source)
 
 double setup_entropy_factor(const Params *params, Units factor)
 {
-    double speed = factor.length / factor.time;
-    double density = factor.mass / (factor.length * factor.length * factor.length);
-    return speed * speed * portable_pow(density, 1 - eos_settings(params)->gamma);
+    return unit_change_of_entropy(factor, eos_settings(params)->gamma);
 }
 
 double setup_stated_constant(const Params *params, const SetHeader *source)
@@ -75,6 +75,28 @@ static void report_conversion(MPI_Comm comm, Units factor)
                  factor.length, factor.mass, factor.time);
 }
 
+static bool check_cosmological(const Params *params, Error *error)
+{
+    if (params->units.over_h && !(run_is_cosmological(params) && params->units.hubble > 0))
+        return params_refuse(params, "units.over_h", error,
+                             "units.over_h needs a cosmological run with cosmology.hubble");
+    if (params->units.over_h && params_units_name_h(params))
+        return params_refuse(params, "units.over_h", error,
+                             "units.over_h is set, and a unit has its own h; keep one of the two");
+    const MeasuredList *values = params_measured(params);
+    for (size_t k = 0; k < values->count && run_is_cosmological(params); k++) {
+        const Measured *value = &values->items[k];
+        if (value->row->measure == &measure_time &&
+            (rows_share_section(value->owner, row_named("time.end")) ||
+             rows_share_section(value->owner, row_named("output.directory"))))
+            return error_set(error, STATUS_BAD_INPUT,
+                             "%s: %s is '%.80s', but a cosmological run counts time by the scale "
+                             "factor, which has no unit",
+                             value->place, value->row->key, value->text);
+    }
+    return true;
+}
+
 bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source, Error *error)
 {
     Units given = source->has_units ? source->units : (Units){1, 1, 1};
@@ -82,6 +104,11 @@ bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source,
         return params_refuse(params, "initial_conditions.file", error,
                              "the initial conditions state impossible units: %g cm, %g g, %g s",
                              given.length, given.mass, given.time);
+    if (!check_cosmological(params, error))
+        return false;
+    params_convert_units(params);
+    if (params->units.over_h)
+        given = units_over(given, 1 / params->units.hubble);
     warn_of_assumed_units(comm, params, source);
     partial_units_suggest(params, &source->partial_units);
     params->units.are_assumed |=

@@ -119,11 +119,29 @@ static void merge_exponents(ParticleFile *file)
     }
 }
 
+/* An entropy, P / rho^gamma, is the same in comoving and in physical terms in all these codes. */
+static void settle_convention(ParticleFile *file)
+{
+    SetHeader *header = &file->header;
+    double *of = file->exponents.of;
+    if (header->energy_is_entropy)
+        of[QUANTITY_INTERNAL_ENERGY] = 0;
+    header->convention.powers = (ComovingPowers){
+        of[QUANTITY_POSITION], of[QUANTITY_VELOCITY],
+        of[header->energy_is_temperature ? QUANTITY_TEMPERATURE : QUANTITY_INTERNAL_ENERGY]};
+    if (file->format != SOURCE_TABLE)
+        return;
+    header->convention.code = CONVENTION_GADGET;
+    header->convention.is_over_h = !header->has_units;
+}
+
 bool file_set_merge(ParticleFile *file, Error *error)
 {
     merge_parts(file);
-    if (file->header.cosmological)
+    if (file->header.cosmological) {
         merge_exponents(file);
+        settle_convention(file);
+    }
     for (int type = 0; type < PARTICLE_TYPES; type++)
         check_members(file, type, QUANTITY_VELOCITY, error);
     check_members(file, TYPE_GAS, QUANTITY_INTERNAL_ENERGY, error);

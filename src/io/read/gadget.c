@@ -84,9 +84,15 @@ static void decode_classic_header(Scanner *scanner, const unsigned char *bytes)
     part->file_count = (int32_t)decode_integer(bytes + GADGET_FILE_COUNT, 4, big);
     header->time = decode_real(bytes + GADGET_TIME, 8, big);
     header->box_size[0] = decode_real(bytes + GADGET_BOX_SIZE, 8, big);
+    Cosmology stated = {.matter = decode_real(bytes + GADGET_OMEGA_MATTER, 8, big),
+                        .lambda = decode_real(bytes + GADGET_OMEGA_LAMBDA, 8, big),
+                        .hubble = decode_real(bytes + GADGET_HUBBLE_PARAMETER, 8, big)};
+    /* Without a universe, writers put 1 for h. */
+    if (stated.matter != 0 || stated.hubble != 1)
+        header->cosmology = stated;
     header->cosmological =
         looks_cosmological(header->time, decode_real(bytes + GADGET_REDSHIFT, 8, big),
-                           decode_real(bytes + GADGET_OMEGA_MATTER, 8, big), header->box_size[0]);
+                           stated.matter, header->box_size[0]);
     /* Real headers have leftovers in flags that their makers did not know. */
     header->energy_is_entropy = decode_integer(bytes + GADGET_FLAG_ENTROPY, 4, big) == 1;
     scanner->has_cooling = decode_integer(bytes + GADGET_FLAG_COOLING, 4, big) == 1;
@@ -130,6 +136,7 @@ static bool scan_header(Scanner *scanner)
     else
         decode_new_header(part, bytes, (size_t)new_header_types(length));
     part->header.dimension = 3;
+    part->header.convention = (FileConvention){CONVENTION_GADGET, .is_over_h = true};
     part->header.box_size[2] = part->header.box_size[1] = part->header.box_size[0];
     return true;
 }

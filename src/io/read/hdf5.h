@@ -15,6 +15,9 @@ bool read_hdf5_header(const Hdf5File *file, FilePart *part);
 /* The dimension, the box and its boundaries. A failure goes to the file's error. */
 void read_hdf5_box(const Hdf5File *file, SetHeader *header);
 
+/* The time or the scale factor, the universe and the conventions, once the units are known. */
+void read_hdf5_cosmology(const Hdf5File *file, FilePart *part);
+
 /* The power of the scale factor that makes a dataset of a cosmological file physical. */
 double read_hdf5_exponent(const Hdf5Dataset *dataset, const FilePart *part, Quantity quantity,
                           bool is_plural);

@@ -44,57 +44,12 @@ static void read_units(const Hdf5File *file, FilePart *part)
         units->time = places[p].time
                           ? hdf5_stated(file, group, places[p].time, NAN)
                           : units->length / hdf5_stated(file, group, places[p].velocity, NAN);
-        part->units_hold_hubble = places[p].holds_hubble;
+        header->convention.units_hold_hubble = places[p].holds_hubble;
         /* SWIFT has no factors of h at all. */
         if (!places[p].time)
-            part->hubble = hdf5_stated(file, "Header", "HubbleParam",
-                                       hdf5_stated(file, "Parameters", "HubbleParam", 0));
+            header->convention.hubble_beside_units = hdf5_stated(
+                file, "Header", "HubbleParam", hdf5_stated(file, "Parameters", "HubbleParam", 0));
     }
-}
-
-/* 1 or 0, or -1 if the file has no such flag. */
-static int cosmological_flag(const Hdf5File *file)
-{
-    static const char *const flags[][2] = {{"Asphodel", "Cosmological"},
-                                           {"Cosmology", "Cosmological run"},
-                                           {"Policy", "cosmological integration"},
-                                           {"Parameters", "ComovingIntegrationOn"},
-                                           {"Header", "ComovingIntegrationOn"}};
-    int64_t flag = 0;
-    for (size_t f = 0; f < COUNT_OF(flags); f++)
-        if (hdf5_stated_integers(file, flags[f][0], flags[f][1], 1, &flag))
-            return flag != 0;
-    return -1;
-}
-
-static void read_time(const Hdf5File *file, FilePart *part)
-{
-    SetHeader *header = &part->header;
-    double redshift = hdf5_stated(file, "Header", "Redshift", 0);
-    double scale_factor = hdf5_stated(file, "Header", "Scale-factor", 0);
-    bool has_time = hdf5_stated_numbers(file, "Header", "Time", 1, &header->time) > 0;
-    int flag = cosmological_flag(file);
-    if (flag >= 0)
-        header->cosmological = flag;
-    else
-        header->cosmological =
-            (scale_factor != 0 && scale_factor != 1) || (!has_time && redshift > 0) ||
-            looks_cosmological(header->time, redshift, hdf5_stated(file, "Header", "Omega0", 0),
-                               header->box_size[0]);
-    if (!header->cosmological)
-        return;
-    /* Our Time is the scale factor. The first release wrote Scale-factor = 1 beside it. */
-    if (hdf5_finds(file, "Asphodel")) {
-        part->comoving = scale_factor == header->time ? COMOVING_SWIFT : COMOVING_GADGET_UNSTATED;
-        return;
-    }
-    /* SWIFT's Time is the age of the universe. */
-    if (scale_factor != 0 || part->format == SOURCE_SWIFT)
-        part->comoving = COMOVING_SWIFT;
-    if (scale_factor != 0)
-        header->time = scale_factor;
-    else if (!has_time || (part->format == SOURCE_SWIFT && redshift != 0))
-        header->time = 1 / (1 + redshift);
 }
 
 double read_hdf5_exponent(const Hdf5Dataset *dataset, const FilePart *part, Quantity quantity,
@@ -188,9 +143,9 @@ bool read_hdf5_header(const Hdf5File *file, FilePart *part)
     part->format = layout_of(file);
     read_units(file, part);
     read_hdf5_box(file, header);
-    read_time(file, part);
     read_foreign_physics(file, header);
     read_own_physics(file, header);
+    read_hdf5_cosmology(file, part);
     /* GADGET-4's snapshots hold energies even where Config says that its input held entropies. */
     header->energy_is_entropy = hdf5_stated(file, "Header", "Flag_Entropy_ICs", 0) != 0;
     /* SWIFT's virtual file counts the files that it joins. */

@@ -70,21 +70,6 @@ static void warn_of_unread(MPI_Comm comm, const ParticleFile *file)
     name_list_free(&unread);
 }
 
-static void report_hubble(MPI_Comm comm, const ParticleFile *file)
-{
-    const FilePart *part = file->set->parts;
-    if (!(part->hubble > 0) || part->hubble == 1)
-        return;
-    if (part->units_hold_hubble)
-        log_info(comm, "%s: its units of length and mass include 1/h, with h = %.4g", file->path,
-                 part->hubble);
-    else
-        log_warning(comm,
-                    "%s: HubbleParam = %.4g is not applied, so lengths, masses and times stay in "
-                    "the file's units divided by h",
-                    file->path, part->hubble);
-}
-
 void particle_file_warn(MPI_Comm comm, const ParticleFile *file)
 {
     if (file->set->table)
@@ -94,5 +79,4 @@ void particle_file_warn(MPI_Comm comm, const ParticleFile *file)
     else
         warn_of_unread(comm, file);
     warn_of_missing(comm, file);
-    report_hubble(comm, file);
 }

@@ -135,7 +135,7 @@ static void read_dualsphysics(TableHeader *header, Dialect *dialect, TableSettin
     dialect->kinds[0].type = TYPE_GAS;
     dialect->kinds[0].count = (int64_t)fluid;
     if (table_header_value(header, "timestep", &settings->header.time))
-        settings->time_unit = (Unit){1, dimension_of_kind(UNIT_TIME)};
+        settings->time_unit = (Unit){1, .dimension = dimension_of_kind(UNIT_TIME)};
 }
 
 bool dialect_read(TableHeader *header, Dialect *dialect, TableSettings *settings, Error *error)

@@ -123,7 +123,8 @@ static bool settle_units(TableHeader *header, TableSettings *settings, const Sta
                              error) ||
         !convert_settings(header, stated, &system, settings, error))
         return false;
-    if (system_factor(&system, (Unit){system.time, dimension_of_kind(UNIT_TIME)}) != 1 ||
+    if (system_factor(&system, (Unit){system.time, .dimension = dimension_of_kind(UNIT_TIME)}) !=
+            1 ||
         system.time == 0)
         system.time = system.speed > 0 ? system.length / system.speed : 0;
     if (set->has_units)

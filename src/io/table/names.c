@@ -31,7 +31,7 @@ bool column_read_unit(const KnownColumn *known, const char *label, Unit *unit)
     bool is_si = strcasecmp(label, "si") == 0;
     if (is_si || strcasecmp(label, "cgs") == 0) {
         double size = unit_power(1e2, dimension.length) * unit_power(1e3, dimension.mass);
-        *unit = (Unit){is_si ? size : 1, dimension};
+        *unit = (Unit){is_si ? size : 1, .dimension = dimension};
         return column_is_measured(known);
     }
     if (!unit_read(label, unit))

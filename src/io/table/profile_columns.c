@@ -115,7 +115,7 @@ bool profile_columns_read(TableHeader *header, Units units, ProfileColumns *colu
     for (int c = 0; c < header->names.count; c++) {
         TableColumn *column = &header->names.columns[c];
         if (is_cgs && column->known && column->unit.cgs == 0)
-            column->unit = (Unit){1, column_dimension(column->known)};
+            column->unit = (Unit){1, .dimension = column_dimension(column->known)};
     }
     PartialUnits system = {.length = units.length, .mass = units.mass, .time = units.time};
     return table_units_convert(header, &system, "the run's units", error);

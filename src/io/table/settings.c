@@ -18,6 +18,11 @@ typedef enum {
     SETTING_COSMOLOGICAL,
     SETTING_REDSHIFT,
     SETTING_SCALE_FACTOR,
+    SETTING_OMEGA_MATTER,
+    SETTING_OMEGA_LAMBDA,
+    SETTING_OMEGA_BARYON,
+    SETTING_OMEGA_RADIATION,
+    SETTING_HUBBLE,
     SETTING_GAMMA,
     SETTING_GAS_LAW,
     SETTING_GRAVITY,
@@ -35,6 +40,11 @@ static const char *const setting_names[SETTING_NONE][MOST_SPELLINGS] = {
     [SETTING_COSMOLOGICAL] = {"cosmological"},
     [SETTING_REDSHIFT] = {"redshift"},
     [SETTING_SCALE_FACTOR] = {"scale_factor"},
+    [SETTING_OMEGA_MATTER] = {"omega_matter", "Omega_m", "Omega0"},
+    [SETTING_OMEGA_LAMBDA] = {"omega_lambda"},
+    [SETTING_OMEGA_BARYON] = {"omega_baryon", "Omega_b"},
+    [SETTING_OMEGA_RADIATION] = {"omega_radiation", "Omega_r"},
+    [SETTING_HUBBLE] = {"hubble", "HubbleParam"},
     [SETTING_GAMMA] = {"gamma", "adiabatic_index", "eos.gamma"},
     [SETTING_GAS_LAW] = {"eos", "eos.type", "equation_of_state"},
     [SETTING_GRAVITY] = {"G", "gravitational_constant", "gravity.constant"},
@@ -44,6 +54,25 @@ static void print_unit(FILE *stream, const char *kind, double size)
 {
     if (size > 0)
         fprintf(stream, "# %s_unit = %.17g\n", kind, size);
+}
+
+static double *universe_member(Cosmology *universe, Setting setting)
+{
+    double *const members[] = {&universe->matter, &universe->lambda, &universe->baryon,
+                               &universe->radiation, &universe->hubble};
+    return setting >= SETTING_OMEGA_MATTER && setting <= SETTING_HUBBLE
+               ? members[setting - SETTING_OMEGA_MATTER]
+               : NULL;
+}
+
+static void print_universe(FILE *stream, Cosmology universe)
+{
+    fputs("# cosmological = 1\n", stream);
+    for (Setting setting = SETTING_OMEGA_MATTER; setting <= SETTING_HUBBLE; setting++)
+        if (*universe_member(&universe, setting) != 0 ||
+            (setting == SETTING_OMEGA_LAMBDA && universe.matter != 0))
+            fprintf(stream, "# %s = %.17g\n", setting_names[setting][0],
+                    *universe_member(&universe, setting));
 }
 
 void table_settings_print(FILE *stream, const SetHeader *header)
@@ -72,7 +101,7 @@ void table_settings_print(FILE *stream, const SetHeader *header)
     if (header->gravitational_constant > 0)
         fprintf(stream, "# G = %.17g\n", header->gravitational_constant);
     if (header->cosmological)
-        fputs("# cosmological = 1\n", stream);
+        print_universe(stream, header->cosmology);
 }
 
 static Setting setting_named(const char *name)
@@ -142,6 +171,12 @@ static bool set_scale_factor(TableSettings *settings, double scale_factor)
 static bool apply_numbers(TableSettings *settings, Setting setting, const double values[3])
 {
     SetHeader *header = &settings->header;
+    double *member = universe_member(&header->cosmology, setting);
+    if (member) {
+        *member = values[0];
+        settings->has_lambda |= setting == SETTING_OMEGA_LAMBDA;
+        return true;
+    }
     switch (setting) {
     case SETTING_TIME:
         header->time = values[0];
@@ -237,6 +272,8 @@ static char *cut_values(char *text)
 
 static const char *advice_on(Setting setting)
 {
+    if (setting >= SETTING_OMEGA_MATTER && setting <= SETTING_HUBBLE)
+        return "one number, as in '# omega_matter = 0.3' or '# hubble = 0.7'";
     switch (setting) {
     case SETTING_TIME:
         return "a number and perhaps a unit, as in '# time = 0.5 Myr'";
@@ -278,6 +315,9 @@ void table_settings_read(TableHeader *table, TableSettings *settings)
 {
     for (size_t k = 0; k < table->lines.count; k++)
         read_line(table, &table->lines.items[k], false, settings);
+    Cosmology *universe = &settings->header.cosmology;
+    if (universe->matter != 0 && !settings->has_lambda)
+        universe->lambda = 1 - universe->matter - universe->radiation;
     if (settings->scale_factor > 0) {
         settings->header.cosmological = true;
         settings->header.time = settings->scale_factor;

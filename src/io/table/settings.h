@@ -9,6 +9,7 @@ typedef struct {
     Unit time_unit, box_unit; /* of size 0 unless they stand beside the values */
     double scale_factor;      /* if stated and below 1; it takes the place of the time */
     int type;                 /* of particles without a column for it */
+    bool has_lambda;
 } TableSettings;
 
 /* Changes what the header's lines state. One that cannot be understood leaves a warning. */

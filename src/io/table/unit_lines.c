@@ -56,9 +56,9 @@ static void state(UnitReader *reader, Unit unit)
 
 static void state_system(UnitReader *reader, double length, double mass, double time)
 {
-    state(reader, (Unit){length, dimension_of_kind(UNIT_LENGTH)});
-    state(reader, (Unit){mass, dimension_of_kind(UNIT_MASS)});
-    state(reader, (Unit){time, dimension_of_kind(UNIT_TIME)});
+    state(reader, (Unit){length, .dimension = dimension_of_kind(UNIT_LENGTH)});
+    state(reader, (Unit){mass, .dimension = dimension_of_kind(UNIT_MASS)});
+    state(reader, (Unit){time, .dimension = dimension_of_kind(UNIT_TIME)});
 }
 
 static char *trimmed(char *text)

@@ -55,7 +55,7 @@ Unit stated_unit(const StatedUnits *stated, Dimension dimension)
     PartialUnits system = {0};
     for (int k = 0; k < stated->count; k++)
         system_adopt(&system, stated->units[k]);
-    return (Unit){system_size(&system, dimension), dimension};
+    return (Unit){system_size(&system, dimension), .dimension = dimension};
 }
 
 static bool has_dimension(const TableColumn *column)

@@ -89,7 +89,10 @@ static void write_header(Writer *writer, const SetHeader *header)
     put_real(bytes + GADGET_REDSHIFT, snapshot_header_redshift(header));
     put_integer(bytes + GADGET_FILE_COUNT, 1);
     put_real(bytes + GADGET_BOX_SIZE, open ? 0 : MAX(box[0], MAX(box[1], box[2])));
-    put_real(bytes + GADGET_HUBBLE_PARAMETER, 1);
+    Cosmology universe = header->cosmological ? header->cosmology : (Cosmology){0};
+    put_real(bytes + GADGET_OMEGA_MATTER, universe.matter);
+    put_real(bytes + GADGET_OMEGA_LAMBDA, universe.lambda);
+    put_real(bytes + GADGET_HUBBLE_PARAMETER, header->cosmological ? universe.hubble : 1);
     put_integer(bytes + GADGET_FLAG_ENTROPY, header->energy_is_entropy);
     put_integer(bytes + GADGET_FLAG_DOUBLE, real_width(writer) == sizeof(double));
     write_markers(&writer->file, MARKER, GADGET_HEADER_BYTES, writer->error);

@@ -109,6 +109,7 @@ bool snapshot_write(MPI_Comm comm, const char *path, const SnapshotInfo *info,
         .compression = (int)params->output.compression,
         .kernel_gamma = info->kernel_gamma,
         .adiabatic_index = eos_settings(params)->gamma,
+        .exponents = info->header.cosmological ? comoving_run_exponents() : (ScaleExponents){{0}},
         .parameters = parameters,
         .place = info->place,
     };

@@ -42,9 +42,10 @@ static void add_output(Writer *writer, int type, int column, const char *name, d
                          : H5T_NATIVE_DOUBLE;
     char *path = memory_format("PartType%d/%s", type, name);
     Output output = {hdf5_dataset_create(&writer->file, path, shape), type, column, divisor};
+    double power = column < QUANTITY_COUNT ? layout->exponents.of[column] : comoving_power(row);
     if (output.dataset.id >= 0 && !layout->plain_gadget)
         snapshot_header_write_unit(&writer->file, path, row,
-                                   column < QUANTITY_COUNT ? layout->exponents.of[column] : 0);
+                                   layout->header.cosmological ? power : 0);
     LIST_APPEND(&writer->outputs, output);
     free(path);
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "io/hdf5/attribute.h"
 #include "io/snapshot_format.h"
+#include "physics/cosmology/background.h"
 
 /* Keeps the outermost particle inside a box that is centered on the origin. */
 static const double BOX_PER_REACH = 2.002;
@@ -57,12 +58,19 @@ static void write_swift_units(Hdf5File *file, const char *group, Units units)
     set_real(file, group, SWIFT_UNIT_TEMPERATURE, 1, 1);
 }
 
+static bool is_over_h(const SetHeader *header)
+{
+    return header->cosmological && header->convention.is_over_h;
+}
+
 static void write_units(Hdf5File *file, const SnapshotLayout *layout)
 {
     if (layout->plain_gadget && !layout->header.has_units)
         return;
     Units units = layout->header.has_units ? layout->header.units : (Units){1, 1, 1};
-    write_swift_units(file, "Units", units);
+    /* SWIFT's units never leave an h to the reader. */
+    if (!(layout->plain_gadget && is_over_h(&layout->header)))
+        write_swift_units(file, "Units", units);
     if (!layout->plain_gadget)
         write_swift_units(file, "InternalCodeUnits", units);
     set_real(file, "Parameters", GADGET_UNIT_LENGTH, HDF5_SCALAR, units.length);
@@ -70,8 +78,56 @@ static void write_units(Hdf5File *file, const SnapshotLayout *layout)
     set_real(file, "Parameters", GADGET_UNIT_VELOCITY, HDF5_SCALAR, units.length / units.time);
 }
 
+static void write_gadget_universe(Hdf5File *file, const Cosmology *universe)
+{
+    set_integer(file, "Parameters", "ComovingIntegrationOn", HDF5_SCALAR, 1);
+    if (universe->hubble != 0)
+        set_real(file, "Header", "HubbleParam", HDF5_SCALAR, universe->hubble);
+    if (universe->matter == 0)
+        return;
+    set_real(file, "Header", "Omega0", HDF5_SCALAR, universe->matter);
+    set_real(file, "Header", "OmegaLambda", HDF5_SCALAR, universe->lambda);
+    set_real(file, "Header", "OmegaBaryon", HDF5_SCALAR, universe->baryon);
+    set_real(file, "Header", "OmegaRadiation", HDF5_SCALAR, universe->radiation);
+}
+
+/* Readers take the flags as a promise of all the rest, in known units. */
+static void write_swift_universe(Hdf5File *file, const SetHeader *header)
+{
+    const Cosmology *universe = &header->cosmology;
+    bool is_whole =
+        header->cosmological && universe->matter > 0 && universe->hubble > 0 && header->has_units;
+    set_integer(file, "Policy", "cosmological integration", 1, is_whole);
+    set_integer(file, "Cosmology", "Cosmological run", 1, is_whole);
+    if (!header->cosmological)
+        return;
+    double rate = is_whole ? cosmology_hubble_constant(universe, header->units) : 0;
+    const struct {
+        const char *name;
+        double value;
+    } numbers[] = {{"Scale-factor", header->time},
+                   {"Redshift", snapshot_header_redshift(header)},
+                   {"h", universe->hubble},
+                   {"H0 [internal units]", rate},
+                   {"Omega_m", universe->matter},
+                   {"Omega_cdm", universe->matter - universe->baryon},
+                   {"Omega_b", universe->baryon},
+                   {"Omega_lambda", universe->lambda},
+                   {"Omega_r", universe->radiation},
+                   {"Omega_k", cosmology_curvature(universe)},
+                   {"Omega_nu_0", 0},
+                   {"N_eff", 0},
+                   {"N_ur", 0},
+                   {"w_0", -1},
+                   {"w_a", 0}};
+    for (size_t k = 0; k < COUNT_OF(numbers); k++)
+        set_real(file, "Cosmology", numbers[k].name, 1, numbers[k].value);
+}
+
 static void write_gadget_groups(Hdf5File *file, const SetHeader *header, double longest_side)
 {
+    if (header->cosmological)
+        write_gadget_universe(file, &header->cosmology);
     set_real(file, "Header", "BoxSize", HDF5_SCALAR, longest_side);
     set_real(file, "Header", "Redshift", HDF5_SCALAR, snapshot_header_redshift(header));
     set_integer(file, "Header", "Flag_Entropy_ICs", HDF5_SCALAR, header->energy_is_entropy);
@@ -86,9 +142,7 @@ static void write_swift_groups(Hdf5File *file, const SnapshotLayout *layout, con
     set_real(file, "Header", "Scale-factor", 1, header->cosmological ? header->time : 1);
     hdf5_set(file, "Header", "Flag_Entropy_ICs", H5T_NATIVE_INT, PARTICLE_TYPES, entropy_flags);
     hdf5_set_text(file, "Header", "Code", "Asphodel");
-    /* With these set, readers would ask for the cosmological parameters. */
-    set_integer(file, "Policy", "cosmological integration", 1, 0);
-    set_integer(file, "Cosmology", "Cosmological run", 1, 0);
+    write_swift_universe(file, header);
     set_integer(file, "RuntimePars", "PeriodicBoundariesOn", 1,
                 header->has_boundaries ? header->periodic[0] : header->box_size[0] > 0);
     set_real(file, "HydroScheme", "Adiabatic index", 1,
@@ -117,6 +171,8 @@ static void write_own_group(Hdf5File *file, const SnapshotLayout *layout)
         hdf5_set(file, "Asphodel", "PartialUnits", H5T_NATIVE_DOUBLE, 4,
                  (double[]){some->length, some->mass, some->speed, some->time});
     set_integer(file, "Asphodel", "Cosmological", HDF5_SCALAR, header->cosmological);
+    if (header->cosmological)
+        set_integer(file, "Asphodel", OVER_H_ATTRIBUTE, HDF5_SCALAR, is_over_h(header));
     set_real(file, "Asphodel", "AdiabaticIndex", HDF5_SCALAR, layout->adiabatic_index);
     if (!layout->parameters)
         return;
