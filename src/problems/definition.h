@@ -40,6 +40,8 @@ struct Problem {
     const Cosmology *universe; /* the default of a cosmological problem, which sets its units */
     /* Suggests the end time and other defaults, and refuses settings that it cannot serve. */
     bool (*configure)(Params *params, Error *error);
+    /* Optional, and collective. Reads the files that its keys name. A restart goes without. */
+    bool (*read_files)(MPI_Comm comm, Params *params, Error *error);
     Layout (*layout)(const Params *params);
     /* Optional. */
     void (*tabulate)(const Params *params, Table *table);

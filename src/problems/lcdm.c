@@ -4,6 +4,7 @@
 #include "problems/displacement.h"
 #include "problems/expanding.h"
 #include "problems/realization.h"
+#include "problems/spectrum_table.h"
 
 /* Planck Collaboration (2020), with lensing and acoustic oscillations. */
 static const Cosmology PLANCK = {.matter = 0.3111, .baryon = 0.04897, .hubble = 0.6766};
@@ -134,6 +135,7 @@ const Problem problem_lcdm = {
     .own_box = true,
     .universe = &PLANCK,
     .configure = configure,
+    .read_files = spectrum_table_settle,
     .layout = layout,
     .perturb = displace_lattices,
     .report = measure,

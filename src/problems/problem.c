@@ -178,6 +178,11 @@ const Problem *problem_select(Params *params, Error *error)
     return usable ? problem : NULL;
 }
 
+bool problem_read_files(MPI_Comm comm, const Problem *problem, Params *params, Error *error)
+{
+    return !problem->read_files || problem->read_files(comm, params, error);
+}
+
 static SetHeader layout_header(const Problem *problem, const Layout *layout, const Params *params)
 {
     SetHeader header = {.dimension = (int)params->dimension, .has_boundaries = true};

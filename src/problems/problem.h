@@ -17,6 +17,9 @@ Relaxation problem_relaxation(const Problem *problem);
  * and so on) and checks the settings against it. NULL on error. */
 const Problem *problem_select(Params *params, Error *error);
 
+/* Collective. After that, unless the run is restarted. */
+bool problem_read_files(MPI_Comm comm, const Problem *problem, Params *params, Error *error);
+
 /* Collective. Makes no particles. */
 void problem_describe(MPI_Comm comm, const Problem *problem, const Params *params,
                       SetHeader *header, int64_t counts[PARTICLE_TYPES]);

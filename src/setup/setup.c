@@ -48,7 +48,8 @@ static bool describe_source(MPI_Comm comm, Params *params, Setup *setup, Catalog
     setup->problem = problem_select(params, error);
     if (setup->problem)
         problem_describe(comm, setup->problem, params, &setup->source, setup->counts);
-    return setup->problem && relax_check(comm, setup->problem, params, error);
+    return setup->problem && problem_read_files(comm, setup->problem, params, error) &&
+           relax_check(comm, setup->problem, params, error);
 }
 
 static bool check_source(const Params *params, const Setup *setup, Error *error)

@@ -9,7 +9,13 @@
 enum { MOST_SPELLINGS = 12, NAME_SIZE = 96 };
 
 /* What a column holds beyond those of io/column.h. */
-enum { COLUMN_TYPE = MOST_FILE_COLUMNS, COLUMN_SPLASH_TYPE, COLUMN_ENTROPY, COLUMN_LAMBDA };
+enum {
+    COLUMN_TYPE = MOST_FILE_COLUMNS,
+    COLUMN_SPLASH_TYPE,
+    COLUMN_ENTROPY,
+    COLUMN_LAMBDA,
+    COLUMN_SPECTRUM
+};
 
 typedef struct {
     int content; /* a column of io/column.h, or one of the above */
