@@ -10,7 +10,7 @@ from pathlib import Path
 # A folder includes only itself and those before it.
 ORDER = [
     *("base", "params", "particles", "tree", "domain", "mesh", "engine", "backend", "physics"),
-    *("io", "problems", "setup", "job", "api", "cli"),
+    *("io", "analysis", "problems", "setup", "job", "api", "cli"),
 ]
 # Beside the names of the modules.
 WORDS_OF_PHYSICS = {

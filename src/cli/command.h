@@ -22,6 +22,8 @@ bool command_kernel(MPI_Comm comm, const Arguments *arguments, Error *error);
 bool command_ic(MPI_Comm comm, const Arguments *arguments, Error *error);
 bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error);
 bool command_convert(MPI_Comm comm, const Arguments *arguments, Error *error);
+bool command_power(MPI_Comm comm, const Arguments *arguments, Error *error);
+bool command_groups(MPI_Comm comm, const Arguments *arguments, Error *error);
 
 /* Whether `convert` would write something other than HDF5 to a file of this name. */
 bool name_implies_other_format(const char *path);

@@ -1,14 +1,14 @@
 /* The distributed sort. Only keys travel until every particle knows its place. */
+#include "domain/sort.h"
+
 #include "domain/domain.h"
-#include "tree/order.h"
 
 /* Bit by bit from the top, finds the keys that cut the global order into nearly equal shares, and
  * returns the route that sends each rank its share of the sorted `keys`. */
-static Route split_keys(Domain *domain, const OrderKey *keys, size_t count)
+static Route split_keys(Exchange *exchange, int64_t total, const OrderKey *keys, size_t count)
 {
-    Exchange *exchange = &domain->exchange;
     int cuts = exchange->size - 1;
-    int64_t tolerance = domain->total / exchange->size / 16;
+    int64_t tolerance = total / exchange->size / 16;
     OrderKey *splitters = NEW_ZEROED(OrderKey, cuts);
     int64_t *below = NEW_ZEROED(int64_t, cuts), *tried = NEW_ARRAY(int64_t, cuts);
 
@@ -22,7 +22,7 @@ static Route split_keys(Domain *domain, const OrderKey *keys, size_t count)
         exchange_reduce(exchange, tried, cuts, MPI_INT64_T, MPI_SUM);
         close = true;
         for (int c = 0; c < cuts; c++) {
-            int64_t wanted = span_share(domain->total, c + 1, exchange->size).first;
+            int64_t wanted = span_share(total, c + 1, exchange->size).first;
             if (tried[c] <= wanted)
                 below[c] = tried[c];
             else
@@ -77,21 +77,20 @@ static void merge_ranges(const OrderKey *keys, const MessageRanges *ranges, int6
     free(heap);
 }
 
-/* Returns the global place of each of the sorted `keys`, and frees them. */
-static int64_t *rank_keys(Domain *domain, OrderKey *keys, size_t count)
+int64_t *sort_rank_keys(Exchange *exchange, int64_t total, OrderKey *keys, size_t count)
 {
-    Route route = split_keys(domain, keys, count);
-    OrderKey *share = route_send(&domain->exchange, &route, keys, sizeof *keys);
+    Route route = split_keys(exchange, total, keys, count);
+    OrderKey *share = route_send(exchange, &route, keys, sizeof *keys);
     free(keys);
     size_t share_count = ranges_total(&route.incoming);
 
-    int64_t first = comm_sum_before(domain->exchange.comm, (int64_t)share_count);
+    int64_t first = comm_sum_before(exchange->comm, (int64_t)share_count);
     int64_t *share_places = NEW_ARRAY(int64_t, share_count);
     merge_ranges(share, &route.incoming, first, share_places);
     free(share);
 
     Route back = route_reversed(&route);
-    int64_t *places = route_send(&domain->exchange, &back, share_places, sizeof *places);
+    int64_t *places = route_send(exchange, &back, share_places, sizeof *places);
     free(share_places);
     route_free(&route);
     return places;
@@ -116,7 +115,7 @@ void domain_sort(Domain *domain, State *state, uint64_t turn)
     for (size_t k = 0; k < count; k++)
         owners[k] = (uint32_t)local_index(domain, (int64_t)keys[k].words[ORDER_PREVIOUS_PLACE]);
 
-    int64_t *sorted_places = rank_keys(domain, keys, count);
+    int64_t *sorted_places = sort_rank_keys(&domain->exchange, domain->total, keys, count);
     int64_t *places = NEW_ARRAY(int64_t, count);
 #pragma omp parallel for
     for (size_t k = 0; k < count; k++)

@@ -112,6 +112,9 @@ typedef struct {
         ParamList fields; /* of char * */
         Precision precision;
         int64_t compression;
+        bool power_spectrum, groups;
+        int64_t power_spectrum_mesh, group_min_members;
+        double group_linking_factor, group_linking_length;
     } output;
     struct {
         double interval_seconds, wall_limit_seconds, margin_seconds;
