@@ -1,5 +1,6 @@
-/* Between particles and a Grid, by clouds in cells (Hockney & Eastwood 1981). The points of the
- * grid are the centers of its cells, so a lattice of particles seldom sits on the cloud's kink. */
+/* Between particles and a Grid. Each particle is a cloud in the shape of a cubic B-spline, four
+ * cells wide along each axis (Hockney & Eastwood 1981). A box one cell wide, as in cloud-in-cell,
+ * would let a lattice of particles beat with the grid. The grid's points are its cells' centers. */
 #ifndef ASPHODEL_MESH_CLOUD_H
 #define ASPHODEL_MESH_CLOUD_H
 
@@ -19,10 +20,12 @@ typedef struct {
     float slope[3]; /* per cell, by differences of fourth order */
 } GridSample;
 
-/* Collective. The mean of the values over each cloud. The grid has at least six points a side. */
+/* Collective. The mean of the values over each cloud. The grid has at least eight points a side. */
 void clouds_sample(Grid *grid, const Cloud *clouds, size_t count, GridSample *samples);
 
 /* What one assignment or one sampling multiplies a mode by, for one axis of `size` points. */
 double cloud_window(int waves, int size);
+/* The sum of the square of that over the mode and all its aliases. */
+double cloud_aliased_power(int waves, int size);
 
 #endif

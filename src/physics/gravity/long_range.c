@@ -73,7 +73,7 @@ static Response *responses_along(int size, double side)
     Response *responses = NEW_ARRAY(Response, (size_t)size / 2 + 1);
     for (int waves = 0; waves <= size / 2; waves++) {
         double turns = (double)waves / size, window = cloud_window(waves, size);
-        double half = portable_sin_turns(turns / 2), aliased = 1 - 2 * half * half / 3;
+        double aliased = cloud_aliased_power(waves, size);
         responses[waves] = (Response){
             2 * M_PI * waves / side,
             (8 * portable_sin_turns(turns) - portable_sin_turns(2 * turns)) / 6 * size / side,
