@@ -2,7 +2,11 @@
 #include "api/handle.h"
 #include "engine/launch.h"
 #include "params/convert.h"
+#include "params/number.h"
 #include "params/read.h"
+#include "physics/cosmology/background.h"
+#include "physics/cosmology/settings.h"
+#include "setup/units.h"
 
 double asphodel_time(const AsphodelSimulation *simulation)
 {
@@ -28,7 +32,10 @@ AsphodelStatus asphodel_parse_time(const AsphodelSimulation *simulation, const c
                                    double *time, AsphodelError *error)
 {
     Call call = call_begin();
-    params_convert_text(simulation->params, &measure_time, "the time", text, time, &call.error);
+    if (!run_is_cosmological(simulation->params))
+        params_convert_text(simulation->params, &measure_time, "the time", text, time, &call.error);
+    else if (!number_parse_real(text, time))
+        error_set(&call.error, STATUS_BAD_INPUT, SCALE_FACTOR_HAS_NO_UNIT, "the time", text);
     return call_end(&call, error);
 }
 
@@ -39,6 +46,13 @@ static bool check_goal(const Simulation *sim, double time, double end, Error *er
         error_set(error, STATUS_BAD_INPUT,
                   "cannot advance to %.17g: the time is %.17g, and time.end is %.17g", time, now,
                   sim->params->time.is_open ? INFINITY : sim->params->time.end);
+    if (run_is_cosmological(sim->params) &&
+        !(time <= MOST_SCALE_FACTOR &&
+          (time <= sim->params->time.end ||
+           cosmology_reaches(&cosmology_settings(sim->params)->universe, time))))
+        error_set(error, STATUS_BAD_INPUT,
+                  "cannot advance to the scale factor %g: a run ends by %g, and while it expands",
+                  time, MOST_SCALE_FACTOR);
     if (comm_min(sim->comm, time) != comm_max(sim->comm, time))
         error_set(error, STATUS_BAD_INPUT, "the ranks ask to advance to different times");
     return error_agree(sim->comm, error);

@@ -62,6 +62,8 @@ static void print_markdown_preamble(void)
         "- Units are products and powers of the names under [units](#units), and of K, cc, dyn,\n"
         "  N, erg, J, W, Pa, kPa, MPa, GPa and bar. `cgs` stands for the right powers of cm, g\n"
         "  and s. In 2D a density is a mass per area, and in 1D one per length.\n"
+        "- In a cosmological run, a unit may hold Hubble's h, as in `62.5 kpc/h`, and times are\n"
+        "  scale factors, without a unit. On its own, `h` is the hour.\n"
         "- Values with units need a run that has units, from `units` or from the initial\n"
         "  conditions. If a value in `initial_conditions` has a unit, the problems `disk` and\n"
         "  `orbits` run in au, Msun and yr, with the real G in place of 1.\n"

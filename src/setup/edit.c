@@ -3,11 +3,13 @@
 #include "engine/statistics.h"
 #include "engine/view.h"
 #include "io/column.h"
+#include "io/comoving.h"
 #include "io/read/duplicate_ids.h"
 #include "io/read/initial_conditions.h"
 #include "physics/cooling/temperature.h"
 #include "physics/modules.h"
 #include "physics/sph/settings.h"
+#include "setup/cosmic_matter.h"
 #include "setup/simulation.h"
 
 static bool has_thermal_state(const Params *params)
@@ -106,6 +108,9 @@ static bool read_joining(const Simulation *old, Simulation *sim, const char *pat
                          ParticleSet *set, Error *error)
 {
     joining->header = sim->header;
+    joining->header.time = simulation_time(old);
+    /* New particles are given as the run shows its own. */
+    joining->source.convention.powers = comoving_usual_powers(CONVENTION_SWIFT);
     if (!setup_read_particles(sim->comm, sim->params, joining, &sim->plan, path, set, error))
         return false;
     uint64_t before = (uint64_t)comm_share(sim->comm, total_count(joining->counts)).first;
@@ -176,8 +181,8 @@ Simulation *setup_edit(Simulation *old, Params *params, const Edit *edit, Error 
     ParticleSet set = {0};
     bool ok = gather_particles(old, sim, edit, &joining, &set, error) &&
               initial_conditions_check(comm, "after the change", &set, error) &&
-              count_particles(sim, &set, error) && physics_prepare(comm, params, &set, error) &&
-              setup_start(sim, &set, error);
+              count_particles(sim, &set, error) && cosmic_matter_check(comm, params, &set, error) &&
+              physics_prepare(comm, params, &set, error) && setup_start(sim, &set, error);
     particle_set_free(&set);
     if (ok)
         return sim;

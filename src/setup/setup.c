@@ -190,7 +190,7 @@ bool setup_resolve(MPI_Comm comm, Params *params, Setup *setup, Error *error)
     *setup = (Setup){0};
     Catalog catalog = {0};
     bool ok = describe_source(comm, params, setup, &catalog, error);
-    params->time.is_open &= !params_has(params, "time.end");
+    params->time.is_open &= !params_has(params, "time.end") && !run_is_cosmological(params);
     setup->box_is_guessed = !setup->source.has_boundaries && !run_is_cosmological(params) &&
                             !params_has(params, "box.boundaries") &&
                             !params_has(params, "box.size");

@@ -89,10 +89,8 @@ static bool check_cosmological(const Params *params, Error *error)
         if (value->row->measure == &measure_time &&
             (rows_share_section(value->owner, row_named("time.end")) ||
              rows_share_section(value->owner, row_named("output.directory"))))
-            return error_set(error, STATUS_BAD_INPUT,
-                             "%s: %s is '%.80s', but a cosmological run counts time by the scale "
-                             "factor, which has no unit",
-                             value->place, value->row->key, value->text);
+            return error_set(error, STATUS_BAD_INPUT, "%s: " SCALE_FACTOR_HAS_NO_UNIT, value->place,
+                             value->row->key, value->text);
     }
     return true;
 }

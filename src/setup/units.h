@@ -5,6 +5,10 @@
 #include "base/error.h"
 #include "particles/particle_set.h"
 
+/* A format, for the name of a time and its text. */
+#define SCALE_FACTOR_HAS_NO_UNIT                                                                   \
+    "%s is '%.80s', but a cosmological run counts time by the scale factor, which has no unit"
+
 /* Suggests the units that the user left out, and gravity.constant, and brings the values that carry
  * a unit into them. kernel.dim must be settled. */
 bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source, Error *error);

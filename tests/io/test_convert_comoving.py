@@ -1,10 +1,13 @@
 """A cosmological file keeps its scale factor and its physical values in every format."""
 
+import struct
+
 import h5py
 import numpy as np
 import pytest
 import swiftsimio
 
+import cosmological_files as files
 from harness import asphodel
 from particle_files import (
     assert_converts_alike_on_three_ranks,
@@ -14,6 +17,7 @@ from particle_files import (
     read_hdf5,
     refusal,
     sample,
+    set_up,
     write_hdf5,
 )
 
@@ -97,3 +101,36 @@ def test_entropy_for_gadget_4_comes_with_a_warning(tmp_path):
 
 def test_ranks_change_no_bit_of_a_conversion(tmp_path):
     assert_converts_alike_on_three_ranks(swift_snapshot(tmp_path / "swift.hdf5"))
+
+
+@pytest.mark.parametrize("target", ["asphodel", "gadget", "gadget_hdf5", "csv"])
+@pytest.mark.parametrize("write", [files.gadget_4, files.swift_snapshot])
+def test_a_converted_file_starts_the_same_run(tmp_path, write, target):
+    asphodel("convert", write(tmp_path / "source"), tmp_path / "ic", "--format", target)
+    set_up(tmp_path / "ic")
+    files.assert_holds_the_truth(tmp_path / "set_up.hdf5")
+
+
+def test_gadget_gets_its_usual_units_over_h(tmp_path):
+    source = files.swift_snapshot(tmp_path / "swift.hdf5")
+    expected, box = files.stored(files.GADGET, files.H, files.A**-0.5)
+    for name, values in converted(source)[0].items():
+        np.testing.assert_allclose(values, expected[0][name], rtol=1e-6, err_msg=name)
+    with h5py.File(tmp_path / "converted.hdf5") as file:
+        assert file["Parameters"].attrs["UnitLength_in_cm"] == pytest.approx(files.KPC)
+        assert file["Header"].attrs["HubbleParam"] == files.H
+        assert "Units" not in file  # SWIFT would take the numbers for free of h
+    asphodel("convert", source, tmp_path / "ic.gadget")
+    header = struct.unpack_from("<4d", (tmp_path / "ic.gadget").read_bytes(), 4 + 128)
+    assert header == pytest.approx((box, files.MATTER, files.LAMBDA, files.H))
+    report = info(tmp_path / "ic.gadget")
+    assert (report["redshift"], report["h"]) == ("3", "0.6")
+    assert report["cosmology"].startswith("Omega_m 0.35, Omega_lambda 0.55")
+
+
+def test_a_file_without_units_gets_those_that_its_masses_bear_out(tmp_path):
+    source = files.gadget_binary(tmp_path / "ic", files.MEGAPARSEC)
+    assert "Mpc/h" in asphodel("convert", source, tmp_path / "ours.hdf5").stdout
+    files.assert_holds_the_truth(tmp_path / "ours.hdf5")
+    asphodel("convert", files.gadget_binary(source, files.ODD), tmp_path / "odd.hdf5")
+    assert info(tmp_path / "odd.hdf5")["units"] == "not given"

@@ -130,7 +130,7 @@ def test_no_particles_are_refused(tmp_path, ranks):
     assert set_up(tmp_path, ranks=ranks, status=2).stderr.count("no particles") == 1
 
 
-def test_a_cosmological_file_runs_only_as_static(tmp_path, shared):
+def test_a_cosmological_file_without_its_universe_runs_as_static(tmp_path, shared):
     source = {"initial_conditions.file": shared / "data" / "lcdm_gas_littleendian.dat"}
     assert "is cosmological" in set_up(tmp_path, source, status=2).stderr
     set_up(tmp_path, {**source, "initial_conditions.take_as_static": True, "box.size": 50000})

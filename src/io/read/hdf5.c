@@ -8,7 +8,7 @@
 #include "io/hdf5/storage.h"
 
 /* Other codes have more types than we do; particles of these are refused, not dropped. */
-enum { MOST_FOREIGN_TYPES = 16 };
+enum { MOST_FOREIGN_TYPES = 16, SWIFT_NEUTRINOS = 6 };
 
 struct Hdf5Reader {
     Hdf5File file;
@@ -116,9 +116,12 @@ static bool check_count(const Hdf5Reader *reader, int64_t in_header, int64_t tot
                          "%s: %s claims %" PRId64 " rows, far more than the file stores",
                          reader->path, positions->name, rows);
     if (rows > 0 && reader->type >= PARTICLE_TYPES)
-        return error_set(error, STATUS_BAD_INPUT,
-                         "%s: there are particles of type %d, and only types 0 to %d are supported",
-                         reader->path, reader->type, PARTICLE_TYPES - 1);
+        return error_set(
+            error, STATUS_BAD_INPUT,
+            "%s: there are particles of type %d, and only types 0 to %d are supported%s",
+            reader->path, reader->type, PARTICLE_TYPES - 1,
+            reader->type == SWIFT_NEUTRINOS ? "; a run has no neutrinos, which SWIFT keeps there"
+                                            : "");
     return rows > 0;
 }
 

@@ -109,6 +109,8 @@ static void write_swift_universe(Hdf5File *file, const SetHeader *header)
                    {"Redshift", snapshot_header_redshift(header)},
                    {"h", universe->hubble},
                    {"H0 [internal units]", rate},
+                   {"Universe age [internal units]",
+                    is_whole ? cosmology_age(universe, header->time) / rate : 0},
                    {"Omega_m", universe->matter},
                    {"Omega_cdm", universe->matter - universe->baryon},
                    {"Omega_b", universe->baryon},

@@ -54,7 +54,10 @@ def yt_domain(snapshot: Snapshot) -> Floats:
 
 
 def to_yt(snapshot: Snapshot) -> Any:
-    """A yt dataset in memory, with units and boundaries. The gas is "PartType0" and "gas"."""
+    """A yt dataset in memory, with units and boundaries. The gas is "PartType0" and "gas".
+
+    It has no cosmology, and so gets physical values; `yt.load` gives the comoving ones too.
+    """
     import yt
 
     if snapshot.dimension != 3:
@@ -65,7 +68,7 @@ def to_yt(snapshot: Snapshot) -> Any:
     for kind in snapshot.counts:
         for field in own_fields(snapshot, kind):
             for name, values in components(
-                YT_NAMES.get(field, field), snapshot[field, kind], "_"
+                YT_NAMES.get(field, field), snapshot.physical(field, kind), "_"
             ).items():
                 unit = str(getattr(values, "units", "dimensionless"))
                 data[f"PartType{kind}", name] = (np.asarray(values), unit)
@@ -76,9 +79,9 @@ def to_yt(snapshot: Snapshot) -> Any:
         mass_unit=units.mass,
         time_unit=units.time,
         velocity_unit=units.length / units.time,
-        bbox=yt_domain(snapshot),
+        bbox=yt_domain(snapshot) * snapshot.scale_factor,
         periodicity=tuple(snapshot.periodic.tolist()),
-        sim_time=float(snapshot.time),
+        sim_time=float(snapshot.time if snapshot.age is None else snapshot.age),
         dataset_name=snapshot.path.stem,
     )
     dataset.kernel_name = YT_KERNELS.get(snapshot.kernel, "cubic")

@@ -39,6 +39,8 @@ SINK_EXPONENTS = {
 
 def statistic_unit(name: str, units: Units) -> Any:
     """That of a column of statistics.csv."""
+    if name == "time":
+        return units.unit(**units.clock)
     prefix, _, rest = name.partition("_")
     total = rest if prefix in ACCOUNTS else name
     kinds = (k for k in STATISTICS_EXPONENTS if total.startswith(k) or total.endswith(k))
@@ -120,8 +122,9 @@ class Run(Sequence[Snapshot]):
         return read_table(self.directory / "timings.csv")
 
     def at(self, time: Quantity) -> Snapshot:
-        """The snapshot that is nearest to a time such as "20 kyr"."""
-        wanted = self[0].units.strip(time, "time", time=1)
+        """The snapshot that is nearest to a time such as "20 kyr", or to a scale factor."""
+        units = self[0].units
+        wanted = units.strip(time, "time", **units.clock)
         if wanted.ndim or not np.isfinite(wanted):
             raise ValueError(f"time is {time}; expected one finite time")
         first, last = float(self[0].time), float(self[-1].time)

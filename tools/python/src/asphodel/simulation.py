@@ -76,7 +76,8 @@ class Simulation:
             yield ctypes.byref(self._pointer)
         sizes = (ctypes.c_double * 3)()
         are_stated = library().asphodel_units(self._handle, sizes)
-        self.units = Units(sizes[0], sizes[1], sizes[2], are_assumed=not are_stated)
+        expands = self.parameters["cosmology"]["enabled"]
+        self.units = Units(*sizes, are_assumed=not are_stated, is_cosmological=expands)
 
     @property
     def _handle(self) -> ctypes.c_void_p:
@@ -105,7 +106,7 @@ class Simulation:
 
     @property
     def time(self) -> Quantity:
-        return unyt.unyt_quantity(self._now, self.units.unit(time=1))
+        return unyt.unyt_quantity(self._now, self.units.unit(**self.units.clock))
 
     @property
     def steps(self) -> int:
@@ -135,7 +136,7 @@ class Simulation:
         }
 
     def _in_run_units(self, time: Quantity) -> float:
-        if isinstance(time, unyt.unyt_array) and time.units == self.units.unit(time=1):
+        if isinstance(time, unyt.unyt_array) and time.units == self.time.units:
             return float(time)
         number = ctypes.c_double()
         call("parse_time", self._handle, str(plain(time)).encode(), ctypes.byref(number))

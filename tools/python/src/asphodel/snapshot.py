@@ -13,6 +13,7 @@ import unyt
 
 from asphodel.checkpoint import convert_checkpoint, is_checkpoint
 from asphodel.constants import GRAVITATIONAL_CONSTANT
+from asphodel.cosmology import COSMOLOGY_ATTRIBUTES, Cosmology
 from asphodel.parameters import heaviest_point_mass, recorded, sink_type
 from asphodel.sinks import Sinks
 from asphodel.units import ATTRIBUTES, Floats, PathLike, Quantity, Units
@@ -42,6 +43,9 @@ class Snapshot:
 
     Fields are unyt arrays of doubles in the run's units, and are read anew each time. A checkpoint
     is converted into a temporary file, which lasts as long as this object.
+
+    In a cosmological snapshot, `time` is the `scale_factor`, and lengths and densities are comoving.
+    `cosmology` and `age` are None unless the file states its universe.
     """
 
     def __init__(self, path: PathLike) -> None:
@@ -64,11 +68,13 @@ class Snapshot:
 
     def _read_header(self, file: h5py.File) -> None:
         header = file["Header"].attrs
-        self.units = Units(**{key: scalar(file["Units"].attrs[n]) for key, n in ATTRIBUTES.items()})
-        self.time = unyt.unyt_quantity(scalar(header["Time"]), self.units.unit(time=1))
+        own = file["Asphodel"].attrs
+        sizes = {key: scalar(file["Units"].attrs[name]) for key, name in ATTRIBUTES.items()}
+        self.units = Units(**sizes, is_cosmological=bool(own.get("Cosmological", 0)))
+        self.time = unyt.unyt_quantity(scalar(header["Time"]), self.units.unit(**self.units.clock))
+        self._read_cosmology(file)
         self.dimension = int(scalar(header["Dimension"]))
         self.box_size = unyt.unyt_array(header["BoxSize"], self.units.unit(length=1))
-        own = file["Asphodel"].attrs
         # A converted file may not know its boundaries or its kernel.
         self.periodic = np.asarray(own.get("Periodic", own["BoxSize"] > 0), dtype=bool)
         parameters = scalar(own.get("Parameters", ""))
@@ -84,6 +90,17 @@ class Snapshot:
         self.point_mass = heaviest_point_mass(parameters)
         self._sink_type = sink_type(parameters)
         self.counts = {kind: int(n) for kind, n in enumerate(header["NumPart_ThisFile"]) if n}
+
+    def _read_cosmology(self, file: h5py.File) -> None:
+        self.scale_factor = float(self.time) if self.units.is_cosmological else 1.0
+        self.redshift = 1 / self.scale_factor - 1
+        self.cosmology: Cosmology | None = None
+        self.age: Quantity = None
+        stated = file["Cosmology"].attrs if "Cosmology" in file else {}
+        if scalar(stated.get("Cosmological run", 0)):
+            self.cosmology = Cosmology(*(scalar(stated[name]) for name in COSMOLOGY_ATTRIBUTES))
+            age = scalar(stated["Universe age [internal units]"])
+            self.age = unyt.unyt_quantity(age, self.units.unit(time=1))
 
     def __repr__(self) -> str:
         return f"Snapshot({str(self.path)!r}, time={float(self.time):g}, counts={self.counts})"
@@ -112,6 +129,17 @@ class Snapshot:
             stated = file[f"PartType{particle_type}/{name}"].attrs
             powers = {k: int(scalar(stated[f"{n} exponent"])) for k, n in EXPONENTS.items()}
         return self.units.unit(**powers)
+
+    def scale_exponent(self, name: str, particle_type: int = 0) -> float:
+        """The power of the scale factor that makes a field physical."""
+        with h5py.File(self.path) as file:
+            return float(scalar(file[f"PartType{particle_type}/{name}"].attrs["a-scale exponent"]))
+
+    def physical(self, name: str, particle_type: int = 0) -> Quantity:
+        """A field that is not comoving. Velocities stay peculiar, without the Hubble flow."""
+        values = self[name, particle_type]
+        power = self.scale_exponent(name, particle_type)
+        return values * self.scale_factor**power if power else values
 
     def gather(self, name: str, types: Sequence[int]) -> Floats:
         """Plain numbers for those of `types` that are present, one type after the other."""

@@ -143,6 +143,13 @@ class Units:
     time: float = 1.0
     # A run counts its numbers as cgs if nobody has said what they mean.
     are_assumed: bool = field(default=False, compare=False, kw_only=True)
+    # The time of a cosmological run is its scale factor.
+    is_cosmological: bool = field(default=False, compare=False, kw_only=True)
+
+    @property
+    def clock(self) -> dict[str, int]:
+        """The exponents of the time that the run has reached, for `unit` and `strip`."""
+        return {} if self.is_cosmological else {"time": 1}
 
     @cached_property
     def _registry(self) -> Any:

@@ -5,15 +5,27 @@ same: yt's reader for GADGET ignores stated units, its reader for AREPO makes up
 and the unit of energy, and its reader for SWIFT drops particles at negative coordinates.
 """
 
+from fractions import Fraction
 from typing import Any
 
 import h5py
+import unyt
 from yt.frontends.arepo.api import ArepoHDF5Dataset
 from yt.frontends.gadget.api import GadgetFieldInfo, GadgetHDF5Dataset
 from yt.frontends.gizmo.api import GizmoDataset
 
 from asphodel.handover import YT_KERNELS, YT_NAMES, yt_domain
 from asphodel.snapshot import Snapshot, scalar
+
+
+def yt_unit(snapshot: Snapshot, name: str, particle_type: int) -> str:
+    """yt's code_length is comoving, also in a field that is not."""
+    unit = snapshot.unit(name, particle_type)
+    if not snapshot.cosmology:
+        return str(unit)
+    lengths = unit.dimensions.as_powers_dict().get(unyt.dimensions.length, 0)
+    power = Fraction(snapshot.scale_exponent(name, particle_type)) - int(lengths)
+    return f"({unit})*a**({power})" if power else str(unit)
 
 
 class AsphodelFieldInfo(GadgetFieldInfo):  # type: ignore[misc]
@@ -24,7 +36,7 @@ class AsphodelFieldInfo(GadgetFieldInfo):  # type: ignore[misc]
         for kind in ds.snapshot.counts:
             for name in ds.snapshot.fields(kind):
                 aliases = [YT_NAMES[name]] if name in YT_NAMES else []
-                known.setdefault(name, (str(ds.snapshot.unit(name, kind)), aliases, None))
+                known.setdefault(name, (yt_unit(ds.snapshot, name, kind), aliases, None))
         self.known_particle_fields: Any = tuple(known.items())
         super().__init__(ds, field_list, slice_info)
 
@@ -37,7 +49,6 @@ class AsphodelDataset(GizmoDataset, ArepoHDF5Dataset):  # type: ignore[misc]
     """
 
     _field_info_class = AsphodelFieldInfo
-    _set_code_unit_attributes = GadgetHDF5Dataset._set_code_unit_attributes
 
     def __init__(self, filename: str, **options: Any) -> None:
         self.snapshot = snapshot = Snapshot(filename)
@@ -45,7 +56,7 @@ class AsphodelDataset(GizmoDataset, ArepoHDF5Dataset):  # type: ignore[misc]
         speed = units.length / units.time
         if options.get("unit_base") is None:
             options["unit_base"] = {
-                "length": (units.length, "cm"),
+                "length": (units.length, "cmcm" if snapshot.cosmology else "cm"),
                 "mass": (units.mass, "g"),
                 "velocity": (speed, "cm/s"),
                 "specific_energy": (speed**2, "erg/g"),
@@ -58,13 +69,28 @@ class AsphodelDataset(GizmoDataset, ArepoHDF5Dataset):  # type: ignore[misc]
         if not getattr(self, "_domain_override", False):  # by the user's bounding_box
             self.domain_left_edge, self.domain_right_edge = yt_domain(self.snapshot).T.copy()
             self._periodicity = tuple(self.snapshot.periodic.tolist())
+        if cosmology := self.snapshot.cosmology:
+            self.cosmological_simulation = 1
+            self.current_redshift = self.snapshot.redshift
+            self.current_time = float(self.snapshot.age)
+            self.omega_matter = cosmology.omega_matter
+            self.omega_lambda = cosmology.omega_lambda
+            self.omega_radiation = cosmology.omega_radiation
+            self.hubble_constant = cosmology.hubble
+
+    def _set_code_unit_attributes(self) -> None:
+        GadgetHDF5Dataset._set_code_unit_attributes(self)
+        if self.snapshot.cosmology:
+            self.time_unit = self.quan(self.snapshot.units.time, "s")
 
     @classmethod
     def _is_valid(cls, filename: str, *args: Any, **kwargs: Any) -> bool:
-        """Converted cosmological files are not taken, for their values are comoving."""
+        """Comoving values are not taken without the universe that they belong to."""
         try:
             with h5py.File(filename) as file:
                 is_ours = scalar(file["Header"].attrs["Code"]) == "Asphodel"
-                return bool(is_ours and not file["Asphodel"].attrs.get("Cosmological", 0))
+                is_comoving = file["Asphodel"].attrs.get("Cosmological", 0)
+                has_universe = scalar(file["Cosmology"].attrs["Cosmological run"])
+                return bool(is_ours and (has_universe or not is_comoving))
         except (OSError, KeyError, ValueError):
             return False

@@ -53,7 +53,7 @@ def plot_run(
     if times is not None and count is not None:
         raise ValueError("give either times or count")
     if times is not None:
-        moments = np.atleast_1d(run[0].units.strip(times, "times", time=1))
+        moments = np.atleast_1d(run[0].units.strip(times, "times", **run[0].units.clock))
         return grid([run.at(time) for time in moments], what, **options)
     if count is None:
         count = PANELS if options.get("ax") is None else len(given_axes(options["ax"]))
