@@ -31,6 +31,8 @@ static bool is_in_the_way(const Clearance *clearance, const Entry *entry)
         return clearance->params->initial_conditions.problem != NULL;
     if (strcmp(entry->name, SINK_TABLE) == 0)
         return sink_settings(clearance->params)->enabled;
+    if (entry->analysis && !entry->analysis->is_wanted(clearance->params))
+        return false;
     return entry->number < clearance->snapshots.first + clearance->snapshots.count;
 }
 
@@ -116,6 +118,15 @@ static bool repeats(const Clearance *clearance, const Entry *snapshot)
     return same;
 }
 
+/* Of an analysis. Without its snapshot, nothing shows that the job will write the same again. */
+static bool has_lost_snapshot(const Clearance *clearance, const Entry *entry)
+{
+    char *name = snapshot_name(entry->number);
+    bool has_lost = !directory_has(clearance->directory, name);
+    free(name);
+    return has_lost;
+}
+
 static bool has_later_statistics(const Clearance *clearance)
 {
     char *text = directory_read(clearance->directory, "statistics.csv");
@@ -135,7 +146,8 @@ static bool has_results_to_keep(const Clearance *clearance)
         return clearance->entrance == ENTER_AGAIN &&
                (inventory->holds_results || has_later_statistics(clearance));
     FOR_EACH_ENTRY (entry, inventory)
-        if (entry->is_ours && entry->role == ROLE_SNAPSHOT && !repeats(clearance, entry))
+        if (entry->is_ours && ((entry->role == ROLE_SNAPSHOT && !repeats(clearance, entry)) ||
+                               (entry->analysis && has_lost_snapshot(clearance, entry))))
             return true;
     return inventory->run.params &&
            !params_agree(clearance->params, inventory->run.params, shapes_snapshots) &&
@@ -170,6 +182,7 @@ static Fate fate_of(const Clearance *clearance, const Entry *entry, bool keeps_r
         return continues(clearance) ? LEAVE : of_result;
     case ROLE_SNAPSHOT:
     case ROLE_SIDE_FILE:
+    case ROLE_ANALYSIS:
         /* Those that will be written again stay until then. */
         return continues(clearance) && !keeps_results && entry->number != UNNUMBERED ? LEAVE
                                                                                      : of_result;
@@ -217,5 +230,15 @@ bool clearance_make_way(Directory *directory, const RunTraits *run, const char *
                     directory->earlier);
     free(side_file);
     provenance_free(&provenance);
+    return error->status == STATUS_OK;
+}
+
+bool clearance_make_way_for_analysis(Directory *directory, const RunTraits *run,
+                                     const Analysis *analysis, const char *name, Error *error)
+{
+    if (directory_has(directory, name) && !analysis_is_from(analysis, directory, name, run) &&
+        directory_put_aside(directory, name, error))
+        log_warning(MPI_COMM_SELF, "%s/%s is not from this run, and is kept in %s", directory->name,
+                    name, directory->earlier);
     return error->status == STATUS_OK;
 }

@@ -37,5 +37,8 @@ bool clearance_carry_out(const Clearance *clearance, Error *error);
 
 /* Before a snapshot is written: puts aside a foreign or damaged file that has its name. */
 bool clearance_make_way(Directory *directory, const RunTraits *run, const char *name, Error *error);
+/* The same before an analysis is written. */
+bool clearance_make_way_for_analysis(Directory *directory, const RunTraits *run,
+                                     const Analysis *analysis, const char *name, Error *error);
 
 #endif

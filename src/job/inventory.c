@@ -12,12 +12,15 @@
 #include "job/checkpoint_files.h"
 #include "params/read.h"
 
-#define SNAPSHOT_STEM "snapshot_@(failed|[0-9][0-9][0-9][0-9]|[1-9][0-9][0-9][0-9]+([0-9]))"
+#define NUMBER "@([0-9][0-9][0-9][0-9]|[1-9][0-9][0-9][0-9]+([0-9]))"
+#define SNAPSHOT_STEM "snapshot_@(failed|" NUMBER ")"
+#define ANALYSIS_NAME "@(power_spectrum_" NUMBER ".csv|groups_" NUMBER ".hdf5)"
 
 static const char *const patterns[ROLE_NONE] = {
     [ROLE_CHECKPOINT] = "checkpoint?(_incoming|_previous|_damaged).hdf5",
-    [ROLE_PARTIAL] = "@(checkpoint_incoming.hdf5|" SNAPSHOT_STEM ".@(hdf5|xmf)|"
+    [ROLE_PARTIAL] = "@(checkpoint_incoming.hdf5|" SNAPSHOT_STEM ".@(hdf5|xmf)|" ANALYSIS_NAME "|"
                      "@(statistics|timings|sinks|exact_solution).csv|used_parameters.yml).partial",
+    [ROLE_ANALYSIS] = ANALYSIS_NAME,
     [ROLE_SIDE_FILE] = SNAPSHOT_STEM ".xmf",
     [ROLE_SNAPSHOT] = SNAPSHOT_STEM ".hdf5",
     [ROLE_SOLUTION] = "exact_solution.csv",
@@ -45,15 +48,36 @@ char *snapshot_name(int64_t number)
     return memory_format("snapshot_%04" PRId64 ".hdf5", number);
 }
 
+char *analysis_name(const Analysis *analysis, int64_t number)
+{
+    return memory_format("%s_%04" PRId64 ".%s", analysis->stem, number, analysis->extension);
+}
+
+bool analysis_is_from(const Analysis *analysis, const Directory *directory, const char *name,
+                      const RunTraits *run)
+{
+    char *path = directory_path(directory, name);
+    struct stat status;
+    uint64_t identity;
+    bool is_from_a_run = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                         analysis->names_run(path, name, &identity);
+    free(path);
+    return is_from_a_run && (!run->has_identity || identity == run->identity);
+}
+
 static Entry entry_named(const char *name)
 {
     Entry entry = {.number = UNNUMBERED};
     while (entry.role < ROLE_NONE && !matches(patterns[entry.role], name))
         entry.role++;
-    if (entry.role == ROLE_SNAPSHOT || entry.role == ROLE_SIDE_FILE) {
-        const char *digits = strchr(name, '_') + 1;
+    if (entry.role == ROLE_SNAPSHOT || entry.role == ROLE_SIDE_FILE ||
+        entry.role == ROLE_ANALYSIS) {
+        const char *digits = strrchr(name, '_') + 1;
         entry.number = isdigit(*digits) ? strtoll(digits, NULL, 10) : UNNUMBERED;
     }
+    for (size_t k = 0; k < ANALYSIS_COUNT && entry.role == ROLE_ANALYSIS; k++)
+        if (strncmp(name, analyses[k].stem, strlen(analyses[k].stem)) == 0)
+            entry.analysis = &analyses[k];
     return entry;
 }
 
@@ -93,6 +117,9 @@ static bool is_own_file(const Directory *directory, const Entry *entry, Inventor
         is_ours = checkpoint_recognizes(path) || (inventory->holds_run && is_damaged(path));
     } else if (is_ours && entry->role == ROLE_PARTIAL) {
         is_ours = inventory->holds_run;
+    } else if (is_ours && entry->analysis) {
+        is_ours = inventory->holds_run &&
+                  analysis_is_from(entry->analysis, directory, entry->name, &inventory->run);
     } else if (is_ours) {
         is_ours = begins_like(path, beginnings[entry->role]);
     }
@@ -160,6 +187,7 @@ static void judge(const Directory *directory, Inventory *inventory)
     judge_role(directory, ROLE_CHECKPOINT, inventory);
     judge_snapshots(directory, inventory);
     judge_role(directory, ROLE_SIDE_FILE, inventory);
+    judge_role(directory, ROLE_ANALYSIS, inventory);
     judge_role(directory, ROLE_PARTIAL, inventory);
     FOR_EACH_ENTRY (entry, inventory)
         inventory->holds_results |=

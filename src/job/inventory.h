@@ -3,6 +3,7 @@
 #ifndef ASPHODEL_JOB_INVENTORY_H
 #define ASPHODEL_JOB_INVENTORY_H
 
+#include "analysis/analysis.h"
 #include "job/provenance.h"
 
 /* In the order in which to remove them: a checkpoint counts on all that follows it, and the
@@ -10,6 +11,7 @@
 typedef enum {
     ROLE_CHECKPOINT,
     ROLE_PARTIAL,
+    ROLE_ANALYSIS,
     ROLE_SIDE_FILE,
     ROLE_SNAPSHOT,
     ROLE_SOLUTION,
@@ -19,13 +21,14 @@ typedef enum {
     ROLE_NONE
 } Role;
 
-/* As the number of snapshot_failed, and of files that are no snapshots. */
+/* As the number of snapshot_failed, and of files that do not come with snapshots. */
 enum { UNNUMBERED = -1 };
 
 typedef struct {
     char *name;
     Role role;
     int64_t number;
+    const Analysis *analysis; /* NULL in the other roles */
     bool is_ours;
     bool is_damaged; /* of a snapshot that does not open, in a directory that holds a run */
 } Entry;
@@ -43,10 +46,15 @@ typedef struct {
     for (Entry * (entry) = (inventory)->entries.items;                                             \
          (entry) && (entry) < (inventory)->entries.items + (inventory)->entries.count; (entry)++)
 
-/* The caller frees it. */
+/* The caller frees these. */
 char *snapshot_name(int64_t number);
+char *analysis_name(const Analysis *analysis, int64_t number);
 
-/* Leaves out the snapshots numbered below `first`. inventory_free follows either outcome. */
+/* Whether the file says that it was written under that name, and by `run` if that is known. */
+bool analysis_is_from(const Analysis *analysis, const Directory *directory, const char *name,
+                      const RunTraits *run);
+
+/* Leaves out the files numbered below `first`. inventory_free follows either outcome. */
 bool inventory_take(const Directory *directory, int64_t first, Inventory *inventory, Error *error);
 void inventory_free(Inventory *inventory);
 

@@ -1,11 +1,13 @@
 #include "job/job.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <omp.h>
 
 #include "base/log.h"
 #include "engine/view.h"
 #include "io/write/snapshot.h"
+#include "job/analyses.h"
 #include "job/claim.h"
 #include "job/clearance.h"
 #include "job/health.h"
@@ -41,13 +43,21 @@ static void log_plan(const Simulation *sim)
              threads == 1 ? "" : "s", isa_name(sim->isa));
 }
 
+static bool has_enough_ranks(const Job *job, Error *error)
+{
+    return setup_check_ranks(job->comm, job->setup.counts, error) &&
+           analyses_check(job->params, &job->setup, comm_size(job->comm), error);
+}
+
 /* A dry run is often made on fewer ranks than the job will have, so it only warns. */
 static bool check_ranks(const Job *job, Error *error)
 {
     Error on_trial = {0};
     if (!job->options->dry_run)
-        return setup_check_ranks(job->comm, job->setup.counts, error);
-    if (!setup_check_ranks(job->comm, job->setup.counts, &on_trial))
+        return has_enough_ranks(job, error);
+    if (!analyses_check(job->params, &job->setup, INT_MAX, error))
+        return false;
+    if (!has_enough_ranks(job, &on_trial))
         log_warning(job->comm, "%s", on_trial.message);
     return true;
 }

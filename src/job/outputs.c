@@ -8,6 +8,7 @@
 #include "engine/view.h"
 #include "io/staged_file.h"
 #include "io/write/snapshot.h"
+#include "job/analyses.h"
 #include "job/clearance.h"
 #include "job/history_table.h"
 #include "params/write.h"
@@ -127,12 +128,15 @@ static bool write_next_snapshot(Outputs *outputs, const Simulation *sim, Error *
     double start = MPI_Wtime();
     char *name = snapshot_name(outputs->written.snapshots);
     bool ok = outputs_add_snapshot(outputs, sim, name, error);
+    if (ok)
+        log_info(sim->comm, "Wrote %s at time %.4g in %.4g s", name, simulation_time(sim),
+                 MPI_Wtime() - start);
+    ok = ok && analyses_write(outputs->directory, sim, outputs->written.snapshots,
+                              outputs->written.identity, error);
     if (ok) {
         outputs->written.snapshots++;
         outputs->written.snapshot_time = simulation_time(sim);
         outputs->next_snapshot_time = next_output_time(sim->params, simulation_time(sim));
-        log_info(sim->comm, "Wrote %s at time %.4g in %.4g s", name, simulation_time(sim),
-                 MPI_Wtime() - start);
     }
     free(name);
     return ok;

@@ -39,7 +39,9 @@ def test_the_spectrum_is_that_of_a_direct_sum(tmp_path, halos, settings, bins):
     assert found["power"][: bins // 2] == pytest.approx(power[: bins // 2], rel=3e-3)
     assert found["power"] == pytest.approx(power, rel=0.02)
     masses = joined(halos, "Masses")
-    assert found["shot_noise"] == pytest.approx(SIDES.prod() * (masses**2).sum() / masses.sum() ** 2)
+    assert found["shot_noise"] == pytest.approx(
+        SIDES.prod() * (masses**2).sum() / masses.sum() ** 2
+    )
 
 
 def test_random_points_have_only_shot_noise_up_to_the_nyquist_wavenumber(tmp_path):
@@ -56,7 +58,9 @@ def test_random_points_have_only_shot_noise_up_to_the_nyquist_wavenumber(tmp_pat
 def test_a_wave_on_a_lattice_has_its_amplitude(tmp_path):
     points, amplitude = lattice(16), 0.01
     points[:, 1] += amplitude / (4 * np.pi) * np.sin(4 * np.pi * points[:, 1])
-    found = analyze("power", write_box(tmp_path, particles(np.random.default_rng(3), {1: points}), 1.0))
+    found = analyze(
+        "power", write_box(tmp_path, particles(np.random.default_rng(3), {1: points}), 1.0)
+    )
     variance = found["power"] * found["modes"]
     assert variance[1] == pytest.approx(amplitude**2 / 2, rel=0.01)
     assert np.delete(variance[:8], 1).max() < 1e-3 * variance[1]

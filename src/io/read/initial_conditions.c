@@ -134,8 +134,8 @@ static void report_recomputed(MPI_Comm comm, const ParticleFile *file, bool need
     free(names);
 }
 
-bool initial_conditions_read(MPI_Comm comm, const char *path, bool needs_energy,
-                             const Extras *wanted, ParticleSet *set, Error *error)
+static bool read_file(MPI_Comm comm, const char *path, bool is_for_run, bool needs_energy,
+                      const Extras *wanted, ParticleSet *set, Error *error)
 {
     ParticleFile file;
     *set = (ParticleSet){0};
@@ -143,13 +143,25 @@ bool initial_conditions_read(MPI_Comm comm, const char *path, bool needs_energy,
                 (!wanted || particle_file_select(comm, &file, wanted, error)) &&
                 read_share(comm, &file, needs_energy, set, error) &&
                 initial_conditions_check(comm, path, set, error);
-    if (read) {
+    if (read && is_for_run) {
         particle_file_warn(comm, &file);
         report_recomputed(comm, &file, needs_energy);
-        warn_of_duplicates(comm, path, set);
-    } else {
-        particle_set_free(set);
     }
+    if (read)
+        warn_of_duplicates(comm, path, set);
+    else
+        particle_set_free(set);
     particle_file_close(&file);
     return read;
+}
+
+bool initial_conditions_read(MPI_Comm comm, const char *path, bool needs_energy,
+                             const Extras *wanted, ParticleSet *set, Error *error)
+{
+    return read_file(comm, path, true, needs_energy, wanted, set, error);
+}
+
+bool initial_conditions_read_matter(MPI_Comm comm, const char *path, ParticleSet *set, Error *error)
+{
+    return read_file(comm, path, false, false, NULL, set, error);
 }

@@ -22,6 +22,10 @@ bool initial_conditions_describe(MPI_Comm comm, const char *path, bool needs_ene
 bool initial_conditions_read(MPI_Comm comm, const char *path, bool needs_energy,
                              const Extras *wanted, ParticleSet *set, Error *error);
 
+/* Collective. The same without energies and extras, and without a word on what is left unread. */
+bool initial_conditions_read_matter(MPI_Comm comm, const char *path, ParticleSet *set,
+                                    Error *error);
+
 /* Collective. Refuses values that no run can start from. The message begins with `path`. */
 bool initial_conditions_check(MPI_Comm comm, const char *path, const ParticleSet *set,
                               Error *error);
