@@ -74,6 +74,8 @@ def exact_solution(snapshot: Snapshot) -> ExactSolution | None:
         return None
     comments = (line[1:] for line in path.read_text().splitlines() if line.startswith("#"))
     notes = {key.strip(): text.strip() for key, _, text in (c.partition(":") for c in comments)}
+    if "center" not in notes:  # a power spectrum, which is no profile
+        return None
     columns = read_table(path)
     center = np.array(notes["center"].split(), dtype=float)
     geometry = Geometry(next(iter(columns)), center, notes["axes"], notes["velocity"])
