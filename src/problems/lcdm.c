@@ -87,7 +87,7 @@ static void print_spectrum(FILE *file, const Report *report, const void *context
     double unit = megaparsec_over_h(params), least = 2 * M_PI / field->side;
     double most = fmin(sqrt(3) / 2 * least * (double)params->initial_conditions.resolution,
                        field->spectrum.most);
-    fputs("wavenumber,power\n", file);
+    fputs("k,power\n", file);
     for (int row = 0; row < ROWS; row++) {
         double k = least * pow(most / least, row / (ROWS - 1.0));
         fprintf(file, "%.10g,%.10g\n", k / unit,

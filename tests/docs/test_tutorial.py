@@ -4,6 +4,7 @@ import re
 import sys
 from pathlib import Path
 
+import h5py
 import numpy as np
 from PIL import Image
 
@@ -63,3 +64,17 @@ def test_the_tutorial_leads_from_a_cloud_to_its_stars(prefix, tmp_path):
     assert masses.sum() > 1
     assert np.ptp(cloud.table("statistics")["mass"]) < 1e-12
     assert_drawn(tmp_path, "core", "stars", "histories", "conservation")
+
+
+def test_the_tutorial_leads_from_a_cosmological_box_to_its_halos(prefix, tmp_path):
+    script, env = unpack("tutorial-cosmology.md", prefix, tmp_path)
+    printed = call("bash", "-euc", script, cwd=tmp_path, **env).stdout
+    with h5py.File(tmp_path / "groups.hdf5") as catalog:
+        masses = catalog["Group/GroupMass"][:]
+    assert f"{len(masses)} groups, of up to" in printed
+    assert 1e4 < masses.max() < 1e5
+    assert_drawn(tmp_path, "box")
+    own, from_gadget = Run(tmp_path / "out").snapshot(1), Run(tmp_path / "from_gadget").snapshot()
+    assert own["Time"] == from_gadget["Time"] == 0.25
+    change = own["Velocities"] - from_gadget["Velocities"]
+    assert change.std() < 0.01 * own["Velocities"].std()

@@ -57,9 +57,11 @@ static void check_particles(const char *name, int dimension, int resolution)
     for (size_t i = 0; i < f.set.count; i++) {
         counts[f.set.type[i]]--;
         assert_int_equal(f.set.id[i], i + 1);
+        size_t peer = f.set.type[i] == f.set.type[0] ? 0 : f.set.count - 1;
         assert_true(f.set.mass[i] > 0 &&
-                    (f.set.mass[i] == f.set.mass[0] || f.set.type[i] == sink_type(&f.params)));
-        bool has_heat = f.set.type[i] == TYPE_GAS && eos_settings(&f.params)->type == EOS_IDEAL;
+                    (f.set.mass[i] == f.set.mass[peer] || f.set.type[i] == sink_type(&f.params)));
+        /* The setup gives the gas of lcdm its temperature, as it does that of a file. */
+        bool has_heat = f.set.type[i] == TYPE_GAS && eos_settings(&f.params)->type == EOS_IDEAL && f.problem != &problem_lcdm;
         assert_true((f.set.internal_energy[i] > 0) == has_heat);
         for (int axis = 0; axis < 3; axis++) {
             double x = f.set.position[i][axis], v = f.set.velocity[i][axis];

@@ -100,6 +100,27 @@ def mode_growth(axes: Axes, run: Run) -> None:
     axes.set(xlabel="time", ylabel="growth of the velocity")
 
 
+def longest_waves(axes: Axes, run: Run) -> None:
+    """How much of its first box-long waves of density the dark matter has, in a flat universe."""
+
+    def modes(snapshot: Snapshot) -> NDArray[np.complex128]:
+        turns = np.asarray(snapshot["Coordinates", 1]) / snapshot.period
+        return np.asarray(np.exp(-2j * np.pi * turns).mean(axis=0))
+
+    universe = run[0].cosmology
+    if universe is None:
+        raise ValueError(f"{run.directory} is not cosmological")
+    seed, times = modes(run[0]), np.array([snapshot.scale_factor for snapshot in run])
+    # The integral of Heath (1977).
+    a = np.linspace(0, times[-1], 100_001)[1:]
+    rate = np.sqrt(universe.omega_matter / a**3 + universe.omega_lambda)
+    linear = rate * np.cumsum((a * rate) ** -3)
+    axes.plot(a, linear / np.interp(times[0], a, linear), c="C3", lw=1.2)
+    growth = [(np.vdot(seed, modes(snapshot)) / np.vdot(seed, seed)).real for snapshot in run]
+    axes.plot(times, growth, ".", c="0.4")
+    axes.set(xlabel="scale factor", ylabel="growth of the density")
+
+
 def save_picture(picture: Picture, runs: Mapping[str, Run], path: Path) -> None:
     """One panel for each scheme."""
     width, height = PANEL_INCHES
