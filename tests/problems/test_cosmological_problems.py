@@ -38,7 +38,7 @@ def test_the_pancake_is_scored_against_its_formulas(tmp_path):
     ("name", "settings", "reason"),
     [
         ("zeldovich", {"time.start": 0.48, "time.end": 0.51}, "the caustic has formed"),
-        ("lcdm", {"time.start": 0.3, "time.end": 0.31, "box.size": 3}, "no longer linear"),
+        ("lcdm", {"time.start": 0.3, "time.end": 0.31, "box.size": 1}, "no longer linear"),
     ],
 )
 def test_collapsed_waves_are_not_scored(name, settings, reason, tmp_path):
