@@ -1,3 +1,4 @@
+#include <float.h>
 #include <inttypes.h>
 
 #include "base/log.h"
@@ -40,7 +41,8 @@ static void print_cosmology(MPI_Comm comm, const SetHeader *header)
 {
     const Cosmology *universe = &header->cosmology;
     const FileConvention *convention = &header->convention;
-    log_info(comm, "redshift:    %.4g", 1 / header->time - 1);
+    double redshift = 1 / header->time - 1;
+    log_info(comm, "redshift:    %.4g", fabs(redshift) < FLT_EPSILON ? 0 : redshift);
     if (universe->matter != 0)
         log_info(comm, "cosmology:   Omega_m %.6g, Omega_lambda %.6g, Omega_b %.6g, Omega_r %.6g",
                  universe->matter, universe->lambda, universe->baryon, universe->radiation);

@@ -33,7 +33,7 @@ static const char *likely_cause(const Params *params, double excess)
                "initial_conditions.convention";
     if (is_near(excess, h_squared))
         return ". They would agree if the file's units were not over h; see "
-               "initial_conditions.convention";
+               "initial_conditions.convention and units.over_h";
     if (is_near(excess, mpc_per_kpc_cubed) || is_near(excess, 1 / mpc_per_kpc_cubed))
         return ". They would agree with Mpc for kpc, or the reverse; see units.length";
     if (is_near(excess, 1 - universe->baryon / universe->matter))

@@ -31,7 +31,9 @@ static bool settle_expansion(Params *params, const SetHeader *source, Error *err
                              "%s is cosmological (its scale factor is %.4g), and the run has no "
                              "expansion; initial_conditions.take_as_static runs it as it stands",
                              params->initial_conditions.file, source->time);
-    return true;
+    return run_is_cosmological(params) || !params_has(params, CONVENTION_KEY) ||
+           params_refuse(params, CONVENTION_KEY, error,
+                         CONVENTION_KEY " needs a cosmological run; see cosmology.enabled");
 }
 
 static bool follow_number(MPI_Comm comm, Params *params, const char *key, double stated, double own,
@@ -149,6 +151,11 @@ static bool check_start(const Params *params, const SetHeader *source, Error *er
                              "are those of a = %.6g (z = %.6g); delete that key",
                              params->time.start, 1 / params->time.start - 1, file, source->time,
                              1 / source->time - 1);
+    if (source->cosmological && source->time > 1 - ROUNDING && !params_has(params, "time.end"))
+        return params_refuse(params, FILE_KEY, error,
+                             "%s is cosmological, and at a = %.4g has reached the present, where "
+                             "such a run ends; set a later scale factor as time.end",
+                             file, source->time);
     return true;
 }
 
@@ -191,7 +198,6 @@ bool setup_follow_cosmology(MPI_Comm comm, Params *params, const SetHeader *sour
     if (!follow_universe(comm, params, source, error) || !cosmology_resolve_times(params, error) ||
         !check_stated(params, source, error) || !check_start(params, source, error))
         return false;
-    /* Recorded, so that these parameters mean the same when they are used again. */
     bool ok = source->has_units || partial_units_exist(&source->partial_units) ||
               !is_over_h(params, source) || suggest_gadget_units(comm, params, error);
     params_suggest(params, "units.over_h", "false");

@@ -5,7 +5,7 @@ import pytest
 
 import asphodel
 import cosmological_files as files
-from cosmological_files import A, H, KPC, LAMBDA, MATTER, ODD
+from cosmological_files import KPC, LAMBDA, MATTER, ODD, A, H
 from harness import EVERYTHING, load_snapshot, run
 from particle_files import set_up
 

@@ -123,6 +123,7 @@ def test_what_is_missing_or_in_doubt_is_refused(tmp_path, cause):
 def test_a_snapshot_of_today_goes_on_into_the_future(tmp_path):
     set_up(files.gadget_binary(tmp_path / "ic", a=1))
     assert_holds_the_truth(tmp_path / "set_up.hdf5", a=1)
+    assert "reached the present" in set_up(tmp_path / "ic", {"time.end": None}, status=2).stderr
 
 
 def test_another_h_keeps_gadgets_numbers(tmp_path):

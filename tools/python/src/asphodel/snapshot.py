@@ -44,7 +44,7 @@ class Snapshot:
     Fields are unyt arrays of doubles in the run's units, and are read anew each time. A checkpoint
     is converted into a temporary file, which lasts as long as this object.
 
-    In a cosmological snapshot, `time` is the `scale_factor`, and lengths and densities are comoving.
+    In a cosmological snapshot, `time` is the `scale_factor`; lengths and densities are comoving.
     `cosmology` and `age` are None unless the file states its universe.
     """
 
