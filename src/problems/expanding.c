@@ -3,14 +3,11 @@
 #include "base/constants.h"
 #include "physics/cosmology/background.h"
 
-static double centimeters_per_megaparsec_over_h(const Params *params)
-{
-    return 1e6 * CGS_PARSEC / universe_of(params)->hubble;
-}
+static const double MEGAPARSEC = 1e6 * CGS_PARSEC;
 
 double megaparsec_over_h(const Params *params)
 {
-    return centimeters_per_megaparsec_over_h(params) / params_units(params).length;
+    return MEGAPARSEC / universe_of(params)->hubble / params_units(params).length;
 }
 
 bool expanding_suggest_universe(Params *params, const Cosmology *universe, Error *error)
@@ -27,8 +24,9 @@ bool expanding_suggest_universe(Params *params, const Cosmology *universe, Error
     problem_suggest(params, "cosmology.omega_radiation", universe->radiation);
     params_suggest(params, "cosmology.omega_lambda", "%.15g",
                    1 - chosen->matter - chosen->radiation);
-    problem_suggest(params, "units.length", centimeters_per_megaparsec_over_h(params));
-    problem_suggest(params, "units.mass", 1e10 * CGS_SOLAR_MASS / chosen->hubble);
+    double h = params->units.over_h ? 1 : chosen->hubble;
+    problem_suggest(params, "units.length", MEGAPARSEC / h);
+    problem_suggest(params, "units.mass", 1e10 * CGS_SOLAR_MASS / h);
     params_suggest(params, "units.velocity", "km/s");
     return true;
 }

@@ -115,8 +115,9 @@ static bool check_sites(const Problem *problem, const Params *params, Error *err
     if (sites > MOST_SITES)
         return params_refuse(params, "initial_conditions.resolution", error,
                              "this initial_conditions.resolution gives %s %.4g lattice sites, "
-                             "and the limit is %.4g; it counts particles per unit length",
-                             problem->name, sites, MOST_SITES);
+                             "and the limit is %.4g; it counts particles %s",
+                             problem->name, sites, MOST_SITES,
+                             problem->universe ? "along a side" : "per unit length");
     return true;
 }
 

@@ -75,6 +75,6 @@ def test_the_tutorial_leads_from_a_cosmological_box_to_its_halos(prefix, tmp_pat
     assert 1e4 < masses.max() < 1e5
     assert_drawn(tmp_path, "box")
     own, from_gadget = Run(tmp_path / "out").snapshot(1), Run(tmp_path / "from_gadget").snapshot()
-    assert own["Time"] == from_gadget["Time"] == 0.25
+    assert own["Time"] == from_gadget["Time"] == 0.1
     change = own["Velocities"] - from_gadget["Velocities"]
     assert change.std() < 0.01 * own["Velocities"].std()

@@ -61,7 +61,8 @@ static void check_particles(const char *name, int dimension, int resolution)
         assert_true(f.set.mass[i] > 0 &&
                     (f.set.mass[i] == f.set.mass[peer] || f.set.type[i] == sink_type(&f.params)));
         /* The setup gives the gas of lcdm its temperature, as it does that of a file. */
-        bool has_heat = f.set.type[i] == TYPE_GAS && eos_settings(&f.params)->type == EOS_IDEAL && f.problem != &problem_lcdm;
+        bool has_heat = f.set.type[i] == TYPE_GAS && eos_settings(&f.params)->type == EOS_IDEAL &&
+                        f.problem != &problem_lcdm;
         assert_true((f.set.internal_energy[i] > 0) == has_heat);
         for (int axis = 0; axis < 3; axis++) {
             double x = f.set.position[i][axis], v = f.set.velocity[i][axis];

@@ -94,6 +94,9 @@ def test_other_units_hold_the_same_box(tmp_path):
     assert other.shifts == pytest.approx(usual.shifts * 1e3 / 0.7, abs=1e-3)
     assert other.velocities == pytest.approx(usual.velocities * 1e3, abs=0.1)
     assert other.particles["Masses"] == pytest.approx(usual.particles["Masses"] * 1e10 / 0.7)
+    over_h = make_box(tmp_path, 8, FLAT | {"units.over_h": True})
+    assert over_h.velocities == pytest.approx(usual.velocities, abs=1e-4)
+    assert over_h.particles["Masses"] == pytest.approx(usual.particles["Masses"])
 
 
 def two_orders(lattice, density):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import liquid_pictures
-from pictures import Picture, mass_profile, longest_waves, mode_growth, particle_map, profile
+from pictures import Picture, longest_waves, mass_profile, mode_growth, particle_map, profile
 
 GAS = ("modern", "classic")
 
@@ -141,7 +141,7 @@ CASES = (
         32,
         longest_waves,
         ("growth of the displacement", "growth of the density", "linear growth"),
-        "The line is linear theory. In this box, the longest waves are no longer quite linear today.",
+        "The line is linear theory. Even the longest waves are no longer quite linear today.",
         schemes=("modern",),
         settings={"output.snapshot_redshifts": "[19, 9, 4, 2, 1, 0.5]"},
         conserves_energy=False,

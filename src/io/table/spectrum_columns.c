@@ -50,7 +50,8 @@ static bool check_remarks(const TableHeader *header, Error *error)
         if (strcasestr(line->text, "mpc") && has_lone_h(line->text))
             return true;
         bool is_hubble_constant = strcasestr(line->text, "s/mpc");
-        if ((strcasestr(line->text, "/mpc") && !is_hubble_constant) || strcasestr(line->text, "mpc^"))
+        if ((strcasestr(line->text, "/mpc") && !is_hubble_constant) ||
+            strcasestr(line->text, "mpc^"))
             plain = line;
     }
     return !plain || table_refuse(header, plain->number, error,
