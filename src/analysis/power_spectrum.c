@@ -149,12 +149,10 @@ PowerSpectrum power_spectrum_measure(Matter *matter, const int mesh[3])
     double side = longest_side(box), volume = box[0] * box[1] * box[2];
     double cells = (double)mesh[0] * mesh[1] * mesh[2];
     Grid grid = grid_create(&matter->exchange, mesh);
-    /* With 0 and 1/2, a lattice would sit on the clouds' kinks, which distort small displacements.
-     */
-    transform(&grid, matter, 0.25);
+    transform(&grid, matter, 0);
     Modes modes = {.grid = &grid, .first = grid.modes, .bins = SIZE_MAX};
     grid.modes = memory_allocate(grid_mode_rows(&grid) * (size_t)grid.z_modes, sizeof *grid.modes);
-    transform(&grid, matter, 0.75);
+    transform(&grid, matter, 0.5);
     for (int axis = 0; axis < 3; axis++) {
         modes.waves[axis] = waves_along(mesh[axis], box[axis], side);
         /* The bins that end below the Nyquist wavenumber, which is lowest on the longest side. */

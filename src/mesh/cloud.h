@@ -12,7 +12,8 @@ typedef struct {
 } Cloud;
 
 /* Collective. Sets the values to the density over its mean, less 1. `total_mass` is that of the
- * clouds of all ranks. Masses add up as integers, so their order changes no bit. */
+ * clouds of all ranks. Masses add up as integers, so their order changes no bit. The grid has at
+ * least two points a side. */
 void clouds_assign(Grid *grid, const Cloud *clouds, size_t count, double total_mass);
 
 typedef struct {

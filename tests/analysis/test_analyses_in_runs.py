@@ -1,11 +1,17 @@
 """The spectra and the catalogs that a run writes with its snapshots, and their directory."""
 
+import os
+import re
+import shlex
 import shutil
 
+import numpy as np
 import pytest
 
 from analyses import analyze, assert_same_catalog, read_catalog
-from harness import asphodel, load_csv, run
+from asphodel import Run, read_groups, read_power_spectrum
+from asphodel.plot import command
+from harness import BINARY, MPI_ENVIRONMENT, REPOSITORY, asphodel, load_csv, run
 from restarting import BLAST, ONE_STEP, contents
 
 BOX = {
@@ -109,3 +115,33 @@ def test_what_cannot_be_made_is_refused_before_the_run(tmp_path, key, flags, cau
     assert "params.yml:" in result.stderr
     assert cause in result.stderr
     assert not list(result.output.glob("[!.]*"))
+
+
+def test_python_reads_and_draws_them_in_physical_units(whole, tmp_path, monkeypatch):
+    snapshot, side = Run(whole)[-1], 4 / 0.6766
+    groups, spectrum = read_groups(snapshot), read_power_spectrum(snapshot)
+    dark = np.isin(snapshot["ParticleIDs", 1], groups.members(1, 1))
+    assert dark.sum() == len(groups.members(1)) - len(groups.members(1, 0)) > 0
+    mass = snapshot["Masses", 1][dark].sum().to_value("Msun")
+    assert groups["GroupMassType"][1, 1].to_value("Msun") == pytest.approx(mass)
+
+    k, power = snapshot.plot("power_spectrum", units="Mpc").axes[0].lines[0].get_data()
+    assert k[0] == pytest.approx(2 * np.pi / side * (6 + 12 * 2**0.5) / 18)
+    assert power == pytest.approx(spectrum.power.d * (side / 4) ** 3)
+    masses, density = snapshot.plot("mass_function", units="Mpc").axes[0].lines[0].get_data()
+    assert masses == pytest.approx(groups["GroupMass"].to_value("Msun"))
+    assert density[-1] == pytest.approx(len(groups) / side**3)
+
+    # The manual's examples, on a run that has written neither.
+    shutil.copytree(whole, tmp_path / "out", ignore=shutil.ignore_patterns("groups*", "power*"))
+    monkeypatch.chdir(tmp_path)
+    for name, value in (
+        MPI_ENVIRONMENT | {"PATH": f"{BINARY.parent}:{os.environ['PATH']}"}
+    ).items():
+        monkeypatch.setenv(name, value)
+    page, names = (REPOSITORY / "docs/analysis.md").read_text(), {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    assert list(names["groups"].ids) == list(groups.ids)
+    assert list(names["spectrum"].power.d) == list(spectrum.power.d)
+    lines = re.findall(r"^asphodel-plot (.*)", page, re.MULTILINE)
+    assert [command.main(shlex.split(line)) for line in lines] == [0, 0]

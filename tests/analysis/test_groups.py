@@ -12,6 +12,7 @@ from analyses import (
     clustered,
     joined,
     particles,
+    read_catalog,
     shuffled,
     write_box,
 )
@@ -128,3 +129,22 @@ def test_dense_cores_and_coincident_particles_do_not_cost_all_pairs(tmp_path):
     path = write_box(tmp_path, particles(rng, {0: spots[:count] - 1e-3, 1: dark}), 1.0)
     catalog = analyze("groups", path, "group_linking_length=0.01", ranks=2, timeout=60)
     assert catalog["GroupLenType"][:, :2].tolist() == [[count, count], [0, count + 1], [0, count]]
+
+
+@pytest.mark.parametrize("has_gas", [False, True])
+def test_a_zoom_is_linked_by_the_spacing_of_its_fine_particles(tmp_path, has_gas):
+    """One octant has 16 particles along the box, and the rest 8. The file states no box."""
+    fine, coarse = lattice(16), lattice(8)
+    fine, coarse = fine[(fine < 0.5).all(1)], coarse[(coarse > 0.5).any(1)]
+    places = {0: fine + 0.01, 1: fine, 2: coarse} if has_gas else {1: fine, 2: coarse}
+    zoom = particles(np.random.default_rng(7), places, {0: 0.15, 1: 1 - 0.15 * has_gas, 2: 8.0})
+    universe = {"Omega0": 0.3, "OmegaLambda": 0.7, "OmegaBaryon": 0.045, "HubbleParam": 0.7}
+    path = write_box(tmp_path, zoom, 0.0, Time=0.25, Redshift=3.0, **universe)
+    assert "box.size" in asphodel("groups", path, cwd=tmp_path, status=2).stderr
+    settings = "--set=box.size=1", "--set=output.group_min_members=1"
+    asphodel("groups", path, *settings, cwd=tmp_path)
+    catalog = read_catalog(tmp_path / "groups_box.hdf5")
+    assert catalog["LinkingLength"] == pytest.approx(0.2 / 16)
+    if not has_gas:
+        first = np.flatnonzero(zoom[1]["ParticleIDs"] == catalog["ID"][catalog["GroupOffset"][-1]])
+        assert catalog["GroupVel"][-1] == pytest.approx(0.25**0.5 * zoom[1]["Velocities"][first[0]])

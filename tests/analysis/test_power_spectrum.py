@@ -36,8 +36,8 @@ def test_the_spectrum_is_that_of_a_direct_sum(tmp_path, halos, settings, bins):
     k, power, modes = direct_spectrum(halos, SIDES, bins)
     assert list(found["modes"]) == list(modes)
     assert found["k"] == pytest.approx(k, rel=1e-13)
-    assert found["power"][: bins // 2] == pytest.approx(power[: bins // 2], rel=3e-3)
-    assert found["power"] == pytest.approx(power, rel=0.02)
+    assert found["power"][: bins // 2] == pytest.approx(power[: bins // 2], rel=1e-4)
+    assert found["power"] == pytest.approx(power, rel=2e-3)
     masses = joined(halos, "Masses")
     assert found["shot_noise"] == pytest.approx(
         SIDES.prod() * (masses**2).sum() / masses.sum() ** 2
@@ -45,7 +45,6 @@ def test_the_spectrum_is_that_of_a_direct_sum(tmp_path, halos, settings, bins):
 
 
 def test_random_points_have_only_shot_noise_up_to_the_nyquist_wavenumber(tmp_path):
-    """Without interlacing, aliases would add 40% to the last bin."""
     rng = np.random.default_rng(2)
     points = particles(rng, {1: rng.uniform(-7, 14, (32**3, 3))})
     found = analyze("power", write_box(tmp_path, points, 7.0))
@@ -62,8 +61,8 @@ def test_a_wave_on_a_lattice_has_its_amplitude(tmp_path):
         "power", write_box(tmp_path, particles(np.random.default_rng(3), {1: points}), 1.0)
     )
     variance = found["power"] * found["modes"]
-    assert variance[1] == pytest.approx(amplitude**2 / 2, rel=0.01)
-    assert np.delete(variance[:8], 1).max() < 1e-3 * variance[1]
+    assert variance[1] == pytest.approx(amplitude**2 / 2, rel=1e-3)
+    assert np.delete(variance[:8], 1).max() < 2e-4 * variance[1]
 
 
 @pytest.mark.sanitize
@@ -81,6 +80,7 @@ def test_ranks_threads_and_the_order_of_the_particles_change_no_bit(tmp_path, ha
         (0.0, [], "box.hdf5: a power spectrum needs a box that is periodic"),
         (3.0, ["--set=output.power_spectrum_mesh=2048"], "needs at least 8 ranks"),
         (3.0, ["--set=output.group_min_members=2"], "takes only output.power_spectrum_*"),
+        (0.0, ["--set=box.size=3 Mpc"], "box.hdf5 states no units"),
         (3.0, ["box.hdf5", "--overwrite"], "is never written over"),
         (3.0, [], "power_spectrum_box.csv exists; give --overwrite"),
     ],

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from asphodel import constants
+from asphodel.analyses import read_groups, read_power_spectrum
 from asphodel.density_distribution import density_pdf
 from asphodel.disk import disk_profile
 from asphodel.handover import to_sarracen, to_yt
@@ -34,6 +35,8 @@ __all__ = [
     "interpolate",
     "phase_diagram",
     "plot",
+    "read_groups",
+    "read_power_spectrum",
     "setup",
     "sink_orbits",
     "star_formation_history",

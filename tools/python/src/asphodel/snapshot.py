@@ -149,8 +149,9 @@ class Snapshot:
     def plot(self, what: Any = "column_density", **options: Any) -> "Figure":
         """Draws "column_density", a field such as "temperature", or another kind of plot.
 
-        Those are "profile", "disk", "phase", "density_pdf" and "spectrum".
-        `ax` names the axes to draw in. `asphodel.plot.Options` lists the options of an image.
+        Those are "profile", "disk", "phase", "density_pdf", "spectrum", "power_spectrum" and
+        "mass_function". `ax` names the axes to draw in.
+        `asphodel.plot.Options` lists the options of an image.
         """
         # Imported here so that reading does not wait for matplotlib.
         from asphodel.plot.kinds import plot_snapshot

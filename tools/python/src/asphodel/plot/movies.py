@@ -18,6 +18,7 @@ from asphodel.plot.options import Options
 from asphodel.plot.phases import phase_frames
 from asphodel.plot.scene import Scene
 from asphodel.plot.spectrum import spectrum_frames
+from asphodel.plot.structure import mass_function_frames, power_spectrum_frames
 from asphodel.snapshot import Snapshot
 from asphodel.units import PathLike
 
@@ -25,6 +26,8 @@ CHARTS: dict[str, Callable[..., Frames]] = {
     "phase": phase_frames,
     "density_pdf": density_pdf_frames,
     "spectrum": spectrum_frames,
+    "power_spectrum": power_spectrum_frames,
+    "mass_function": mass_function_frames,
 }
 FPS, DPI = 10, 150
 # The view and the colors suit this many snapshots, spread over the movie.
@@ -86,7 +89,7 @@ def movie(
 ) -> Path:
     """Writes a frame for each snapshot, and returns the path.
 
-    `what` is an image, with its `Options`, or "phase", "density_pdf" or "spectrum" with theirs.
+    `what` is an image, with its `Options`, or a chart such as "phase" or "spectrum" with its own.
     With `ax`, a frame is that axes' whole figure, with whatever else has been drawn in it.
     """
     writer, shown = make_writer(Path(path), fps), checked(snapshots)

@@ -26,11 +26,13 @@ SUMMARIES = {
     "phase": "the mass in bins of density and temperature, or of any two fields",
     "density_pdf": "the distribution of the logarithm of the density, against a log-normal",
     "spectrum": "the power spectrum of the velocity in a periodic box",
+    "power_spectrum": "the power spectrum of the matter in a periodic box",
+    "mass_function": "the number of friends-of-friends groups above each mass",
     "star_formation": "the star formation rate and the stellar mass formed over time",
     "sinks": "masses, accretion rates and orbits of the sinks over time",
     "conservation": "energy, momentum and angular momentum over time",
     "timings": "where the wall time went",
-    "movie": "an image, a phase diagram, a density PDF or a spectrum of every snapshot",
+    "movie": "an image, a phase diagram, a distribution or a spectrum of every snapshot",
 }
 OF_A_SNAPSHOT = (*IMAGES, *PROFILES, *CHARTS)
 BINS = {
