@@ -81,6 +81,7 @@ static bool is_kept_here(const Matter *matter, const Piece *piece)
 static void keep_groups(Matter *matter, int64_t min_members, Pieces *pieces)
 {
     LIST_OF(Piece) strays = {0};
+    LIST_RESERVE(&strays, 1);
     for (size_t k = 0; k < pieces->count; k++)
         if (!is_kept_here(matter, &pieces->items[k]))
             LIST_APPEND(&strays, pieces->items[k]);

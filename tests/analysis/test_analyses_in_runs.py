@@ -128,6 +128,7 @@ def test_python_reads_and_draws_them_in_physical_units(whole, tmp_path, monkeypa
     k, power = snapshot.plot("power_spectrum", units="Mpc").axes[0].lines[0].get_data()
     assert k[0] == pytest.approx(2 * np.pi / side * (6 + 12 * 2**0.5) / 18)
     assert power == pytest.approx(spectrum.power.d * (side / 4) ** 3)
+    assert snapshot.plot("mass_function").axes[0].get_title() == "a = 0.25"
     masses, density = snapshot.plot("mass_function", units="Mpc").axes[0].lines[0].get_data()
     assert masses == pytest.approx(groups["GroupMass"].to_value("Msun"))
     assert density[-1] == pytest.approx(len(groups) / side**3)

@@ -35,7 +35,7 @@ def time_stamps(snapshots: Sequence[Snapshot], labels: Labels) -> list[str]:
     times = np.array([float(each.time) for each in snapshots]) * snapshots[0].time.units
     scale = labels.scale(times)
     digits = stamp_digits(scale(times))
-    return [scale.stamp("t", time, digits) for time in times]
+    return [scale.stamp(labels.clock, time, digits) for time in times]
 
 
 def number_logarithmic_x(axes: Axes) -> None:

@@ -120,7 +120,7 @@ def draw_conservation(
         largest = np.max([momentum_sizes(run[i]) for i in spread(len(run), SAMPLES)], axis=0)
         sizes = dict(zip(RELATIVE_DRIFTS, largest, strict=True))
     for name, axes in chosen.items():
-        time = labels.along(axes.xaxis, "t", statistics["time"])(statistics["time"])
+        time = labels.along(axes.xaxis, labels.clock, statistics["time"])(statistics["time"])
         if name == "energy":
             draw_energies(axes, time, statistics, labels)
         elif name == "energy_drift":

@@ -94,6 +94,7 @@ class Labels:
         given = units if isinstance(units, list | tuple) else [] if units is None else [units]
         self.asked = [] if self.is_plain else [parse_unit(str(name)) for name in given]
         self.is_plain |= not self.is_physical and not self.asked
+        self.clock = "a" if self.system.is_cosmological else "t"
         self.shown: list[Any] = []
         self.on_axes: dict[Any, Scale] = {}
 
@@ -116,7 +117,7 @@ class Labels:
         return self.wants_code or any(unit.dimensions == each.dimensions for each in self.asked)
 
     def time_stamp(self, snapshot: Snapshot) -> str:
-        return self.scale(snapshot.time).stamp("t", snapshot.time)
+        return self.scale(snapshot.time).stamp(self.clock, snapshot.time)
 
     def along(self, axis: Axis, name: str, values: Quantity) -> Scale:
         """Names an axis that is to show `values`. Axes of one dimension get one unit."""

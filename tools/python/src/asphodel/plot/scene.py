@@ -118,7 +118,7 @@ class Scene:
         return np.asarray((places - shot.view.extent[::2, None]) / shot.view.sides[:, None])
 
     def caption(self, shot: Shot, length: Scale) -> list[str]:
-        lines = [self.time.stamp("t", shot.snapshot.time, self.digits)]
+        lines = [self.time.stamp(self.labels.clock, shot.snapshot.time, self.digits)]
         if self.subject.is_slice and shot.map and shot.snapshot.dimension == 3:
             width, cut = length([shot.view.sides.max(), shot.view.middle[2]] * self.code_length)
             # Digits far below the size of a pixel say nothing.
