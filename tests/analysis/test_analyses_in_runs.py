@@ -70,6 +70,7 @@ def test_a_snapshot_gives_what_its_run_wrote_beside_it(whole, tmp_path):
     assert foreign["GroupVel"] == pytest.approx(catalog["GroupVel"], rel=1e-5)
 
 
+@pytest.mark.sanitize
 def test_a_restart_after_a_kill_writes_the_same_on_other_ranks(whole, killed, tmp_path):
     out = shutil.copytree(killed, tmp_path / "out")
     run(tmp_path, BOTH, "--restart", ranks=2)

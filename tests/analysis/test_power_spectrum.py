@@ -65,7 +65,6 @@ def test_a_wave_on_a_lattice_has_its_amplitude(tmp_path):
     assert np.delete(variance[:8], 1).max() < 2e-4 * variance[1]
 
 
-@pytest.mark.sanitize
 def test_ranks_threads_and_the_order_of_the_particles_change_no_bit(tmp_path, halos):
     rng, texts = np.random.default_rng(4), set()
     for layout in ({}, {"threads": 3}, {"ranks": 4}, {"ranks": 7}):
