@@ -1,32 +1,7 @@
 /* The acceleration and the potential that lists of sources give a group of targets. */
 #include "physics/gravity/images.h"
 #include "physics/gravity/partner.h"
-#include "physics/gravity/split.h"
-
-/* One target's. */
-typedef struct {
-    _Alignas(CACHE_LINE) float of[SUM_COUNT][LEAF_SIZE];
-} PartialSums;
-
-/* The lanes of PartialSums that a vector of sources adds to. */
-typedef struct {
-    PartialSums *sums;
-    size_t first;
-} Slot;
-
-INLINE void add_to(Slot slot, int sum, Lanes values)
-{
-    float *place = slot.sums->of[sum] + slot.first;
-    lanes_store(place, lanes_load(place) + values);
-}
-
-INLINE void add_field(Slot slot, Vector acceleration, Lanes depth)
-{
-    add_to(slot, SUM_ACCELERATION, acceleration.x);
-    add_to(slot, SUM_ACCELERATION + 1, acceleration.y);
-    add_to(slot, SUM_ACCELERATION + 2, acceleration.z);
-    add_to(slot, SUM_DEPTH, depth);
-}
+#include "physics/gravity/sieve.h"
 
 /* A vector of sources, as a group sees it. */
 typedef struct {
@@ -171,10 +146,7 @@ INLINE void add_monopole(Slot slot, Lanes mass, Vector apart, Lanes inverse, Rad
  * are numbered from `first`, as the targets are. */
 INLINE void attract_by_points(Encounter meeting, uint32_t first, Slot slot)
 {
-    Lanes reach = pair_softening(meeting.group->most_softening, meeting.source.most_softening,
-                                 meeting.adaptive);
-    Lanes close =
-        lanes_max(reach * reach, partner_reach_squared(meeting.group, meeting.source.mass));
+    Lanes close = close_reach_squared(meeting.group, &meeting.source, meeting.adaptive);
     for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
         Vector apart = separation(&meeting, t);
         Lanes squared = vector_dot(apart, apart);
@@ -209,6 +181,56 @@ static void attract_images(const Ewald *ewald, const TargetGroup *group, const S
     }
 }
 
+static void attract_by_near_points(const TreeArrays *tree, const TargetGroup *group, Sifted *near,
+                                   PartialSums *sums)
+{
+    /* No target has an index near this. */
+    const uint32_t stranger = 1U << 30;
+    sifted_pad(near);
+    for (size_t k = 0; k < near->count; k += LANES) {
+        const Encounter meeting = {.group = group,
+                                   .source = {.mass = lanes_load(near->mass + k),
+                                              .most_softening = lanes_load(near->softening + k)},
+                                   .from_first = sifted_separation(near, k),
+                                   .compact = true,
+                                   .split = true,
+                                   .adaptive = tree->adaptive,
+                                   .per_reach = 1 / tree->reach};
+        attract_by_points(meeting, stranger, (Slot){sums, k % LEAF_SIZE});
+    }
+    near->count = 0;
+}
+
+INLINE void attract_by_leaf(const TreeArrays *tree, const TargetGroup *group, uint32_t leaf,
+                            bool compact, bool split, PartialSums *sums)
+{
+    for (int l = 0; l < LEAF_SIZE; l += LANES) {
+        const Source source = source_of_points(&tree->points[leaf], l);
+        attract_by_points(encounter(tree, group, source, compact, split),
+                          leaf * LEAF_SIZE + (uint32_t)l, (Slot){sums, (size_t)l});
+    }
+}
+
+/* For a compact group, with a mesh. Most particles of the opened leaves are then out of reach. */
+static void attract_by_leaves_in_reach(const TreeArrays *tree, const TargetGroup *group,
+                                       const IndexList *leaves, PartialSums *sums)
+{
+    const Sieve sieve = sieve_for(tree, group);
+    Sifted near, far;
+    near.count = far.count = 0;
+    for (size_t k = 0; k < leaves->count; k++) {
+        uint32_t leaf = leaves->items[k];
+        if (leaf == group->index[0] / LEAF_SIZE)
+            attract_by_leaf(tree, group, leaf, true, true, sums);
+        else
+            sift_leaf(&sieve, &tree->points[leaf], &near, &far);
+        if (sifted_is_full(&near) || k + 1 == leaves->count)
+            attract_by_near_points(tree, group, &near, sums);
+        if (sifted_is_full(&far) || k + 1 == leaves->count)
+            attract_by_far_points(tree, group, &far, sums);
+    }
+}
+
 INLINE void sum_nearest(const TreeArrays *tree, const TargetGroup *group, const Sources *sources,
                         bool compact, bool split, PartialSums *sums)
 {
@@ -225,13 +247,11 @@ INLINE void sum_nearest(const TreeArrays *tree, const TargetGroup *group, const 
         attract_by_close_nodes(encounter(tree, group, source, compact, split),
                                (Slot){sums, k % LEAF_SIZE});
     }
-    for (size_t k = 0; k < sources->leaves.count; k++)
-        for (int l = 0; l < LEAF_SIZE; l += LANES) {
-            uint32_t leaf = sources->leaves.items[k];
-            const Source source = source_of_points(&tree->points[leaf], l);
-            attract_by_points(encounter(tree, group, source, compact, split),
-                              leaf * LEAF_SIZE + (uint32_t)l, (Slot){sums, (size_t)l});
-        }
+    if (compact && split)
+        attract_by_leaves_in_reach(tree, group, &sources->leaves, sums);
+    else
+        for (size_t k = 0; k < sources->leaves.count; k++)
+            attract_by_leaf(tree, group, sources->leaves.items[k], compact, split, sums);
 }
 
 static void sum_images(const TreeArrays *tree, const Ewald *ewald, const TargetGroup *group,

@@ -10,7 +10,7 @@ static double knob(const char *name, double fallback)
 }
 
 /* In cells. The cloud is then about as wide as the usual Gaussian of r_s = 1.25 cells. */
-#define REACH_IN_CELLS knob("REACH", 5.9)
+#define REACH_IN_CELLS knob("REACH", 5.5)
 
 static double longest_of(const double sides[3])
 {

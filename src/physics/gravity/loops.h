@@ -29,6 +29,7 @@ typedef struct {
     float partner_above[LEAF_SIZE]; /* no source up to this mass is a partner of the target */
     /* Whether single precision, counted from the first target, resolves the softening. */
     bool compact;
+    bool needs_depth; /* otherwise that sum may lack some terms */
     float horizon;
     float offset[3][LEAF_SIZE]; /* from the first target */
 } TargetGroup;

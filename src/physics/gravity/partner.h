@@ -28,6 +28,13 @@ INLINE Lanes partner_reach_squared(const TargetGroup *group, Lanes mass)
     return (group->most_mass + mass) * (1.01F / least_share_of_partner * group->most_per_ambient);
 }
 
+/* The same beyond which it is not softened either. */
+INLINE Lanes close_reach_squared(const TargetGroup *group, const Source *source, bool adaptive)
+{
+    Lanes softening = pair_softening(group->most_softening, source->most_softening, adaptive);
+    return lanes_max(softening * softening, partner_reach_squared(group, source->mass));
+}
+
 INLINE Lanes partner_weight(Lanes share)
 {
     const float slope = 1 / (full_share_of_partner - least_share_of_partner);

@@ -204,13 +204,14 @@ static size_t attract_group(SelfGravity *gravity, const TargetSet *targets, uint
 static size_t attract_all(SelfGravity *gravity, Simulation *sim, const IndexList *leaves,
                           Purpose purpose)
 {
-    const TargetSet targets = {&gravity->tree, leaves, purpose != FOR_POTENTIAL,
-                               (float)gravity_settings(sim->params)->tolerance,
-                               float_column(&sim->state, gravity->last_acceleration, 0),
-                               /* The particles of a cosmological box only sample a fluid. */
-                               run_is_cosmological(sim->params)
-                                   ? NULL
-                                   : float_column(&sim->state, gravity->ambient_pull, 0)};
+    const TargetSet targets = {
+        &gravity->tree, leaves, purpose != FOR_POTENTIAL,
+        purpose == FOR_POTENTIAL || stride_ends(sim) || !run_is_cosmological(sim->params),
+        (float)gravity_settings(sim->params)->tolerance,
+        float_column(&sim->state, gravity->last_acceleration, 0),
+        /* The particles of a cosmological box only sample a fluid. */
+        run_is_cosmological(sim->params) ? NULL
+                                         : float_column(&sim->state, gravity->ambient_pull, 0)};
     double start = MPI_Wtime();
     targets_import_sources(&targets, gravity->walkers.items);
     if (purpose == FOR_FORCES && gravity->tree.domain->exchange.size > 1)
@@ -272,7 +273,7 @@ static bool find_potentials(void *self, Simulation *sim, Error *error)
 {
     (void)error;
     SelfGravity *gravity = self;
-    if (simulation_updated_all(sim))
+    if (simulation_updated_all(sim) && (!gravity->mesh.depth.column || stride_ends(sim)))
         return true;
     update_tree(gravity, sim);
     IndexList all = all_leaves(&gravity->tree);

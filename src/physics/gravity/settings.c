@@ -121,6 +121,18 @@ static bool is_periodic_space(const Params *params)
     return params->dimension == 3;
 }
 
+/* A lattice feels no force from a mesh that fits it. If the most numerous type could be a cubic
+ * one, and twice its side is near `cells`, that is taken. */
+static int in_step_with_lattice(int cells, const int64_t counts[PARTICLE_TYPES])
+{
+    int64_t most = 0;
+    for (int type = 0; type < PARTICLE_TYPES; type++)
+        most = MAX(most, counts[type]);
+    int64_t side = llrint(portable_cbrt((double)most));
+    bool is_near = labs(2 * side - cells) <= cells / 3 && 2 * side <= MOST_GRID_SIZE;
+    return side * side * side == most && is_near ? 2 * (int)side : cells;
+}
+
 static bool resolve_mesh(const ResolveContext *run, Error *error)
 {
     const double cells_per_particle = 4;
@@ -138,6 +150,7 @@ static bool resolve_mesh(const ResolveContext *run, Error *error)
         double in_cube = cells_per_particle * (double)total_count(run->counts) /
                          (side[0] / longest * (side[1] / longest) * (side[2] / longest));
         int cells = grid_fast_size((int)fmin(portable_cbrt(in_cube) + 0.5, MOST_GRID_SIZE));
+        cells = in_step_with_lattice(cells, run->counts);
         params_suggest(params, "gravity.mesh", "%d",
                        long_range_shape(side, cells, size) ? cells : 0);
     }

@@ -6,18 +6,24 @@
 
 #include "physics/gravity/spline.h"
 
+/* In units of the reach, at a squared distance `s` of at most 1. There it is Newton's exactly. */
+INLINE Radial cloud_radial(Lanes s)
+{
+    return (Radial){
+        {315.0F / 128 + s * (s * (189.0F / 64 + s * (35.0F / 128 * s - 45.0F / 32)) - 105.0F / 32),
+         105.0F / 16 + s * (s * (135.0F / 16 - 35.0F / 16 * s) - 189.0F / 16),
+         189.0F / 8 + s * (105.0F / 8 * s - 135.0F / 4), 135.0F / 2 - 105.0F / 2 * s}};
+}
+
 /* `whole` less the cloud's. `x` is the distance over the reach, but at most 1, and `unit` is the
- * unit of length of `whole` over the larger of those two. At x = 1, Newton's terms leave 0. */
+ * unit of length of `whole` over the larger of those two. */
 INLINE Radial short_range(Radial whole, Lanes x, Lanes unit)
 {
-    const Lanes s = x * x, square = unit * unit;
-    const Lanes cloud[] = {
-        315.0F / 128 + s * (s * (189.0F / 64 + s * (35.0F / 128 * s - 45.0F / 32)) - 105.0F / 32),
-        105.0F / 16 + s * (s * (135.0F / 16 - 35.0F / 16 * s) - 189.0F / 16),
-        189.0F / 8 + s * (105.0F / 8 * s - 135.0F / 4), 135.0F / 2 - 105.0F / 2 * s};
+    const Radial cloud = cloud_radial(x * x);
+    const Lanes square = unit * unit;
 #pragma GCC unroll 4
     for (int n = 0; n < 4; n++, unit *= square)
-        whole.g[n] -= cloud[n] * unit;
+        whole.g[n] -= cloud.g[n] * unit;
     return whole;
 }
 

@@ -86,6 +86,7 @@ void targets_load(const TargetSet *targets, uint32_t leaf, TargetGroup *group)
     double edge = MAX(own->radius, own->most_softening);
     pull = MAX(pull, least_pull_of_leaf * (float)(own->mass / (edge * edge)));
     group->count = count;
+    group->needs_depth = targets->needs_depth;
     group->least_softening = least;
     group->most_softening = most;
     group->allowed_error = targets->tolerance * pull;

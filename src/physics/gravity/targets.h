@@ -8,7 +8,7 @@
 typedef struct {
     MassTree *tree;
     const IndexList *leaves;
-    bool only_active;
+    bool only_active, needs_depth;
     float tolerance;
     const float *last_acceleration,
         *ambient_pull; /* see SelfGravity; without the second, no partners */
