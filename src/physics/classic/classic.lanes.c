@@ -74,7 +74,7 @@ INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Hy
     const float beta = hydro->beta;
     const float half_h_per_support = (float)(0.5 / kernel.kappa);
     const Lanes hubble_rate = lanes_all((float)state->frame.rate);
-    const bool shears = hydro->shear_viscosity.column;
+    const bool shears = hydro->shear_viscosity.column, expands = state->frame.rate != 0;
     const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
     for (int round = 0; round < group->rounds; round++) {
@@ -100,6 +100,8 @@ INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Hy
         }
         Lanes viscosity = (half_alpha * (own.sound_speed + other.sound_speed) + beta * speed) *
                           speed * (ours.balsara + theirs.balsara) / (own.density + other.density);
+        if (expands)
+            viscosity *= share_of_true_approach(approach, recession);
         if (shears)
             viscosity += 2 * pair_viscosity(&own, &other) *
                          shear_push(kernel.dimension, recession, per_distance) /

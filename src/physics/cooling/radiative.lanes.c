@@ -8,7 +8,9 @@
  * units of a scale of 1. */
 typedef struct {
     Parcel gas; /* its work includes what the frame's expansion takes */
-    double energy, time;
+    double energy;
+    /* What is radiated in a step counts for less at its end, by the scale's `growth`. The time is shorter by as much, which leaves an equilibrium where it is. */
+    double time, growth;
     double floor;
     double per_energy; /* from an energy at its end to one in the frame's units */
 } PhysicalStep;
@@ -26,17 +28,16 @@ INLINE PhysicalStep physical_step(const State *state, const Radiative *cooling, 
         state, hydro, i, predict_per_volume(state, hydro->density, 0, i, (float)(step / 2)));
     PhysicalStep physical = {{density, metallicity_of(&cooling->metals, state, i), work},
                              energy,
-                             fabs(step),
-                             state->least[hydro->energy.index].floor,
+                             fabs(step), growth,
+ state->least[hydro->energy.index].floor,
                              last * last};
     if (frame->rate == 0)
         return physical;
-    double middle_squared = first * last;
-    physical.gas.density /= middle_squared * sqrt(middle_squared);
-    physical.gas.work =
-        (work - energy * frame->rate * (1 + growth)) / (middle_squared * physical.per_energy);
+    double middle = sqrt(first * last);
+    physical.gas.density /= middle * middle * middle;
+    physical.gas.work = (work - energy * frame->rate * (1 + growth)) / (first * first * physical.per_energy);
     physical.energy /= first * first;
-    physical.time *= middle_squared;
+    physical.time *= first * first;
     physical.floor /= frame->scale * frame->scale;
     return physical;
 }
@@ -109,7 +110,7 @@ void LANES_NAME(finish_cooling)(const State *state, const void *constants, size_
     if (step > 0) {
         now = MAX(energy_after(cooling, &last.gas, last.energy, last.time), last.floor);
         double_column(state, cooling->radiated, 0)[i] +=
-            (last.energy - now) + last.gas.work * last.time;
+            ((last.energy - now) + last.gas.work * last.time) * last.growth;
         double_column(state, field, 0)[i] = now * last.per_energy;
     }
     last.gas.work = 0;

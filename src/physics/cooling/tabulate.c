@@ -107,8 +107,10 @@ const double *cooling_tabulate(Simulation *sim, Radiative *cooling)
     cooling->curve.floor =
         to.energy * gas_energy_at(sim->params, cooling_least_temperature(sim->params));
     const double *temperatures = tabulate_nodes(sim, to, &cooling->curve);
+    /* The exact solution takes the work of a step before its cooling, which is too rough for the
+     * steady work of an expanding box. */
     if (settings->type == COOLING_TABLE && settings->heating_rate == 0 &&
-        settings->per == PER_NH_NH)
+        sim->state.frame.rate == 0 && settings->per == PER_NH_NH)
         cooling->table = tabulate_rows(sim, to, &cooling->curve);
     return temperatures;
 }

@@ -195,7 +195,7 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
     const float damping = modern->damping;
     const float conduction = modern->conduction;
     const Lanes hubble_rate = lanes_all((float)state->frame.rate);
-    const bool shears = hydro->shear_viscosity.column;
+    const bool shears = hydro->shear_viscosity.column, expands = state->frame.rate != 0;
     const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
     ShearWork work = {{0}, {0}};
@@ -221,11 +221,15 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
         Lanes jump = velocity_jump(&ours, &theirs, direction, pair.distance, recession);
         Lanes impact = lanes_min(lanes_positive_part(-jump), approach);
         Lanes coupling = (own_slope + other_slope) / (own.density + other.density);
-        /* Where the expansion outruns sound, there is no noise to damp, and any heat would be much.
-         */
-        Lanes contact = lanes_positive_part(sound_speed - hubble_rate * pair.distance);
-        Lanes viscous_push = coupling * ((alpha * shock * sound_speed + beta * impact) * impact -
-                                         damping * contact * jump);
+        Lanes braking = (alpha * shock * sound_speed + beta * impact) * impact,
+              contact = sound_speed;
+        if (expands) {
+            braking *= share_of_true_approach(approach, recession);
+            /* Where the expansion outruns sound, there is no noise to damp, and gas is so cold that
+             * any heat would show. */
+            contact = lanes_positive_part(sound_speed - hubble_rate * pair.distance);
+        }
+        Lanes viscous_push = coupling * (braking - damping * contact * jump);
         if (shears) {
             Lanes unit_push = coupling * shear_push(kernel.dimension, recession, per_distance);
             Lanes smooth = pair.mass * smooth_recession(&ours, direction, pair.distance);

@@ -51,6 +51,13 @@ INLINE Lanes true_approach(Lanes hubble_rate, Lanes recession, Lanes distance)
     return lanes_positive_part(-recession - hubble_rate * distance);
 }
 
+/* In an expanding box, a shock's heat is paid for by the peculiar motion, which keeps the energy.
+ * This share of the viscous push makes the heat that the true approach would. */
+INLINE Lanes share_of_true_approach(Lanes approach, Lanes recession)
+{
+    return ratio_or_zero(approach, -recession);
+}
+
 /* Only the ideal gas keeps its heat. */
 INLINE void add_heating(const State *state, const Hydro *hydro, const Group *group, Lanes heating)
 {

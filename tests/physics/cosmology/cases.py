@@ -1,0 +1,27 @@
+"""Expanding boxes, with a mesh and with Ewald's sum."""
+
+from case import Case, assert_steps_differ, problem
+
+CLUSTERING = {"box.size": 4, "time.start_redshift": 19}
+
+CASES = {
+    "lcdm": Case(
+        problem("lcdm", 8, 0.4, **CLUSTERING),
+        check=assert_steps_differ,
+        many_ranks=True,
+        quick=True,
+        sanitize=["three_ranks"],
+    ),
+    "cooling_under_ewald": Case(
+        problem(
+            "lcdm",
+            6,
+            0.3,
+            **CLUSTERING,
+            cooling={"type": "primordial"},
+            eos={"gamma": 1.6},
+            gravity={"mesh": 0, "max_physical_softening": 0.002},
+        ),
+        check=assert_steps_differ,
+    ),
+}
