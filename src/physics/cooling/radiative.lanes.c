@@ -9,7 +9,8 @@
 typedef struct {
     Parcel gas; /* its work includes what the frame's expansion takes */
     double energy;
-    /* What is radiated in a step counts for less at its end, by the scale's `growth`. The time is shorter by as much, which leaves an equilibrium where it is. */
+    /* What is radiated in a step counts for less at its end, by the scale's `growth`. The time is
+     * shorter by as much, which leaves an equilibrium where it is. */
     double time, growth;
     double floor;
     double per_energy; /* from an energy at its end to one in the frame's units */
@@ -28,14 +29,16 @@ INLINE PhysicalStep physical_step(const State *state, const Radiative *cooling, 
         state, hydro, i, predict_per_volume(state, hydro->density, 0, i, (float)(step / 2)));
     PhysicalStep physical = {{density, metallicity_of(&cooling->metals, state, i), work},
                              energy,
-                             fabs(step), growth,
- state->least[hydro->energy.index].floor,
+                             fabs(step),
+                             growth,
+                             state->least[hydro->energy.index].floor,
                              last * last};
     if (frame->rate == 0)
         return physical;
     double middle = sqrt(first * last);
     physical.gas.density /= middle * middle * middle;
-    physical.gas.work = (work - energy * frame->rate * (1 + growth)) / (first * first * physical.per_energy);
+    physical.gas.work =
+        (work - energy * frame->rate * (1 + growth)) / (first * first * physical.per_energy);
     physical.energy /= first * first;
     physical.time *= first * first;
     physical.floor /= frame->scale * frame->scale;

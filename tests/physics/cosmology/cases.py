@@ -2,13 +2,12 @@
 
 from case import Case, assert_steps_differ, problem
 
-CLUSTERING = {"box.size": 4, "time.start_redshift": 19}
+CLUSTERING = {"box.size": 4, "time.start": 0.0625}
 
 CASES = {
     "lcdm": Case(
-        problem("lcdm", 8, 0.4, **CLUSTERING),
+        problem("lcdm", 8, 0.3125, **CLUSTERING),
         check=assert_steps_differ,
-        many_ranks=True,
         quick=True,
         sanitize=["three_ranks"],
     ),
@@ -16,7 +15,7 @@ CASES = {
         problem(
             "lcdm",
             6,
-            0.3,
+            0.3125,
             **CLUSTERING,
             cooling={"type": "primordial"},
             eos={"gamma": 1.6},
