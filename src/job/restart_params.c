@@ -182,6 +182,7 @@ static bool follows_a_change(const Comparison *comparison, const ParamRow *row)
     } defaults[] = {
         {"hydro.beta", "hydro.@(alpha|viscosity)"},
         {"kernel.@(neighbors|eta)", "kernel.@(family|neighbors|eta|h)"},
+        {"gravity.softening", ""},
         {"@(kernel.family|hydro.damping|hydro.conduction|time.courant|time.force_factor)", ""},
         {"*", "*"}};
     size_t k = 0;

@@ -100,7 +100,7 @@ def test_man_renders_the_manual_without_warnings(tmp_path):
         ("params gra", ["gravity"]),
         ("params --f", ["--format"]),
         ("params --format m", ["markdown"]),
-        ("ic run.yml --set time.en", ["time.end=", "time.end_density="]),
+        ("ic run.yml --set time.en", ["time.end=", "time.end_density=", "time.end_redshift="]),
         ("ic run", []),
     ],
 )

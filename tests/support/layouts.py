@@ -37,7 +37,9 @@ class Layout:
             job = run(directory, parameters | settings, "--restart", threads=threads, binary=binary)
             assert job.status == status
 
-        to_snapshot = {"time.end": parameters.get("time.start", 0) + parameters["output.snapshot_interval"]}
+        to_snapshot = {
+            "time.end": parameters.get("time.start", 0) + parameters["output.snapshot_interval"]
+        }
         assert_job_ends("stopped", to_snapshot | ONE_STEP)
         assert_job_ends("finished", to_snapshot)
         assert_job_ends("stopped", ONE_STEP | Layout(instruction_set="avx512").settings, threads=1)

@@ -119,6 +119,8 @@ bool cosmology_resolve(const ResolveContext *run, Error *error)
                              "baryons, is only %g",
                              universe->baryon, universe->matter);
     params_suggest(params, "time.end", "1");
+    /* Ionized hydrogen and helium, as nearly all gas is by the time that it has been shocked. */
+    params_suggest(params, "eos.mean_molecular_weight", "0.59");
     params_suggest(params, "time.max_step", "%g", longest_step);
     return check_scale_factor(params, "time.start", params->time.start, error) &&
            check_scale_factor(params, "time.end", params->time.end, error);

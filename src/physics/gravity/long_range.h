@@ -11,8 +11,8 @@ typedef struct {
     float *green; /* for each of its modes: from the density contrast to the depth, per density */
 } LongRange;
 
-/* The cells along each axis for gravity.mesh = `cells`. False if the box is too thin for them. */
-bool long_range_shape(const double box_size[3], int cells, int size[3]);
+/* The least gravity.mesh for the box and the tolerance. */
+int long_range_least_cells(const Params *params);
 
 /* In internal units: the distance beyond which the mesh does all. 0 in a run without one. */
 double long_range_reach(const Simulation *sim);

@@ -48,7 +48,8 @@ static const ParamRow rows[] = {
     {SETTING("gravity.adaptive_softening", adaptive_softening, FLAG), .fallback = "false",
      .help = "Soften gas over its own support radius, with the terms that keep the energy."},
     {SETTING("gravity.tolerance", tolerance, REAL), .range = "[1e-9, 0.1]", .fallback = "1e-3",
-     .help = "A tree node's largest estimated error, relative to the acceleration."},
+     .help = "A tree node's largest estimated error, relative to the acceleration. With cosmology, "
+             "3e-3."},
     {SETTING("gravity.mesh", mesh, INTEGER), .range = "[0, 8192]", .is_fixed = true,
      .derived = "about four cells for each particle",
      .help = "In a periodic box: the cells along its longest side, or 0 for Ewald's sum."},
@@ -133,41 +134,50 @@ static int in_step_with_lattice(int cells, const int64_t counts[PARTICLE_TYPES])
     return side * side * side == most && is_near ? 2 * (int)side : cells;
 }
 
+/* 0 where Ewald's sum is the better choice: for few particles, a thin box or a tight tolerance. */
+static int usual_mesh(const Params *params, const int64_t counts[PARTICLE_TYPES])
+{
+    const double cells_per_particle = 4, tightest_tolerance = 1e-4, *side = params->box.size;
+    double longest = fmax(side[0], fmax(side[1], side[2]));
+    double in_cube = cells_per_particle * (double)total_count(counts) /
+                     (side[0] / longest * (side[1] / longest) * (side[2] / longest));
+    int cells = grid_fast_size((int)fmin(portable_cbrt(in_cube) + 0.5, MOST_GRID_SIZE));
+    cells = in_step_with_lattice(cells, counts);
+    return cells >= long_range_least_cells(params) &&
+                   gravity_settings(params)->tolerance >= tightest_tolerance
+               ? cells
+               : 0;
+}
+
 static bool resolve_mesh(const ResolveContext *run, Error *error)
 {
-    const double cells_per_particle = 4;
     Params *params = run->params;
     const GravitySettings *gravity = gravity_settings(params);
-    const double *side = params->box.size;
-    int size[3];
     if (!is_periodic_space(params))
         return gravity->mesh == 0 ||
                params_refuse(params, "gravity.mesh", error,
                              "gravity.mesh needs a box that is periodic along three axes");
     /* A run that began without one goes on so. */
-    if (gravity->self && run->catalog) {
-        double longest = fmax(side[0], fmax(side[1], side[2]));
-        double in_cube = cells_per_particle * (double)total_count(run->counts) /
-                         (side[0] / longest * (side[1] / longest) * (side[2] / longest));
-        int cells = grid_fast_size((int)fmin(portable_cbrt(in_cube) + 0.5, MOST_GRID_SIZE));
-        cells = in_step_with_lattice(cells, run->counts);
-        params_suggest(params, "gravity.mesh", "%d",
-                       long_range_shape(side, cells, size) ? cells : 0);
-    }
-    return gravity->mesh == 0 || long_range_shape(side, (int)gravity->mesh, size) ||
+    if (gravity->self && run->catalog)
+        params_suggest(params, "gravity.mesh", "%d", usual_mesh(params, run->counts));
+    return gravity->mesh == 0 || gravity->mesh >= long_range_least_cells(params) ||
            params_refuse(params, "gravity.mesh", error,
-                         "gravity.mesh leaves fewer than 16 cells along a side; raise it, or set "
-                         "it to 0");
+                         "gravity.mesh is %d, but this box needs at least %d cells at this "
+                         "gravity.tolerance; or 0, for Ewald's sum",
+                         (int)gravity->mesh, long_range_least_cells(params));
 }
 
 bool gravity_resolve(const ResolveContext *run, Error *error)
 {
     bool is_cosmological = run_is_cosmological(run->params);
-    if (is_cosmological)
+    if (is_cosmological) {
         params_suggest(run->params, "gravity.self", "true");
-    else if (params_has(run->params, "gravity.max_physical_softening"))
+        /* No orbit in such a box is followed for long, and its particles only sample a fluid. */
+        params_suggest(run->params, "gravity.tolerance", "3e-3");
+    } else if (params_has(run->params, "gravity.max_physical_softening")) {
         return params_refuse(run->params, "gravity.max_physical_softening", error,
                              "gravity.max_physical_softening needs a cosmological run");
+    }
     if (!gravity_settings(run->params)->self && params_has(run->params, "gravity.softening"))
         log_warning(run->comm, "gravity.softening has no effect without gravity.self");
     int64_t counts[PARTICLE_TYPES];

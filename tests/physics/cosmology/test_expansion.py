@@ -117,6 +117,7 @@ def test_cooling_acts_on_the_physical_gas_in_cosmic_time(tmp_path, stepping):
     per_kelvin = 1.5 * BOLTZMANN / PROTON / 1e10
     cooling = {"temperatures": [1, 1e10], "lambdas": [1e-26, 1e-21], "hydrogen_fraction": 1}
     parameters = uniform_gas(tmp_path, start, hot * per_kelvin, side=1000.0) | NO_GRAVITY
+    parameters["eos.mean_molecular_weight"] = 1
     result = run(tmp_path, parameters | {"cooling": cooling, "time.stepping": stepping})
     gas = result.snapshot()
     sun = 1.3271244e26 / 6.6743e-8
@@ -192,7 +193,9 @@ def test_gas_that_converges_only_in_comoving_coordinates_is_not_heated(tmp_path,
     """The middle of the pancake turns around at z = 3."""
     settings = {"hydro.scheme": scheme, "time.end_redshift": 4}
     found = reported(run_problem(tmp_path, "zeldovich", 12, settings))
-    assert found["central temperature"] == pytest.approx(100 * (5 / 101) ** 2 / 0.6 ** (2 / 3), 0.06)
+    assert found["central temperature"] == pytest.approx(
+        100 * (5 / 101) ** 2 / 0.6 ** (2 / 3), 0.06
+    )
 
 
 @pytest.mark.parametrize(
@@ -209,7 +212,7 @@ def test_gas_that_converges_only_in_comoving_coordinates_is_not_heated(tmp_path,
         ({"time": {"end": 1, "end_redshift": 0}}, "time.end_redshift"),
         ({"cosmology.omega_lambda": 3}, "the expansion halts"),
         ({"cosmology.omega_baryon": 0.5}, "includes the baryons"),
-        ({"gravity.mesh": 8}, "fewer than 16 cells"),
+        ({"gravity.mesh": 8}, "needs at least 15 cells"),
     ],
 )
 def test_what_cannot_expand_is_refused(tmp_path, settings, cause):
