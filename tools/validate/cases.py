@@ -132,7 +132,8 @@ CASES = (
         32,
         profile("velocity"),
         ("velocity error", "central temperature", "exact central temperature"),
-        "The velocity error is the largest of any particle, over the peak velocity.",
+        "The velocity error is the largest of any particle, over the peak velocity. The middle "
+        "stops expanding just at z = 3, and the viscosity heats it a little early.",
         conserves_energy=False,
     ),
     Case(
