@@ -3,12 +3,14 @@
 import math
 import os
 import shlex
+import signal
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from subprocess import DEVNULL, call
+from subprocess import DEVNULL, Popen
 from typing import NamedTuple
 
 from problems import Problem, snapshot_time
@@ -70,11 +72,43 @@ def write_yaml(path: Path, sections: Mapping[str, Mapping[str, object]]) -> None
             file.writelines([f"{section}:\n", *lines] if lines else [])
 
 
-def execute(command: list[str], directory: Path, threads: int = 1) -> str:
-    """Run `command` in `directory` and return what it printed."""
+def kill_session(leader: int) -> None:
+    """Open MPI gives each rank a process group of its own, but leaves it in mpirun's session."""
+    for entry in Path("/proc").glob("[0-9]*"):
+        with suppress(ProcessLookupError):
+            if os.getsid(int(entry.name)) == leader:
+                os.kill(int(entry.name), signal.SIGKILL)
+
+
+def wait(process: Popen[bytes], seconds: float | None) -> int:
+    try:
+        return process.wait(seconds)
+    except BaseException:
+        process.kill()
+        kill_session(process.pid)
+        process.wait()
+        raise
+
+
+def execute(
+    command: list[str], directory: Path, threads: int = 1, seconds: float | None = None
+) -> str:
+    """Run `command` in `directory` and return what it printed.
+
+    After `seconds`, all its processes are killed and TimeoutExpired is raised.
+    """
     env = {**os.environ, **AS_ANY_USER, "OMP_NUM_THREADS": str(threads)}
     with (directory / "log.txt").open("w+", errors="replace") as log:
-        status = call(command, cwd=directory, env=env, stdin=DEVNULL, stdout=log, stderr=log)
+        process = Popen(
+            command,
+            cwd=directory,
+            env=env,
+            stdin=DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=seconds is not None,
+        )
+        status = wait(process, seconds)
         log.seek(0)
         printed = log.read()
     if status != 0:
