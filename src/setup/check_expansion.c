@@ -1,5 +1,6 @@
 #include "setup/check_expansion.h"
 
+#include "base/constants.h"
 #include "params/read.h"
 #include "physics/cooling/settings.h"
 #include "physics/cosmology/settings.h"
@@ -17,6 +18,9 @@ bool check_expansion(const Params *params, Error *error)
     bool is_periodic = true;
     for (int axis = 0; axis < params->dimension; axis++)
         is_periodic &= params->box.boundaries[axis] == BOUNDARY_PERIODIC;
+    /* Codes differ in the fourth digit of G. */
+    double constant = gravitational_constant_in(params_units(params), CGS_GRAVITATIONAL_CONSTANT);
+    bool has_other_constant = fabs(gravity_settings(params)->constant / constant - 1) > 1e-3;
     const struct {
         bool is_wrong;
         const char *key, *what;
@@ -25,6 +29,7 @@ bool check_expansion(const Params *params, Error *error)
         {!is_periodic, "box.boundaries", "a box that is not periodic"},
         {eos_settings(params)->type != EOS_IDEAL, "eos.type", "any but an ideal gas"},
         {!isnan(params->time.fixed_step), "time.fixed_step", "a fixed step"},
+        {has_other_constant, "gravity.constant", "another G than that of its units"},
         {gravity_settings(params)->external.count > 0, "gravity.external", "external fields"},
         {sink_settings(params)->enabled, "sinks.enabled", "sinks"},
         {hydro_settings(params)->disk_alpha > 0, "hydro.disk_alpha", "a disk's viscosity"},

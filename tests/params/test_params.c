@@ -347,7 +347,10 @@ TEST(units_are_products_of_powers)
 {
     static const struct {
         const char *text;
-        Unit unit;
+        struct {
+            double cgs;
+            Dimension dimension;
+        } unit;
     } units[] = {
         {"kg/m^3", {1e-3, {.length = -3, .mass = 1}}},
         {"g cm-3", {1, {.length = -3, .mass = 1}}},

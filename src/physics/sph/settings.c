@@ -99,7 +99,7 @@ static const ParamRow rows[] = {
     {SETTING("eos.gamma", eos.gamma, REAL), .range = "(1, 10]", .fallback = "5/3",
      .help = "The adiabatic index. For tait, the exponent, which is 7 unless given."},
     {SETTING("eos.mean_molecular_weight", eos.mean_molecular_weight, REAL), POSITIVE,
-     .fallback = "1", .help = "In proton masses; relates temperature and internal energy."},
+     .fallback = "1", .help = "In proton masses; relates temperature and internal energy. With cosmology, 0.59."},
     {SETTING("eos.temperature_floor", eos.temperature_floor, REAL), MEASURES(temperature),
      NOT_NEGATIVE, .fallback = "0", .help = "In kelvin. Gas never gets colder."},
     {SETTING("eos.sound_speed", eos.sound_speed, REAL), MEASURES(speed), POSITIVE,

@@ -46,10 +46,13 @@ def force_errors(directory, positions, box=0.0, samples=300, **settings):
     )
 
 
-@pytest.mark.parametrize("box", [0.0, 1.0], ids=["open", "periodic"])
+@pytest.mark.parametrize(
+    ("box", "settings"), [(0.0, {}), (1.0, {}), (1.0, {"mesh": 0})], ids=["open", "mesh", "ewald"]
+)
 @pytest.mark.parametrize("make", SETS)
-def test_forces_are_within_half_a_percent_at_the_defaults(tmp_path, make, box):
-    errors, of_potential = force_errors(tmp_path, make(3001, np.random.default_rng(1)), box)
+def test_forces_are_within_half_a_percent_at_the_defaults(tmp_path, make, box, settings):
+    positions = make(3001, np.random.default_rng(1))
+    errors, of_potential = force_errors(tmp_path, positions, box, **settings)
     assert np.percentile(errors, 99) < 5e-3
     assert of_potential.max() < 5e-3
 
