@@ -18,9 +18,8 @@ bool check_expansion(const Params *params, Error *error)
     bool is_periodic = true;
     for (int axis = 0; axis < params->dimension; axis++)
         is_periodic &= params->box.boundaries[axis] == BOUNDARY_PERIODIC;
-    /* Codes differ in the fourth digit of G. */
     double constant = gravitational_constant_in(params_units(params), CGS_GRAVITATIONAL_CONSTANT);
-    bool has_other_constant = fabs(gravity_settings(params)->constant / constant - 1) > 1e-3;
+    bool has_other_constant = fabs(gravity_settings(params)->constant / constant - 1) > SPREAD_OF_G;
     const struct {
         bool is_wrong;
         const char *key, *what;

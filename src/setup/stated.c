@@ -15,8 +15,6 @@
 
 /* People round what they copy from a header. */
 static const double ROUNDING = 1e-5;
-/* Codes differ in the fourth digit of G. */
-static const double SPREAD_OF_G = 1e-3;
 
 static bool differs(double value, double stated, double tolerance)
 {

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "params/read.h"
 #include "params/write.h"
+#include "physics/cosmology/settings.h"
 #include "physics/gravity/settings.h"
 #include "physics/sph/settings.h"
 
@@ -39,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     /* Between them, these two modules have every type of value. */
     if (parameter_table.count == 0)
-        params_register((const ParamTable *[]){&sph_keys, &gravity_keys}, 2);
+        params_register((const ParamTable *[]){&sph_keys, &gravity_keys, &cosmology_keys}, 3);
     const char *text = (const char *)data;
     Params params;
     params_init(&params);

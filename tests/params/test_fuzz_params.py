@@ -19,8 +19,9 @@ SEEDS = [
 @pytest.fixture(scope="module")
 def fuzzer(tmp_path_factory):
     sources = ["params/*.c", "physics/sph/settings.c", "physics/gravity/settings.c"]
-    sources.append("base/portable_math.c")
-    return build_fuzzer(tmp_path_factory.mktemp("fuzzer"), "params", sources, "-lyaml")
+    sources += ["base/portable_math.c", "physics/cosmology/settings.c"]
+    sources.append("physics/cosmology/background.c")
+    return build_fuzzer(tmp_path_factory.mktemp("fuzzer"), "params", sources, "-lyaml", "-lgsl")
 
 
 @pytest.mark.parametrize("runs", [3000, pytest.param(100000, marks=pytest.mark.slow)])

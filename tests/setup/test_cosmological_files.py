@@ -139,7 +139,9 @@ def test_cold_gas_gets_the_temperature_of_its_time(tmp_path, a, kelvin):
     path = files.gadget_binary(tmp_path / "ic", a=a, edit=lambda p: p[0]["InternalEnergy"].fill(0))
     assert f"start at {kelvin:.4g} K" in set_up(path).stdout
     energy = load_snapshot(tmp_path / "set_up.hdf5")["InternalEnergy"] * 1e10
-    np.testing.assert_allclose(energy, 1.5 * 1.380649e-16 * kelvin / 1.672622e-24, rtol=1e-6)
+    np.testing.assert_allclose(
+        energy, 1.5 * 1.380649e-16 * kelvin / (0.59 * 1.672622e-24), rtol=1e-6
+    )
 
 
 @pytest.mark.sanitize

@@ -132,8 +132,7 @@ CASES = (
         32,
         profile("velocity"),
         ("velocity error", "central temperature", "exact central temperature"),
-        "The velocity error is the largest of any particle, over the peak velocity. The middle "
-        "stops expanding just at z = 3, and the viscosity heats it a little early.",
+        "The velocity error is the largest of any particle, over the peak velocity.",
         conserves_energy=False,
     ),
     Case(

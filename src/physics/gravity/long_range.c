@@ -1,38 +1,12 @@
 #include "physics/gravity/long_range.h"
 
-#include <limits.h>
-
 #include "base/portable_math.h"
 #include "mesh/cloud.h"
-#include "physics/gravity/settings.h"
-
-/* The mesh's error falls as the fourth power of the reach, and so stays near that of the tree. */
-static double reach_in_cells(const Params *params)
-{
-    const double usual_tolerance = 1e-3, usual_reach = 5.5, least_reach = 5;
-    return fmax(usual_reach * sqrt(sqrt(usual_tolerance / gravity_settings(params)->tolerance)),
-                least_reach);
-}
-
-static double longest_of(const double sides[3])
-{
-    return fmax(sides[0], fmax(sides[1], sides[2]));
-}
-
-/* Then no pair is within reach twice. */
-int long_range_least_cells(const Params *params)
-{
-    const double reaches_per_side = 2.9, *side = params->box.size;
-    double aspect = longest_of(side) / fmin(side[0], fmin(side[1], side[2]));
-    return (int)fmin(ceil(reaches_per_side * reach_in_cells(params) * aspect), INT_MAX);
-}
+#include "physics/gravity/mesh_size.h"
 
 double long_range_reach(const Simulation *sim)
 {
-    int64_t cells = gravity_settings(sim->params)->mesh;
-    return cells > 0
-               ? reach_in_cells(sim->params) * longest_of(sim->state.box.range) / (double)cells
-               : 0;
+    return mesh_reach(sim->params) / sim->state.box.scales.length;
 }
 
 void long_range_free(LongRange *mesh)
@@ -99,11 +73,7 @@ static double optimal_green(const Response along[3], double reach)
 static void create_grid(LongRange *mesh, Simulation *sim)
 {
     int size[3];
-    for (int axis = 0; axis < 3; axis++) {
-        double share = sim->state.box.range[axis] / longest_of(sim->state.box.range);
-        int cells = (int)gravity_settings(sim->params)->mesh;
-        size[axis] = share == 1 ? cells : grid_fast_size((int)ceil(cells * share));
-    }
+    mesh_shape(sim->params, size);
     Grid *grid = &mesh->grid;
     *grid = grid_create(&sim->domain.exchange, size);
     Response *along[3];

@@ -11,10 +11,7 @@ typedef struct {
     float *green; /* for each of its modes: from the density contrast to the depth, per density */
 } LongRange;
 
-/* The least gravity.mesh for the box and the tolerance. */
-int long_range_least_cells(const Params *params);
-
-/* In internal units: the distance beyond which the mesh does all. 0 in a run without one. */
+/* mesh_reach, in internal units. */
 double long_range_reach(const Simulation *sim);
 
 void long_range_free(LongRange *mesh);

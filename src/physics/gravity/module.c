@@ -1,6 +1,7 @@
 #include "physics/gravity/module.h"
 
 #include "engine/view.h"
+#include "physics/gravity/mesh_size.h"
 #include "physics/gravity/point_mass.h"
 #include "physics/gravity/self_gravity.h"
 #include "physics/gravity/settings.h"
@@ -14,6 +15,11 @@ typedef struct {
 } Gravity;
 
 extern const Module gravity_module;
+
+static bool resolve(const ResolveContext *run, Error *error)
+{
+    return gravity_resolve(run, error) && mesh_size_resolve(run, error);
+}
 
 static bool fit(void *self, Simulation *sim, Error *error)
 {
@@ -117,7 +123,7 @@ static void free_gravity(void *self)
 }
 
 const Module gravity_module = {.keys = &gravity_keys,
-                               .resolve = gravity_resolve,
+                               .resolve = resolve,
                                .check = gravity_check,
                                .prepare = softening_suggest,
                                .size = sizeof(Gravity),

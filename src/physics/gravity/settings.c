@@ -1,11 +1,9 @@
 #include "physics/gravity/settings.h"
 
 #include "base/log.h"
-#include "base/portable_math.h"
 #include "params/read.h"
 #include "physics/cosmology/settings.h"
 #include "physics/gravity/ewald.h"
-#include "physics/gravity/long_range.h"
 #include "physics/gravity/moments.h"
 
 #define EXTERNAL_KEY(member, kind) PARAM_ROW(ExternalField, #member, member, kind)
@@ -114,59 +112,6 @@ static bool check_external_fields(Params *params, Error *error)
     return true;
 }
 
-static bool is_periodic_space(const Params *params)
-{
-    for (int axis = 0; axis < 3; axis++)
-        if (params->box.boundaries[axis] != BOUNDARY_PERIODIC)
-            return false;
-    return params->dimension == 3;
-}
-
-/* A lattice feels no force from a mesh that fits it. If the most numerous type could be a cubic
- * one, and twice its side is near `cells`, that is taken. */
-static int in_step_with_lattice(int cells, const int64_t counts[PARTICLE_TYPES])
-{
-    int64_t most = 0;
-    for (int type = 0; type < PARTICLE_TYPES; type++)
-        most = MAX(most, counts[type]);
-    int64_t side = llrint(portable_cbrt((double)most));
-    bool is_near = labs(2 * side - cells) <= cells / 3 && 2 * side <= MOST_GRID_SIZE;
-    return side * side * side == most && is_near ? 2 * (int)side : cells;
-}
-
-/* 0 where Ewald's sum is the better choice: for few particles, a thin box or a tight tolerance. */
-static int usual_mesh(const Params *params, const int64_t counts[PARTICLE_TYPES])
-{
-    const double cells_per_particle = 4, tightest_tolerance = 1e-4, *side = params->box.size;
-    double longest = fmax(side[0], fmax(side[1], side[2]));
-    double in_cube = cells_per_particle * (double)total_count(counts) /
-                     (side[0] / longest * (side[1] / longest) * (side[2] / longest));
-    int cells = grid_fast_size((int)fmin(portable_cbrt(in_cube) + 0.5, MOST_GRID_SIZE));
-    cells = in_step_with_lattice(cells, counts);
-    return cells >= long_range_least_cells(params) &&
-                   gravity_settings(params)->tolerance >= tightest_tolerance
-               ? cells
-               : 0;
-}
-
-static bool resolve_mesh(const ResolveContext *run, Error *error)
-{
-    Params *params = run->params;
-    const GravitySettings *gravity = gravity_settings(params);
-    if (!is_periodic_space(params))
-        return gravity->mesh == 0 ||
-               params_refuse(params, "gravity.mesh", error,
-                             "gravity.mesh needs a box that is periodic along three axes");
-    /* A run that began without one goes on so. */
-    if (gravity->self && run->catalog)
-        params_suggest(params, "gravity.mesh", "%d", usual_mesh(params, run->counts));
-    return gravity->mesh == 0 || gravity->mesh >= long_range_least_cells(params) ||
-           params_refuse(params, "gravity.mesh", error,
-                         "gravity.mesh is %d, but this box needs at least %d cells at this "
-                         "gravity.tolerance; or 0, for Ewald's sum",
-                         (int)gravity->mesh, long_range_least_cells(params));
-}
-
 bool gravity_resolve(const ResolveContext *run, Error *error)
 {
     bool is_cosmological = run_is_cosmological(run->params);
@@ -186,7 +131,7 @@ bool gravity_resolve(const ResolveContext *run, Error *error)
     /* softening_suggest has to see the masses. */
     bool comes_later = is_cosmological && !params_has(run->params, "gravity.softening");
     return (comes_later || gravity_check_softening(run->params, counts, error)) &&
-           resolve_mesh(run, error) && check_external_fields(run->params, error);
+           check_external_fields(run->params, error);
 }
 
 /* NULL if the field uses all that it was given. */

@@ -5,6 +5,9 @@
 #include "engine/module.h"
 #include "physics/gravity/external.h"
 
+/* Codes differ in the fourth digit of G. */
+#define SPREAD_OF_G 1e-3
+
 typedef struct {
     bool self;
     double constant;

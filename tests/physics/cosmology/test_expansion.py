@@ -144,7 +144,7 @@ def test_the_softening_is_comoving_up_to_its_physical_limit(tmp_path):
     masses = np.full(600, matter_in(side, FLAT) / 600)
     others = {1: {"Coordinates": places, "Masses": masses}}
     parameters = expanding_box(tmp_path, side, 0.49, FLAT, others=others) | EVERYTHING
-    parameters |= {"time.end": a, "gravity.softening": softening}
+    parameters |= {"time.end": a, "gravity": {"softening": softening, "tolerance": 1e-3}}
     for limit, comoving in [(1, softening), (0.03, 0.03 / a)]:
         settings = {"gravity.max_physical_softening": limit}
         found = run(tmp_path, parameters | settings, "--overwrite").snapshot(particle_type=1)

@@ -25,7 +25,9 @@ def forces(directory, positions, sides, **settings):
         (direct_sum.two_clumps, [1, 1, 1], {"tolerance": 3e-3}, 0.01),
         (direct_sum.uniform, [1, 1, 1], {"tolerance": 1e-4, "mesh": 31}, 5e-4),
         (direct_sum.uniform, [1, 1, 1], {"softening": 0.1, "tolerance": 1e-4, "mesh": 48}, 2e-3),
-        pytest.param(direct_sum.uniform, [1, 1.7, 0.8], {"mesh": 36}, 5e-3, marks=pytest.mark.sanitize),
+        pytest.param(
+            direct_sum.uniform, [1, 1.7, 0.8], {"mesh": 36}, 5e-3, marks=pytest.mark.sanitize
+        ),
     ],
     ids=["uniform", "clumps", "tight", "soft", "unequal"],
 )

@@ -133,7 +133,8 @@ class Snapshot:
     def scale_exponent(self, name: str, particle_type: int = 0) -> float:
         """The power of the scale factor that makes a field physical."""
         with h5py.File(self.path) as file:
-            return float(scalar(file[f"PartType{particle_type}/{name}"].attrs["a-scale exponent"]))
+            stated = file[f"PartType{particle_type}/{name}"].attrs
+            return float(scalar(stated.get("a-scale exponent", 0)))
 
     def physical(self, name: str, particle_type: int = 0) -> Quantity:
         """A field that is not comoving. Velocities stay peculiar, without the Hubble flow."""
