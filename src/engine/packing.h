@@ -37,6 +37,13 @@ INLINE void pack_motion(const State *restrict state, size_t index, Leaf *restric
             rows[RECORD_VELOCITY + axis][k] =
                 (float)predict_velocity(particles, axis, first + k, elapsed[k]);
         }
+        /* Otherwise gas would do work by a velocity that the next impulse takes back. */
+        if (state->slow.arrears != 0) {
+#pragma omp simd
+            for (size_t k = 0; k < LEAF_SIZE; k++)
+                rows[RECORD_VELOCITY + axis][k] =
+                    (float)predict_smooth_velocity(state, axis, first + k, elapsed[k]);
+        }
         memcpy(rows[RECORD_CELL + axis], leaf->cell[axis], sizeof(RecordRow));
     }
 }

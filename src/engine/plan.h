@@ -168,7 +168,9 @@ typedef struct {
     bool measuring_is_costly; /* STAGE_MEASURE costs a whole step unless all particles are active */
     size_t bytes_each;        /* about what they allocate per particle, beside the fields */
     Dial dial;
-    /* In internal units; see engine/stride.h. It has to hold whenever a stride has ended. */
+    /* See engine/stride.h. Wherever one ends, STAGE_FORCES sets the first, and STAGE_KICKED the
+     * second, in internal units. */
+    Field slow_acceleration;
     const double *longest_stride;
 
     /* The functions below fill the rest. */

@@ -3,6 +3,7 @@
 #include "engine/population.h"
 #include "engine/statistics.h"
 #include "engine/step.h"
+#include "engine/stride.h"
 #include "engine/view.h"
 
 Simulation *simulation_create(MPI_Comm comm, const SimulationParts *parts)
@@ -52,6 +53,7 @@ void simulation_set_time(Simulation *sim, double time)
     State *state = &sim->state;
     const Dial *dial = &sim->plan.dial;
     state->time = time;
+    state->slow = (SlowForce){sim->plan.slow_acceleration, stride_arrears(sim)};
     state->frame = (Frame){1, 0};
     if (dial->rate_at)
         state->frame = (Frame){time, dial->rate_at(dial->self, time) *
@@ -158,6 +160,10 @@ bool simulation_resume(Simulation *sim, Error *error)
     domain_adopt(&sim->domain, &sim->state.particles, domain_equal_segments(&sim->domain));
     rebuild_tree(sim);
     find_active(sim);
+    /* A forced change to global steps may find particles in the middle of their own. */
+    if (stepping_is_global(sim->params))
+        sim->history.meets_next |=
+            comm_sum(sim->comm, (int64_t)sim->active.all.count) < total_count(sim->counts);
     return launch_stage(sim, STAGE_RESUME, error);
 }
 

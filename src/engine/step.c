@@ -175,7 +175,9 @@ bool step_update_active(Simulation *sim, Error *error)
     if (!launch_stage(sim, STAGE_SUPPORTS, error) || !launch_stage(sim, STAGE_GRADIENTS, error) ||
         !launch_stage(sim, STAGE_FORCES, error))
         return false;
+    stride_add_force(sim);
     kick(sim);
+    stride_finish(sim);
     timer_book(sim, TIMER_KICK);
     if (!launch_stage(sim, STAGE_KICKED, error))
         return false;
@@ -202,9 +204,9 @@ bool simulation_advance(Simulation *sim, double output, Error *error)
             epoch_begin(&sim->plan.dial, &sim->state, simulation_time(sim), output);
         rebuild_tree(sim);
     }
-    stride_choose(sim);
     sim->appointment = NEVER;
     launch_stage_or_abort(sim, STAGE_BETWEEN);
+    stride_begin(sim);
     start_steps(sim);
     move_clock(sim);
     maintain_domain(sim);

@@ -2,7 +2,8 @@
 
 static bool takes_strides(const Simulation *sim)
 {
-    return (sim->plan.dial.rate_at || sim->plan.longest_stride) && !stepping_is_global(sim->params);
+    return (sim->plan.dial.rate_at || sim->plan.slow_acceleration.column) &&
+           !stepping_is_global(sim->params);
 }
 
 bool stride_ends(const Simulation *sim)
@@ -22,19 +23,67 @@ static int64_t longest_now(const Simulation *sim)
     return epoch_ticks_in(&sim->history.epoch, step);
 }
 
-void stride_choose(Simulation *sim)
+/* Between strides, their beginning and end are the same. An epoch may be cut short of the end. */
+double stride_arrears(const Simulation *sim)
+{
+    const History *history = &sim->history;
+    int64_t length = history->stride_end - history->stride_begin;
+    if (length == 0 || !sim->plan.slow_acceleration.column)
+        return 0;
+    return ((double)(sim->state.clock.now - history->stride_begin) - (double)length / 2) *
+           sim->state.clock.tick;
+}
+
+/* Lets the slow force act on the active particles for that long. */
+static void push(Simulation *sim, double time)
+{
+    State *state = &sim->state;
+    const IndexList *active = &sim->active.all;
+    state->slow.arrears -= time;
+    if (time == 0)
+        return;
+#pragma omp parallel for
+    for (size_t k = 0; k < active->count; k++)
+        for (int axis = 0; axis < 3; axis++)
+            state->particles.velocity[axis][active->items[k]] +=
+                float_column(state, state->slow.acceleration, axis)[active->items[k]] * time;
+    sim->backend->invalidate(sim->backend, NULL);
+}
+
+void stride_begin(Simulation *sim)
 {
     History *history = &sim->history;
     int64_t now = sim->state.clock.now;
-    if (!takes_strides(sim) || (now > 0 && now < history->stride_end))
+    if (!takes_strides(sim) || history->stride_begin != history->stride_end)
         return;
     int64_t length = power_of_two_within(MIN(longest_now(sim), now == 0 ? NEVER : now & -now));
     history->stride_begin = now;
     history->stride_end = MIN(now + length, history->epoch.stop);
+    push(sim, -stride_arrears(sim));
 }
 
 int64_t stride_longest_step(const Simulation *sim)
 {
     return takes_strides(sim) ? sim->history.stride_end - sim->history.stride_begin
                               : longest_now(sim);
+}
+
+void stride_add_force(Simulation *sim)
+{
+    const State *state = &sim->state;
+    const IndexList *active = &sim->active.all;
+    if (!state->slow.acceleration.column || !stepping_is_global(sim->params))
+        return;
+    for (int axis = 0; axis < 3; axis++)
+        for (size_t k = 0; k < active->count; k++)
+            state->particles.next_acceleration[axis][active->items[k]] +=
+                float_column(state, state->slow.acceleration, axis)[active->items[k]];
+}
+
+void stride_finish(Simulation *sim)
+{
+    if (!stride_ends(sim))
+        return;
+    push(sim, sim->state.slow.arrears);
+    sim->history.stride_begin = sim->history.stride_end = 0;
 }

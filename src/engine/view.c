@@ -25,28 +25,20 @@ INLINE void read_vectors(const Simulation *sim, Quantity quantity, size_t first,
     double unit = simulation_unit(sim, &quantity_table[quantity]), time = simulation_time(sim);
     for (int axis = 0; axis < 3; axis++) {
         double resolution = box_resolution(&box, axis), *value = vectors + axis;
+        const float *slow = state->slow.acceleration.column && !stepping_is_global(sim->params)
+                                ? float_column(state, state->slow.acceleration, axis)
+                                : NULL;
         for (size_t i = first; i < first + count; i++, value += 3) {
             double elapsed = time_since_update(state, i);
             if (quantity == QUANTITY_POSITION)
                 *value = box_decode(
                     &box, axis, predict_position(particles, axis, i, elapsed, resolution), time);
             else if (quantity == QUANTITY_VELOCITY)
-                *value = predict_velocity(particles, axis, i, elapsed) * unit + box.drift[axis];
+                *value = predict_smooth_velocity(state, axis, i, elapsed) * unit + box.drift[axis];
             else
-                *value = particles->acceleration[axis][i] * unit;
+                *value = (particles->acceleration[axis][i] + (slow ? slow[i] : 0)) * unit;
         }
     }
-}
-
-void simulation_read_motion(const Simulation *sim, Quantity quantity, size_t first, size_t count,
-                            double *values)
-{
-    if (quantity == QUANTITY_POSITION)
-        read_vectors(sim, QUANTITY_POSITION, first, count, values);
-    else if (quantity == QUANTITY_VELOCITY)
-        read_vectors(sim, QUANTITY_VELOCITY, first, count, values);
-    else
-        read_vectors(sim, QUANTITY_ACCELERATION, first, count, values);
 }
 
 static void read_field(const Simulation *sim, const QuantityRow *row, Field field, size_t first,
@@ -70,8 +62,12 @@ void simulation_read(const Simulation *sim, Quantity quantity, size_t first, siz
         dataset->read(dataset->self, sim, quantity, first, count, values);
     } else if (dataset->field.column) {
         read_field(sim, row, dataset->field, first, count, values);
-    } else if (row->components == 3) {
-        simulation_read_motion(sim, quantity, first, count, values);
+    } else if (quantity == QUANTITY_POSITION) {
+        read_vectors(sim, QUANTITY_POSITION, first, count, values);
+    } else if (quantity == QUANTITY_VELOCITY) {
+        read_vectors(sim, QUANTITY_VELOCITY, first, count, values);
+    } else if (quantity == QUANTITY_ACCELERATION) {
+        read_vectors(sim, QUANTITY_ACCELERATION, first, count, values);
     } else {
         const float *column = quantity == QUANTITY_MASS ? particles->mass : particles->step_limit;
         double unit = simulation_unit(sim, row);

@@ -17,8 +17,4 @@ ParticleView simulation_view(const Simulation *sim);
 void simulation_read(const Simulation *sim, Quantity quantity, size_t first, size_t count,
                      double *values);
 
-/* The engine's own positions, velocities or accelerations, for a module that adds to them. */
-void simulation_read_motion(const Simulation *sim, Quantity quantity, size_t first, size_t count,
-                            double *values);
-
 #endif

@@ -222,8 +222,8 @@ bool checkpoint_load(const char *path, const Checkpoint *checkpoint, Simulation 
     State *state = &sim->state;
     state->box = checkpoint->box;
     state->clock = checkpoint->clock;
-    simulation_set_time(sim, checkpoint->time);
     sim->history = checkpoint->history;
+    simulation_set_time(sim, checkpoint->time);
     memcpy(sim->counts, checkpoint->counts, sizeof sim->counts);
     Span share = comm_share(sim->comm, places_of(checkpoint));
     particles_allocate(&state->particles, &sim->plan.columns, (size_t)share.count);

@@ -20,6 +20,12 @@ typedef struct {
     double rate;  /* d ln(scale) / dt, in internal units */
 } Frame;
 
+/* A force that acts only as impulses; see engine/stride.h. */
+typedef struct {
+    Field acceleration; /* {0} if there is none */
+    double arrears;     /* the time for which it has yet to act; negative if it is ahead */
+} SlowForce;
+
 /* How the support follows the volume. */
 typedef struct {
     float exponent; /* 1 / dimension, or 0 if h is fixed */
@@ -40,6 +46,7 @@ typedef struct {
     Clock clock;
     double time; /* the user's */
     Frame frame;
+    SlowForce slow;
     SupportLaw support_law;
     Faces mirrors; /* in which passes also meet the images of their neighbors */
     Least least[MOST_FIELDS];
@@ -97,6 +104,16 @@ INLINE double predict_velocity(const Particles *particles, int axis, size_t i, d
     return particles->velocity[axis][i] + particles->acceleration[axis][i] * elapsed;
 }
 
+/* As if the slow force acted all the time. Positions do not follow this. */
+INLINE double predict_smooth_velocity(const State *state, int axis, size_t i, double elapsed)
+{
+    double velocity = predict_velocity(&state->particles, axis, i, elapsed);
+    const SlowForce *slow = &state->slow;
+    return slow->arrears == 0
+               ? velocity
+               : velocity + float_column(state, slow->acceleration, axis)[i] * slow->arrears;
+}
+
 /* `resolution` is box_resolution of the axis. */
 INLINE uint64_t predict_position(const Particles *particles, int axis, size_t i, double elapsed,
                                  double resolution)
@@ -114,9 +131,8 @@ INLINE void predict_for_user(const State *state, size_t i, double position[3], d
         uint64_t fixed =
             predict_position(&state->particles, axis, i, elapsed, box_resolution(box, axis));
         position[axis] = box_decode(box, axis, fixed, state->time);
-        velocity[axis] =
-            predict_velocity(&state->particles, axis, i, elapsed) * box->scales.velocity +
-            box->drift[axis];
+        velocity[axis] = predict_smooth_velocity(state, axis, i, elapsed) * box->scales.velocity +
+                         box->drift[axis];
     }
 }
 

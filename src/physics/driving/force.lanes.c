@@ -69,7 +69,8 @@ void LANES_NAME(driving_push)(const State *state, const void *constants, size_t 
         float total = particles->next_acceleration[axis][i] += push;
         next_rate_column(state, force->impulse, axis)[i] = push;
         /* At the velocity that the kick is about to give. */
-        power += push * (predict_velocity(particles, axis, i, elapsed / 2) + total * elapsed / 2);
+        power +=
+            push * (predict_smooth_velocity(state, axis, i, elapsed / 2) + total * elapsed / 2);
     }
     next_rate_column(state, force->work, 0)[i] = (float)power;
     limit_step(particles, i, force->longest_step, force->criterion);

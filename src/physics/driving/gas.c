@@ -47,7 +47,7 @@ static void state_terms(const Simulation *sim, const void *energy, size_t i, dou
     const State *state = &sim->state;
     double elapsed = time_since_update(state, i);
     for (int axis = 0; axis < 3; axis++)
-        terms[VECTOR + axis] = predict_velocity(&state->particles, axis, i, elapsed);
+        terms[VECTOR + axis] = predict_smooth_velocity(state, axis, i, elapsed);
     terms[SPEED_SQUARED] = vector_dot(&terms[VECTOR], &terms[VECTOR]);
     terms[ENERGY] = predict_by_rate(state, *(const Field *)energy, 0, i, elapsed);
 }

@@ -7,7 +7,7 @@
 #include "engine/launch.h"
 #include "engine/stride.h"
 #include "physics/cosmology/settings.h"
-#include "physics/gravity/impulses.h"
+#include "physics/gravity/mesh_stride.h"
 #include "physics/gravity/orbit_step.h"
 #include "physics/gravity/settings.h"
 #include "physics/gravity/targets.h"
@@ -288,6 +288,14 @@ static bool find_potentials(void *self, Simulation *sim, Error *error)
     return true;
 }
 
+static bool limit_stride(void *self, Simulation *sim, Error *error)
+{
+    (void)error;
+    if (stride_ends(sim))
+        ((SelfGravity *)self)->longest_stride = mesh_longest_stride(sim);
+    return true;
+}
+
 static bool release_tree(void *self, Simulation *sim, Error *error)
 {
     (void)sim, (void)error;
@@ -316,7 +324,13 @@ static void plan_mesh(SelfGravity *gravity, Plan *plan)
     mesh->depth = plan_field(plan, (FieldRow){.name = "mesh_depth"});
     gravity->tree_timer = plan_timer(plan, "gravity");
     gravity->mesh_timer = plan_timer(plan, "mesh");
-    impulses_plan(plan, mesh->acceleration);
+    plan->slow_acceleration = mesh->acceleration;
+    if (!stepping_is_global(plan->params)) {
+        gravity->longest_stride = INFINITY;
+        plan->longest_stride = &gravity->longest_stride;
+        plan_saved(plan, "longest_stride", &gravity->longest_stride, 1);
+        plan_task(plan, STAGE_KICKED, "mesh", limit_stride, gravity);
+    }
     plan->bytes_each += MESH_BYTES_EACH;
 }
 

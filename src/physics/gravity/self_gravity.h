@@ -22,8 +22,9 @@ typedef struct {
     Ewald ewald;
     LongRange mesh;          /* {0} without one */
     const float *mesh_depth; /* during a pass; NULL without a mesh */
-    double softening_scale;  /* the scale factor when a stride last ended */
-    double constant;         /* G, in internal units */
+    double longest_stride;
+    double softening_scale; /* the scale factor when a stride last ended */
+    double constant;        /* G, in internal units */
     double step_accuracy;
     int64_t rebuilds; /* the simulation's, when the tree was laid out */
     IndexList kicked; /* the leaves that were active in the last step */

@@ -7,6 +7,7 @@ import direct_sum
 from harness import EVERYTHING, NO_GAS, run, write_ic
 from measures import length
 from orbits import gravity
+from sinks import ball
 
 
 def forces(directory, positions, sides, **settings):
@@ -60,3 +61,13 @@ def test_impulses_keep_the_energy_and_the_momentum_of_a_clustering_box(tmp_path)
     assert kinetic > 20 * table["kinetic_energy"][0]
     assert np.ptp(table["total_energy"]) < 3e-3 * kinetic
     assert np.ptp(table["momentum_x"]) < 1e-3 * np.sqrt(2 * kinetic)
+
+
+def test_impulses_take_no_heat_from_gas_that_gravity_holds(tmp_path):
+    gas = 0.5 + 0.3 * ball(11)
+    path = write_ic(tmp_path / "ic.hdf5", gas, box=1.0, InternalEnergy=0.05)
+    parameters = {"initial_conditions.file": path, "box.boundaries": "periodic", "time.end": 0.8}
+    result = run(tmp_path, parameters | gravity(softening=0.01, mesh=24))
+    table = result.table("statistics")
+    assert table["thermal_energy"][-1] > 10 * table["thermal_energy"][0]
+    assert np.ptp(table["total_energy"]) < 5e-3 * table["thermal_energy"][-1]
