@@ -134,3 +134,13 @@ def test_a_simulation_is_changed_in_the_terms_that_it_shows(path):
             simulation.advance("5 Gyr")
         simulation.advance(0.27, progress=False)
         assert simulation.snapshot().scale_factor == 0.27
+
+
+def test_the_conserved_energy_counts_what_the_expansion_takes(tmp_path):
+    parameters = {"initial_conditions": {"problem": "zeldovich", "resolution": 6}}
+    result = asphodel.Run(run(tmp_path, parameters | {"time.end_redshift": 50}).output)
+    statistics = result.statistics()
+    assert statistics["redshifted_energy"].units == statistics["total_energy"].units
+    assert abs(statistics["redshifted_energy"][-1]) > 0.1 * abs(statistics["total_energy"][-1])
+    (axes,) = result.plot("conservation", panels="energy_drift").axes
+    assert np.abs(axes.lines[0].get_ydata()).max() < 1e-3

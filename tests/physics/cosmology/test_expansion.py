@@ -54,7 +54,7 @@ def test_any_adiabatic_index_cools_by_its_own_law_and_the_floor_is_physical(tmp_
     result = run(tmp_path, parameters)
     assert result.snapshot()["InternalEnergy"] == pytest.approx(5 * 0.1**1.2, rel=2e-4)
     table = result.table("statistics")
-    balance = table["total_energy"] + table["expansion_loss"]
+    balance = table["total_energy"] + table["redshifted_energy"]
     assert balance == pytest.approx(balance[0], rel=1e-3)
     floored = run(tmp_path, parameters | {"eos.temperature_floor": 100}, "--overwrite")
     assert floored.snapshot()["Temperature"] == pytest.approx(100, rel=1e-9)
@@ -134,7 +134,7 @@ def test_cooling_acts_on_the_physical_gas_in_cosmic_time(tmp_path, stepping):
     table = result.table("statistics")
     booked = table["radiated_energy"][-1] / table["mass"][-1]
     assert booked == pytest.approx(radiated * per_kelvin, rel=1e-3)
-    balance = table["total_energy"] + table["expansion_loss"] + table["radiated_energy"]
+    balance = table["total_energy"] + table["redshifted_energy"] + table["radiated_energy"]
     assert balance == pytest.approx(balance[0], rel=2e-3)
 
 
@@ -173,7 +173,7 @@ def test_each_type_of_a_zoom_is_softened_by_its_own_spacing(tmp_path):
 def imbalance(result):
     """What Layzer and Irvine's equation misses, over the potential energy at the end."""
     table = result.table("statistics")
-    balance = table["total_energy"] + table["expansion_loss"]
+    balance = table["total_energy"] + table["redshifted_energy"]
     return np.abs(balance - balance[0]).max() / abs(table["potential_energy"][-1])
 
 
@@ -185,7 +185,7 @@ def test_the_energy_of_a_small_box_balances_to_one_percent(tmp_path):
     assert table["thermal_energy"][-1] > 0.01 * table["kinetic_energy"][-1]
     virial = 2 * (table["kinetic_energy"] + table["thermal_energy"]) + table["potential_energy"]
     loss = np.sum((virial[1:] + virial[:-1]) / 2 * np.diff(np.log(table["time"])))
-    assert abs(table["expansion_loss"][-1] - loss) < 1e-3 * abs(table["potential_energy"][-1])
+    assert abs(table["redshifted_energy"][-1] - loss) < 1e-3 * abs(table["potential_energy"][-1])
 
 
 @pytest.mark.parametrize("scheme", ["modern", "classic"])

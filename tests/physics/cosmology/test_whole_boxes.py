@@ -50,7 +50,7 @@ def test_gadgets_example_runs_to_the_present_and_its_energy_balances(tmp_path, s
     }
     table = run(tmp_path, parameters, threads=2, timeout=900).table("statistics")
     assert table["redshift"][-1] == 0
-    balance = table["total_energy"] + table["expansion_loss"]
+    balance = table["total_energy"] + table["redshifted_energy"]
     assert np.ptp(balance) < 0.01 * abs(table["potential_energy"][-1])
 
 
@@ -62,5 +62,5 @@ def test_a_forced_change_of_the_stepping_keeps_the_balance(tmp_path, first, then
     assert run(tmp_path, parameters | ONE_STEP, "--restart").status == "stopped"
     result = run(tmp_path, parameters | {"time.stepping": then}, "--restart", "--force")
     table = result.table("statistics")
-    balance = table["total_energy"] + table["expansion_loss"]
+    balance = table["total_energy"] + table["redshifted_energy"]
     assert np.ptp(balance) < 0.01 * abs(table["potential_energy"][-1])

@@ -26,7 +26,14 @@ STATISTICS_EXPONENTS = {
 }
 # The prefixes of the columns that count what a total has lost (1) or has been given (-1). With
 # these factors, they add up with the total to what is conserved.
-ACCOUNTS = {"removed": 1, "accreted": 1, "radiated": 1, "driven": -1, "injected": -1}
+ACCOUNTS = {
+    "removed": 1,
+    "accreted": 1,
+    "radiated": 1,
+    "redshifted": 1,
+    "driven": -1,
+    "injected": -1,
+}
 SINK_EXPONENTS = {
     "time": {"time": 1},
     "mass": {"mass": 1},
