@@ -1,5 +1,6 @@
 #include "job/checkpoint_export.h"
 
+#include "engine/stride.h"
 #include "job/restart_params.h"
 #include "params/read.h"
 #include "setup/simulation.h"
@@ -39,6 +40,9 @@ bool checkpoint_export(MPI_Comm comm, const char *from, const char *to, Error *e
     Params params;
     params_init(&params);
     Simulation *sim = checkpoint_revive(comm, from, &params, error);
+    /* Within a stride, the potentials at hand lack some of their terms. */
+    if (sim && !stride_ends(sim))
+        simulation_measure(sim);
     if (sim && params_override(&params, "output.fields=null", error))
         outputs_write_snapshot(sim, to, error);
     simulation_free(sim);

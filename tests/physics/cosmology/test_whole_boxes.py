@@ -4,8 +4,10 @@ import h5py
 import numpy as np
 import pytest
 
-from harness import assert_same_bits, run
+import direct_sum
+from harness import asphodel, assert_same_bits, load_snapshot, run
 from restarting import ONE_STEP
+from universe import G
 
 SMALL_BOX = {
     "initial_conditions": {"problem": "lcdm", "resolution": 8},
@@ -28,6 +30,7 @@ def analyses(result):
 
 def test_the_bits_and_the_groups_are_the_same_on_1_4_and_7_ranks_and_across_a_restart(tmp_path):
     parameters = SMALL_BOX | {
+        "time.end": 0.13,
         "output": {"groups": True, "group_min_members": 4, "power_spectrum": True},
     }
     alone = run(tmp_path / "one", parameters)
@@ -54,12 +57,28 @@ def test_gadgets_example_runs_to_the_present_and_its_energy_balances(tmp_path, s
     assert np.ptp(balance) < 0.01 * abs(table["potential_energy"][-1])
 
 
+def stop_within_a_stride(directory, parameters):
+    run(directory, parameters | {"time.end": 0.15})
+    assert run(directory, parameters | ONE_STEP, "--restart").status == "stopped"
+
+
+def test_a_checkpoint_from_within_a_stride_converts_with_the_whole_potential(tmp_path):
+    stop_within_a_stride(tmp_path, SMALL_BOX)
+    asphodel("convert", tmp_path / "out" / "checkpoint.hdf5", tmp_path / "now.hdf5")
+    types = [load_snapshot(tmp_path / "now.hdf5", kind) for kind in (0, 1)]
+    places, masses, found = (
+        np.concatenate([each[name] for each in types])
+        for name in ("Coordinates", "Masses", "Potential")
+    )
+    deepest = np.argsort(found)[:200:4]
+    exact = G * direct_sum.field(places, masses, 0.01, deepest, 2.0)[1] / types[0]["Time"]
+    assert found[deepest] == pytest.approx(exact, abs=5e-3 * np.abs(exact).max())
+
+
 @pytest.mark.parametrize(("first", "then"), [("individual", "global"), ("global", "individual")])
 def test_a_forced_change_of_the_stepping_keeps_the_balance(tmp_path, first, then):
-    """The first job ends with particles in the middle of their steps, and of a stride."""
     parameters = SMALL_BOX | {"time.stepping": first}
-    run(tmp_path, parameters | {"time.end": 0.15})
-    assert run(tmp_path, parameters | ONE_STEP, "--restart").status == "stopped"
+    stop_within_a_stride(tmp_path, parameters)
     result = run(tmp_path, parameters | {"time.stepping": then}, "--restart", "--force")
     table = result.table("statistics")
     balance = table["total_energy"] + table["redshifted_energy"]
