@@ -4,7 +4,7 @@
 
 static int linked_type(const int64_t counts[PARTICLE_TYPES])
 {
-    return counts[TYPE_DARK] > 0 ? TYPE_DARK : TYPE_GAS;
+    return counts[TYPE_DARK_MATTER] > 0 ? TYPE_DARK_MATTER : TYPE_GAS;
 }
 
 /* The volume that the linked particles would fill at their mean density. In a zoom, that is the
@@ -14,16 +14,17 @@ static double linked_volume(const Matter *matter, int type)
     const double *box = matter->period, *masses = matter->masses;
     const Cosmology *universe = &matter->header.cosmology;
     double volume = box[0] * box[1] * box[2];
-    if (!matter->header.cosmological || type != TYPE_DARK)
+    if (!matter->header.cosmological || type != TYPE_DARK_MATTER)
         return volume;
     double dark = 0;
-    for (int other = TYPE_DARK; other < PARTICLE_TYPES; other++)
+    for (int other = TYPE_DARK_MATTER; other < PARTICLE_TYPES; other++)
         dark += other == TYPE_STAR ? 0 : masses[other];
     /* Coarse particles stand for baryons too, where only the fine ones have gas beside them. */
-    bool is_zoom_with_gas = dark > masses[TYPE_DARK] && masses[TYPE_GAS] + masses[TYPE_STAR] > 0;
+    bool is_zoom_with_gas =
+        dark > masses[TYPE_DARK_MATTER] && masses[TYPE_GAS] + masses[TYPE_STAR] > 0;
     if (is_zoom_with_gas && universe->baryon > 0 && universe->baryon < universe->matter)
         dark = matter->mass * (1 - universe->baryon / universe->matter);
-    return volume * (masses[TYPE_DARK] / dark);
+    return volume * (masses[TYPE_DARK_MATTER] / dark);
 }
 
 Linking linking_of(const Params *params, const Matter *matter)

@@ -6,8 +6,6 @@
 #include "base/exchange.h"
 #include "particles/quantity.h"
 
-enum { TYPE_DARK = 1, TYPE_STAR = 4 };
-
 typedef struct {
     double position[3]; /* within the box on a periodic axis */
     double velocity[3];

@@ -3,15 +3,11 @@
 #include "analysis/power_spectrum.h"
 
 #include "base/exact_sum.h"
+#include "base/geometry.h"
 #include "base/portable_math.h"
 #include "mesh/cloud.h"
 
 enum { LEAST_MESH = 4 };
-
-static double longest_side(const double box[3])
-{
-    return fmax(box[0], fmax(box[1], box[2]));
-}
 
 void power_spectrum_mesh(const double box[3], const int64_t counts[PARTICLE_TYPES], int64_t longest,
                          int mesh[3])

@@ -28,4 +28,9 @@ static inline void vector_cross(const double a[3], const double b[3], double pro
     }
 }
 
+static inline double longest_side(const double sides[3])
+{
+    return fmax(sides[0], fmax(sides[1], sides[2]));
+}
+
 #endif

@@ -7,7 +7,7 @@
 #include "base/macros.h"
 
 /* As in GADGET: type 0 is gas, the others are collisionless. */
-enum { TYPE_GAS = 0, PARTICLE_TYPES = 6 };
+enum { TYPE_GAS = 0, TYPE_DARK_MATTER = 1, TYPE_STAR = 4, PARTICLE_TYPES = 6 };
 
 /* The type of a place in the order that holds no particle: one has been removed from it, or it
  * fills the last leaf. It has no mass, does not move, and is never active. */

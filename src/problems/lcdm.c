@@ -12,7 +12,6 @@ static const double SIGMA_8 = 0.8102, SPECTRAL_INDEX = 0.9665;
 /* In Mpc/h. */
 static const double SIDE = 50;
 static const double START_REDSHIFT = 49;
-enum { TYPE_DARK_MATTER = 1 };
 
 static bool configure(Params *params, Error *error)
 {

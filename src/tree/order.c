@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/geometry.h"
 #include "base/memory.h"
 #include "tree/hilbert.h"
 
@@ -11,7 +12,7 @@ OrderKey *order_keys(const State *state, uint64_t turn, const Span *spans, size_
     const Particles *particles = &state->particles;
     const Box *box = &state->box;
     HilbertCurve curve = hilbert_curve(box->dimension, turn);
-    double longest = fmax(box->range[0], fmax(box->range[1], box->range[2]));
+    double longest = longest_side(box->range);
 
     OrderKey *keys = NEW_ARRAY(OrderKey, particles->count);
 #pragma omp parallel for

@@ -49,8 +49,8 @@ enum {
     MOST_ITYPES = 127
 };
 
-/* Ours, which follow GADGET's halo, bulge, stars and black holes. */
-enum { TYPE_DARK_MATTER = 1, TYPE_DUST_OR_BOUNDARY, TYPE_BULGE, TYPE_STAR, TYPE_SINK };
+/* The rest of ours, which follow GADGET's disk, bulge and black holes. */
+enum { TYPE_DUST_OR_BOUNDARY = 2, TYPE_BULGE = 3, TYPE_SINK = 5 };
 
 /* The values of ieos that a run can follow. */
 enum {

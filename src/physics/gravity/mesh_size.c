@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "base/geometry.h"
 #include "base/portable_math.h"
 #include "mesh/grid.h"
 #include "params/read.h"
@@ -15,30 +16,25 @@ static double reach_in_cells(const Params *params)
                 least_reach);
 }
 
-static double longest_of(const double sides[3])
-{
-    return fmax(sides[0], fmax(sides[1], sides[2]));
-}
-
 /* Then no pair is within reach twice. */
 static int least_cells(const Params *params)
 {
     const double reaches_per_side = 2.9, *side = params->box.size;
-    double aspect = longest_of(side) / fmin(side[0], fmin(side[1], side[2]));
+    double aspect = longest_side(side) / fmin(side[0], fmin(side[1], side[2]));
     return (int)fmin(ceil(reaches_per_side * reach_in_cells(params) * aspect), INT_MAX);
 }
 
 double mesh_reach(const Params *params)
 {
     int64_t cells = gravity_settings(params)->mesh;
-    return cells > 0 ? reach_in_cells(params) * longest_of(params->box.size) / (double)cells : 0;
+    return cells > 0 ? reach_in_cells(params) * longest_side(params->box.size) / (double)cells : 0;
 }
 
 void mesh_shape(const Params *params, int size[3])
 {
     int cells = (int)gravity_settings(params)->mesh;
     for (int axis = 0; axis < 3; axis++) {
-        double share = params->box.size[axis] / longest_of(params->box.size);
+        double share = params->box.size[axis] / longest_side(params->box.size);
         size[axis] = share == 1 ? cells : grid_fast_size((int)ceil(cells * share));
     }
 }
@@ -67,7 +63,7 @@ static int in_step_with_lattice(int cells, const int64_t counts[PARTICLE_TYPES])
 static int usual_mesh(const Params *params, const int64_t counts[PARTICLE_TYPES])
 {
     const double cells_per_particle = 4, tightest_tolerance = 1e-4, *side = params->box.size;
-    double longest = longest_of(side);
+    double longest = longest_side(side);
     double in_cube = cells_per_particle * (double)total_count(counts) /
                      (side[0] / longest * (side[1] / longest) * (side[2] / longest));
     int cells = grid_fast_size((int)fmin(portable_cbrt(in_cube) + 0.5, MOST_GRID_SIZE));

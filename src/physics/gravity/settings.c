@@ -1,5 +1,6 @@
 #include "physics/gravity/settings.h"
 
+#include "base/geometry.h"
 #include "base/log.h"
 #include "params/read.h"
 #include "physics/cosmology/settings.h"
@@ -187,7 +188,7 @@ static bool check_box(const Params *params, Error *error)
                              "self-gravity needs a box that is periodic along all axes or none");
     const double *size = params->box.size;
     double shortest = fmin(size[0], fmin(size[1], size[2]));
-    if (fmax(size[0], fmax(size[1], size[2])) > EWALD_MOST_ASPECT * shortest)
+    if (longest_side(size) > EWALD_MOST_ASPECT * shortest)
         return params_refuse(params, "box.size", error,
                              "with self-gravity, no side of a periodic box may be more than %d "
                              "times as long as another",

@@ -9,8 +9,6 @@
 
 static const double SOFTENINGS_PER_SPACING = 25;
 
-enum { TYPE_DARK_MATTER = 1 };
-
 /* Collective. How far apart each type would be if it alone made up the dark matter, or without any,
  * the gas. A type of several masses counts with their geometric mean, which in a zoom is near the
  * lightest. NAN for a type without particles. */

@@ -15,9 +15,6 @@
 #include "physics/sph/sph.h"
 #include "physics/star_formation/schmidt.h"
 
-/* As in GADGET. */
-enum { TYPE_STAR = 4 };
-
 /* In seconds: the lives of the heaviest and of the lightest stars that explode. */
 static const double FIRST_SUPERNOVA = 3.4e6 * CGS_YEAR, LAST_SUPERNOVA = 37.5e6 * CGS_YEAR;
 /* In seconds: by which a star's supernovae may be late. */
