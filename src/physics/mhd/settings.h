@@ -1,0 +1,25 @@
+/* The keys of magnetic fields. */
+#ifndef ASPHODEL_PHYSICS_MHD_SETTINGS_H
+#define ASPHODEL_PHYSICS_MHD_SETTINGS_H
+
+#include "engine/module.h"
+
+typedef struct {
+    bool enabled;
+    double permeability;
+} MhdSettings;
+
+extern const ParamTable mhd_keys;
+
+static inline const MhdSettings *mhd_settings(const Params *params)
+{
+    return params_settings(params, &mhd_keys);
+}
+
+/* The number mu for which B^2 / (2 mu) is a pressure in the run's units, where B is what
+ * MagneticField holds. */
+double mhd_permeability(const Params *params);
+
+bool mhd_resolve(const ResolveContext *run, Error *error);
+
+#endif
