@@ -73,6 +73,7 @@ typedef struct {
         ParamList regions; /* of Region */
         double star_mass, disk_mass, inner_radius, outer_radius, density_slope;
         ParamList companions; /* of Companion */
+        double mass_to_flux;
         bool gas, fixed_amplitudes;
         double sigma_8, spectral_index, spectrum_redshift;
         char *spectrum;

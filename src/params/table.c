@@ -84,6 +84,8 @@ static const ParamRow first_rows[] = {
      .derived = "150 inner_radius", .is_fixed = true, .help = "For disk: where the gas ends."},
     {KEY(initial_conditions.density_slope, REAL), .range = "[-5, 5]", .derived = "1",
      .is_fixed = true, .help = "For disk: the surface density falls as the radius to this power."},
+    {KEY(initial_conditions.mass_to_flux, REAL), POSITIVE, .derived = "5", .is_fixed = true,
+     .help = "For magnetized_core: its mass over its magnetic flux, in critical ratios."},
     {KEY(initial_conditions.gas, FLAG), .derived = "true if there are baryons", .is_fixed = true,
      .help = "For lcdm: whether the baryons are gas, or count as dark matter."},
     {KEY(initial_conditions.sigma_8, REAL), .range = "(0, 10]", .derived = "the table's, or 0.8102",

@@ -35,6 +35,7 @@ struct Problem {
     bool any_boundaries;   /* whether the user may choose them */
     bool own_box;          /* `configure` settles the box, and runs before `layout` */
     bool takes_count;      /* initial_conditions.count may stand for the resolution */
+    bool is_magnetic;      /* it turns mhd on */
     Relaxation relaxation;
     ProblemUnits units;
     const Cosmology *universe; /* the default of a cosmological problem, which sets its units */
@@ -61,22 +62,27 @@ struct Problem {
 };
 
 #define PROBLEMS(ROW)                                                                              \
+    ROW(alfven_wave)                                                                               \
     ROW(bondi)                                                                                     \
     ROW(boss_bodenheimer)                                                                          \
     ROW(box)                                                                                       \
+    ROW(brio_wu)                                                                                   \
     ROW(column)                                                                                    \
     ROW(cooling_box)                                                                               \
     ROW(dam_break)                                                                                 \
     ROW(disk)                                                                                      \
     ROW(drop)                                                                                      \
     ROW(evrard)                                                                                    \
+    ROW(field_loop)                                                                                \
     ROW(glass)                                                                                     \
     ROW(gresho)                                                                                    \
     ROW(jeans)                                                                                     \
     ROW(kelvin_helmholtz)                                                                          \
     ROW(lcdm)                                                                                      \
+    ROW(magnetized_core)                                                                           \
     ROW(noh)                                                                                       \
     ROW(orbits)                                                                                    \
+    ROW(orszag_tang)                                                                               \
     ROW(plummer)                                                                                   \
     ROW(poiseuille)                                                                                \
     ROW(polytrope)                                                                                 \
@@ -85,6 +91,7 @@ struct Problem {
     ROW(rayleigh_taylor)                                                                           \
     ROW(regions)                                                                                   \
     ROW(ring)                                                                                      \
+    ROW(ryu_jones)                                                                                 \
     ROW(sedov)                                                                                     \
     ROW(shu)                                                                                       \
     ROW(sod)                                                                                       \
@@ -120,6 +127,10 @@ static inline int up_axis(const Params *params)
 }
 
 Random scene_random(const ProblemScene *scene, uint64_t id);
+
+/* Sod's tube: unit density for x < 1, and an eighth of it up to x = 2, in sites of one mass. It is
+ * `width` wide, or eight cells of the thin side if that is more. */
+Layout sod_layout(const Params *params, double width);
 
 /* Collective. How far the gas is from unit density and from rest. */
 bool box_report(const Report *report, Error *error);

@@ -19,27 +19,44 @@ static int sites_per_cell(const Block *block)
     return block->centered ? 2 : 1;
 }
 
+/* A cavity parts each line in two rows. */
+static int rows_per_line(const Block *block)
+{
+    return block->cavity > 0 ? 2 : 1;
+}
+
 static int64_t row_count(const Block *block)
 {
-    return sites_per_cell(block) * block->cells[1] * block->cells[2];
+    return rows_per_line(block) * sites_per_cell(block) * block->cells[1] * block->cells[2];
+}
+
+/* The sites of a whole line that lie within `radius` cells of the middle of a cube. */
+static Span chord(const Block *block, const double start[3], double radius)
+{
+    double middle = (double)block->cells[0] / 2;
+    double dy = block->dimension > 1 ? start[1] - middle : 0;
+    double dz = block->dimension > 2 ? start[2] - middle : 0;
+    double half = sqrt(fmax(radius * radius - dy * dy - dz * dz, 0));
+    int64_t first = (int64_t)ceil(middle - half - start[0]);
+    return (Span){.first = first, .count = (int64_t)ceil(middle + half - start[0]) - first};
 }
 
 static LatticeRow block_row(const Block *block, int64_t index)
 {
     int sites = sites_per_cell(block);
-    double offset = (0.5 + (double)(index % sites)) / sites;
-    int64_t y = index / sites % block->cells[1], z = index / sites / block->cells[1];
-    LatticeRow row = {{offset, (double)y + offset, (double)z + offset}, block->cells[0]};
+    int64_t line = index / rows_per_line(block);
+    double offset = (0.5 + (double)(line % sites)) / sites;
+    int64_t y = line / sites % block->cells[1], z = line / sites / block->cells[1];
+    const double start[3] = {offset, (double)y + offset, (double)z + offset};
+    Span kept = {.count = block->cells[0]};
     if (block->ball) {
-        double radius = (double)block->cells[0] / 2;
-        double dy = block->dimension > 1 ? row.start[1] - radius : 0;
-        double dz = block->dimension > 2 ? row.start[2] - radius : 0;
-        double half_chord = sqrt(fmax(radius * radius - dy * dy - dz * dz, 0));
-        double first = ceil(radius - half_chord - offset);
-        row.start[0] += first;
-        row.count = (int64_t)(ceil(radius + half_chord - offset) - first);
+        kept = chord(block, start, (double)block->cells[0] / 2);
+    } else if (block->cavity > 0) {
+        Span gap = chord(block, start, block->cavity);
+        kept.first = index % 2 ? gap.first + gap.count : 0;
+        kept.count = index % 2 ? block->cells[0] - kept.first : gap.first;
     }
-    return row;
+    return (LatticeRow){{start[0] + (double)kept.first, start[1], start[2]}, kept.count};
 }
 
 Block block_unit(int dimension, int64_t cells, bool centered)
@@ -96,7 +113,7 @@ double block_capacity(const Block *block)
 
 int64_t block_count(const Block *block)
 {
-    if (!block->ball)
+    if (!block->ball && block->cavity == 0)
         return row_count(block) * block->cells[0];
     int64_t count = 0;
     for (int64_t row = 0; row < row_count(block); row++)
@@ -132,6 +149,18 @@ Layout layout_periodic(Block block)
     for (int axis = 0; axis < 3; axis++)
         layout.box_size[axis] =
             axis < block.dimension ? (double)block.cells[axis] / (double)block.cells[0] : 1;
+    return layout;
+}
+
+Layout layout_oblong(const Params *params, double length)
+{
+    double across = length / 2 * (double)params->initial_conditions.resolution;
+    Block block = nearest_block((int)params->dimension, across, 1);
+    block.cells[0] *= 2;
+    Layout layout = layout_periodic(block);
+    layout.blocks[0].spacing = length / (double)block.cells[0];
+    for (int axis = 0; axis < block.dimension; axis++)
+        layout.box_size[axis] *= length;
     return layout;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     int64_t cells[3]; /* 1 along the axes beyond `dimension` */
     bool centered;    /* two sites in a cell, at 1/4 and 3/4 of its diagonal; else one, at 1/2 */
     bool ball;        /* only the sites in the inscribed sphere of a cube */
+    double cavity;    /* or only those beyond this radius from the middle of a cube, in cells */
     double density;   /* sets the mass of a site */
     uint8_t type;
 } Block;
@@ -35,15 +36,17 @@ Block block_of(int64_t count, int type);
 /* Leaves a block `cells` thick along `first_axis` and the axes after it. */
 void block_make_slab(Block *block, int first_axis, int64_t cells);
 
-/* Sites before the cut to a ball. Quick, and safe from overflow. */
+/* Sites before the cut to a ball or a cavity. Quick, and safe from overflow. */
 double block_capacity(const Block *block);
 int64_t block_count(const Block *block);
 double block_site_mass(const Block *block);
-/* Of a block that is no ball: where its site number `index`, counted from 0, lies. */
+/* Of a block that is not cut: where its site number `index`, counted from 0, lies. */
 void block_site(const Block *block, int64_t index, double position[3]);
 
 /* One block that fills a periodic box. */
 Layout layout_periodic(Block block);
+/* A periodic box of unit density, `length` long and half as wide, at the resolution. */
+Layout layout_oblong(const Params *params, double length);
 /* One block in open space. */
 Layout layout_open(Block block);
 

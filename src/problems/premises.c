@@ -14,7 +14,8 @@
  * follows or refuses. Any other is physical, so that a new one cannot spoil a score unnoticed. */
 static const char neutral_keys[] =
     "initial_conditions.*|units.*|time.*|kernel.*|normalization.*|neighbor_search.*|expected.*|"
-    "hydro.*|output.*|checkpoint.*|parallel.*|box.size|box.restitution|box.wall_pressure|"
+    "mhd.permeability|hydro.*|output.*|checkpoint.*|parallel.*|box.size|box.restitution|box.wall_"
+    "pressure|"
     "gravity.!(self|external)|eos.mean_molecular_weight|eos.clamp_negative_pressure|"
     "sinks.@(type|step_accuracy)|liquid.@(density|viscous_sound_speed|delta|xsph|artificial_"
     "pressure)";
@@ -41,6 +42,7 @@ bool premises_check_own_keys(const Problem *problem, const Params *params, Error
         {"initial_conditions.polytropic_index", "'problem: sphere'"},
         {"initial_conditions.@(gas|sigma_8|spectr*|fixed_amplitudes|wavenumbers|powers)",
          "'problem: lcdm'"},
+        {"initial_conditions.mass_to_flux", "'problem: magnetized_core'"},
         {"initial_conditions.regions", "'problem: regions'"},
         {"initial_conditions.@(star_mass|companions)", "'problem: disk' or 'problem: orbits'"},
         {"initial_conditions.@(disk_mass|inner_radius|outer_radius|density_slope)",

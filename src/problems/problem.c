@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "params/convert.h"
+#include "physics/mhd/settings.h"
 #include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
 #include "problems/expanding.h"
@@ -166,12 +167,21 @@ static bool settle_units(const Problem *problem, Params *params, Error *error)
     return params_convert(params, false, error);
 }
 
+static void suggest_magnetism(const Problem *problem, Params *params)
+{
+    params_suggest(params, "mhd.enabled", "true");
+    if (problem->units == UNITS_NONE && mhd_settings(params)->enabled)
+        params_suggest(params, "mhd.permeability", "1");
+}
+
 const Problem *problem_select(Params *params, Error *error)
 {
     const Problem *problem = find_problem(params, error);
     if (!problem || !settle_resolution(problem, params, error) ||
         !settle_units(problem, params, error))
         return NULL;
+    if (problem->is_magnetic)
+        suggest_magnetism(problem, params);
     bool usable = problem->own_box
                       ? problem->configure(params, error) && check_sites(problem, params, error)
                       : check_sites(problem, params, error) && settle_box(problem, params, error) &&
@@ -219,6 +229,20 @@ static double wrap(double x, double size)
     return x >= 0 && x < size ? x : 0;
 }
 
+/* The radii of sinks come first, and the magnetic field last. */
+static void allocate_extras(const Params *params, ParticleSet *set)
+{
+    Extras extras = {0};
+    if (sink_settings(params)->enabled) {
+        extras.rows[extras.count] = SINK_DATASETS[SINK_RADIUS];
+        extras.rows[extras.count++].only_type = sink_type(params);
+    }
+    if (mhd_settings(params)->enabled)
+        extras.rows[extras.count++] =
+            (QuantityRow){"MagneticField", 3, .gas_only = true, .usual = true};
+    particle_set_allocate_extras(set, &extras);
+}
+
 static void shape_particle(const Problem *problem, const ProblemScene *scene, ParticleSet *set,
                            size_t i)
 {
@@ -230,13 +254,18 @@ static void shape_particle(const Problem *problem, const ProblemScene *scene, Pa
     memcpy(particle.position, set->position[i], sizeof particle.position);
     if (problem->shape)
         problem->shape(scene, &particle);
-    for (int axis = 0; axis < set->header.dimension; axis++) {
+    for (int axis = 0; axis < set->header.dimension; axis++)
         set->position[i][axis] = wrap(particle.position[axis], set->header.box_size[axis]);
+    /* A field couples the velocities along all three axes, whatever the dimension. */
+    bool has_field = mhd_settings(scene->params)->enabled;
+    for (int axis = 0; axis < (has_field ? 3 : set->header.dimension); axis++)
         set->velocity[i][axis] = particle.velocity[axis];
-    }
+    for (size_t axis = 0; has_field && axis < 3; axis++)
+        set->extra_values[set->extras.count - 1][3 * i + axis] =
+            particle.field[axis] * sqrt(mhd_permeability(scene->params));
     set->mass[i] = particle.mass;
     set->internal_energy[i] = particle.internal_energy;
-    if (set->extras.count > 0)
+    if (sink_settings(scene->params)->enabled)
         set->extra_values[0][i] =
             particle.accretion_radius > 0 ? particle.accretion_radius : VALUE_ABSENT;
     if (set->density)
@@ -259,11 +288,7 @@ void problem_generate(MPI_Comm comm, const Problem *problem, const Params *param
         problem->perturb(comm, &scene, set);
     if (hydro_settings(params)->scheme == SCHEME_LIQUID)
         set->density = NEW_ARRAY(double, set->count);
-    if (sink_settings(params)->enabled) {
-        Extras radii = {{SINK_DATASETS[SINK_RADIUS]}, 1};
-        radii.rows[0].only_type = sink_type(params);
-        particle_set_allocate_extras(set, &radii);
-    }
+    allocate_extras(params, set);
 #pragma omp parallel for
     for (size_t i = 0; i < set->count; i++)
         shape_particle(problem, &scene, set, i);

@@ -14,6 +14,7 @@ typedef struct {
     double position[3], velocity[3];
     double mass, internal_energy;
     double density, pressure; /* in reports; a liquid may also start with a density */
+    double field[3];          /* magnetic, in the units in which B^2 / 2 is a pressure */
     double accretion_radius;  /* at the start, of a sink that has one of its own */
 } ProblemParticle;
 

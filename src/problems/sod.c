@@ -6,9 +6,8 @@
 #include "problems/riemann.h"
 
 static const GasState DENSE = {1, 0, 1}, THIN = {0.125, 0, 0.1};
-static const double END = 0.2;
-/* The tube is this many times longer than wide, unless that leaves too few thin cells across. */
-enum { ASPECT = 8, LEAST_CELLS_ACROSS = 8 };
+static const double END = 0.2, WIDTH = 0.25;
+enum { LEAST_CELLS_ACROSS = 8 };
 
 static bool configure(Params *params, Error *error)
 {
@@ -19,20 +18,25 @@ static bool configure(Params *params, Error *error)
 
 /* Equal masses need an eighth of the sites on the thin side: cells 8 times as long in 1D, and
  * twice as long otherwise, in 2D with one site in place of two. */
-static Layout layout(const Params *params)
+Layout sod_layout(const Params *params, double width)
 {
     int dimension = (int)params->dimension, ratio = dimension == 1 ? 8 : 2;
     Block dense = block_at_resolution(params, ratio);
     Block thin = block_unit(dimension, dense.cells[0] / ratio, dimension == 3);
     thin.corner[0] = 1;
     thin.density = THIN.density;
-    int64_t across = MAX(2 * thin.cells[0] / ASPECT, LEAST_CELLS_ACROSS);
+    int64_t across = MAX((int64_t)(width * (double)thin.cells[0]), LEAST_CELLS_ACROSS);
     block_make_slab(&thin, 1, across);
     block_make_slab(&dense, 1, ratio * across);
     Layout tube = layout_periodic(dense);
     tube.box_size[0] = 2;
     tube.blocks[tube.block_count++] = thin;
     return tube;
+}
+
+static Layout layout(const Params *params)
+{
+    return sod_layout(params, WIDTH);
 }
 
 static void shape(const ProblemScene *scene, ProblemParticle *particle)

@@ -66,7 +66,8 @@ static void check_particles(const char *name, int dimension, int resolution)
         assert_true((f.set.internal_energy[i] > 0) == has_heat);
         for (int axis = 0; axis < 3; axis++) {
             double x = f.set.position[i][axis], v = f.set.velocity[i][axis];
-            assert_true(axis < dimension ? isfinite(x) && isfinite(v) : x == 0 && v == 0);
+            assert_true(axis < dimension ? isfinite(x) : x == 0);
+            assert_true(axis < dimension || f.problem->is_magnetic ? isfinite(v) : v == 0);
             assert_true(!header.periodic[axis] || (x >= 0 && x < header.box_size[axis]));
         }
     }
