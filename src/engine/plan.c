@@ -160,9 +160,12 @@ Field plan_field(Plan *plan, FieldRow row)
         columns_add(&plan->columns, rate, field.components, FIELD_FLOAT, true);
     }
     if (row.dataset.name)
-        row.dataset = add_dataset(
-            plan, row.dataset,
-            (Dataset){.field = field, .is_input = row.is_input, .is_measured = row.is_measured});
+        row.dataset = add_dataset(plan, row.dataset,
+                                  (Dataset){.field = field,
+                                            .read_extra = row.read,
+                                            .self = row.self,
+                                            .is_input = row.is_input,
+                                            .is_measured = row.is_measured});
     LIST_APPEND(&plan->fields, (PlannedField){field, row.floor, USUAL_LEAST_SHARE, row.dataset,
                                               name, row.words ? copy_of(plan, row.words) : name});
     return field;

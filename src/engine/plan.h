@@ -16,6 +16,10 @@ typedef struct {
     size_t count;
 } ModuleList;
 
+/* Writes a dataset of the particles [first, first + count), in the user's units. */
+typedef void ExtraReader(const void *self, const Simulation *sim, size_t first, size_t count,
+                         double *values);
+
 /* From this row follow the field's memory, migration, checkpoint, input, output, prediction, kick
  * and mirror image. Only the name is required. */
 typedef struct {
@@ -35,6 +39,9 @@ typedef struct {
     QuantityRow dataset;
     bool is_input;    /* it starts from that dataset; one of quantity_table may be absent */
     bool is_measured; /* for one of quantity_table: it holds only after STAGE_MEASURE */
+    /* For any other, if it only follows from the field. An input is still taken as it is. */
+    ExtraReader *read;
+    const void *self;
 } FieldRow;
 
 /* When the engine calls on the modules. Within a stage, it keeps the order in which they asked. */
@@ -77,7 +84,8 @@ typedef void QuantityReader(const void *self, const Simulation *sim, Quantity qu
 /* Where a dataset comes from, and where it goes at the start. */
 typedef struct {
     Field field;
-    QuantityReader *read; /* NULL to take the field as it is */
+    QuantityReader *read;    /* NULL to take the field as it is */
+    ExtraReader *read_extra; /* likewise */
     const void *self;
     bool is_input, is_measured;
     size_t in_body; /* where a body's row has it; 0 if nowhere */

@@ -102,10 +102,12 @@ static void read_quantity(const void *holder, Quantity quantity, size_t first, s
 static void read_extra(const void *holder, size_t extra, size_t first, size_t count, double *values)
 {
     const Plan *plan = &((const Simulation *)holder)->plan;
-    count = read_bodies(holder, &plan->extras.rows[extra], &plan->of_extra[extra], first, count,
-                        values);
-    read_field(holder, &plan->extras.rows[extra], plan->of_extra[extra].field, first, count,
-               values);
+    const Dataset *dataset = &plan->of_extra[extra];
+    count = read_bodies(holder, &plan->extras.rows[extra], dataset, first, count, values);
+    if (dataset->read_extra)
+        dataset->read_extra(dataset->self, holder, first, count, values);
+    else
+        read_field(holder, &plan->extras.rows[extra], dataset->field, first, count, values);
 }
 
 QuantitySet simulation_quantities(const Simulation *sim)

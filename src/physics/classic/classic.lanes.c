@@ -1,23 +1,43 @@
 /* The scheme of Springel & Hernquist (2002), in terms of the internal energy, with a constant
  * artificial viscosity under Balsara's switch. docs/equations.md has the formulas. */
 #include "physics/classic/record.h"
-#include "physics/sph/forces.h"
+#include "physics/mhd/terms.h"
 #include "physics/sph/support.h"
 #include "physics/sph/viscosity.h"
 
-void LANES_NAME(classic_pack)(const State *state, const void *constants, size_t index, Leaf *leaf,
-                              float *records)
+INLINE void pack(const State *state, const void *constants, size_t index, Leaf *leaf,
+                 float *records, bool has_field)
 {
     const Hydro *hydro = constants;
-    _Alignas(CACHE_LINE) RecordRow rows[CLASSIC_FLOATS];
+    _Alignas(CACHE_LINE) RecordRow rows[CLASSIC_FLOATS + MAGNETIC_FLOATS];
     Prediction prediction;
     pack_common(state, hydro, index, leaf, rows, &prediction);
+    if (has_field)
+        pack_magnetic(state, &((const Classic *)constants)->magnetic, index, rows, &prediction,
+                      rows + CLASSIC_FLOATS);
     for (size_t k = 0, i = index * LEAF_SIZE; k < LEAF_SIZE; k++, i++)
         rows[RECORD_COMMON + PRESSURE_TERM][k] =
             pressure_term(float_column(state, hydro->grad_h, 0)[i], prediction.pressure[k],
                           rows[RECORD_DENSITY][k]);
     pack_viscosity(state, constants, index * LEAF_SIZE, rows[RECORD_COMMON + VISCOSITY_TERM]);
-    store_records(rows, CLASSIC_FLOATS, records);
+    store_records(rows, CLASSIC_FLOATS + (has_field ? MAGNETIC_FLOATS : 0), records);
+}
+
+void LANES_NAME(classic_pack)(const State *state, const void *constants, size_t index, Leaf *leaf,
+                              float *records)
+{
+    pack(state, constants, index, leaf, records, false);
+}
+
+void LANES_NAME(classic_magnetic_pack)(const State *state, const void *constants, size_t index,
+                                       Leaf *leaf, float *records)
+{
+    pack(state, constants, index, leaf, records, true);
+}
+
+void LANES_NAME(classic_magnetic_mirror)(const void *constants, const Mirror *mirror, float *record)
+{
+    mirror_magnetic(&((const Classic *)constants)->magnetic, mirror, record + CLASSIC_FLOATS);
 }
 
 /* Balsara (1995): 1 in pure compression, 0 in pure shear. The floor keeps gas at rest defined. */
@@ -64,9 +84,10 @@ void LANES_NAME(classic_density)(const State *state, const void *constants, cons
     WITH_KERNEL(hydro->kernel, find_density_with, state, constants, group);
 }
 
-INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Hydro *hydro,
-                               const Group *group, ViscosityForm form)
+INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Classic *classic,
+                               const Group *group, ViscosityForm form, bool has_field)
 {
+    const Hydro *hydro = &classic->hydro;
     const Targets targets = targets_of(state, group);
     const Flow own = gather_flow(targets.records, group->own_offset);
     const ViscosityTerm ours = viscosity_term(&own, form);
@@ -77,13 +98,13 @@ INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Hy
     const bool shears = hydro->shear_viscosity.column, expands = state->frame.rate != 0;
     const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
+    MagneticSums magnetic = magnetic_sums(has_field, targets.records + CLASSIC_FLOATS, group);
     for (int round = 0; round < group->rounds; round++) {
         const Pair pair = pair_of(&targets, round);
         const Flow other = gather_flow(targets.records, candidates_of(group, round));
         Lanes per_distance = inverse_distance(pair.distance);
-        Lanes recession =
-            vector_dot(vector_difference(own.velocity, other.velocity), pair.separation) *
-            per_distance;
+        Vector relative = vector_difference(own.velocity, other.velocity);
+        Lanes recession = vector_dot(relative, pair.separation) * per_distance;
         Lanes approach = true_approach(hubble_rate, recession, pair.distance);
         note_signal(&forces, &signal, &targets, &pair, &own, &other, recession);
 
@@ -111,11 +132,22 @@ INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Hy
         Lanes other_slope = kernel_slope(&kernel, pair.distance, pair.inverse_support);
         Lanes own_push = own.own[PRESSURE_TERM] * own_slope;
         Lanes viscous_push = viscosity * (0.5F * (own_slope + other_slope));
-        Lanes push = (own_push + other.own[PRESSURE_TERM] * other_slope) + viscous_push;
+        Lanes other_push = other.own[PRESSURE_TERM] * other_slope;
+        Lanes push = (own_push + other_push) + viscous_push;
         forces.acceleration = vector_add_scaled(forces.acceleration,
                                                 pair.mass * (push * per_distance), pair.separation);
-        forces.heating -= pair.mass * (own_push + 0.5F * viscous_push) * recession;
+        forces.heating -=
+            pair.mass * (own_push * magnetic.own.gas_share + 0.5F * viscous_push) * recession;
+        if (has_field) {
+            Vector direction = vector_scaled(per_distance, pair.separation);
+            add_magnetic_pair(&magnetic, candidates_of(group, round),
+                              &(MagneticPair){pair.mass, direction, relative, recession,
+                                              vector_scaled(own_push, direction),
+                                              vector_scaled(other_push, direction)});
+        }
     }
+    if (has_field)
+        finish_magnetic(state, hydro, &classic->magnetic, group, own.density, &magnetic, &forces);
     finish_forces(state, hydro, group, &forces);
 }
 
@@ -123,12 +155,20 @@ void LANES_NAME(classic_forces)(const State *state, const void *constants, const
 {
     const Hydro *hydro = constants;
     if (hydro->viscosity == VISCOSITY_RECONSTRUCTED)
-        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, hydro, group,
-                    VISCOSITY_RECONSTRUCTED);
+        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, constants, group,
+                    VISCOSITY_RECONSTRUCTED, false);
     else if (hydro->viscosity == VISCOSITY_MONAGHAN_GINGOLD)
-        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, hydro, group,
-                    VISCOSITY_MONAGHAN_GINGOLD);
+        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, constants, group,
+                    VISCOSITY_MONAGHAN_GINGOLD, false);
     else
-        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, hydro, group,
-                    VISCOSITY_SIGNAL_VELOCITY);
+        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, constants, group,
+                    VISCOSITY_SIGNAL_VELOCITY, false);
+}
+
+void LANES_NAME(classic_magnetic_forces)(const State *state, const void *constants,
+                                         const Group *group)
+{
+    const Hydro *hydro = constants;
+    WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, constants, group,
+                hydro->viscosity, true);
 }

@@ -1,3 +1,4 @@
+#include "physics/mhd/module.h"
 #include "params/read.h"
 #include "physics/classic/classic.h"
 #include "physics/classic/defaults.h"
@@ -74,8 +75,17 @@ static void plan_classic(void *self, Plan *plan)
                                .gradients = KERNEL(normalized_gradients),
                                .forces = KERNEL(normalized_forces),
                                .is_normalized = true};
+    const Scheme magnetic = {.hydro = &classic->hydro,
+                             .constants_size = sizeof *classic,
+                             .record = {.floats = CLASSIC_FLOATS + MAGNETIC_FLOATS,
+                                        .pack = KERNEL(classic_magnetic_pack),
+                                        .mirror = KERNEL(classic_magnetic_mirror)},
+                             .density = KERNEL(classic_density),
+                             .forces = KERNEL(classic_magnetic_forces)};
     const HydroSettings *settings = hydro_settings(plan->params);
-    sph_plan_scheme(plan, settings->normalization == NORMALIZATION_NONE ? &plain : &normalized);
+    sph_plan_scheme(plan, mhd_attach(plan, &classic->magnetic)            ? &magnetic
+                          : settings->normalization == NORMALIZATION_NONE ? &plain
+                                                                          : &normalized);
     classic->balsara = plan_field(plan, (FieldRow){.name = "balsara"});
     classic->uses_switch = settings->balsara;
     plan->needs_jerk = true;

@@ -1,14 +1,113 @@
-/* Ideal magnetohydrodynamics. docs/mhd.md has the formulas. */
-#include "engine/simulation.h"
+/* Ideal magnetohydrodynamics. The gas schemes add up its terms; see physics/mhd/terms.h. */
+#include "physics/mhd/module.h"
+
+#include "engine/view.h"
+#include "physics/mhd/gas_field.h"
+#include "physics/mhd/monitor.h"
 #include "physics/mhd/settings.h"
+#include "physics/sph/sph.h"
+
+typedef struct {
+    MagnetizedGas gas;
+    double unit; /* what turns an internal field into the user's */
+} Mhd;
+
+static bool fit(void *self, Simulation *sim, Error *error)
+{
+    (void)error;
+    ((Mhd *)self)->unit = sqrt(mhd_permeability(sim->params) *
+                               simulation_unit(sim, &quantity_table[QUANTITY_PRESSURE]));
+    return true;
+}
+
+static bool resume(void *self, Simulation *sim, Error *error)
+{
+    (void)error;
+    ((Mhd *)self)->gas.magnetic->has_densities = true;
+    sim->backend->invalidate(sim->backend, NULL);
+    return true;
+}
+
+static bool divide_by_densities(void *self, Simulation *sim, Error *error)
+{
+    const Mhd *mhd = self;
+    const State *state = &sim->state;
+    const float *density = float_column(state, mhd->gas.hydro->density, 0);
+    for (size_t i = 0; i < state->particles.count; i++)
+        for (int axis = 0; axis < 3 && state->particles.type[i] == TYPE_GAS; axis++)
+            double_column(state, mhd->gas.magnetic->per_density, axis)[i] /= mhd->unit * density[i];
+    return resume(self, sim, error);
+}
+
+static void read_field(const void *self, const Simulation *sim, size_t first, size_t count,
+                       double *values)
+{
+    const Mhd *mhd = self;
+    for (size_t i = first; i < first + count; i++) {
+        GasField gas = gas_field(&mhd->gas, &sim->state, i);
+        for (int axis = 0; axis < 3; axis++)
+            *values++ = gas.field[axis] * mhd->unit;
+    }
+}
+
+static void read_energy(const void *self, const Simulation *sim, const LeafSample *leaf,
+                        double *per_mass)
+{
+    const Mhd *mhd = self;
+    double unit = simulation_unit(sim, &quantity_table[QUANTITY_INTERNAL_ENERGY]);
+    for (size_t k = 0; k < leaf->count; k++) {
+        GasField gas = gas_field(&mhd->gas, &sim->state, leaf->first + k);
+        per_mass[k] = gas.density > 0 ? unit * gas.squared / (2 * gas.density) : 0;
+    }
+}
+
+static void plan_fields(Mhd *mhd, Plan *plan)
+{
+    Magnetic *magnetic = mhd->gas.magnetic;
+    magnetic->per_density = plan_field(
+        plan, (FieldRow){"field_per_density", .is_vector = true, .evolution = EVOLUTION_BY_RATE,
+                         .rate = "induction", .words = "magnetic field",
+                         .dataset = {"MagneticField", .gas_only = true, .usual = true},
+                         .is_input = true, .read = read_field, .self = mhd});
+    magnetic->cleaning =
+        plan_field(plan, (FieldRow){"cleaning", .evolution = EVOLUTION_BY_RATE,
+                                    .rate = "cleaning_rate", .words = "cleaning of the field"});
+    magnetic->cleaning_speed = plan_field(plan, (FieldRow){.name = "cleaning_speed"});
+    magnetic->roughness = plan_field(plan, (FieldRow){.name = "field_roughness"});
+    magnetic->divergence = plan_field(
+        plan, (FieldRow){"field_divergence", .dataset = {"MagneticDivergence", .gas_only = true}});
+}
 
 static void plan_mhd(void *self, Plan *plan)
 {
-    (void)self;
-    if (mhd_settings(plan->params)->enabled)
-        plan_field(plan, (FieldRow){"field_per_density", FIELD_DOUBLE, .is_vector = true,
-                                    .dataset = {"MagneticField", .gas_only = true, .usual = true},
-                                    .is_input = true});
+    Mhd *mhd = self;
+    if (!mhd->gas.magnetic)
+        return;
+    mhd->gas.hydro = sph_of(plan)->scheme.hydro;
+    plan_fields(mhd, plan);
+    float *t = mhd->gas.magnetic->tune;
+    sscanf(getenv("TUNE") ? getenv("TUNE") : "1 0.5 1 1 0 0 1 0", "%f %f %f %f %f %f %f %f", t,
+           t + 1, t + 2, t + 3, t + 4, t + 5, t + 6, t + 7);
+    mhd->gas.magnetic->criterion = plan_criterion(plan, "artificial resistivity");
+    plan_task(plan, STAGE_FIT, NULL, fit, mhd);
+    plan_task(plan, STAGE_START, NULL, divide_by_densities, mhd);
+    plan_task(plan, STAGE_RESUME, NULL, resume, mhd);
+    plan_total(plan,
+               (Total){"magnetic_energy", .is_energy = true, .read = read_energy, .self = mhd});
+    monitor_plan(plan, &mhd->gas);
 }
 
-const Module mhd_module = {.keys = &mhd_keys, .resolve = mhd_resolve, .plan = plan_mhd};
+const Module mhd_module = {
+    .keys = &mhd_keys, .resolve = mhd_resolve, .size = sizeof(Mhd), .plan = plan_mhd};
+
+bool mhd_attach(Plan *plan, Magnetic *magnetic)
+{
+    Mhd *mhd = plan_module(plan, &mhd_module);
+    mhd->gas.magnetic = mhd_settings(plan->params)->enabled ? magnetic : NULL;
+    return mhd->gas.magnetic;
+}
+
+const Magnetic *mhd_constants(const Plan *plan)
+{
+    return ((const Mhd *)plan_module(plan, &mhd_module))->gas.magnetic;
+}

@@ -1,7 +1,7 @@
 /* The modern scheme: gradients that are exact for linear fields, and dissipation that acts only on
  * what is left of a velocity difference beyond the linear flow. docs/modern.md has the formulas. */
+#include "physics/mhd/terms.h"
 #include "physics/modern/shear.h"
-#include "physics/sph/forces.h"
 #include "physics/sph/support.h"
 
 INLINE Lanes median(Lanes a, Lanes b, Lanes c)
@@ -185,7 +185,7 @@ INLINE Lanes mixing_speed(Lanes jump, Lanes sound_speed, Lanes approach)
 }
 
 INLINE void add_forces_with(const Kernel kernel, const State *state, const Modern *modern,
-                            const Group *group)
+                            const Group *group, bool has_field)
 {
     const Hydro *hydro = &modern->hydro;
     const Targets targets = targets_of(state, group);
@@ -199,6 +199,7 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
     const Signal signal = gas_signal(hydro);
     Forces forces = {.heating = {0}};
     ShearWork work = {{0}, {0}};
+    MagneticSums magnetic = magnetic_sums(has_field, targets.records + MODERN_FLOATS, group);
     for (int round = 0; round < group->rounds; round++) {
         const Pair pair = pair_of(&targets, round);
         const Flow other = gather_flow(targets.records, candidates_of(group, round));
@@ -241,10 +242,16 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
 
         Vector push = vector_add_scaled(vector_sum(own_push, other_push), viscous_push, direction);
         forces.acceleration = vector_add_scaled(forces.acceleration, pair.mass, push);
-        forces.heating -=
-            pair.mass * (vector_dot(relative, own_push) + 0.5F * viscous_push * recession +
-                         mixing * coupling * (ours.energy - theirs.energy));
+        forces.heating -= pair.mass * (vector_dot(relative, own_push) * magnetic.own.gas_share +
+                                       0.5F * viscous_push * recession +
+                                       mixing * coupling * (ours.energy - theirs.energy));
+        if (has_field)
+            add_magnetic_pair(
+                &magnetic, candidates_of(group, round),
+                &(MagneticPair){pair.mass, direction, relative, recession, own_push, other_push});
     }
+    if (has_field)
+        finish_magnetic(state, hydro, &modern->magnetic, group, own.density, &magnetic, &forces);
     finish_forces(state, hydro, group, &forces);
     if (shears)
         note_shear_work(state, hydro, group, ours.matrices.strain, &work);
@@ -253,5 +260,12 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
 void LANES_NAME(modern_forces)(const State *state, const void *constants, const Group *group)
 {
     const Modern *modern = constants;
-    WITH_KERNEL(modern->hydro.gradient_kernel, add_forces_with, state, modern, group);
+    WITH_KERNEL(modern->hydro.gradient_kernel, add_forces_with, state, modern, group, false);
+}
+
+void LANES_NAME(modern_magnetic_forces)(const State *state, const void *constants,
+                                        const Group *group)
+{
+    const Modern *modern = constants;
+    WITH_KERNEL(modern->hydro.gradient_kernel, add_forces_with, state, modern, group, true);
 }

@@ -1,3 +1,4 @@
+#include "physics/mhd/module.h"
 #include "base/symmetric.h"
 #include "params/read.h"
 #include "physics/modern/modern.h"
@@ -58,13 +59,21 @@ static void plan_modern(void *self, Plan *plan)
     if (!sph_uses(plan, SCHEME_MODERN))
         return;
     Modern *modern = self;
-    sph_plan_scheme(plan, &(Scheme){.hydro = &modern->hydro,
-                                    .constants_size = sizeof *modern,
-                                    .record = {.floats = MODERN_FLOATS,
-                                               .pack = KERNEL(modern_pack),
-                                               .mirror = KERNEL(modern_mirror)},
-                                    .density = KERNEL(modern_density),
-                                    .forces = KERNEL(modern_forces)});
+    const Scheme plain = {.hydro = &modern->hydro,
+                          .constants_size = sizeof *modern,
+                          .record = {.floats = MODERN_FLOATS,
+                                     .pack = KERNEL(modern_pack),
+                                     .mirror = KERNEL(modern_mirror)},
+                          .density = KERNEL(modern_density),
+                          .forces = KERNEL(modern_forces)};
+    const Scheme magnetic = {.hydro = &modern->hydro,
+                             .constants_size = sizeof *modern,
+                             .record = {.floats = MODERN_FLOATS + MAGNETIC_FLOATS,
+                                        .pack = KERNEL(modern_magnetic_pack),
+                                        .mirror = KERNEL(modern_mirror)},
+                             .density = KERNEL(modern_density),
+                             .forces = KERNEL(modern_magnetic_forces)};
+    sph_plan_scheme(plan, mhd_attach(plan, &modern->magnetic) ? &magnetic : &plain);
     modern->shock_switch = plan_field(plan, (FieldRow){.name = "shock_switch"});
     modern->matrices = plan_field(plan, (FieldRow){"matrices", FIELD_I32, .components = SYMMETRIC});
     modern->matrix_rates =

@@ -1,5 +1,7 @@
 #include "physics/modern/record.h"
 
+#include "physics/mhd/record.h"
+
 /* Matrices that lag would show a neighbor on a shorter step another force than the particle itself
  * feels. A shock would lose energy, and a turning cloud angular momentum. */
 INLINE void predict_matrices(const State *state, const Modern *modern, size_t first,
@@ -24,13 +26,14 @@ INLINE void predict_matrices(const State *state, const Modern *modern, size_t fi
     }
 }
 
-void LANES_NAME(modern_pack)(const State *state, const void *constants, size_t index, Leaf *leaf,
-                             float *records)
+INLINE void pack(const State *state, const Modern *modern, size_t index, Leaf *leaf, float *records,
+                 bool has_field)
 {
-    const Modern *modern = constants;
-    _Alignas(CACHE_LINE) RecordRow rows[MODERN_FLOATS];
+    _Alignas(CACHE_LINE) RecordRow rows[MODERN_FLOATS + MAGNETIC_FLOATS];
     Prediction prediction;
     pack_common(state, &modern->hydro, index, leaf, rows, &prediction);
+    if (has_field)
+        pack_magnetic(state, &modern->magnetic, index, rows, &prediction, rows + MODERN_FLOATS);
     size_t first = index * LEAF_SIZE;
     for (size_t k = 0; k < LEAF_SIZE; k += LANES) {
         Lanes density = lanes_load(&rows[RECORD_DENSITY][k]);
@@ -44,13 +47,27 @@ void LANES_NAME(modern_pack)(const State *state, const void *constants, size_t i
            sizeof(RecordRow));
     predict_matrices(state, modern, first, &rows[RECORD_MATRICES]);
     memcpy(rows[RECORD_ENERGY], prediction.energy, sizeof(RecordRow));
-    store_records(rows, MODERN_FLOATS, records);
+    store_records(rows, MODERN_FLOATS + (has_field ? MAGNETIC_FLOATS : 0), records);
+}
+
+void LANES_NAME(modern_pack)(const State *state, const void *constants, size_t index, Leaf *leaf,
+                             float *records)
+{
+    pack(state, constants, index, leaf, records, false);
+}
+
+void LANES_NAME(modern_magnetic_pack)(const State *state, const void *constants, size_t index,
+                                      Leaf *leaf, float *records)
+{
+    pack(state, constants, index, leaf, records, true);
 }
 
 /* Behind a no-slip wall the strain does not continue the flow's, so there is none. */
 void LANES_NAME(modern_mirror)(const void *constants, const Mirror *mirror, float *record)
 {
-    (void)constants;
+    const Magnetic *magnetic = &((const Modern *)constants)->magnetic;
+    if (magnetic->per_density.column)
+        mirror_magnetic(magnetic, mirror, record + MODERN_FLOATS);
     bool slips = true;
     for (int axis = 0; axis < 3; axis++)
         slips &= mirror->sign[axis] == mirror->slip_sign[axis];

@@ -1,0 +1,85 @@
+#include "physics/mhd/monitor.h"
+
+#include "base/exact_sum.h"
+#include "base/log.h"
+#include "engine/view.h"
+
+/* Of the mean strength over the volume. The error of a much weaker field does not matter. */
+static const double negligible_share = 0.01;
+
+typedef struct {
+    const MagnetizedGas *of;
+    double mean_error, largest_error;
+} Monitor;
+
+enum { SUM_GAS, SUM_MASS, SUM_VOLUME, SUM_STRENGTH, SUM_MAGNETIC, SUM_THERMAL, SUM_ERROR, SUMS };
+
+typedef struct {
+    double of[SUMS]; /* from the strength to the pressures, over the volume */
+    double largest_error;
+} Survey;
+
+static void survey_particle(const MagnetizedGas *of, const State *state, size_t i, double floor,
+                            Survey *survey)
+{
+    GasField gas = gas_field(of, state, i);
+    double mass = state->particles.mass[i], volume = mass / gas.density;
+    double strength = sqrt(gas.squared), energy = predict_field(state, of->hydro->energy, 0, i);
+    double error = fabsf(float_column(state, of->magnetic->divergence, 0)[i]);
+    error *= strength < floor ? strength / floor : 1;
+    const double values[SUMS] = {
+        [SUM_GAS] = 1,
+        [SUM_MASS] = mass,
+        [SUM_VOLUME] = volume,
+        [SUM_STRENGTH] = volume * strength,
+        [SUM_MAGNETIC] = volume * gas.squared / 2,
+        [SUM_THERMAL] =
+            volume * eos_evaluate(&of->hydro->eos, (float)gas.density, (float)energy).pressure,
+        [SUM_ERROR] = error};
+    for (int k = 0; k < SUMS; k++)
+        survey->of[k] += values[k];
+    survey->largest_error = MAX(survey->largest_error, error);
+}
+
+/* Collective. A field below `floor` counts as that strong in its error. */
+static Survey survey_gas(const MagnetizedGas *of, const Simulation *sim, double floor)
+{
+    const State *state = &sim->state;
+    ExactSum sums[SUMS] = {0};
+    Survey all = {{0}, 0};
+    for (size_t leaf = 0; leaf < leaves_for(state->particles.count); leaf++) {
+        Survey some = {{0}, 0};
+        FOR_EACH_BIT (k, gas_in_leaf(&state->particles, leaf))
+            survey_particle(of, state, leaf * LEAF_SIZE + k, floor, &some);
+        for (int k = 0; k < SUMS; k++)
+            exact_sum_add(&sums[k], some.of[k]);
+        all.largest_error = MAX(all.largest_error, some.largest_error);
+    }
+    exact_sum_reduce(sim->comm, sums, SUMS);
+    for (int k = 0; k < SUMS; k++)
+        all.of[k] = exact_sum_value(&sums[k]);
+    all.largest_error = comm_max(sim->comm, all.largest_error);
+    return all;
+}
+
+static bool measure(void *self, Simulation *sim, Error *error)
+{
+    (void)error;
+    Monitor *monitor = self;
+    Survey survey = survey_gas(monitor->of, sim, 0);
+    if (survey.of[SUM_GAS] > 0)
+        survey = survey_gas(monitor->of, sim,
+                            negligible_share * survey.of[SUM_STRENGTH] / survey.of[SUM_VOLUME]);
+    monitor->mean_error = survey.of[SUM_ERROR] / MAX(survey.of[SUM_GAS], 1);
+    monitor->largest_error = survey.largest_error;
+    return true;
+}
+
+void monitor_plan(Plan *plan, const MagnetizedGas *of)
+{
+    Monitor *monitor = plan_keep(plan, NEW_ZEROED(Monitor, 1));
+    monitor->of = of;
+    plan_statistic(plan, "divergence_error", &monitor->mean_error);
+    plan_statistic(plan, "largest_divergence_error", &monitor->largest_error);
+    plan_task(plan, STAGE_MEASURE, NULL, measure, monitor);
+}
