@@ -93,6 +93,10 @@ int64_t asphodel_steps(const AsphodelSimulation *simulation);
 /* The units of length, mass and time. False if they are cgs only because nobody stated any. */
 bool asphodel_units(const AsphodelSimulation *simulation, double cgs[3]);
 
+/* The number mu for which B^2 / (2 mu) is a pressure in those units, where B is what MagneticField
+ * holds. 0 in a run without a magnetic field. */
+double asphodel_permeability(const AsphodelSimulation *simulation);
+
 /* A text such as "100 kyr" in the run's units, to the same bits as in a parameter file. */
 AsphodelStatus asphodel_parse_time(const AsphodelSimulation *simulation, const char *text,
                                    double *time, AsphodelError *error);

@@ -116,6 +116,11 @@ bool asphodel_units(const AsphodelSimulation *simulation, double cgs[3])
     return !simulation->params->units.are_assumed;
 }
 
+double asphodel_permeability(const AsphodelSimulation *simulation)
+{
+    return simulation->sim->header.magnetism.permeability;
+}
+
 size_t asphodel_parameters(const AsphodelSimulation *simulation, char *text, size_t capacity)
 {
     Call call = call_begin();

@@ -58,10 +58,7 @@ static char *convert(const Params *params, const Measured *value, bool complete)
         return complete ? complaint_of_h(value) : NULL;
     /* Without units, numbers count as cgs, but a GADGET file's are hardly ever meant so. */
     if (!params_has_units(params))
-        return memory_format(
-            "%s is '%.80s', but the initial conditions state no units; say what "
-            "their numbers mean, as in 'units: {length: pc, mass: Msun, time: Myr}'",
-            row->key, value->text);
+        return memory_format("%s is '%.80s', but " NO_UNITS_ARE_STATED, row->key, value->text);
     *value->item = measured_number(value, &measure, params);
     if (isfinite(*value->item) && number_in_range(*value->item, row->range))
         return NULL;

@@ -5,6 +5,11 @@
 #include "base/error.h"
 #include "params/measure.h"
 
+/* Ends the refusal of a value with a unit. */
+#define NO_UNITS_ARE_STATED                                                                        \
+    "the initial conditions state no units; say what their numbers mean, as in 'units: {length: "  \
+    "pc, mass: Msun, time: Myr}'"
+
 /* Whether the user, the initial conditions or a problem has stated any. */
 bool params_has_units(const Params *params);
 

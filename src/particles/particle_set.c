@@ -1,5 +1,6 @@
 #include "particles/particle_set.h"
 
+#include "base/error.h"
 #include "base/memory.h"
 
 void particle_set_allocate(ParticleSet *set, size_t count)
@@ -23,6 +24,33 @@ void particle_set_allocate_extras(ParticleSet *set, const Extras *extras)
             memory_zeroed(set->count, (size_t)extras->rows[extra].components * sizeof(double));
 }
 
+/* The number of extras if there is none of that name. */
+static size_t find_extra(const ParticleSet *set, const char *name)
+{
+    size_t extra = 0;
+    while (extra < set->extras.count && strcmp(set->extras.rows[extra].name, name) != 0)
+        extra++;
+    return extra;
+}
+
+bool particle_set_has_extra(const ParticleSet *set, const char *name)
+{
+    return find_extra(set, name) < set->extras.count;
+}
+
+double *particle_set_need_extra(ParticleSet *set, const QuantityRow *row)
+{
+    size_t extra = find_extra(set, row->name);
+    if (extra == MOST_EXTRAS)
+        error_abort("internal error: there is no room for %s", row->name);
+    if (extra == set->extras.count) {
+        set->extras.rows[set->extras.count++] = *row;
+        set->extra_values[extra] =
+            memory_zeroed(set->count, (size_t)row->components * sizeof(double));
+    }
+    return set->extra_values[extra];
+}
+
 static void copy_particle(const ParticleSet *from, size_t i, ParticleSet *to, size_t j)
 {
     memcpy(to->position[j], from->position[i], sizeof *to->position);
@@ -35,7 +63,8 @@ static void copy_particle(const ParticleSet *from, size_t i, ParticleSet *to, si
         to->density[j] = from->density[i];
     for (size_t k = 0; k < to->extras.count; k++) {
         size_t components = (size_t)to->extras.rows[k].components;
-        memcpy(to->extra_values[k] + j * components, from->extra_values[k] + i * components,
+        const double *values = from->extra_values[find_extra(from, to->extras.rows[k].name)];
+        memcpy(to->extra_values[k] + j * components, values + i * components,
                components * sizeof(double));
     }
 }

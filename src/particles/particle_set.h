@@ -5,6 +5,7 @@
 #include "params/boundary.h"
 #include "particles/cosmology.h"
 #include "particles/dataset.h"
+#include "particles/magnetism.h"
 #include "particles/particles.h"
 #include "particles/stated_run.h"
 
@@ -64,7 +65,25 @@ typedef struct {
     Cosmology cosmology;
     FileConvention convention;
     StatedRun run;
+    Magnetism magnetism;
 } SetHeader;
+
+/* Where it states none, those that readers assume. */
+static inline Units header_units(const SetHeader *header)
+{
+    return header->has_units ? header->units : (Units){1, 1, 1};
+}
+
+/* In a file or in a run. */
+static inline bool header_has_field(const SetHeader *header)
+{
+    return header->magnetism.is_present || header->magnetism.was_evolved;
+}
+
+static inline double header_permeability(const SetHeader *header)
+{
+    return magnetism_permeability(&header->magnetism, header_units(header));
+}
 
 static inline Boundary header_boundary(const SetHeader *header, int axis)
 {
@@ -102,8 +121,11 @@ typedef struct {
 void particle_set_allocate(ParticleSet *set, size_t count);
 /* Gives an allocated set these extras, as zeros. Their names must outlive it. */
 void particle_set_allocate_extras(ParticleSet *set, const Extras *extras);
+bool particle_set_has_extra(const ParticleSet *set, const char *name);
+/* The values of that extra, which is added as zeros if the set lacks it. */
+double *particle_set_need_extra(ParticleSet *set, const QuantityRow *row);
 /* The particles of all `parts` but those of TYPE_NONE, with the header and the datasets of the
- * first. Any other that has particles has the same extras. */
+ * first. Any other that has particles has the same extras, in any order. */
 ParticleSet particle_set_join(const ParticleSet *parts, size_t count);
 void particle_set_free(ParticleSet *set);
 

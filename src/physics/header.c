@@ -5,6 +5,7 @@
 #include "params/row.h"
 #include "physics/cosmology/settings.h"
 #include "physics/gravity/settings.h"
+#include "physics/mhd/settings.h"
 #include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
 
@@ -44,4 +45,7 @@ void header_state_physics(SetHeader *header, const Params *params)
                               .self_gravity = gravity_settings(params)->self,
                               .sink_type = sink_settings(params)->enabled ? sink_type(params) : 0,
                               .external = stated_field(gravity_settings(params))};
+    if (mhd_settings(params)->enabled)
+        header->magnetism =
+            (Magnetism){.was_evolved = true, .permeability = mhd_permeability(params)};
 }

@@ -4,7 +4,7 @@
 
 #include "particles/particle_set.h"
 
-/* Sets the adiabatic index, the gas law, G and the stated run to those of a run. */
+/* Sets the adiabatic index, the gas law, G, the stated run and the magnetism to those of a run. */
 void header_state_physics(SetHeader *header, const Params *params);
 
 #endif

@@ -6,6 +6,7 @@
 #include "physics/cosmology/settings.h"
 #include "physics/driving/settings.h"
 #include "physics/gravity/settings.h"
+#include "physics/mhd/settings.h"
 #include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
 #include "physics/star_formation/module.h"
@@ -30,6 +31,7 @@ bool check_expansion(const Params *params, Error *error)
         {!isnan(params->time.fixed_step), "time.fixed_step", "a fixed step"},
         {has_other_constant, "gravity.constant", "another G than that of its units"},
         {gravity_settings(params)->external.count > 0, "gravity.external", "external fields"},
+        {mhd_settings(params)->enabled, "mhd.enabled", "a magnetic field"},
         {sink_settings(params)->enabled, "sinks.enabled", "sinks"},
         {hydro_settings(params)->disk_alpha > 0, "hydro.disk_alpha", "a disk's viscosity"},
         {cooling_settings(params)->type == COOLING_BETA, "cooling.type", "beta cooling"},

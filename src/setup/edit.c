@@ -168,7 +168,7 @@ static void inherit(Simulation *sim, Simulation *old)
 Simulation *setup_edit(Simulation *old, Params *params, const Edit *edit, Error *error)
 {
     MPI_Comm comm = old->comm;
-    Setup joining = {0}, setup = {.source = old->header};
+    Setup joining = {.joins = true}, setup = {.source = old->header};
     if (edit->joining && !describe_joining(old, params, edit->joining, &joining, error))
         return NULL;
     /* The modules stay those of all the types that the run has had. */

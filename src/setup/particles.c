@@ -16,6 +16,7 @@
 #include "setup/cosmic_matter.h"
 #include "setup/cosmological_file.h"
 #include "setup/filling.h"
+#include "setup/magnetic_field.h"
 #include "setup/relax.h"
 #include "setup/setup.h"
 #include "setup/units.h"
@@ -23,12 +24,9 @@
 /* In box sizes. Round-off puts particles just outside a box; a wrong box puts them farther. */
 static const double far_outside = 1e-3;
 
-/* Leaves room for the products that statistics and the internal units are made of. */
-static const double largest_value = 1e100;
-
 static bool is_moderate(double value)
 {
-    return fabs(value) <= largest_value;
+    return fabs(value) <= LARGEST_INITIAL_VALUE;
 }
 
 /* What the source's energy or entropy is multiplied by. */
@@ -61,7 +59,7 @@ static bool convert_units(MPI_Comm comm, const Params *params, const SetHeader *
             params_refuse(params, "units.length", error,
                           "particle %" PRIu64 " has a position, velocity, mass or energy beyond "
                           "%g in the run's units, or a mass of 0",
-                          set->id[i], largest_value);
+                          set->id[i], LARGEST_INITIAL_VALUE);
             break;
         }
     }
@@ -218,21 +216,31 @@ static bool adapt(MPI_Comm comm, const Params *params, const Setup *setup, const
         forget_energies(set);
     for (int axis = set->header.dimension; axis < 3; axis++)
         flatten_axis(comm, set, axis);
-    return true;
+    if (setup->counts[TYPE_GAS] == 0 ||
+        setup_complete_field(comm, params, !setup->joins, set, error))
+        return true;
+    particle_set_free(set);
+    return false;
 }
 
 bool setup_read_particles(MPI_Comm comm, const Params *params, const Setup *setup, const Plan *plan,
                           const char *path, ParticleSet *set, Error *error)
 {
-    const Extras inputs = plan_inputs(plan);
-    if (!initial_conditions_read(comm, path, eos_settings(params)->type == EOS_IDEAL, &inputs, set,
+    Extras inputs = plan_inputs(plan);
+    bool has_gas = setup->counts[TYPE_GAS] > 0;
+    if ((has_gas &&
+         !setup_choose_field(comm, params, path, &setup->source, setup->joins, &inputs, error)) ||
+        !initial_conditions_read(comm, path, eos_settings(params)->type == EOS_IDEAL, &inputs, set,
                                  error))
         return false;
     if (!run_is_cosmological(params))
         report_unapplied_hubble(comm, path, &set->header);
     set->header = setup->source;
     setup_apply_scale_factor(params, set);
-    return adapt(comm, params, setup, plan, set, error);
+    if (!has_gas || setup_convert_field(comm, params, path, &setup->source, set, error))
+        return adapt(comm, params, setup, plan, set, error);
+    particle_set_free(set);
+    return false;
 }
 
 static bool generate(MPI_Comm comm, const Params *params, const Setup *setup, const Plan *plan,

@@ -16,6 +16,7 @@
 #include "setup/check_settings.h"
 #include "setup/cooling_file.h"
 #include "setup/cosmological_file.h"
+#include "setup/magnetic_field.h"
 #include "setup/relax.h"
 #include "setup/stated.h"
 #include "setup/stated_run.h"
@@ -170,8 +171,11 @@ static bool complete(MPI_Comm comm, Params *params, Setup *setup, const Catalog 
         !setup_resolve_units(comm, params, &setup->source, error) ||
         !resolve_start(params, &setup->source, error) ||
         !resolve_box(params, &setup->source, error) ||
-        !setup_follow_stated_run(comm, params, &setup->source, error) ||
-        !setup_read_cooling_file(comm, params, error) || !check_expansion(params, error) ||
+        !setup_follow_stated_run(comm, params, &setup->source, error))
+        return false;
+    if (catalog && !setup->problem)
+        setup_follow_field(comm, params, &setup->source);
+    if (!setup_read_cooling_file(comm, params, error) || !check_expansion(params, error) ||
         !physics_resolve(&(ResolveContext){comm, params, setup->counts, sink_type(params), catalog},
                          error) ||
         !check_settings(comm, params, error) || !check_fields(params, setup, error))

@@ -10,6 +10,7 @@ typedef struct {
     SetHeader source;       /* as the file or the problem has it */
     SetHeader header;       /* of the run: its units, box, boundaries, dimension and start */
     int64_t counts[PARTICLE_TYPES];
+    bool joins;          /* its particles are added to a run that has begun */
     bool is_altered;     /* this restart forces a change of the physics */
     bool box_is_guessed; /* it is periodic only because the file has a box size */
 } Setup;

@@ -97,7 +97,7 @@ static bool check_cosmological(const Params *params, Error *error)
 
 bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source, Error *error)
 {
-    Units given = source->has_units ? source->units : (Units){1, 1, 1};
+    Units given = header_units(source);
     if (!are_usable(given))
         return params_refuse(params, "initial_conditions.file", error,
                              "the initial conditions state impossible units: %g cm, %g g, %g s",

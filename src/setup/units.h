@@ -9,6 +9,10 @@
 #define SCALE_FACTOR_HAS_NO_UNIT                                                                   \
     "%s is '%.80s', but a cosmological run counts time by the scale factor, which has no unit"
 
+/* In the run's units. It leaves room for the products that statistics and the internal units are
+ * made of. */
+#define LARGEST_INITIAL_VALUE 1e100
+
 /* Suggests the units that the user left out, and gravity.constant, and brings the values that carry
  * a unit into them. kernel.dim must be settled. */
 bool setup_resolve_units(MPI_Comm comm, Params *params, const SetHeader *source, Error *error);

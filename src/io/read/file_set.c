@@ -142,6 +142,9 @@ bool file_set_merge(ParticleFile *file, Error *error)
         merge_exponents(file);
         settle_convention(file);
     }
+    /* Codes differ in the powers of a and h in a comoving field, and no run has one. */
+    if (file->header.cosmological || file->counts[TYPE_GAS] == 0)
+        file->header.magnetism = (Magnetism){0};
     for (int type = 0; type < PARTICLE_TYPES; type++)
         check_members(file, type, QUANTITY_VELOCITY, error);
     check_members(file, TYPE_GAS, QUANTITY_INTERNAL_ENERGY, error);

@@ -182,6 +182,8 @@ static void scan_type(Hdf5Reader *reader, QuantitySet *seen, FilePart *part)
     part->has_ids &= (found & QUANTITY_BIT(COLUMN_ID)) != 0;
     part->header.energy_is_entropy |=
         type == TYPE_GAS && reader->names[QUANTITY_INTERNAL_ENERGY].is_entropy;
+    if (type == TYPE_GAS)
+        read_hdf5_field(&reader->file, reader->group, &reader->members, part);
 }
 
 static void refuse_layout(const Hdf5File *file)
@@ -262,14 +264,18 @@ static void read_column(Hdf5Reader *reader, const FilePart *part, int column, Sp
 }
 
 /* Scanning has not looked at the extras, so they are checked here. */
-static bool open_extra(Hdf5Reader *reader, int column, const QuantityRow *row, int64_t rows)
+static bool open_extra(Hdf5Reader *reader, const FilePart *part, int column, const QuantityRow *row)
 {
+    int64_t rows = part->counts[reader->type];
+    bool is_field = is_magnetic_field(row);
     const Hdf5Dataset *dataset = &reader->datasets[column];
-    reader->names[column].name = hdf5_match(&reader->members, row->name);
+    reader->names[column].name =
+        is_field ? read_hdf5_field_name(&reader->members) : hdf5_match(&reader->members, row->name);
     if (!open_column(reader, column))
         return error_set(reader->file.error, STATUS_BAD_INPUT, "%s: %s/%s is missing", reader->path,
                          reader->group, row->name);
-    if (dataset->shape.rows != rows || dataset->shape.columns != row->components)
+    if (is_field ? !read_hdf5_field_fits(dataset, part)
+                 : dataset->shape.rows != rows || dataset->shape.columns != row->components)
         return error_set(reader->file.error, STATUS_BAD_INPUT,
                          "%s: %s has %" PRId64 " rows of %d values, where %" PRId64
                          " rows (one per particle) of %d are expected",
@@ -287,8 +293,10 @@ static void read_extras(Hdf5Reader *reader, const FilePart *part, Span rows,
         bool is_wanted = batch->values[column] && reader->type == row->only_type &&
                          (row->only_type == TYPE_GAS || hdf5_match(&reader->members, row->name));
         if (is_wanted && reader->file.error->status == STATUS_OK &&
-            (dataset->id >= 0 || open_extra(reader, column, row, part->counts[reader->type])))
-            hdf5_dataset_read(dataset, &rows, 1, batch->values[column]);
+            (dataset->id >= 0 || open_extra(reader, part, column, row)) &&
+            hdf5_dataset_read(dataset, &rows, 1, batch->values[column]) &&
+            dataset->shape.columns < row->components)
+            spread_components(batch->values[column], batch->count, (size_t)dataset->shape.columns);
     }
 }
 

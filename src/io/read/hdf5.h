@@ -22,6 +22,14 @@ void read_hdf5_cosmology(const Hdf5File *file, FilePart *part);
 double read_hdf5_exponent(const Hdf5Dataset *dataset, const FilePart *part, Quantity quantity,
                           bool is_plural);
 
+/* What the gas, whose `group` has these members, has of a magnetic field. Its count is known. */
+void read_hdf5_field(const Hdf5File *file, const char *group, const NameList *members,
+                     FilePart *part);
+/* The member that holds the magnetic field, or NULL. */
+const char *read_hdf5_field_name(const NameList *members);
+/* Whether it has a row for all gas. In one or two dimensions, it may leave out the z component. */
+bool read_hdf5_field_fits(const Hdf5Dataset *dataset, const FilePart *part);
+
 typedef struct {
     const char *name; /* one of the members; NULL if none holds the column */
     bool is_plural;   /* as in SWIFT's snapshots */

@@ -3,6 +3,7 @@
 
 #include "io/hdf5/lookup.h"
 #include "io/read/hdf5.h"
+#include "io/snapshot_format.h"
 
 enum { MOST_SPELLINGS = 4 };
 
@@ -52,10 +53,13 @@ bool read_hdf5_is_usual(char *member)
 
 static bool holds_extra(const NameList *members, const char *member, const Extras *extras, int type)
 {
-    for (size_t extra = 0; extras && extra < extras->count; extra++)
-        if (type == extras->rows[extra].only_type &&
-            member == hdf5_match(members, extras->rows[extra].name))
+    for (size_t extra = 0; extras && extra < extras->count; extra++) {
+        const QuantityRow *row = &extras->rows[extra];
+        bool is_field = is_magnetic_field(row) && (member == read_hdf5_field_name(members) ||
+                                                   strcmp(member, SWIFT_MAGNETIC_FIELD) == 0);
+        if (type == row->only_type && (is_field || member == hdf5_match(members, row->name)))
             return true;
+    }
     return false;
 }
 

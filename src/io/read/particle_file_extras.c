@@ -103,12 +103,23 @@ void particle_file_add_sink_datasets(MPI_Comm comm, const ParticleFile *file, Ex
     }
 }
 
+void particle_file_add_field(const ParticleFile *file, Extras *extras)
+{
+    const Magnetism *field = &file->header.magnetism;
+    if (field->is_present && !field->is_unreadable)
+        extras->rows[extras->count < MOST_EXTRAS ? extras->count++ : MOST_EXTRAS - 1] =
+            MAGNETIC_FIELD_ROW;
+}
+
 Extras catalog_unitless(const Catalog *catalog, bool (*allows)(const char *name))
 {
     Extras extras = {0};
     int room = MOST_EXTRA_COMPONENTS;
     for (size_t i = 0; i < catalog->count && extras.count < MOST_EXTRAS; i++) {
         const CatalogEntry *entry = &catalog->items[i];
+        char *name = (char *)entry->name;
+        if (read_hdf5_field_name(&(NameList){&name, 1, 1}))
+            continue;
         if (!entry->is_unitless || entry->components > room || (allows && !allows(entry->name)))
             continue;
         extras.rows[extras.count++] =
@@ -124,7 +135,9 @@ bool particle_file_select(MPI_Comm comm, ParticleFile *file, const Extras *extra
     bool applies = false;
     for (const QuantityRow *row = extras->rows; row < extras->rows + extras->count; row++) {
         applies |= file->counts[row->only_type] > 0;
-        if (row->only_type == TYPE_GAS && file->counts[TYPE_GAS] > 0 && !has_further_datasets(file))
+        bool has_place = has_further_datasets(file) ||
+                         (is_magnetic_field(row) && file->header.magnetism.is_present);
+        if (row->only_type == TYPE_GAS && file->counts[TYPE_GAS] > 0 && !has_place)
             return error_set(error, STATUS_BAD_INPUT,
                              "%s: %s has no place for %s; give it in HDF5 or in a table",
                              file->path, file->set->dump ? "a dump of Phantom" : "GADGET binary",

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "io/hdf5/dataset.h"
+#include "io/snapshot_format.h"
 #include "io/write/cell_index.h"
 #include "io/write/snapshot_header.h"
 #include "io/write/xdmf.h"
@@ -30,6 +31,12 @@ size_t snapshot_width(const SnapshotLayout *layout, const Survey *survey, int co
     return wide & COLUMN_BIT(column) ? sizeof(double) : sizeof(float);
 }
 
+static bool holds_field(const Writer *writer, int column)
+{
+    return is_magnetic_field(column_row(writer->stream->extras, column)) &&
+           header_has_field(&writer->layout->header);
+}
+
 static void add_output(Writer *writer, int type, int column, const char *name, double divisor)
 {
     const SnapshotLayout *layout = writer->layout;
@@ -43,7 +50,9 @@ static void add_output(Writer *writer, int type, int column, const char *name, d
     char *path = memory_format("PartType%d/%s", type, name);
     Output output = {hdf5_dataset_create(&writer->file, path, shape), type, column, divisor};
     double power = column < QUANTITY_COUNT ? layout->exponents.of[column] : comoving_power(row);
-    if (output.dataset.id >= 0 && !layout->plain_gadget)
+    if (output.dataset.id >= 0 && holds_field(writer, column))
+        snapshot_header_write_field(&writer->file, path, layout);
+    else if (output.dataset.id >= 0 && !layout->plain_gadget)
         snapshot_header_write_unit(&writer->file, path, row,
                                    layout->header.cosmological ? power : 0);
     LIST_APPEND(&writer->outputs, output);
@@ -53,7 +62,7 @@ static void add_output(Writer *writer, int type, int column, const char *name, d
 /* SWIFT's smoothing length differs from the support radius; its other datasets differ in name. */
 static void add_plural(Writer *writer, int type, int column)
 {
-    const char *plural = column_plural(column);
+    const char *plural = holds_field(writer, column) ? SWIFT_MAGNETIC_FIELD : column_plural(column);
     if (column == QUANTITY_SUPPORT_RADIUS) {
         add_output(writer, type, column, plural, writer->layout->kernel_gamma);
     } else if (plural) {

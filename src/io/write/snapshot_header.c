@@ -49,12 +49,28 @@ static void write_counts(Hdf5File *file, const Survey *survey)
     hdf5_set(file, "Header", "MassTable", H5T_NATIVE_DOUBLE, PARTICLE_TYPES, zeros);
 }
 
-static void write_swift_units(Hdf5File *file, const char *group, Units units)
+static double field_unit(const SetHeader *header)
 {
+    return gauss_for(header_permeability(header), header_units(header));
+}
+
+/* In amperes. It makes SWIFT's unit of the field, U_M / (U_t^2 U_I), that of the file. */
+static double current_unit(const SetHeader *header)
+{
+    const double gauss_per_cgs = 10; /* g / (s^2 A) */
+    Units units = header_units(header);
+    return header_has_field(header)
+               ? gauss_per_cgs * units.mass / (units.time * units.time) / field_unit(header)
+               : 1;
+}
+
+static void write_swift_units(Hdf5File *file, const char *group, const SetHeader *header)
+{
+    Units units = header_units(header);
     set_real(file, group, SWIFT_UNIT_LENGTH, 1, units.length);
     set_real(file, group, SWIFT_UNIT_MASS, 1, units.mass);
     set_real(file, group, SWIFT_UNIT_TIME, 1, units.time);
-    set_real(file, group, "Unit current in cgs (U_I)", 1, 1);
+    set_real(file, group, SWIFT_UNIT_CURRENT, 1, current_unit(header));
     set_real(file, group, SWIFT_UNIT_TEMPERATURE, 1, 1);
 }
 
@@ -67,12 +83,12 @@ static void write_units(Hdf5File *file, const SnapshotLayout *layout)
 {
     if (layout->plain_gadget && !layout->header.has_units)
         return;
-    Units units = layout->header.has_units ? layout->header.units : (Units){1, 1, 1};
+    Units units = header_units(&layout->header);
     /* SWIFT's units never leave an h to the reader. */
     if (!(layout->plain_gadget && is_over_h(&layout->header)))
-        write_swift_units(file, "Units", units);
+        write_swift_units(file, "Units", &layout->header);
     if (!layout->plain_gadget)
-        write_swift_units(file, "InternalCodeUnits", units);
+        write_swift_units(file, "InternalCodeUnits", &layout->header);
     set_real(file, "Parameters", GADGET_UNIT_LENGTH, HDF5_SCALAR, units.length);
     set_real(file, "Parameters", GADGET_UNIT_MASS, HDF5_SCALAR, units.mass);
     set_real(file, "Parameters", GADGET_UNIT_VELOCITY, HDF5_SCALAR, units.length / units.time);
@@ -203,14 +219,34 @@ void snapshot_header_write(Hdf5File *file, const SnapshotLayout *layout, const S
     write_own_group(file, layout);
 }
 
-void snapshot_header_write_unit(Hdf5File *file, const char *dataset, const QuantityRow *row,
-                                double scale_exponent)
+static void write_exponents(Hdf5File *file, const char *dataset, const QuantityRow *row,
+                            int current, double scale_exponent)
 {
     set_real(file, dataset, "U_L exponent", 1, row->length);
     set_real(file, dataset, "U_M exponent", 1, row->mass);
     set_real(file, dataset, "U_t exponent", 1, row->time);
-    set_real(file, dataset, "U_I exponent", 1, 0);
+    set_real(file, dataset, "U_I exponent", 1, current);
     set_real(file, dataset, "U_T exponent", 1, row->temperature);
     set_real(file, dataset, "a-scale exponent", 1, scale_exponent);
     set_real(file, dataset, "h-scale exponent", 1, 0);
+}
+
+void snapshot_header_write_unit(Hdf5File *file, const char *dataset, const QuantityRow *row,
+                                double scale_exponent)
+{
+    write_exponents(file, dataset, row, 0, scale_exponent);
+}
+
+void snapshot_header_write_field(Hdf5File *file, const char *dataset, const SnapshotLayout *layout)
+{
+    const SetHeader *header = &layout->header;
+    const Magnetism *field = &header->magnetism;
+    if (!layout->plain_gadget)
+        write_exponents(file, dataset, &(QuantityRow){.mass = 1, .time = -2}, -1, 0);
+    if (!magnetism_has_unit(field))
+        return;
+    /* Without units, neither of the two follows from the other. */
+    if (header->has_units || field->permeability != 0)
+        set_real(file, dataset, PERMEABILITY_ATTRIBUTE, HDF5_SCALAR, header_permeability(header));
+    set_real(file, dataset, TO_CGS_ATTRIBUTE, HDF5_SCALAR, field_unit(header));
 }

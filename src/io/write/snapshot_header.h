@@ -10,6 +10,9 @@ void snapshot_header_write(Hdf5File *file, const SnapshotLayout *layout, const S
 void snapshot_header_write_unit(Hdf5File *file, const char *dataset, const QuantityRow *row,
                                 double scale_exponent);
 
+/* Gives the magnetic field its unit. */
+void snapshot_header_write_field(Hdf5File *file, const char *dataset, const SnapshotLayout *layout);
+
 /* Not collective. The box for readers, which all want one: where the run has none, twice the
  * particles' reach. Returns the longest side. */
 double snapshot_header_box(const SetHeader *header, const Survey *survey, double box[3]);

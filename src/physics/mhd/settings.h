@@ -6,6 +6,8 @@
 
 typedef struct {
     bool enabled;
+    ParamList field; /* of char * */
+    char *unit;
     double permeability;
 } MhdSettings;
 
@@ -19,6 +21,9 @@ static inline const MhdSettings *mhd_settings(const Params *params)
 /* The number mu for which B^2 / (2 mu) is a pressure in the run's units, where B is what
  * MagneticField holds. */
 double mhd_permeability(const Params *params);
+
+/* The size of that unit in gauss. */
+double mhd_gauss(const Params *params);
 
 bool mhd_resolve(const ResolveContext *run, Error *error);
 

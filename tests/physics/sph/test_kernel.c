@@ -124,7 +124,7 @@ static void formulas_are_read_as_people_write_them(void **state)
     }
     char deep[1000] = {0};
     memset(deep, '(', sizeof deep - 1);
-    const char *bad[] = {"", "(q", "q)", "q +", "exp", "exp 2", "sin(q)", "r^2", "q 2", deep};
+    const char *bad[] = {"", "(q", "q)", "q +", "exp", "exp 2", "sinc(q)", "r^2", "q 2", deep};
     for (size_t k = 0; k < COUNT_OF(bad); k++)
         assert_false(formula_evaluate(bad[k], 3, &value));
 }
