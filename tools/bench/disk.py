@@ -7,8 +7,6 @@ Needs sarracen. Threads come from OMP_NUM_THREADS.
 
 import argparse
 import json
-import re
-import shutil
 import subprocess
 import tempfile
 import time
@@ -16,8 +14,9 @@ from pathlib import Path
 
 import h5py
 import numpy as np
-import sarracen
 from numpy.typing import NDArray
+
+from phantom import prepare_phantom, read_phantom
 
 Floats = NDArray[np.float64]
 
@@ -39,7 +38,7 @@ def seconds_of(command: list[str], directory: Path) -> float:
 
 def read_dump(path: Path) -> dict[str, Floats]:
     """The gas that is left, and then the star."""
-    gas, star = sarracen.read_phantom(str(path))
+    gas, star = read_phantom(path)
     left = gas[gas["h"] > 0]
     return {
         "Coordinates": np.vstack([part[["x", "y", "z"]] for part in (left, star)]),
@@ -49,12 +48,7 @@ def read_dump(path: Path) -> dict[str, Floats]:
 
 
 def run_phantom(source: Path, work: Path, end: float, interval: float) -> float:
-    settings = (source / "disc.in").read_text()
-    for key, value in {"tmax": end, "dtmax": interval, "nfulldump": 1}.items():
-        settings = re.sub(rf"(?m)^(\s*{key} =)\s*\S+", rf"\1 {value}", settings)
-    (work / "disc.in").write_text(settings)
-    shutil.copy(source / "disc_00000.tmp", work)
-    return seconds_of([str(source / "phantom"), "disc.in"], work)
+    return seconds_of(prepare_phantom(source, "disc", work, end, interval), work)
 
 
 def run_asphodel(program: Path, work: Path, end: float, interval: float) -> float:
