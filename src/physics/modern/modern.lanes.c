@@ -58,28 +58,6 @@ INLINE Fit fit_velocity(const Kernel kernel, const Targets *targets, const Solut
     return fit;
 }
 
-INLINE Lanes mean_moment(Symmetric moments, int dimension)
-{
-    const float least = 0.25F;
-    return lanes_max(symmetric_trace(moments) / (float)dimension, lanes_all(least));
-}
-
-/* The moments are near the identity. Where the neighbors are few or lie in a plane, the diagonal is
- * raised, gradually, which keeps every element of the inverse below 100. */
-INLINE Symmetric invert_moments(Symmetric moments, int dimension)
-{
-    const float sound_determinant = 0.1F, most_lift = 0.3F;
-    Lanes size = mean_moment(moments, dimension);
-    Symmetric shape = symmetric_scaled(moments, 1 / size);
-    if (dimension < 3)
-        shape.zz = lanes_all(1);
-    if (dimension < 2)
-        shape.yy = lanes_all(1);
-    Lanes lift =
-        most_lift * lanes_positive_part(1 - symmetric_determinant(shape) / sound_determinant);
-    return symmetric_scaled(symmetric_inverse(symmetric_shifted(shape, lift)), 1 / size);
-}
-
 /* Where the neighbors lie to one side, as at a surface or in a steep atmosphere, forces across the
  * line between two particles would stir the gas. There the matrix fades to a number, which is the
  * correction of Springel & Hernquist (2002). `offset` is in units of 1 / H. */

@@ -3,9 +3,9 @@
 #define ASPHODEL_PHYSICS_MODERN_RECORD_H
 
 #include "base/symmetric.h"
-#include "physics/modern/matrix.h"
 #include "physics/modern/modern.h"
 #include "physics/sph/kernel_shape.h"
+#include "physics/sph/matrix.h"
 #include "physics/sph/record.h"
 
 /* Flow.own */

@@ -1,6 +1,6 @@
 /* Symmetric 3 x 3 matrices, one in each lane; for *.lanes.c files. */
-#ifndef ASPHODEL_PHYSICS_MODERN_MATRIX_H
-#define ASPHODEL_PHYSICS_MODERN_MATRIX_H
+#ifndef ASPHODEL_PHYSICS_SPH_MATRIX_H
+#define ASPHODEL_PHYSICS_SPH_MATRIX_H
 
 #include "base/lanes.h"
 
@@ -70,6 +70,28 @@ INLINE Lanes symmetric_determinant(Symmetric m)
 INLINE Symmetric symmetric_inverse(Symmetric m)
 {
     return symmetric_scaled(symmetric_adjugate(m), 1 / symmetric_determinant(m));
+}
+
+INLINE Lanes mean_moment(Symmetric moments, int dimension)
+{
+    const float least = 0.25F;
+    return lanes_max(symmetric_trace(moments) / (float)dimension, lanes_all(least));
+}
+
+/* The moments are near the identity. Where the neighbors are few or lie in a plane, the diagonal is
+ * raised, gradually, which keeps every element of the inverse below 100. */
+INLINE Symmetric invert_moments(Symmetric moments, int dimension)
+{
+    const float sound_determinant = 0.1F, most_lift = 0.3F;
+    Lanes size = mean_moment(moments, dimension);
+    Symmetric shape = symmetric_scaled(moments, 1 / size);
+    if (dimension < 3)
+        shape.zz = lanes_all(1);
+    if (dimension < 2)
+        shape.yy = lanes_all(1);
+    Lanes lift =
+        most_lift * lanes_positive_part(1 - symmetric_determinant(shape) / sound_determinant);
+    return symmetric_scaled(symmetric_inverse(symmetric_shifted(shape, lift)), 1 / size);
 }
 
 #endif
