@@ -15,6 +15,8 @@ const Measure measure_acceleration = {
     .name = "an acceleration", .example = "9.81 m/s^2", .length = 1, .time = -2};
 const Measure measure_density = {
     .name = "a density", .example = "1e-10 g/cm^3", .length = -3, .mass = 1, .per_volume = true};
+const Measure measure_diffusivity = {
+    .name = "a diffusivity", .example = "1e20 cm^2/s", .length = 2, .time = -1};
 const Measure measure_temperature = {
     .name = "a temperature", .example = "10 K", .temperature = 1, .is_cgs = true};
 const Measure measure_wall_time = {

@@ -17,7 +17,8 @@ struct Measure {
 };
 
 extern const Measure measure_length, measure_mass, measure_time, measure_speed,
-    measure_acceleration, measure_density, measure_temperature, measure_wall_time;
+    measure_acceleration, measure_density, measure_diffusivity, measure_temperature,
+    measure_wall_time;
 
 /* A part of a row. */
 #define MEASURES(what) .measure = &measure_##what

@@ -9,9 +9,6 @@
 #include "params/write.h"
 #include "physics/scalars/diffusion.h"
 
-static const Measure measure_diffusivity = {
-    .name = "a diffusivity", .example = "1e20 cm^2/s", .length = 2, .time = -1};
-
 #define SETTING(member, kind) PARAM_ROW(ScalarSettings, "scalars." #member, member, kind)
 
 static const ParamRow rows[] = {
