@@ -258,3 +258,14 @@ bool params_refuse(const Params *params, const char *key, Error *error, const ch
         place = params->origins->file ? params->origins->file : "parameters";
     return error_set(error, STATUS_BAD_INPUT, "%s: %s", place, cause);
 }
+
+bool params_check_ascending(const Params *params, const char *key, const ParamList *list,
+                            Error *error)
+{
+    const double *values = list->items;
+    for (size_t k = 1; k < list->count; k++)
+        if (values[k] <= values[k - 1])
+            return params_refuse(params, key, error, "%s must increase, but %g follows %g", key,
+                                 values[k], values[k - 1]);
+    return true;
+}

@@ -55,4 +55,8 @@ bool params_refuse(const Params *params, const char *key, Error *error, const ch
 PRINTF_LIKE(4)
 void params_warn(MPI_Comm comm, const Params *params, const char *key, const char *format, ...);
 
+/* Refuses `list`, the reals of `key`, unless each is above the last. */
+bool params_check_ascending(const Params *params, const char *key, const ParamList *list,
+                            Error *error);
+
 #endif

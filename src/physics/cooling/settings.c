@@ -121,7 +121,6 @@ static bool refuse_idle_keys(const Params *params, Error *error)
 static bool check_rows(const Params *params, Error *error)
 {
     const CoolingSettings *settings = cooling_settings(params);
-    const double *temperatures = settings->temperatures.items;
     size_t count = settings->temperatures.count;
     if (count == 0 && settings->lambdas.count == 0)
         return params_refuse(
@@ -132,12 +131,7 @@ static bool check_rows(const Params *params, Error *error)
                              "cooling.temperatures lists %zu values and cooling.lambdas %zu; both "
                              "need the same number, from 2 to %d",
                              count, settings->lambdas.count, MOST_COOLING_ROWS);
-    for (size_t k = 1; k < count; k++)
-        if (temperatures[k] <= temperatures[k - 1])
-            return params_refuse(params, "cooling.temperatures", error,
-                                 "cooling.temperatures must increase, but %g follows %g",
-                                 temperatures[k], temperatures[k - 1]);
-    return true;
+    return params_check_ascending(params, "cooling.temperatures", &settings->temperatures, error);
 }
 
 static void describe(MPI_Comm comm, const Params *params)

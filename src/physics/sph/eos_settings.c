@@ -61,7 +61,6 @@ static bool check_keys(const Params *params, Error *error)
 static bool check_breaks(const Params *params, Error *error)
 {
     const EosSettings *eos = eos_settings(params);
-    const double *densities = eos->break_densities.items;
     size_t count = eos->break_densities.count;
     if (count > MOST_EOS_BREAKS)
         return params_refuse(params, "eos.break_densities", error,
@@ -72,12 +71,7 @@ static bool check_breaks(const Params *params, Error *error)
                              "eos.exponents needs one value for each of eos.break_densities (%zu), "
                              "not %zu; below the first, the gas is isothermal",
                              count, eos->exponents.count);
-    for (size_t k = 1; k < count; k++)
-        if (densities[k] <= densities[k - 1])
-            return params_refuse(params, "eos.break_densities", error,
-                                 "eos.break_densities must increase, but %g follows %g",
-                                 densities[k], densities[k - 1]);
-    return true;
+    return params_check_ascending(params, "eos.break_densities", &eos->break_densities, error);
 }
 
 bool eos_resolve_params(Params *params, Error *error)
