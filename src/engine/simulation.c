@@ -88,11 +88,11 @@ static void take_motion(State *state, const ParticleSet *set)
         particles->id[i] = set->id[i];
         particles->type[i] = set->type[i];
         particles->mass[i] = (float)(set->mass[i] / box->scales.mass);
-        for (int axis = 0; axis < box->dimension; axis++) {
+        for (int axis = 0; axis < box->dimension; axis++)
             particles->position[axis][i] = box_encode(box, axis, set->position[i][axis]);
+        for (int axis = 0; axis < 3; axis++)
             particles->velocity[axis][i] = (set->velocity[i][axis] - box->drift[axis]) *
                                            state->frame.scale / box->scales.velocity;
-        }
     }
 }
 

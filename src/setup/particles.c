@@ -9,6 +9,7 @@
 #include "particles/unit_change.h"
 #include "physics/cooling/temperature.h"
 #include "physics/cosmology/settings.h"
+#include "physics/mhd/settings.h"
 #include "physics/modules.h"
 #include "physics/sph/settings.h"
 #include "physics/star_formation/module.h"
@@ -162,18 +163,20 @@ static bool check_orientation(MPI_Comm comm, const Params *params, const SetHead
     return true;
 }
 
-static void flatten_axis(MPI_Comm comm, ParticleSet *set, int axis)
+/* A magnetic field also moves gas along the axes on which nothing varies. */
+static void flatten_axis(MPI_Comm comm, const Params *params, ParticleSet *set, int axis)
 {
+    bool may_move = mhd_settings(params)->enabled;
     bool extends = extends_along(comm, set, axis);
     bool moves = false;
     for (size_t i = 0; i < set->count; i++) {
-        moves = moves || set->velocity[i][axis] != 0;
-        set->position[i][axis] = set->velocity[i][axis] = 0;
+        moves = moves || (set->velocity[i][axis] != 0 && !may_move);
+        set->position[i][axis] = 0;
+        set->velocity[i][axis] = may_move ? set->velocity[i][axis] : 0;
     }
     if (comm_any(comm, moves) || extends)
-        log_warning(comm,
-                    "the run has %d dimensions, so positions and velocities along %c are lost",
-                    set->header.dimension, "xyz"[axis]);
+        log_warning(comm, "the run has %d dimensions, so positions%s along %c are lost",
+                    set->header.dimension, may_move ? "" : " and velocities", "xyz"[axis]);
 }
 
 static void report_outsiders(MPI_Comm comm, const ParticleSet *set)
@@ -215,7 +218,7 @@ static bool adapt(MPI_Comm comm, const Params *params, const Setup *setup, const
     else
         forget_energies(set);
     for (int axis = set->header.dimension; axis < 3; axis++)
-        flatten_axis(comm, set, axis);
+        flatten_axis(comm, params, set, axis);
     if (setup->counts[TYPE_GAS] == 0 ||
         setup_complete_field(comm, params, !setup->joins, set, error))
         return true;

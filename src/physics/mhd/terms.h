@@ -88,7 +88,10 @@ INLINE void finish_magnetic(const State *state, const Hydro *hydro, const Magnet
     const float longest_diffusion = 0.4F;
     const Magnetization *own = &sums->own;
     Vector tension = vector_add_scaled(
-        sums->tension, -conserving_share(own->gas_share) * sums->monopoles, own->field);
+        sums->tension,
+        -lanes_max(conserving_share(own->gas_share), lanes_all(magnetic->tune[7])) *
+            sums->monopoles,
+        own->field);
     forces->acceleration = vector_sum(forces->acceleration, tension);
     add_to_column(next_rate_column(state, magnetic->per_density, 0), group, sums->induction.x);
     add_to_column(next_rate_column(state, magnetic->per_density, 1), group, sums->induction.y);
