@@ -17,6 +17,7 @@ EXPONENTS = {
     "Velocities": (1, 0, -1),
     "Masses": (0, 1, 0),
     "Density": (-3, 1, 0),
+    "Pressure": (-1, 1, -2),
     "SmoothingLength": (1, 0, 0),
     "AccretionRadius": (1, 0, 0),
     "Spin": (2, 1, -1),
@@ -34,6 +35,7 @@ def write_snapshot(
     box=0.0,
     number=0,
     units=(LENGTH, MASS, TIME),
+    permeability=None,
 ):
     """`groups` has the datasets of each particle type. The time is `number`."""
     path = directory / f"snapshot_{number:04}.hdf5"
@@ -52,6 +54,8 @@ def write_snapshot(
                 dataset = file.create_dataset(f"PartType{kind}/{name}", data=values)
                 for unit, power in zip_longest("LMtT", EXPONENTS.get(name, ()), fillvalue=0):
                     dataset.attrs[f"U_{unit} exponent"] = [float(power)]
+                if name == "MagneticField" and permeability:
+                    dataset.attrs["Permeability"] = [permeability]
     return asphodel.Snapshot(path)
 
 

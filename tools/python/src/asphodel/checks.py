@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from asphodel.snapshot import Snapshot
-from asphodel.units import has_units, quantity
+from asphodel.units import are_alike, gaussian, has_units, in_unit, quantity
 
 
 def check_count(name: str, value: Any, most: float = np.inf) -> None:
@@ -24,10 +24,10 @@ def checked_limits(name: str, limits: Any, unit: Any) -> list[float | None]:
     for limit in limits:
         if has_units(limit):
             given = quantity(limit)
-            if given.units.dimensions != unit.dimensions:
-                cgs = unit.get_cgs_equivalent()
+            if not are_alike(given.units, unit):
+                cgs = gaussian(unit).get_cgs_equivalent()
                 raise ValueError(f"{name} is in {given.units}, and needs a unit such as {cgs}")
-            limit = np.asarray(given) * (given.units.base_value / unit.base_value)
+            limit = in_unit(given, unit)
         if limit is not None and not np.isfinite(limit):
             raise ValueError(f"{name} is {limits!r}; expected finite values")
         found.append(None if limit is None else float(limit))

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 import unyt
 
+from asphodel.magnetism import DERIVED, MAGNETIC_FIELD
 from asphodel.snapshot import Snapshot, components
 from asphodel.units import Quantity, has_units, quantity
 
@@ -25,6 +26,8 @@ NAMES = {
     "SmoothingLength": "smoothing length",
     "StellarFormationTime": "stellar formation time",
     "PendingSupernovae": "pending supernovae",
+    MAGNETIC_FIELD: "magnetic field",
+    "MagneticDivergence": "divergence error",
 }
 DATASETS = {name.replace(" ", "_"): dataset for dataset, name in NAMES.items()}
 
@@ -43,6 +46,8 @@ def scalar_field(snapshot: Snapshot, field: str, kind: int) -> Quantity:
     if field == "speed":
         velocities = snapshot["Velocities", kind]
         return unyt.unyt_array(np.linalg.norm(np.asarray(velocities), axis=1), velocities.units)
+    if field in DERIVED:
+        return snapshot[field, kind]
     name, part = split_field(field, snapshot.fields(kind))
     values = snapshot[name, kind]
     columns = components(name, values, "_")
@@ -53,7 +58,8 @@ def scalar_field(snapshot: Snapshot, field: str, kind: int) -> Quantity:
         return columns[column]
     if values.ndim == 1:
         raise ValueError(f"{name} has no components, and so there is no {field}")
-    raise ValueError(f"{name} is a vector; choose a component, such as {next(iter(columns))}")
+    size = ", or magnetic_field_strength" * (name == MAGNETIC_FIELD)
+    raise ValueError(f"{name} is a vector; choose a component, such as {next(iter(columns))}{size}")
 
 
 def check_field(field: What) -> None:
@@ -79,6 +85,8 @@ def field_values(snapshot: Snapshot, field: What, types: Sequence[int]) -> Quant
 def field_name(snapshot: Snapshot, field: What) -> str:
     if callable(field):
         return getattr(field, "__name__", "").replace("_", " ").replace("<lambda>", "value")
+    if field in DERIVED:
+        return DERIVED[field]
     dataset, part = split_field(field, [*snapshot.fields(), *NAMES])
     name = NAMES.get(dataset, dataset)
     return f"{part} {name}" if part.isalpha() else f"{name} {part}".strip()

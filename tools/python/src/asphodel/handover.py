@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from asphodel.magnetism import MAGNETIC_FIELD
 from asphodel.snapshot import Snapshot, components
 from asphodel.units import Floats
 
@@ -19,6 +20,7 @@ YT_NAMES = {
     "InternalEnergy": "specific_thermal_energy",
     "Pressure": "pressure",
     "Temperature": "temperature",
+    MAGNETIC_FIELD: "particle_magnetic_field",
 }
 # For a kernel that yt lacks, its cubic spline with the same support radius stands in.
 YT_KERNELS = {
@@ -36,6 +38,7 @@ SARRACEN_NAMES = {
     "Density": "rho",
     "InternalEnergy": "u",
     "Pressure": "P",
+    MAGNETIC_FIELD: "B",
 }
 # The copies that are there for SWIFT's readers.
 DUPLICATES = {"Densities", "InternalEnergies", "SmoothingLengths"}
@@ -53,6 +56,11 @@ def yt_domain(snapshot: Snapshot) -> Floats:
     return np.asarray(bounds + np.outer(~snapshot.periodic, [-margin, margin]))
 
 
+def plasma_beta(field: Any, data: Any) -> Any:
+    """yt's own needs the pressure under a name that particles in memory do not get."""
+    return data["PartType0", "pressure"] / data["gas", "magnetic_pressure"]
+
+
 def to_yt(snapshot: Snapshot) -> Any:
     """A yt dataset in memory, with units and boundaries. The gas is "PartType0" and "gas".
 
@@ -67,9 +75,9 @@ def to_yt(snapshot: Snapshot) -> Any:
     data = {}
     for kind in snapshot.counts:
         for field in own_fields(snapshot, kind):
-            for name, values in components(
-                YT_NAMES.get(field, field), snapshot.physical(field, kind), "_"
-            ).items():
+            whole = snapshot.physical(field, kind)
+            whole = whole.to("G") if field == MAGNETIC_FIELD else whole
+            for name, values in components(YT_NAMES.get(field, field), whole, "_").items():
                 unit = str(getattr(values, "units", "dimensionless"))
                 data[f"PartType{kind}", name] = (np.asarray(values), unit)
     units = snapshot.units
@@ -85,6 +93,8 @@ def to_yt(snapshot: Snapshot) -> Any:
         dataset_name=snapshot.path.stem,
     )
     dataset.kernel_name = YT_KERNELS.get(snapshot.kernel, "cubic")
+    if {MAGNETIC_FIELD, "Pressure"} <= set(snapshot.fields()):
+        dataset.add_field(("gas", "plasma_beta"), plasma_beta, sampling_type="local", units="")
     return dataset
 
 
@@ -98,7 +108,7 @@ def to_sarracen(snapshot: Snapshot, particle_type: int = 0) -> Any:
         if field == "SmoothingLength":
             columns["h"] = values / sarracen.kernels.CubicSplineKernel.get_radius()
         else:
-            axes = snapshot.dimension if field in SARRACEN_NAMES else 3
+            axes = snapshot.dimension if field in SARRACEN_NAMES.keys() - {MAGNETIC_FIELD} else 3
             columns.update(components(SARRACEN_NAMES.get(field, field), values, "", axes))
     units = snapshot.units
     params = {

@@ -1,6 +1,7 @@
 """Writes initial conditions from arrays, as HDF5 in GADGET's layout with SWIFT's units."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 import unyt
 from numpy.typing import ArrayLike, NDArray
 
+from asphodel.magnetism import MAGNETIC_FIELD, PERMEABILITY
 from asphodel.parameters import DEFAULT_SINK_TYPE
 from asphodel.units import (
     ANGULAR_MOMENTUM,
@@ -79,6 +81,19 @@ def thermal_state(
     return {dataset: values}
 
 
+def magnetic_state(units: Units, is_gas: NDArray[np.bool_], field: Quantity) -> dict[str, Floats]:
+    if field is None:
+        if units.stated_permeability is not None:
+            raise ValueError("permeability says what magnetic_field means, and there is none")
+        return {}
+    if not is_gas.any():
+        raise ValueError("magnetic_field is for gas, and no particle's type is 0")
+    values = units.strip_to(units.magnetic, field, "magnetic_field")
+    if values.ndim == 0 and values:
+        raise ValueError("magnetic_field needs three components, along x, y and z")
+    return {MAGNETIC_FIELD: spread("magnetic_field", values, (len(is_gas), 3))}
+
+
 def sink_state(
     units: Units, is_sink: NDArray[np.bool_], accretion_radii: Quantity, spins: Quantity
 ) -> dict[str, Floats]:
@@ -135,6 +150,8 @@ def write_initial_conditions(
     extras: Mapping[str, ArrayLike] | None = None,
     accretion_radii: Quantity = None,
     spins: Quantity = None,
+    magnetic_field: Quantity = None,
+    permeability: float | None = None,
     sink_type: int = DEFAULT_SINK_TYPE,
     overwrite: bool = False,
 ) -> None:
@@ -146,9 +163,13 @@ def write_initial_conditions(
     `internal_energy` or `temperature`. `extras` are further datasets of the gas by name, without
     units: one value for all, or of shape (N,) or (N, k). `accretion_radii` and `spins` (angular
     momenta, with three components) go to the particles of `sink_type`, and may also be one for each
-    of those.
+    of those. The `magnetic_field` of the gas has three components in any dimension. Its plain
+    numbers are in gauss, unless a `permeability` mu makes B^2 / (2 mu) a pressure in `units`.
     """
+    if permeability is not None and not 0 < permeability < np.inf:
+        raise ValueError(f"permeability = {permeability} is not a positive number")
     system = Units() if units is None else parse_units(units)
+    system = replace(system, stated_permeability=permeability)
     coordinates = system.strip(positions, length=1)
     if coordinates.ndim != 2 or not len(coordinates) or not 1 <= coordinates.shape[1] <= 3:
         raise ValueError(f"positions has shape {coordinates.shape}; expected (N, 3), one row each")
@@ -164,7 +185,8 @@ def write_initial_conditions(
     }
     require(datasets["Masses"] > 0, "masses", datasets["Masses"], "positive")
     thermal = thermal_state(system, kinds == 0, internal_energy, temperature)
-    of_gas = thermal | extra_datasets(extras or {}, count, [*datasets, *THERMAL_DATASETS])
+    of_gas = thermal | magnetic_state(system, kinds == 0, magnetic_field)
+    of_gas |= extra_datasets(extras or {}, count, [*datasets, *THERMAL_DATASETS, *of_gas])
     if sink_type not in range(1, PARTICLE_TYPES):
         raise ValueError(f"sink_type = {sink_type} is not one of 1 to 5")
     of_sinks = sink_state(system, kinds == sink_type, accretion_radii, spins)
@@ -185,7 +207,10 @@ def write_initial_conditions(
     }
     given = (positions, masses, internal_energy, temperature, velocities, box_size)
     has_system = units is not None or any(map(has_units, (*given, accretion_radii, spins)))
-    write_datasets(path, by_type, system if has_system else None, box, dimension, extras or ())
+    if has_units(magnetic_field):
+        has_system, permeability = True, system.permeability
+    stated = system if has_system else None
+    write_datasets(path, by_type, stated, box, dimension, extras or (), permeability)
 
 
 def write_datasets(
@@ -195,6 +220,7 @@ def write_datasets(
     box: Floats,
     dimension: int = 3,
     without_unit: Collection[str] = (),
+    permeability: float | None = None,
 ) -> None:
     """Checks nothing, and replaces any file. A `box` of zeros is open space."""
     counts = np.zeros(PARTICLE_TYPES, np.uint64)
@@ -205,6 +231,8 @@ def write_datasets(
                 file[f"PartType{kind}/{name}"] = values
                 if name in without_unit:
                     file[f"PartType{kind}/{name}"].attrs.update(NO_UNIT)
+                if name == MAGNETIC_FIELD and permeability:
+                    file[f"PartType{kind}/{name}"].attrs[PERMEABILITY] = [float(permeability)]
         write_header(file, counts, dimension, box)
         if units is not None:
             attributes = {name: [getattr(units, key)] for key, name in ATTRIBUTES.items()}

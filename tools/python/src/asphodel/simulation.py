@@ -16,6 +16,7 @@ import yaml
 from numpy.typing import ArrayLike, NDArray
 
 from asphodel.initial_conditions import PARTICLE_TYPES, write_initial_conditions
+from asphodel.magnetism import DERIVED, derived
 from asphodel.parameters import DEFAULT_SINK_TYPE
 from asphodel.run import statistic_unit
 from asphodel.snapshot import Snapshot
@@ -24,7 +25,7 @@ from asphodel.solver.attention import Attention
 from asphodel.solver.fields import IDS, Particles
 from asphodel.solver.library import ARRIVED, ENDED, Statistic, Values, call, library, mpi
 from asphodel.solver.sections import Sections, assignments, loaded, plain
-from asphodel.solver.sources import Source, needs_of, opened
+from asphodel.solver.sources import Source, System, needs_of, opened
 from asphodel.units import CGS_NAMES, PathLike, Quantity, Units
 
 Key: TypeAlias = str | tuple[str, int]
@@ -76,8 +77,12 @@ class Simulation:
             yield ctypes.byref(self._pointer)
         sizes = (ctypes.c_double * 3)()
         are_stated = library().asphodel_units(self._handle, sizes)
-        expands = self.parameters["cosmology"]["enabled"]
-        self.units = Units(*sizes, are_assumed=not are_stated, is_cosmological=expands)
+        self.units = Units(
+            *sizes,
+            are_assumed=not are_stated,
+            is_cosmological=self.parameters["cosmology"]["enabled"],
+            stated_permeability=library().asphodel_permeability(self._handle) or None,
+        )
 
     @property
     def _handle(self) -> ctypes.c_void_p:
@@ -188,7 +193,10 @@ class Simulation:
 
     def read(self, name: str, particle_type: int = 0, *, local: bool = False) -> Quantity:
         """A copy of a field, in the order of the IDs: of all particles, or of this rank's."""
-        return self._particles(particle_type).read(name, local)
+        particles = self._particles(particle_type)
+        if name in DERIVED and particle_type == 0 and name not in particles.fields:
+            return derived(partial(particles.read, local=local), self.units, name)
+        return particles.read(name, local)
 
     def change(self, particle_type: int = 0, *, local: bool = False, **fields: Quantity) -> None:
         """Replaces fields at once, each with an array like that of `read`, or one value for all."""
@@ -219,10 +227,13 @@ class Simulation:
         They follow the physics of this run. Sections change it for all particles, and give what the
         new ones need, such as the softening of a new type.
         """
+        source = source.without_medium() if isinstance(source, System) else source
         first, before = ctypes.c_uint64(), self.parameters
         with Attention(self.comm), opened(source, self.comm, {}) as (parameter_file, implied):
             if parameter_file:
                 raise ValueError(f"{source} is a parameter file, and holds no particles")
+            if "mhd" in implied:
+                self._require_field()
             path = os.fsencode(implied["initial_conditions"]["file"])
             changes = [*assignments(needs_of(implied, before)), *assignments(sections), None]
             texts = (ctypes.c_char_p * len(changes))(*changes)
@@ -232,7 +243,7 @@ class Simulation:
 
     def add_particles(self, positions: Quantity, **arrays: Any) -> NDArray[np.uint64]:
         """The same for the arguments of `write_initial_conditions`, in the run's units if bare."""
-        if taken := {"ids", "units", "box_size"} & arrays.keys():
+        if taken := {"ids", "units", "box_size", "permeability"} & arrays.keys():
             raise TypeError(f"{taken.pop()} cannot be given, because the run decides that")
         for name, values in {"positions": positions, **arrays}.items():
             self.units.check_meaning(values, name)
@@ -245,12 +256,19 @@ class Simulation:
             sections.setdefault(
                 "sinks", {"enabled": True, "type": arrays.get("sink_type", DEFAULT_SINK_TYPE)}
             )
+        if arrays.get("magnetic_field") is not None:
+            self._require_field()
+            arrays["permeability"] = self.units.permeability
         units = [f"{getattr(self.units, name)!r} {cgs}" for name, cgs in CGS_NAMES.items()]
         with ranks.scratch_directory(self.comm) as directory:
             path = directory / "particles.hdf5"
             write = partial(write_initial_conditions, path, positions, units=units, **arrays)
             ranks.on_first_rank(self.comm, write)
             return self.add(path, **sections)
+
+    def _require_field(self) -> None:
+        if self.units.stated_permeability is None:
+            raise ValueError("the new gas has a magnetic field, and this run was started without")
 
     def _all_ids(self) -> NDArray[np.uint64]:
         return np.concatenate([self.read(IDS, kind) for kind in self.counts])

@@ -14,6 +14,7 @@ import unyt
 from asphodel.checkpoint import convert_checkpoint, is_checkpoint
 from asphodel.constants import GRAVITATIONAL_CONSTANT
 from asphodel.cosmology import COSMOLOGY_ATTRIBUTES, Cosmology
+from asphodel.magnetism import DERIVED, MAGNETIC_FIELD, PERMEABILITY, derived
 from asphodel.parameters import heaviest_point_mass, recorded, sink_type
 from asphodel.sinks import Sinks
 from asphodel.units import ATTRIBUTES, Floats, PathLike, Quantity, Units
@@ -42,7 +43,8 @@ class Snapshot:
     """`snapshot["Density"]` is a field of the gas, `snapshot["Masses", 1]` one of particle type 1.
 
     Fields are unyt arrays of doubles in the run's units, and are read anew each time. A checkpoint
-    is converted into a temporary file, which lasts as long as this object.
+    is converted into a temporary file, which lasts as long as this object. Gas with a magnetic
+    field also has "magnetic_field_strength", "magnetic_pressure", "plasma_beta" and "alfven_speed".
 
     In a cosmological snapshot, `time` is the `scale_factor`; lengths and densities are comoving.
     `cosmology` and `age` are None unless the file states its universe.
@@ -70,7 +72,13 @@ class Snapshot:
         header = file["Header"].attrs
         own = file["Asphodel"].attrs
         sizes = {key: scalar(file["Units"].attrs[name]) for key, name in ATTRIBUTES.items()}
-        self.units = Units(**sizes, is_cosmological=bool(own.get("Cosmological", 0)))
+        field = file.get(f"PartType0/{MAGNETIC_FIELD}")
+        mu = None if field is None else field.attrs.get(PERMEABILITY)
+        self.units = Units(
+            **sizes,
+            is_cosmological=bool(own.get("Cosmological", 0)),
+            stated_permeability=None if mu is None else float(scalar(mu)),
+        )
         self.time = unyt.unyt_quantity(scalar(header["Time"]), self.units.unit(**self.units.clock))
         self._read_cosmology(file)
         self.dimension = int(scalar(header["Dimension"]))
@@ -112,6 +120,8 @@ class Snapshot:
     def __getitem__(self, key: str | tuple[str, int]) -> Quantity:
         name, particle_type = (key, 0) if isinstance(key, str) else key
         if name not in (known := self.fields(particle_type)):
+            if name in DERIVED and particle_type == 0:
+                return derived(self.__getitem__, self.units, name)
             held = ", ".join(known) or "no such particles"
             raise KeyError(
                 f"{self.path}: no {name} for particle type {particle_type}; it has {held}"
@@ -125,6 +135,8 @@ class Snapshot:
 
     def unit(self, name: str, particle_type: int = 0) -> Any:
         """That of a field, which is not read for it."""
+        if name == MAGNETIC_FIELD:
+            return self.units.magnetic
         with h5py.File(self.path) as file:
             stated = file[f"PartType{particle_type}/{name}"].attrs
             powers = {k: int(scalar(stated[f"{n} exponent"])) for k, n in EXPONENTS.items()}
@@ -132,6 +144,8 @@ class Snapshot:
 
     def scale_exponent(self, name: str, particle_type: int = 0) -> float:
         """The power of the scale factor that makes a field physical."""
+        if name in DERIVED:
+            return 0.0
         with h5py.File(self.path) as file:
             stated = file[f"PartType{particle_type}/{name}"].attrs
             return float(scalar(stated.get("a-scale exponent", 0)))

@@ -1,5 +1,6 @@
 """Values with units as users give them, and a file's system of units."""
 
+import math
 import os
 import re
 from contextlib import suppress
@@ -29,6 +30,11 @@ CGS_NAMES = {"length": "cm", "mass": "g", "time": "s"}
 SPEED = {"length": 1, "time": -1}
 ANGULAR_MOMENTUM = {"mass": 1, "length": 2, "time": -1}
 SURFACE_DENSITY = {"mass": 1, "length": -2}
+GAUSS_PER_TESLA = 1e4
+MAGNETIC_UNITS = {"nG": 1e-9, "uG": 1e-6, "mG": 1e-3, "G": 1.0, "kG": 1e3, "T": GAUSS_PER_TESLA}
+# A unit that is this near to one of those is that. The measured permeability of the vacuum differs
+# from 4e-7 pi by less.
+SAME_UNIT = 1e-8
 # The values that these names have in unyt are older, and depend on its version.
 ASTRONOMICAL_UNITS = {
     "AU": (constants.ASTRONOMICAL_UNIT, "cm"),
@@ -92,8 +98,27 @@ def parse_unit(text: str, registry: Any = REGISTRY) -> Any:
     raise ValueError(f"{text!r} is no unit, such as au, Msun, kyr or g/cm^3")
 
 
+def gaussian(unit: Any) -> Any:
+    """The same unit, but teslas as so many gauss, which to unyt have another dimension."""
+    if unit.dimensions != unyt.dimensions.magnetic_field_mks:
+        return unit
+    return unyt.Unit(f"{unit.base_value * GAUSS_PER_TESLA!r}*G", registry=REGISTRY)
+
+
+def are_alike(unit: Any, other: Any) -> bool:
+    """Whether they measure the same kind of thing."""
+    return bool(gaussian(unit).dimensions == gaussian(other).dimensions)
+
+
+def in_unit(values: Quantity, unit: Any) -> Floats:
+    """The plain numbers of a unyt array, in a unit that is like its own."""
+    factor = gaussian(values.units).base_value / gaussian(unit).base_value
+    return np.asarray(np.asarray(values) * factor)
+
+
 def is_astropy(values: Quantity) -> bool:
-    return hasattr(values, "unit") and hasattr(values, "cgs")
+    # Asked for its `cgs`, a magnetic field raises an error.
+    return hasattr(values, "unit") and hasattr(type(values), "cgs")
 
 
 def has_units(values: Quantity) -> bool:
@@ -145,11 +170,34 @@ class Units:
     are_assumed: bool = field(default=False, compare=False, kw_only=True)
     # The time of a cosmological run is its scale factor.
     is_cosmological: bool = field(default=False, compare=False, kw_only=True)
+    # What a file or a run states as `permeability`. Without it, the magnetic field is in gauss.
+    stated_permeability: float | None = field(default=None, compare=False, kw_only=True)
 
     @property
     def clock(self) -> dict[str, int]:
         """The exponents of the time that the run has reached, for `unit` and `strip`."""
         return {} if self.is_cosmological else {"time": 1}
+
+    @property
+    def permeability(self) -> float:
+        """The number mu for which B^2 / (2 mu) is a pressure."""
+        return self.stated_permeability or self._permeability_of_gauss
+
+    @property
+    def _permeability_of_gauss(self) -> float:
+        return 4 * math.pi * self.mass / (self.length * self.time**2)
+
+    @property
+    def gauss(self) -> float:
+        """The size of the unit of the magnetic field."""
+        return math.sqrt(self._permeability_of_gauss / self.permeability)
+
+    @property
+    def magnetic(self) -> Any:
+        """The unyt unit of the magnetic field: one of `MAGNETIC_UNITS`, or else code_magnetic."""
+        sizes = MAGNETIC_UNITS.items()
+        fitting = (name for name, size in sizes if abs(self.gauss / size - 1) < SAME_UNIT)
+        return unyt.Unit(next(fitting, "code_magnetic"), registry=self._registry)
 
     @cached_property
     def _registry(self) -> Any:
@@ -157,6 +205,8 @@ class Units:
         for name, cgs in CGS_NAMES.items():
             base = unyt.Unit(cgs)
             registry.add(f"code_{name}", getattr(self, name) * base.base_value, base.dimensions)
+        gauss = unyt.Unit("G")
+        registry.add("code_magnetic", self.gauss * gauss.base_value, gauss.dimensions)
         return registry
 
     def unit(self, length: int = 0, mass: int = 0, time: int = 0, temperature: int = 0) -> Any:
@@ -170,22 +220,29 @@ class Units:
         unit = (
             quantity(values, self._registry).units if self.are_assumed and has_units(values) else ""
         )
+        if unit and are_alike(unit, self.magnetic) and str(self.magnetic) == "G":
+            return
         if str(unit) not in ("", "K", "dimensionless") and "code_" not in str(unit):
             raise ValueError(f"{name} is in {unit}, but the run has no units; start it with some")
 
     def strip(self, values: Quantity, name: object = "the value", **exponents: int) -> Floats:
         """Plain numbers in these units. What has no units is taken to be in them already."""
+        return self.strip_to(self.unit(**exponents), values, name)
+
+    def strip_to(self, unit: Any, values: Quantity, name: object) -> Floats:
+        """The same for one of these units, such as `magnetic`."""
         if not has_units(values):
             return np.asarray(values, dtype=np.float64)
         if isinstance(values, list | tuple):
-            return np.array([self.strip(value, name, **exponents) for value in values])
+            return np.array([self.strip_to(unit, value, name) for value in values])
         try:
             given = quantity(values, self._registry)
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from None
-        unit = self.unit(**exponents)
-        if given.units.dimensions != unit.dimensions:
-            cgs = unit.get_cgs_equivalent()
+        if not are_alike(given.units, unit):
+            cgs = gaussian(unit).get_cgs_equivalent()
             raise ValueError(f"{name} is in {given.units}, and needs a unit such as {cgs}")
         self.check_meaning(given, name)
+        if are_alike(unit, self.magnetic):
+            return in_unit(given, unit)
         return np.asarray(given.to(unit), dtype=np.float64)

@@ -10,16 +10,20 @@ from typing import Any
 
 import h5py
 import unyt
+from yt.fields.magnetic_field import setup_magnetic_field_aliases
 from yt.frontends.arepo.api import ArepoHDF5Dataset
 from yt.frontends.gadget.api import GadgetFieldInfo, GadgetHDF5Dataset
 from yt.frontends.gizmo.api import GizmoDataset
 
 from asphodel.handover import YT_KERNELS, YT_NAMES, yt_domain
+from asphodel.magnetism import MAGNETIC_FIELD
 from asphodel.snapshot import Snapshot, scalar
 
 
 def yt_unit(snapshot: Snapshot, name: str, particle_type: int) -> str:
     """yt's code_length is comoving, also in a field that is not."""
+    if name == MAGNETIC_FIELD:
+        return "code_magnetic"
     unit = snapshot.unit(name, particle_type)
     if not snapshot.cosmology:
         return str(unit)
@@ -39,6 +43,13 @@ class AsphodelFieldInfo(GadgetFieldInfo):  # type: ignore[misc]
                 known.setdefault(name, (yt_unit(ds.snapshot, name, kind), aliases, None))
         self.known_particle_fields: Any = tuple(known.items())
         super().__init__(ds, field_list, slice_info)
+
+    def setup_gas_particle_fields(self, ptype: str) -> None:
+        super().setup_gas_particle_fields(ptype)
+        setup_magnetic_field_aliases(self, ptype, MAGNETIC_FIELD)
+        if (ptype, MAGNETIC_FIELD) in self and (ptype, "pressure") in self:
+            # For yt's plasma_beta.
+            self.alias(("gas", "pressure"), (ptype, "pressure"))
 
 
 class AsphodelDataset(GizmoDataset, ArepoHDF5Dataset):  # type: ignore[misc]
@@ -60,6 +71,7 @@ class AsphodelDataset(GizmoDataset, ArepoHDF5Dataset):  # type: ignore[misc]
                 "mass": (units.mass, "g"),
                 "velocity": (speed, "cm/s"),
                 "specific_energy": (speed**2, "erg/g"),
+                "magnetic": (units.gauss, "gauss"),
             }
         options.setdefault("kernel_name", YT_KERNELS.get(snapshot.kernel))
         GadgetHDF5Dataset.__init__(self, filename, **options)

@@ -17,11 +17,15 @@ from asphodel.snapshot import Snapshot
 from asphodel.units import Floats, Quantity
 
 PANELS = ("energy", "energy_drift", "momentum", "angular_momentum")
-ENERGIES = ("kinetic", "thermal", "potential")
+ENERGIES = ("kinetic", "thermal", "potential", "magnetic")
+# The columns of a run with a magnetic field, which has a further panel.
+DIVERGENCES = {"divergence_error": "mean", "largest_divergence_error": "largest"}
 RELATIVE_DRIFTS = {
     "momentum": r"$\Delta P\ /\ \Sigma\,m\,|v|$",
     "angular_momentum": r"$\Delta L\ /\ \Sigma\,m\,|r|\,|v|$",
 }
+# The panel reaches this factor below the peak of the mean.
+DIVERGENCE_RANGE = 1e3
 # Those sums are the largest in this many snapshots, spread over the run.
 SAMPLES = 3
 
@@ -41,11 +45,17 @@ def kept(columns: dict[str, Floats], name: str, total: str) -> Floats:
     return np.asarray(columns[name] + sum(booked))
 
 
+def energies(columns: dict[str, Floats]) -> dict[str, Floats]:
+    """By kind, the parts of the total energy that the run has."""
+    return {kind: columns[f"{kind}_energy"] for kind in ENERGIES if f"{kind}_energy" in columns}
+
+
 def draw_energies(
     axes: Axes, time: Floats, statistics: dict[str, Quantity], labels: Labels
 ) -> None:
     columns = plain(statistics)
-    curves = {kind: (columns[f"{kind}_energy"], "-") for kind in (*ENERGIES, "total")}
+    held = energies(columns) | {"total": columns["total_energy"]}
+    curves = {kind: (values, "-") for kind, values in held.items()}
     if booked := accounts(columns, "energy"):
         curves |= {way: (values, ":") for way, values in booked.items()}
         curves["conserved"] = kept(columns, "total_energy", "energy"), "k--"
@@ -59,7 +69,7 @@ def draw_energies(
 def draw_drift(axes: Axes, time: Floats, columns: dict[str, Floats], equation: str) -> None:
     total = kept(columns, "total_energy", "energy")
     # The total itself may be near zero under gravity, and far more may pass through than stays.
-    held = np.abs([columns[f"{kind}_energy"] for kind in ENERGIES]).sum(axis=0)
+    held = np.abs(list(energies(columns).values())).sum(axis=0)
     scale = np.abs([held, *accounts(columns, "energy").values()]).max()
     axes.plot(time, (total - total[0]) / (scale or 1.0))
     axes.set_ylabel(r"$\Delta E$ / largest energy")
@@ -68,6 +78,19 @@ def draw_drift(axes: Axes, time: Floats, columns: dict[str, Floats], equation: s
             f"With eos.type {equation}, this includes\nthe heat given off or taken in.",
             fontsize="small",
         )
+
+
+def draw_divergence(axes: Axes, time: Floats, columns: dict[str, Floats]) -> None:
+    errors = np.array([columns[name] for name in DIVERGENCES])
+    for values, label in zip(errors, DIVERGENCES.values(), strict=True):
+        axes.plot(time, values, label=label)
+    axes.set_ylabel(r"$h\,|\nabla \cdot B|\ /\ |B|$")
+    if (largest := np.nan_to_num(errors).max()) > 0:
+        axes.set_yscale("log", nonpositive="mask")
+        # A uniform field starts with rounding errors, which would take up most of the panel.
+        if axes.get_ylim()[0] < (least := np.nanmax(errors[0]) / DIVERGENCE_RANGE):
+            axes.set_ylim(least, 2 * largest)
+    legend_on_top(axes, 2)
 
 
 def momentum_sizes(snapshot: Snapshot) -> Floats:
@@ -115,7 +138,8 @@ def draw_conservation(
 ) -> Figure:
     statistics, first = run.statistics(), run[0]
     labels = Labels(first, units)
-    figure, chosen = panel_axes(PANELS, panels, ax)
+    has_field = DIVERGENCES.keys() <= statistics.keys()
+    figure, chosen = panel_axes([*PANELS, *["divergence"] * has_field], panels, ax)
     if chosen.keys() & RELATIVE_DRIFTS.keys():
         largest = np.max([momentum_sizes(run[i]) for i in spread(len(run), SAMPLES)], axis=0)
         sizes = dict(zip(RELATIVE_DRIFTS, largest, strict=True))
@@ -125,6 +149,8 @@ def draw_conservation(
             draw_energies(axes, time, statistics, labels)
         elif name == "energy_drift":
             draw_drift(axes, time, plain(statistics), first.equation_of_state)
+        elif name == "divergence":
+            draw_divergence(axes, time, plain(statistics))
         else:
             draw_momentum(axes, time, name, statistics, sizes[name], labels)
         if name == "angular_momentum" and first.periodic.any():

@@ -9,14 +9,25 @@ import unyt
 from matplotlib.axis import Axis
 
 from asphodel.snapshot import Snapshot
-from asphodel.units import REGISTRY, Floats, Quantity, Units, parse_unit, quantity
+from asphodel.units import (
+    REGISTRY,
+    Floats,
+    Quantity,
+    Units,
+    are_alike,
+    in_unit,
+    parse_unit,
+    quantity,
+)
 
 # Each unit is taken from that many of it on, until the next one is.
-LADDERS = (
+LADDERS: tuple[dict[str, float], ...] = (
     {"mm": 0, "cm": 1, "m": 0.2, "km": 2, "Rsun": 0.05, "AU": 1.5, "pc": 0.05, "kpc": 1, "Mpc": 1},
     {"ms": 0, "s": 0.1, "min": 5, "hr": 1, "day": 2, "yr": 1, "kyr": 1, "Myr": 1, "Gyr": 1},
     {"g": 0, "kg": 1, "Mearth": 1e-4, "Mjup": 0.1, "Msun": 0.02},
     {"cm/s": 0, "m/s": 0.1, "km/s": 0.1},
+    {"nG": 0, "uG": 0.1, "mG": 1, "G": 1, "kG": 10, "MG": 10},
+    {"nT": 0, "uT": 1, "mT": 1, "T": 1},
 )
 # The run's own unit is kept if it is on a ladder, and gives numbers in this range.
 HANDY = (0.1, 1000)
@@ -72,7 +83,7 @@ class Scale:
     text: str  # empty for plain numbers
 
     def __call__(self, values: Quantity) -> Floats:
-        return np.asarray(np.asarray(values) * (values.units.base_value / self.unit.base_value))
+        return in_unit(values, self.unit)
 
     def label(self, name: str) -> str:
         return f"{name} [{self.text}]" if self.text else name
@@ -107,7 +118,7 @@ class Labels:
             return Scale(own, "code units" if self.is_physical else "")
         sizes = np.abs(np.asarray(values, dtype=float))
         wishes = [*self.asked, quantity(like).units] if isinstance(like, str) else self.asked
-        asked = (unit for unit in wishes if unit.dimensions == own.dimensions)
+        asked = (unit for unit in wishes if are_alike(unit, own))
         unit = next(asked, None) or self.suitable(own, sizes[np.isfinite(sizes)].max(initial=0))
         self.shown.append(unit)
         return Scale(unit, unit_text(unit))

@@ -1,5 +1,6 @@
 """The values of an image's pixels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,17 +26,6 @@ class Map:
     extent: Quantity  # left, right, bottom and top
 
 
-def slice_values(snapshot: Snapshot, subject: Subject, view: View) -> Quantity:
-    across, up = (
-        np.linspace(-side / 2, side / 2, 2 * count + 1)[1::2]
-        for side, count in zip(view.sides, view.shape, strict=True)
-    )
-    axes = view.frame.axes
-    points = view.frame.center + across[:, None] * axes[0] + up[:, None, None] * axes[1]
-    # Density must fall to zero at a surface; other fields must not.
-    return interpolate(snapshot, subject.values(snapshot), points, shepard=not subject.is_density)
-
-
 def with_periodic_copies(
     view: View, places: Floats, radii: Floats
 ) -> tuple[Floats, NDArray[np.intp]]:
@@ -54,27 +44,52 @@ def with_periodic_copies(
     return places, rows
 
 
-def projected_values(snapshot: Snapshot, subject: Subject, view: View) -> Quantity:
-    """The column density, or the mass-weighted mean of a field along the line of sight."""
-    offsets = view.frame.positions(snapshot, snapshot.gather("Coordinates", subject.types))
-    masses = snapshot.gather("Masses", subject.types) * (np.abs(offsets[:, 2]) <= view.depth / 2)
-    field = None if subject.field is None else subject.values(snapshot)
-    weights = np.array([masses] if field is None else [masses, masses * np.asarray(field)])
+def project(
+    snapshot: Snapshot, types: Sequence[int], fields: Sequence[Floats], view: View
+) -> tuple[Floats, list[Floats]]:
+    """The column density, and the mass-weighted mean of each field along the line of sight."""
+    offsets = view.frame.positions(snapshot, snapshot.gather("Coordinates", types))
+    masses = snapshot.gather("Masses", types) * (np.abs(offsets[:, 2]) <= view.depth / 2)
+    weights = np.array([masses, *(masses * field for field in fields)])
     pixel = view.sides / view.shape
-    radii = support_radii(snapshot, subject.types)
+    radii = support_radii(snapshot, types)
     places, rows = with_periodic_copies(view, offsets[:, :2], np.maximum(radii, pixel.max()))
     places, radii = (places + view.sides / 2) / pixel, radii[rows] / pixel.mean()
     sums = splat(places, radii, weights[:, rows], view.shape, ColumnKernel(snapshot))
-    if field is None:
-        return unyt.unyt_array(sums[0].T / pixel.prod(), snapshot.units.unit(**SURFACE_DENSITY))
-    means = sums[1] / np.where(sums[0] > 0, sums[0], np.nan)
+    means = zip(sums[1:] / np.where(sums[0] > 0, sums[0], np.nan), fields, strict=True)
     # Rounding errors in the last tails of the kernels must not take a mean beyond its terms.
-    return unyt.unyt_array(np.clip(means.T, field.d.min(), field.d.max()), field.units)
+    clipped = [np.clip(mean.T, field.min(), field.max()) for mean, field in means]
+    return sums[0].T / pixel.prod(), clipped
+
+
+def means_of(
+    snapshot: Snapshot, types: Sequence[int], fields: Sequence[Floats], view: View, is_slice: bool
+) -> list[Floats]:
+    """Of each field, in a slice or along the line of sight. They are NaN in empty space."""
+    if not is_slice:
+        return project(snapshot, types, fields, view)[1]
+    means = interpolate(snapshot, np.column_stack(fields), view.pixel_places, shepard=True)
+    return list(np.moveaxis(np.asarray(means), -1, 0))
+
+
+def pixel_values(snapshot: Snapshot, subject: Subject, view: View) -> Quantity:
+    if subject.field is None:
+        column, _ = project(snapshot, subject.types, [], view)
+        return unyt.unyt_array(column, snapshot.units.unit(**SURFACE_DENSITY))
+    field = subject.values(snapshot)
+    if subject.is_density:
+        # It must fall to zero at a surface; other fields must not.
+        return interpolate(snapshot, field, view.pixel_places)
+    # An infinite value, such as beta without a field, must spoil only the pixels that it reaches.
+    is_wild = ~np.isfinite(field.d)
+    fields = [np.where(is_wild, 0.0, field.d), *([is_wild * 1.0] if is_wild.any() else [])]
+    mean, *shares = means_of(snapshot, subject.types, fields, view, subject.is_slice)
+    return unyt.unyt_array(np.where(shares[0] > 0, np.nan, mean) if shares else mean, field.units)
 
 
 def make_map(snapshot: Snapshot, subject: Subject, view: View) -> Map | None:
     """None if the snapshot has none of the subject's particles."""
     if not snapshot.counts.keys() & subject.types:
         return None
-    values = (slice_values if subject.is_slice else projected_values)(snapshot, subject, view)
-    return Map(values, unyt.unyt_array(view.extent, snapshot.box_size.units))
+    extent = unyt.unyt_array(view.extent, snapshot.box_size.units)
+    return Map(pixel_values(snapshot, subject, view), extent)

@@ -55,7 +55,7 @@ def make_writer(path: Path, fps: int) -> animation.AbstractMovieWriter:
 
 
 def drawn_in(axes: Axes) -> set[Artist]:
-    return {*axes.images, *axes.lines, *axes.artists}
+    return {*axes.images, *axes.lines, *axes.artists, *axes.collections, *axes.patches}
 
 
 def with_gas(snapshots: Sequence[Snapshot]) -> Sequence[Snapshot]:

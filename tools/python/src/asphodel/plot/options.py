@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 from asphodel.checks import check_count
 from asphodel.units import Quantity
 
 PIXELS, MOST_PIXELS = 512, 8192
+LINE_DENSITIES = (0.2, 10)
 DISK_AXES = ("face-on", "edge-on")
 CHOICES = {
     "kind": ("slice", "projection"),
@@ -29,6 +31,8 @@ class Options:
     particles: whose mass or field has the colors: "gas", "stars", or particle types.
     stars: whether collisionless particles are drawn as dots, or the types that are.
     sinks: whether they are marked.
+    field_lines: whether the lines of the magnetic field are drawn.
+    line_density: how closely they lie, relative to the default.
     units: one or several, such as ["g/cm^2", "au"], each for what has its dimension; or "code".
     scale: of the colors: "linear", "log" or "auto".
     limits: of the colors. Plain numbers are in the color bar's units, and None keeps a default.
@@ -46,6 +50,8 @@ class Options:
     particles: str | int | Sequence[int] | None = None
     stars: bool | int | Sequence[int] = True
     sinks: bool = True
+    field_lines: bool = False
+    line_density: float = 1.0
     units: Any = None
     scale: str = "auto"
     limits: Quantity = None
@@ -58,6 +64,11 @@ class Options:
             if (value := getattr(self, name)) not in (*choices, getattr(Options, name)):
                 raise ValueError(f"{name} is {value!r}; expected one of {', '.join(choices)}")
         check_count("pixels", self.pixels, MOST_PIXELS)
+        least, most = LINE_DENSITIES
+        if not (isinstance(self.line_density, Real) and least <= float(self.line_density) <= most):
+            raise ValueError(f"line_density is {self.line_density!r}; expected {least} to {most}")
+        if self.line_density != Options.line_density and not self.field_lines:
+            raise ValueError("line_density is that of the field lines; ask for field_lines too")
 
     @property
     def has_width(self) -> bool:

@@ -30,7 +30,7 @@ SUMMARIES = {
     "mass_function": "the number of friends-of-friends groups above each mass",
     "star_formation": "the star formation rate and the stellar mass formed over time",
     "sinks": "masses, accretion rates and orbits of the sinks over time",
-    "conservation": "energy, momentum and angular momentum over time",
+    "conservation": "energy, momenta and the divergence of a magnetic field over time",
     "timings": "where the wall time went",
     "movie": "an image, a phase diagram, a distribution or a spectrum of every snapshot",
 }
@@ -88,7 +88,7 @@ def add_measure_options(parser: argparse.ArgumentParser, kinds: Sequence[str]) -
 
 def add_image_options(parser: argparse.ArgumentParser, name: str) -> None:
     option = parser.add_argument
-    option("--field", help="such as temperature, speed or Velocities_x (default: density)")
+    option("--field", help="such as temperature, plasma_beta or Velocities_x (default: density)")
     if name != "face-on":
         option("--axis", choices=CHOICES["axis"], help="the line of sight (default: z)")
     option("--width", type=value, help="of the view, such as '20 au'; 'each' fits each time")
@@ -98,6 +98,8 @@ def add_image_options(parser: argparse.ArgumentParser, name: str) -> None:
     option("--particles", type=types, help="that get the colors: gas, stars, or types such as 1,2")
     option("--stars", type=types, help="the particle types to draw as dots, such as 2,3")
     option("--no-stars", dest="stars", action="store_false", help="leave out those dots")
+    option("--field-lines", action="store_true", help="draws those of the magnetic field")
+    option("--line-density", type=float, help="how closely they lie (default: 1)")
     option("--scale", choices=CHOICES["scale"], help="of the colors")
     option("--label", help="the quantity's name on the color bar")
     if name == "movie":

@@ -10,7 +10,9 @@ import unyt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from asphodel.fields import scalar_field
 from asphodel.frames import center_of_mass, central_frame
+from asphodel.magnetism import DERIVED, MAGNETIC_FIELD
 from asphodel.plot.canvas import panel_axes
 from asphodel.plot.labels import Labels
 from asphodel.plot.markers import mark_sinks, mark_sinks_along
@@ -115,8 +117,17 @@ def choose_geometry(
     return replace(geometry, coordinate=along or geometry.coordinate), None
 
 
-def gas_fields(snapshot: Snapshot, speeds: Floats) -> dict[str, Quantity]:
+def magnetic_panels(coordinate: str) -> list[str]:
+    """Along an axis, they show the field across it."""
+    if coordinate == "radius":
+        return ["magnetic_field_strength", "alfven_speed"]
+    return [f"magnetic_field_{axis}" for axis in "xyz" if axis != coordinate]
+
+
+def gas_fields(snapshot: Snapshot, speeds: Floats, coordinate: str) -> dict[str, Quantity]:
     fields = {col: snapshot[name] for col, name in PANELS.items() if name in snapshot.fields()}
+    if {MAGNETIC_FIELD, "Density"} <= set(snapshot.fields()):
+        fields |= {name: scalar_field(snapshot, name, 0) for name in magnetic_panels(coordinate)}
     return fields | {"velocity": unyt.unyt_array(speeds, snapshot.units.unit(**SPEED))}
 
 
@@ -142,7 +153,7 @@ def draw_profile(
         fields = {"mass": snapshot.sinks["Masses"], "velocity": unyt.unyt_array(marked[1], speed)}
     else:
         places, speeds = geometry.measure(snapshot)
-        fields = gas_fields(snapshot, speeds)
+        fields = gas_fields(snapshot, speeds, geometry.coordinate)
     shown = places <= (exact.columns[geometry.coordinate][-1] if exact else np.inf)
     coordinates = unyt.unyt_array(places[shown], length)
 
@@ -152,12 +163,12 @@ def draw_profile(
     for column, axes in chosen.items():
         field = fields[column][shown]
         x = labels.along(axes.xaxis, geometry.coordinate, coordinates)
-        y = labels.along(axes.yaxis, column.replace("_", " "), field)
+        y = labels.along(axes.yaxis, DERIVED.get(column, column.replace("_", " ")), field)
         if not has_gas:
             mark_sinks(axes, x(coordinates), y(field))
             continue
         draw_particles(axes, x(coordinates), y(field), may_be_logarithmic=not exact)
-        if exact:
+        if exact and column in exact.columns:
             along_exact = unyt.unyt_array(exact.columns[geometry.coordinate], length)
             draw_exact(axes, x(along_exact), y(unyt.unyt_array(exact.columns[column], field.units)))
         if marked and column == "velocity":

@@ -15,6 +15,7 @@ from asphodel.fields import What
 from asphodel.plot.captions import add_scale_bar, add_stamp, free_corner, stamp_digits
 from asphodel.plot.colors import inks, make_colormap, make_norm, shows_something
 from asphodel.plot.extent import bodies
+from asphodel.plot.field_lines import Directions, draw_field_lines, field_directions
 from asphodel.plot.labels import Labels, Scale
 from asphodel.plot.maps import Map, make_map
 from asphodel.plot.markers import mark_sinks, mark_stars
@@ -35,6 +36,7 @@ class Shot:
     snapshot: Snapshot
     view: View
     map: Map | None
+    field_lines: Directions | None
 
 
 def number_axes(axes: Axes, names: Sequence[str], color: str) -> None:
@@ -105,7 +107,10 @@ class Scene:
             view = camera.view(snapshot, self.sides * (camera.sides / self.sides).max())
         else:
             view = self.camera.view(snapshot)
-        return Shot(snapshot, view, make_map(snapshot, self.subject, view))
+        lines = None
+        if self.options.field_lines:
+            lines = field_directions(snapshot, view, self.subject.is_slice)
+        return Shot(snapshot, view, make_map(snapshot, self.subject, view), lines)
 
     def length_scale(self, sides: Floats) -> Scale:
         width = self.options.width if self.options.has_width else None
@@ -138,6 +143,9 @@ class Scene:
         image = axes.imshow(
             values, self.colormap, self.norm, aspect="equal", origin="lower", extent=extent
         )
+        if shot.field_lines:
+            scale = float(shown(np.ones(1))[0])
+            draw_field_lines(axes, shot.field_lines, scale, self.options.line_density)
         axes.set(xlim=(left, right), ylim=(bottom, top))
         axes.grid(False)
         if self.subject.dots:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from asphodel.fields import What, check_field, field_name, field_values
+from asphodel.magnetism import MAGNETIC_FIELD
 from asphodel.plot.options import Options
 from asphodel.snapshot import Snapshot
 from asphodel.units import Quantity
@@ -61,6 +62,8 @@ class Subject:
         if last.dimension == 1:
             raise ValueError(f"{last.path} is 1D, and has no plane to show; draw its profile")
         check_field(what)
+        if options.field_lines and not any(MAGNETIC_FIELD in each.fields() for each in snapshots):
+            raise ValueError(f"{last.path} has no {MAGNETIC_FIELD}, and so no field lines")
         is_slice = options.kind == "slice" or (not options.kind and what not in COLUMN_DENSITIES)
         is_column = what in COLUMN_DENSITIES or (what in ("Density", "density") and not is_slice)
         if is_slice and is_column:

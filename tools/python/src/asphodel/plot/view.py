@@ -37,6 +37,21 @@ class View:
         """Left, right, bottom and top."""
         return np.asarray((self.middle[:2, None] + np.outer(self.sides, [-0.5, 0.5])).ravel())
 
+    @property
+    def pixel_offsets(self) -> list[Floats]:
+        """From the middle of the image to those of its columns, and to those of its rows."""
+        return [
+            np.linspace(-side / 2, side / 2, 2 * count + 1)[1::2]
+            for side, count in zip(self.sides, self.shape, strict=True)
+        ]
+
+    @property
+    def pixel_places(self) -> Floats:
+        """In the run's coordinates, as [up, across, axis]."""
+        (across, up), axes = self.pixel_offsets, self.frame.axes
+        places = self.frame.center + across[:, None] * axes[0] + up[:, None, None] * axes[1]
+        return np.asarray(places)
+
     def places(self, snapshot: Snapshot, coordinates: Floats) -> Floats:
         """Where those particles appear that lie within the depth, as rows of across and up."""
         offsets = self.frame.positions(snapshot, coordinates)

@@ -30,6 +30,16 @@ def finite(name: str, value: Quantity, **exponents: int) -> Floats:
     return numbers
 
 
+def gauss(name: str, value: Quantity) -> Floats:
+    """A magnetic field of any shape."""
+    if lacks_unit(value):
+        raise ValueError(f"{name} needs its unit, as in '10 uG' or '1 T'; only 0 can do without")
+    numbers = CGS.strip_to(CGS.magnetic, value, name)
+    if not np.isfinite(numbers).all():
+        raise ValueError(f"{name} is not finite")
+    return numbers
+
+
 def scalar(name: str, value: Quantity, **exponents: int) -> float:
     numbers = finite(name, value, **exponents)
     if numbers.ndim:

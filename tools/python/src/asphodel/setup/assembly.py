@@ -5,10 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from asphodel.magnetism import MAGNETIC_FIELD
 from asphodel.setup.accretion import accretion_radii
 from asphodel.setup.companions import around_companions
 from asphodel.setup.joining import require_hosts
-from asphodel.setup.part import GAS, SINK, Box, Datasets, Part, center_of, lengths
+from asphodel.setup.magnetic import total_field
+from asphodel.setup.medium import with_medium
+from asphodel.setup.part import GAS, SINK, Box, Datasets, Part, center_of, fields_of, lengths
 from asphodel.units import Units
 
 # In the order in which the cores of stars take them.
@@ -65,11 +68,18 @@ def finished(parts: Sequence[Part]) -> list[Part]:
     """The parts as a run takes them, with a periodic box starting at the origin."""
     require_hosts(parts)
     parts = [around_companions(part, parts) if part.disk else part for part in parts]
-    balls = [part for part in parts if part.radius]
+    balls, parts = [part for part in parts if part.radius], with_medium(parts)
     parts = [displaced(part, balls) if part.box else part for part in with_core_types(parts)]
     if box := periodic_box(parts):
         check_fit(parts, box)
-        return [replace(part, positions=(part.positions - box.corner) % box.size) for part in parts]
+        return [
+            replace(
+                part,
+                positions=(part.positions - box.corner) % box.size,
+                magnetic=part.magnetic and part.magnetic.moved(-box.corner),
+            )
+            for part in parts
+        ]
     return parts
 
 
@@ -91,6 +101,9 @@ def datasets_of(parts: Sequence[Part], units: Units) -> Datasets:
     if GAS in datasets:
         energies = [part.energies for part in parts if part.energies is not None]
         datasets[GAS]["InternalEnergy"] = np.concatenate(energies) / speed**2
+    if fields := fields_of(parts):
+        places = np.concatenate([part.positions for part in parts if part.kind == GAS])
+        datasets[GAS][MAGNETIC_FIELD] = total_field(fields, places)
     if SINK in datasets and np.isfinite(radii := accretion_radii(parts)).all():
         datasets[SINK]["AccretionRadius"] = radii / units.length
     return datasets

@@ -1,24 +1,14 @@
 """Uniform gas in a box."""
 
-from itertools import product
-
 import numpy as np
 
 from asphodel.setup import arguments
 from asphodel.setup.accretion import creation_density
 from asphodel.setup.gas import MONATOMIC, gas_of
 from asphodel.setup.part import GAS, Box, Part
-from asphodel.setup.samples import glass
+from asphodel.setup.samples import glass, lattice
 from asphodel.setup.system import System, meets_particle_mass
-from asphodel.units import Floats, Quantity
-
-
-def lattice(count: int, sides: Floats) -> Floats:
-    """Simple cubic, as nearly as the sides allow, and with the nearest number of sites."""
-    ideal = sides * np.cbrt(count / np.prod(sides))
-    choices = product(*({max(int(cells), 1), int(cells) + 1} for cells in ideal))
-    cells = min(sorted(choices), key=lambda cells: abs(int(np.prod(cells)) - count))
-    return np.asarray((np.indices(cells).reshape(3, -1).T + 0.5) * sides / cells)
+from asphodel.units import Quantity
 
 
 @meets_particle_mass

@@ -39,6 +39,7 @@ class Gas:
     flaring: Flaring | None = None
     disk_alpha: float = 0.0
     edge_density: float = 0.0  # at which isothermal gas has the pressure of its surroundings
+    medium_density: float = 0.0  # of those surroundings, if they are particles
 
     @property
     def is_ideal(self) -> bool:

@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from asphodel.setup.gas import SAME
 from asphodel.setup.part import GAS, Host, Part, center_of, lengths, velocity_of
 
 # Where lighter gas meets heavier, its density is wrong, and the two sort themselves by mass.
@@ -23,6 +24,7 @@ def join(first: Sequence[Part], second: Sequence[Part]) -> tuple[Part, ...]:
         if one.kind == other.kind == GAS:
             check_same_gas(one, other)
             check_same_masses(one, other)
+            check_same_field(one, other)
     return tuple(parts)
 
 
@@ -104,6 +106,16 @@ def check_same_gas(one: Part, other: Part) -> None:
             f"the viscosity of a disk acts on all gas, but the {one.name} needs alpha = "
             f"{one.gas.disk_alpha:g}, and the {other.name} {other.gas.disk_alpha:g}; give each "
             "disk the same alpha, which is 0 beside other gas"
+        )
+
+
+def check_same_field(one: Part, other: Part) -> None:
+    ours, theirs = (part.magnetic.uniform if part.magnetic else None for part in (one, other))
+    if ours is not None and theirs is not None and lengths(ours - theirs) > SAME * lengths(ours):
+        texts = [", ".join(f"{value:.4g}" for value in field) for field in (ours, theirs)]
+        raise ValueError(
+            f"a uniform field fills all space, but the {one.name} has ({texts[0]}) G, and the "
+            f"{other.name} ({texts[1]}) G; magnetize only one of them, or their sum"
         )
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from asphodel.constants import GRAVITATIONAL_CONSTANT
 from asphodel.parameters import DEFAULT_SINK_TYPE
 from asphodel.setup.gas import Gas
+from asphodel.setup.magnetic import Field
 from asphodel.units import Floats
 
 Datasets: TypeAlias = dict[int, dict[str, NDArray[Any]]]
@@ -37,6 +38,7 @@ class Part:
     box: "Box | None" = None
     host: "Host | None" = None
     disk: "Disk | None" = None
+    magnetic: Field | None = None  # it goes along with this part, and threads all gas of the system
 
     softening: float | None = None
     is_core: bool = False  # its star is in balance with this softening and no other
@@ -54,13 +56,26 @@ class Part:
     def mass(self) -> float:
         return self.particle_mass * self.count
 
+    @property
+    def is_cloud(self) -> bool:
+        return self.radius > 0 and not self.is_star
+
     def placed(self, positions: Floats, velocities: Floats) -> "Part":
         lineage = (*self.lineage, object())
         return replace(self, positions=positions, velocities=velocities, lineage=lineage)
 
     def moved(self, offset: Floats, velocity: Floats) -> "Part":
         box = self.box and replace(self.box, corner=self.box.corner + offset)
-        return replace(self.placed(self.positions + offset, self.velocities + velocity), box=box)
+        placed = self.placed(self.positions + offset, self.velocities + velocity)
+        return replace(placed, box=box, magnetic=self.magnetic and self.magnetic.moved(offset))
+
+    def rotated(self, turn: Floats, center: Floats, velocity: Floats) -> "Part":
+        """By the matrix `turn`, about a moving center."""
+        placed = self.placed(
+            center + (self.positions - center) @ turn.T,
+            velocity + (self.velocities - velocity) @ turn.T,
+        )
+        return replace(placed, magnetic=self.magnetic and self.magnetic.rotated(turn, center))
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +100,10 @@ class Disk:
     host_mass: float
     inner_radius: float
     outer_radius: float
+
+
+def fields_of(parts: Sequence[Part]) -> list[Field]:
+    return [part.magnetic for part in parts if part.magnetic]
 
 
 def total_mass(parts: Sequence[Part]) -> float:

@@ -1,7 +1,8 @@
-"""The gas of the solver's built-in problems, which the pieces scale and place."""
+"""Lattices, and the gas of the solver's built-in problems, which the pieces scale and place."""
 
 import tempfile
 from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,14 @@ def glass(count: int, sides: Floats, seed: int) -> Floats:
     scale = float(np.cbrt(np.prod(sides)))
     source = {"problem": "glass", "count": count, "seed": seed}
     return sample(source, box={"size": sides / scale})["Coordinates"] * scale
+
+
+def lattice(count: int, sides: Floats) -> Floats:
+    """Simple cubic, as nearly as the sides allow, and with the nearest number of sites."""
+    ideal = sides * np.cbrt(count / np.prod(sides))
+    choices = product(*({max(int(cells), 1), int(cells) + 1} for cells in ideal))
+    cells = min(sorted(choices), key=lambda cells: abs(int(np.prod(cells)) - count))
+    return np.asarray((np.indices(cells).reshape(3, -1).T + 0.5) * sides / cells)
 
 
 def glass_ball(count: int, seed: int) -> Floats:

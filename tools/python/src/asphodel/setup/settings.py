@@ -17,6 +17,7 @@ from asphodel.setup.part import (
     Part,
     center_of,
     dynamical_time,
+    fields_of,
     reach,
     support_radius,
     total_mass,
@@ -25,6 +26,8 @@ from asphodel.units import Units
 
 # In dynamical times, for sinks that were placed by hand.
 CLUSTER_DURATION = 10
+# Of a pressure that hardly rises with the density. The solver needs some sound speed.
+FLAT_EXPONENT = 0.001
 
 # The name of a unit, its size, and the least value that takes it, in cgs.
 Scale = tuple[str, float, float]
@@ -83,6 +86,20 @@ def scales_of(parts: Sequence[Part]) -> Scales:
     )
 
 
+def confining_medium(gas: Gas) -> dict[str, object]:
+    """The medium is so warm that it has the pressure of the cloud's edge, as has all gas between
+    their densities."""
+    contrast = gas.edge_density / gas.medium_density
+    speed = gas.sound_speed * contrast ** ((1 - FLAT_EXPONENT) / 2)
+    breaks = (gas.medium_density, gas.edge_density)
+    return {
+        "type": "barotropic",
+        "sound_speed": f"{speed / 1e5:.15g} km/s",
+        "break_densities": [f"{density:.15g} g/cm^3" for density in breaks],
+        "exponents": [FLAT_EXPONENT, 1],
+    }
+
+
 def eos_section(gas: Gas, scales: Scales) -> dict[str, object]:
     section: dict[str, object]
     speed = f"{gas.sound_speed / 1e5:.15g} km/s"
@@ -96,6 +113,8 @@ def eos_section(gas: Gas, scales: Scales) -> dict[str, object]:
             "central_mass": f"{gas.flaring.host_mass / constants.SOLAR_MASS:.15g} Msun",
             "q": gas.flaring.q,
         }
+    elif gas.edge_density and gas.medium_density:
+        section = confining_medium(gas)
     elif gas.edge_density:
         # Only differences of pressure act, so c^2 (rho - rho_edge) stands for the surroundings.
         density = f"{gas.edge_density:.15g} g/cm^3"
@@ -121,10 +140,11 @@ def gravity_section(parts: Sequence[Part], scales: Scales) -> dict[str, object]:
 
 def sinks_section(parts: Sequence[Part], scales: Scales) -> dict[str, object]:
     cloud = min(parts, key=lambda part: part.creation_density)
+    section: dict[str, object] = {"enabled": True} if any(p.kind == SINK for p in parts) else {}
     if np.isinf(cloud.creation_density):
-        return {"enabled": True} if any(part.kind == SINK for part in parts) else {}
+        return section
     radius = support_radius(cloud.particle_mass, cloud.creation_density)
-    return {
+    return section | {
         "creation_density": f"{cloud.creation_density:.3g} g/cm^3",
         "accretion_radius": scales.length_text(radius, digits=3),
     }
@@ -146,6 +166,8 @@ def parameters_of(parts: Sequence[Part], scales: Scales) -> Sections:
             sections["eos"]["heating_sinks"] = ids
         if gas.disk_alpha:
             sections["hydro"] = {"disk_alpha": gas.disk_alpha}
+    if fields_of(parts):
+        sections["mhd"] = {"enabled": True}
     if any(part.self_gravity for part in parts):
         sections["gravity"] = gravity_section(parts, scales)
     if sinks := sinks_section(parts, scales):

@@ -13,6 +13,7 @@ from asphodel.initial_conditions import write_datasets
 from asphodel.setup import arguments
 from asphodel.setup.assembly import datasets_of, finished, periodic_box
 from asphodel.setup.joining import join
+from asphodel.setup.magnetizing import magnetize, medium_of
 from asphodel.setup.parameter_file import Sections, as_yaml, overridden
 from asphodel.setup.part import GAS, Datasets, Part, center_of, reach, total_mass, velocity_of
 from asphodel.setup.settings import parameters_of, scales_of
@@ -88,13 +89,7 @@ class System:
             arguments.radians("angle", angle) * arguments.direction("axis", axis)
         )
         center, velocity = center_of(self.parts), velocity_of(self.parts)
-        return System(
-            part.placed(
-                center + turn.apply(part.positions - center),
-                velocity + turn.apply(part.velocities - velocity),
-            )
-            for part in self.parts
-        )
+        return System(part.rotated(turn.as_matrix(), center, velocity) for part in self.parts)
 
     def spun(
         self, period: Quantity = None, *, angular_velocity: Quantity = None, axis: Quantity = "z"
@@ -150,8 +145,37 @@ class System:
             for part in self.parts
         )
 
+    def magnetized(
+        self,
+        field: Quantity = None,
+        *,
+        mass_to_flux: float | None = None,
+        axis: Quantity = None,
+        medium: bool = True,
+        density_contrast: float = 30,
+        box_size: Quantity = None,
+    ) -> "System":
+        """With a magnetic field in place of any earlier one. It also threads gas that is added.
+
+        The `field` is a strength along `axis` (z), such as "10 uG"; or three components; or a
+        function that takes positions of shape (N, 3) and returns as many vectors, both with units.
+        Or give the `mass_to_flux` ratio of a cloud, a star or a box, in units of the critical one.
+
+        Unless the system has a box, clouds get a `medium` when they are written: a periodic cube of
+        four radii or of `box_size`, with gas `density_contrast` times thinner than their edge.
+        """
+        around = medium_of(density_contrast, box_size) if medium else None
+        return System(magnetize(self.parts, field, mass_to_flux, axis, around))
+
+    def without_medium(self) -> "System":
+        """For a run whose own gas surrounds the clouds."""
+        return System(
+            replace(part, magnetic=part.magnetic and replace(part.magnetic, medium=None))
+            for part in self.parts
+        )
+
     def datasets(self) -> Datasets:
-        """What `write` stores: by particle type and name, as plain numbers in `units`."""
+        """What `write` stores: by particle type and name, as plain numbers in `units` and gauss."""
         return datasets_of(finished(self.parts), self.units)
 
     def parameters(self, **sections: Mapping[str, object]) -> Sections:
@@ -160,9 +184,11 @@ class System:
 
     def write_particles(self, path: Path) -> None:
         """Without a parameter file, and over any file that is there."""
-        box = periodic_box(self.parts)
-        sides = box.size / self.units.length if box else np.zeros(3)
-        write_datasets(path, self.datasets(), self.units, sides)
+        parts, units = finished(self.parts), self.units
+        box = periodic_box(parts)
+        sides = box.size / units.length if box else np.zeros(3)
+        datasets = datasets_of(parts, units)
+        write_datasets(path, datasets, units, sides, permeability=units.permeability)
 
     def write(
         self, path: PathLike, *, overwrite: bool = False, **sections: Mapping[str, object]

@@ -7,6 +7,7 @@ import unyt
 from numpy.typing import NDArray
 
 from asphodel.initial_conditions import PARTICLE_TYPES
+from asphodel.magnetism import MAGNETIC_FIELD
 from asphodel.solver.library import Field, call, library
 from asphodel.solver.ranks import on_every_rank
 from asphodel.units import Floats, Quantity, Units
@@ -14,8 +15,10 @@ from asphodel.units import Floats, Quantity, Units
 IDS = "ParticleIDs"
 
 
-def exponents(field: Field) -> dict[str, int]:
-    return {name: getattr(field, name) for name in ("length", "mass", "time", "temperature")}
+def unit_of(field: Field, units: Units) -> Any:
+    if field.name.decode() == MAGNETIC_FIELD:
+        return units.magnetic
+    return units.unit(field.length, field.mass, field.time, field.temperature)
 
 
 class Particles:
@@ -64,7 +67,7 @@ class Particles:
         values = (own if local else self._gathered(own))[self._order(local)]
         if name == IDS:
             return values
-        return unyt.unyt_array(values, self._units.unit(**exponents(self._field(name))))
+        return unyt.unyt_array(values, unit_of(self._field(name), self._units))
 
     def own_share(self, name: str, values: Quantity, local: bool) -> Floats:
         """The inverse of `read`: this rank's numbers, in the solver's order."""
@@ -75,7 +78,7 @@ class Particles:
         first = 0 if local else sum(self._comm.allgather(self.count)[: self._comm.rank])
 
         def numbers() -> Floats:
-            given = self._units.strip(values, name, **exponents(field))
+            given = self._units.strip_to(unit_of(field, self._units), values, name)
             if given.shape not in (shape, shape[1:], ()):
                 raise ValueError(
                     f"{name} has shape {given.shape}; expected {shape}, or one for all"

@@ -64,6 +64,7 @@ def signatures(comm: Any) -> dict[str, tuple[Any, ...]]:
         "next_output_time": (c_double, address),
         "steps": (c_int64, address),
         "units": (c_bool, address, address),
+        "permeability": (c_double, address),
         "parse_time": (status, address, text, address, text),
         "parameters": (size, address, text, size),
         "extend": (status, address, c_double, text),

@@ -16,7 +16,7 @@ from asphodel.units import has_units, quantity
 Sections: TypeAlias = Mapping[str, Mapping[str, Any]]
 
 # As in a file, to name one of these sections turns it on.
-SWITCHES = ("sinks", "star_formation")
+SWITCHES = ("sinks", "star_formation", "mhd")
 
 BASE_UNITS = {
     unyt.dimensions.mass: "g",

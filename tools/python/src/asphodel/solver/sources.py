@@ -20,6 +20,8 @@ class System(Protocol):
 
     def parameters(self, **sections: Mapping[str, Any]) -> Sections: ...
 
+    def without_medium(self) -> "System": ...
+
 
 Source: TypeAlias = System | Snapshot | PathLike
 
@@ -48,5 +50,8 @@ def opened(
 
 def needs_of(added: Sections, running: Sections) -> Sections:
     """What has to be turned on in a run, for the particles that come with `added`."""
-    has_sinks = running["sinks"]["enabled"]
-    return {"sinks": added["sinks"]} if "sinks" in added and not has_sinks else {}
+    wanted = {} if running["sinks"]["enabled"] else added.get("sinks", {})
+    if not running["gravity"]["self"]:
+        # A cloud then forms no sinks, and only those that come with it count.
+        wanted = {"enabled": True} if wanted.get("enabled") else {}
+    return {"sinks": {"enabled": True, **wanted}} if wanted else {}
