@@ -18,6 +18,9 @@ static const double CONTRAST = 30, BOX_RADII = 4;
  * the core. It is isothermal up to this compression, from which on the pressure hardly rises until
  * the gas is as dense and as cold as the core. */
 static const double WARM_COMPRESSION = 1.2, COOLING_EXPONENT = 0.01;
+/* In cm/s. Gas belongs to the outflow if it leaves the sink faster than this, and closer to the
+ * axis than to the equator. */
+static const double LEAST_OUTFLOW_SPEED = 5e4;
 
 static double core_density(const Params *params)
 {
@@ -85,6 +88,52 @@ static void shape(const ProblemScene *scene, ProblemParticle *particle)
         cloud_turn(params, &CORE, offset, particle->velocity);
 }
 
+typedef struct {
+    ProblemParticle sink;
+    double least_speed;
+} Outflow;
+
+enum { HEIGHT, MASS, MOMENTUM };
+
+static void outflow_terms(const ProblemParticle *particle, const void *context,
+                          double terms[REPORT_TERMS])
+{
+    const Outflow *outflow = context;
+    double offset[3], velocity[3];
+    for (int axis = 0; axis < 3; axis++) {
+        offset[axis] = particle->position[axis] - outflow->sink.position[axis];
+        velocity[axis] = particle->velocity[axis] - outflow->sink.velocity[axis];
+    }
+    double radius = vector_length(offset), speed = vector_dot(velocity, offset) / radius;
+    if (speed > outflow->least_speed && fabs(offset[2]) > radius * M_SQRT1_2) {
+        terms[HEIGHT] = fabs(offset[2]);
+        terms[MASS] = particle->mass;
+        terms[MOMENTUM] = particle->mass * speed;
+    }
+}
+
+static void print_outflow(const Report *report, const ProblemParticle *sink)
+{
+    Outflow outflow = {*sink, cloud_speed(report->params, LEAST_OUTFLOW_SPEED)};
+    double sum[REPORT_TERMS];
+    report_sum(report, outflow_terms, &outflow, sum);
+    report_print(report, "outflow mass", sum[MASS]);
+    report_print(report, "outflow speed", sum[MASS] > 0 ? sum[MOMENTUM] / sum[MASS] : 0);
+    report_print(report, "outflow extent", report_maximum(report, outflow_terms, &outflow));
+}
+
+static bool measure(const Report *report, Error *error)
+{
+    (void)error;
+    ProblemParticles sinks = cloud_report(report, &CORE);
+    if (sinks.count > 0) {
+        report_print(report, "mass of the sink", sinks.items[0].mass);
+        print_outflow(report, &sinks.items[0]);
+    }
+    LIST_FREE(&sinks);
+    return true;
+}
+
 const Problem problem_magnetized_core = {
     .name = "magnetized_core",
     .dimension = 3,
@@ -94,5 +143,6 @@ const Problem problem_magnetized_core = {
     .configure = configure,
     .layout = layout,
     .shape = shape,
+    .report = measure,
     .follows = "*",
 };

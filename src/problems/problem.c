@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "params/convert.h"
+#include "particles/magnetism.h"
 #include "physics/mhd/settings.h"
 #include "physics/sinks/settings.h"
 #include "physics/sph/settings.h"
@@ -238,8 +239,7 @@ static void allocate_extras(const Params *params, ParticleSet *set)
         extras.rows[extras.count++].only_type = sink_type(params);
     }
     if (mhd_settings(params)->enabled)
-        extras.rows[extras.count++] =
-            (QuantityRow){"MagneticField", 3, .gas_only = true, .usual = true};
+        extras.rows[extras.count++] = MAGNETIC_FIELD_ROW;
     particle_set_allocate_extras(set, &extras);
 }
 

@@ -6,8 +6,6 @@
 #include "physics/cosmology/settings.h"
 #include "physics/sph/settings.h"
 
-enum { FILE_ROWS = 2000 };
-
 double symmetry_locate(const Symmetry *symmetry, const double position[3], double direction[3])
 {
     for (int axis = 0; axis < 3; axis++)
@@ -75,21 +73,26 @@ void profile_report_plateau(const Report *report, const Profile *profile, const 
                           profile->at(profile->solution, (from + to) / 2).density);
 }
 
-static void print_table(FILE *file, const Report *report, const void *context)
+void symmetry_print(FILE *file, const Symmetry *symmetry)
 {
-    const Profile *profile = context;
     static const char *const flows[] = {"x", "radial", "azimuthal"};
-    const Symmetry *symmetry = &profile->symmetry;
     fprintf(file, "# center: %.15g %.15g %.15g\n", symmetry->center[0], symmetry->center[1],
             symmetry->center[2]);
     fprintf(file, "# axes: %.*s\n", 2 * symmetry->axes - 1, "x y z");
     fprintf(file, "# velocity: %s\n", flows[symmetry->flow]);
+}
+
+static void print_table(FILE *file, const Report *report, const void *context)
+{
+    const Profile *profile = context;
+    const Symmetry *symmetry = &profile->symmetry;
+    symmetry_print(file, symmetry);
     fprintf(file, "%s,density,velocity,pressure,internal_energy\n",
             symmetry->flow == FLOW_X ? "x" : "radius");
     /* Densities are comoving, and pressures are not. */
     double a = run_is_cosmological(report->params) ? report->time : 1;
-    for (int row = 0; row < FILE_ROWS; row++) {
-        double coordinate = profile->extent * (row + 0.5) / FILE_ROWS;
+    for (int row = 0; row < PROFILE_ROWS; row++) {
+        double coordinate = profile->extent * (row + 0.5) / PROFILE_ROWS;
         GasState state = profile->at(profile->solution, coordinate);
         fprintf(file, "%.10g,%.10g,%.10g,%.10g,%.10g\n", coordinate, state.density, state.velocity,
                 state.pressure,

@@ -5,6 +5,9 @@
 
 #include "problems/report.h"
 
+/* Of exact_solution.csv. */
+enum { PROFILE_ROWS = 2000 };
+
 typedef struct {
     double density, velocity, pressure;
 } GasState;
@@ -29,6 +32,9 @@ typedef struct {
 
 /* A position's coordinate, and the unit vector of the flow there (zero at the center). */
 double symmetry_locate(const Symmetry *symmetry, const double position[3], double direction[3]);
+
+/* The notes on it in exact_solution.csv. */
+void symmetry_print(FILE *file, const Symmetry *symmetry);
 
 /* Of an ideal gas; zero in a vacuum. */
 double gas_internal_energy(GasState state, double gamma);

@@ -8,6 +8,8 @@
 #include "base/log.h"
 #include "base/memory.h"
 #include "io/staged_file.h"
+#include "particles/magnetism.h"
+#include "physics/mhd/settings.h"
 
 enum { BATCH = 256, BISECTIONS = 32 };
 
@@ -42,20 +44,35 @@ static void read_batch(const ParticleView *view, size_t first, size_t count, Pro
     }
 }
 
+static void read_fields(const Report *report, size_t first, size_t count, ProblemParticle *batch)
+{
+    const ParticleView *view = report->view;
+    for (size_t extra = 0; view->extras && extra < view->extras->count; extra++) {
+        if (!is_magnetic_field(&view->extras->rows[extra]))
+            continue;
+        double values[3 * BATCH], unit = sqrt(mhd_permeability(report->params));
+        view->read_extra(view->holder, extra, first, count, values);
+        for (size_t k = 0; k < 3 * count; k++)
+            batch[k / 3].field[k % 3] = values[k] / unit;
+    }
+}
+
 typedef struct {
     ExactSum sums[REPORT_TERMS];
     double maximum;
 } Tally;
 
-static void tally_particles(const ParticleView *view, ReportTerms *terms, const void *context,
+static void tally_particles(const Report *report, ReportTerms *terms, const void *context,
                             Tally *tally)
 {
+    const ParticleView *view = report->view;
     *tally = (Tally){.maximum = -INFINITY};
     size_t end = view->count - view->bodies.count;
     for (size_t first = 0; first < end; first += BATCH) {
         ProblemParticle batch[BATCH];
         size_t count = MIN(end - first, (size_t)BATCH);
         read_batch(view, first, count, batch);
+        read_fields(report, first, count, batch);
         for (size_t i = 0; i < count; i++) {
             if (batch[i].type == TYPE_NONE)
                 continue;
@@ -73,7 +90,7 @@ void report_sum(const Report *report, ReportTerms *terms, const void *context,
                 double totals[REPORT_TERMS])
 {
     Tally tally;
-    tally_particles(report->view, terms, context, &tally);
+    tally_particles(report, terms, context, &tally);
     exact_sum_reduce(report->comm, tally.sums, REPORT_TERMS);
     for (int k = 0; k < REPORT_TERMS; k++)
         totals[k] = exact_sum_value(&tally.sums[k]);
@@ -82,7 +99,7 @@ void report_sum(const Report *report, ReportTerms *terms, const void *context,
 double report_maximum(const Report *report, ReportTerms *terms, const void *context)
 {
     Tally tally;
-    tally_particles(report->view, terms, context, &tally);
+    tally_particles(report, terms, context, &tally);
     return comm_max(report->comm, tally.maximum);
 }
 
