@@ -37,6 +37,10 @@ static void check_shares(const char *name, int dimension, int resolution)
     assert_same_part(internal_energy);
     assert_same_part(id);
     assert_same_part(type);
+    if (whole.problem->is_magnetic)
+        assert_memory_equal(particle_set_dataset(&part.set, "MagneticField"),
+                            particle_set_dataset(&whole.set, "MagneticField") + 3 * first,
+                            3 * part.set.count * sizeof(double));
     fixture_close(&part);
     fixture_close(&whole);
 }
