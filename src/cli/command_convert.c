@@ -243,6 +243,21 @@ static bool write_target(MPI_Comm comm, const char *path, const ParticleFile *so
     return write_gadget(path, &translation.header, source->available, &stream, error);
 }
 
+static void warn_of_field_unit(MPI_Comm comm, const ParticleFile *source, Target target)
+{
+    const Magnetism *field = &source->header.magnetism;
+    bool needs_unit = target == TO_PHANTOM && field->is_present && !magnetism_has_unit(field);
+    const char *doubt =
+        field->is_in_doubt ? "has no unit, and is left out"
+        : field->is_presumed
+            ? "is taken to go with the true mu_0, which SWIFT's parameters may replace"
+        : needs_unit ? "has no unit, and is taken to be in gauss"
+                     : NULL;
+    if (doubt && !field->is_unreadable)
+        log_warning(comm, "%s: the magnetic field %s; 'asphodel ic' takes mhd.permeability for it",
+                    source->path, doubt);
+}
+
 static void convert_particles(MPI_Comm comm, const char *from, const char *to, Target target,
                               Error *error)
 {
@@ -255,8 +270,11 @@ static void convert_particles(MPI_Comm comm, const char *from, const char *to, T
         Extras extras = catalog_unitless(&catalog, is_table ? table_allows_extra : NULL);
         if (target == TO_ASPHODEL || target == TO_GADGET_HDF5 || target == TO_PHANTOM)
             particle_file_add_sink_datasets(comm, &source, &extras);
-        if (particle_file_select(comm, &source, &extras, error))
-            write_target(comm, to, &source, target, error);
+        if (target != TO_GADGET)
+            particle_file_add_field(&source, &extras);
+        if (particle_file_select(comm, &source, &extras, error) &&
+            write_target(comm, to, &source, target, error) && target != TO_GADGET)
+            warn_of_field_unit(comm, &source, target);
         LIST_FREE(&catalog);
     }
     particle_file_close(&source);

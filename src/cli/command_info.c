@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/info.h"
 #include "io/read/usual_units.h"
+#include "physics/mhd/units.h"
 
 static void print_counts(MPI_Comm comm, const int64_t counts[PARTICLE_TYPES], int sink_type)
 {
@@ -61,6 +62,24 @@ static void print_cosmology(MPI_Comm comm, const SetHeader *header)
                  convention->is_over_h ? "units over h" : "no h", convention->powers.velocity);
 }
 
+static void print_magnetism(MPI_Comm comm, const SetHeader *header)
+{
+    const Magnetism *field = &header->magnetism;
+    char words[CONVENTION_SIZE];
+    field_convention(header_permeability(header), header_units(header),
+                     field->gauss != 0 || (header->has_units && !header->units_are_assumed), words);
+    if (!field->is_present || field->is_unreadable)
+        log_info(comm, "magnetism:   a field that %s",
+                 field->is_present ? "cannot be read" : "the run had, and the file lacks");
+    else if (!magnetism_has_unit(field))
+        log_info(comm, "magnetism:   a field without a unit; %s",
+                 field->is_in_doubt ? "a run needs mhd.unit or mhd.permeability"
+                                    : "by default, a run takes it to be in gauss");
+    else
+        log_info(comm, "magnetism:   a field in %s%s", words,
+                 field->is_presumed ? ", unless mhd.permeability is set" : "");
+}
+
 static void print_header(MPI_Comm comm, const SetHeader *header)
 {
     const double *box = header->box_size;
@@ -91,6 +110,8 @@ static void print_header(MPI_Comm comm, const SetHeader *header)
                  header->units.mass, header->units.time);
     else
         log_info(comm, "units:       not given");
+    if (header_has_field(header))
+        print_magnetism(comm, header);
 }
 
 bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error)
@@ -111,8 +132,10 @@ bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error)
                   particle_file_check_energy(&file, error);
     Catalog catalog = opened ? particle_file_catalog(comm, &file) : (Catalog){0};
     Extras extras = catalog_unitless(&catalog, NULL);
-    if (opened)
+    if (opened) {
         particle_file_add_sink_datasets(comm, &file, &extras);
+        particle_file_add_field(&file, &extras);
+    }
     opened = opened && particle_file_select(comm, &file, &extras, error);
     if (opened) {
         log_info(comm, "format:      %s", format_names[file.format]);

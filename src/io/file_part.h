@@ -47,7 +47,7 @@ typedef struct {
     ScaleExponents exponents;
     /* For GADGET binary: */
     bool big_endian;
-    GadgetBlock ids, blocks[QUANTITY_COUNT];
+    GadgetBlock ids, field, blocks[QUANTITY_COUNT];
     char skipped_blocks[SKIPPED_BLOCKS_SIZE]; /* a list for the user */
 } FilePart;
 

@@ -17,6 +17,12 @@ typedef struct {
     double *values[MOST_FILE_COLUMNS]; /* NULL for the IDs, and for columns that are not wanted */
 } ParticleBatch;
 
+/* The values of the magnetic field; NULL if it is not wanted. */
+static inline double *batch_field(const ParticleBatch *batch)
+{
+    return batch->values[column_named(batch->extras, MAGNETIC_FIELD)];
+}
+
 /* This rank's particles, which can be read any number of times. */
 typedef struct {
     const Span *spans; /* as in a ParticleView */

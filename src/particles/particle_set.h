@@ -80,6 +80,13 @@ static inline bool header_has_field(const SetHeader *header)
     return header->magnetism.is_present || header->magnetism.was_evolved;
 }
 
+/* Without units, it does not follow from a size in gauss. */
+static inline bool header_states_permeability(const SetHeader *header)
+{
+    const Magnetism *field = &header->magnetism;
+    return field->permeability != 0 || (field->gauss != 0 && header->has_units);
+}
+
 static inline double header_permeability(const SetHeader *header)
 {
     return magnetism_permeability(&header->magnetism, header_units(header));

@@ -30,7 +30,7 @@ typedef struct {
     bool self_gravity;
     int sink_type; /* 0 if there are no sinks */
     StatedField external;
-    char foreign_physics[FOREIGN_PHYSICS_SIZE]; /* what no run has, such as "magnetic fields" */
+    char foreign_physics[FOREIGN_PHYSICS_SIZE]; /* what no run has, such as "radiation" */
 } StatedRun;
 
 static inline bool stated_run_has_gravity(const StatedRun *run)

@@ -231,14 +231,14 @@ static double wrap(double x, double size)
 }
 
 /* The radii of sinks come first, and the magnetic field last. */
-static void allocate_extras(const Params *params, ParticleSet *set)
+static void allocate_extras(const Problem *problem, const Params *params, ParticleSet *set)
 {
     Extras extras = {0};
     if (sink_settings(params)->enabled) {
         extras.rows[extras.count] = SINK_DATASETS[SINK_RADIUS];
         extras.rows[extras.count++].only_type = sink_type(params);
     }
-    if (mhd_settings(params)->enabled)
+    if (problem->is_magnetic && mhd_settings(params)->enabled)
         extras.rows[extras.count++] = MAGNETIC_FIELD_ROW;
     particle_set_allocate_extras(set, &extras);
 }
@@ -257,7 +257,7 @@ static void shape_particle(const Problem *problem, const ProblemScene *scene, Pa
     for (int axis = 0; axis < set->header.dimension; axis++)
         set->position[i][axis] = wrap(particle.position[axis], set->header.box_size[axis]);
     /* A field couples the velocities along all three axes, whatever the dimension. */
-    bool has_field = mhd_settings(scene->params)->enabled;
+    bool has_field = problem->is_magnetic && mhd_settings(scene->params)->enabled;
     for (int axis = 0; axis < (has_field ? 3 : set->header.dimension); axis++)
         set->velocity[i][axis] = particle.velocity[axis];
     for (size_t axis = 0; has_field && axis < 3; axis++)
@@ -288,7 +288,7 @@ void problem_generate(MPI_Comm comm, const Problem *problem, const Params *param
         problem->perturb(comm, &scene, set);
     if (hydro_settings(params)->scheme == SCHEME_LIQUID)
         set->density = NEW_ARRAY(double, set->count);
-    allocate_extras(params, set);
+    allocate_extras(problem, params, set);
 #pragma omp parallel for
     for (size_t i = 0; i < set->count; i++)
         shape_particle(problem, &scene, set, i);

@@ -150,14 +150,14 @@ def test_only_the_types_without_ids_are_numbered(tmp_path, ranks):
 
 def test_all_that_is_left_unread_is_named_once(tmp_path):
     particles = sample()
-    particles[0] |= {"MagneticField": np.ones((GAS, 3)), "MaterialIDs": np.ones(GAS)}
+    particles[0] |= {"CurlOfField": np.ones((GAS, 3)), "MaterialIDs": np.ones(GAS)}
     particles[5] |= {"Potential": np.ones(2)}
     path = write_hdf5(tmp_path / "ic.hdf5", particles, {"Tracers": {}})
     with h5py.File(path, "a") as file:
         file["PartType3/Positions"], file["Header/BoxSize"] = np.ones((2, 3)), 1.0
         file["GasParticles"] = h5py.SoftLink("/PartType0")
         file.attrs["gamma"] = 1.4
-    names = "Header/BoxSize, PartType0/MagneticField, PartType0/MaterialIDs, PartType3/Positions, "
+    names = "Header/BoxSize, PartType0/CurlOfField, PartType0/MaterialIDs, PartType3/Positions, "
     names += "PartType5/Potential, Tracers, the attribute /gamma\n"
     result = set_up(path, ranks=2)
     assert result.stderr.count(f"left unread: {names}") == 1

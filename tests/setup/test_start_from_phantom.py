@@ -140,7 +140,7 @@ def test_what_a_dump_leaves_open_has_to_be_set(tmp_path, cause):
     [
         (typed(7), "dust particles"),
         (typed(3), "boundary particles"),
-        ({"Bx": np.ones(300)}, "magnetic fields"),
+        ({"eta_{AD}": np.ones(300)}, "non-ideal MHD"),
         ({"dustfrac01": np.ones(300)}, "dust in its gas"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

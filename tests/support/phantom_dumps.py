@@ -48,8 +48,13 @@ def cube(per_side=6, **others):
     return columns(positions, 0 * positions, h=np.float32(2.4 / per_side), **others)
 
 
-def dump_bytes(particles, sinks=None, *, order="<", real="f8", cuts=(), title=TITLE, **header):
-    """Another MPI process begins at each row of `cuts`. A header value of None is left out."""
+def dump_bytes(
+    particles, sinks=None, *, fields=None, order="<", real="f8", cuts=(), title=TITLE, **header
+):
+    """Another MPI process begins at each row of `cuts`. A header value of None is left out.
+
+    `fields` are the arrays of the fourth block, which has the magnetic field.
+    """
     kinds = [order + kind for kind in ("i4", "i1", "i2", "i4", "i8", real, "f4", "f8")]
 
     def record(content):
@@ -66,7 +71,7 @@ def dump_bytes(particles, sinks=None, *, order="<", real="f8", cuts=(), title=TI
         kind_of = {"int8": 1, "int64": 4, "float64": 5, "float32": 6}
         arrays = sorted((kind_of[rows[tag].dtype.name], tag) for tag in rows)
         counts = np.bincount([kind for kind, _ in arrays], minlength=8)
-        head = record(numbers(len(rows["x"][span]) if rows else 0, 4) + numbers(counts, 3))
+        head = record(numbers(len(rows[arrays[0][1]][span]) if rows else 0, 4) + numbers(counts, 3))
         return head, b"".join(
             tags([tag]) + record(numbers(rows[tag][span], kind)) for kind, tag in arrays
         )
@@ -89,11 +94,12 @@ def dump_bytes(particles, sinks=None, *, order="<", real="f8", cuts=(), title=TI
         if entries:
             names, values = zip(*entries, strict=True)
             parts += [tags(names), record(numbers(values, kind))]
-    parts.append(record(numbers(2 * (len(cuts) + 1), 0)))
+    parts.append(record(numbers((4 if fields else 2) * (len(cuts) + 1), 0)))
     for start, end in zip([0, *cuts], [*cuts, count], strict=True):
-        heads, bodies = zip(
-            block(particles, slice(start, end)), block(sinks or {}, slice(None)), strict=True
-        )
+        blocks = [block(particles, slice(start, end)), block(sinks or {}, slice(None))]
+        if fields:
+            blocks += [block({}, slice(None)), block(fields, slice(start, end))]
+        heads, bodies = zip(*blocks, strict=True)
         parts += [*heads, *bodies]
     return b"".join(parts)
 

@@ -18,8 +18,8 @@ void dump_warn(MPI_Comm comm, const Dump *dump);
 bool dump_read(Dump *dump, int64_t first, const ParticleBatch *batch, Error *error);
 
 /* Writes a full dump in double precision and this machine's byte order, on this rank alone, and
- * says what Phantom's input file has to set. The stream offers `present` and the datasets of sinks.
- */
+ * says what Phantom's input file has to set. The stream offers `present`, the datasets of sinks and
+ * perhaps a magnetic field. */
 bool write_dump(const char *path, const SetHeader *header, QuantitySet present,
                 const Stream *stream, Error *error);
 

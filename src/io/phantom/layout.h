@@ -22,7 +22,8 @@ typedef enum {
     ARRAY_ITYPE,
     ARRAY_ID,
     ARRAY_LEVEL, /* of refinement, from 1; each halves the mass */
-    ARRAY_MASS,  /* this and the rest are those of sinks */
+    ARRAY_FIELD,
+    ARRAY_MASS = ARRAY_FIELD + 3, /* this and the rest are those of sinks */
     ARRAY_SPIN,
     ARRAY_BIRTH = ARRAY_SPIN + 3,
     ARRAY_SOFTENING,

@@ -119,4 +119,7 @@ void dump_describe(const DumpSummary *summary, const Census *census, FilePart *p
     if (part->counts[TYPE_GAS] > 0)
         describe_gas(summary, census, header);
     describe_quantities(summary, part);
+    /* Its equations have mu_0 = 1, and umagfd in its header is the size that follows from that. */
+    if (dump_has(summary->particle_arrays, ARRAY_FIELD))
+        header->magnetism = (Magnetism){.is_present = true, .was_evolved = true, .permeability = 1};
 }

@@ -19,6 +19,9 @@ static void put_gas(const Chunk *chunk, size_t row, const ParticleBatch *batch, 
     put(batch, QUANTITY_INTERNAL_ENERGY, i, (double[3]){chunk_value(chunk, ARRAY_ENERGY, row, 0)});
     put(batch, QUANTITY_SUPPORT_RADIUS, i, (double[3]){SUPPORT_PER_H * h});
     put(batch, QUANTITY_DENSITY, i, (double[3]){density});
+    double *field = batch_field(batch);
+    if (field)
+        chunk_vector(chunk, ARRAY_FIELD, row, field + 3 * i);
 }
 
 static void put_sink(const Chunk *chunk, size_t row, const ParticleBatch *batch, size_t i)

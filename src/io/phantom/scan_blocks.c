@@ -4,21 +4,22 @@
 
 #include "io/phantom/scanner.h"
 
-enum { PARTICLE_BLOCK, SINK_BLOCK, MOST_BLOCKS_PER_PROCESS = 4 };
+enum { PARTICLE_BLOCK, SINK_BLOCK, FIELD_BLOCK = 3, MOST_BLOCKS_PER_PROCESS };
 enum { MOST_PROCESSES = 65536, MOST_ARRAYS_OF_A_KIND = 4096 };
 
 const char *const dump_array_tags[ARRAY_COUNT] = {
-    "x",     "y",         "z", "vx",    "vy",    "vz",    "h",      "u",     "itype",
-    "iorig", "apr_level", "m", "spinx", "spiny", "spinz", "tbirth", "hsoft", "J2"};
+    "x",  "y",  "z",  "vx", "vy",    "vz",    "h",     "u",      "itype", "iorig", "apr_level",
+    "Bx", "By", "Bz", "m",  "spinx", "spiny", "spinz", "tbirth", "hsoft", "J2"};
 
-/* What Phantom itself computes again from the other arrays. */
-static const char *const derived_tags[] = {"alpha",  "divv", "curlvx", "curlvy",
-                                           "curlvz", "dt",   "poten"};
+/* What Phantom itself computes again from the other arrays, or can start without. */
+static const char *const derived_tags[] = {"alpha",  "divv",   "curlvx", "curlvy", "curlvz",
+                                           "dt",     "poten",  "psi",    "divB",   "divBsymm",
+                                           "curlBx", "curlBy", "curlBz"};
 
 /* Arrays that show physics which no run has. */
 static const struct {
     const char *pattern, *physics;
-} foreign_tags[] = {{"Bx", "magnetic fields"},
+} foreign_tags[] = {{"eta_{*}", "non-ideal MHD"},
                     {"dustfrac*", "dust in its gas"},
                     {"xi", "radiation"},
                     {"px", "general relativity"}};
@@ -57,13 +58,19 @@ static void note_other_array(DumpSummary *summary, const char *tag, bool is_firs
         note_skipped(summary->unread, tag);
 }
 
+static bool is_of_field(DumpArray array)
+{
+    return array >= ARRAY_FIELD && array < ARRAY_MASS;
+}
+
 /* ARRAY_COUNT if it is none that a block in this place should have. */
 static DumpArray array_named(const char *tag, NumberKind kind, int64_t place)
 {
     DumpArray array = 0;
     while (array < ARRAY_COUNT && strcmp(tag, dump_array_tags[array]) != 0)
         array++;
-    bool belongs = place == PARTICLE_BLOCK
+    bool belongs = place == FIELD_BLOCK ? is_of_field(array)
+                   : place == PARTICLE_BLOCK
                        ? array < ARRAY_MASS
                        : place == SINK_BLOCK && (array <= ARRAY_H || array >= ARRAY_MASS);
     return belongs && (array != ARRAY_ID || kind < KIND_REAL) ? array : ARRAY_COUNT;
@@ -117,10 +124,11 @@ static bool add_block(const DumpScanner *scanner, DumpBlock block, DumpLayout *l
     uint32_t arrays = 0;
     for (DumpArray array = 0; array < ARRAY_COUNT; array++)
         arrays |= (uint32_t)(block.arrays[array].offset != 0) << array;
-    bool moves = arrays >> ARRAY_VELOCITY & 7;
+    bool moves = arrays >> ARRAY_VELOCITY & 7, has_field = arrays >> ARRAY_FIELD & 7;
     for (DumpArray array = 0; array < ARRAY_COUNT; array++) {
         bool is_needed = array < ARRAY_VELOCITY || array == ARRAY_H || (array < ARRAY_H && moves) ||
-                         (array == ARRAY_MASS && block.holds_sinks);
+                         (array == ARRAY_MASS && block.holds_sinks) ||
+                         (is_of_field(array) && has_field);
         if (is_needed && !dump_has(arrays, array))
             return error_set(scanner->error, STATUS_BAD_INPUT, "%s: its %s have no array '%s'",
                              scanner->path, block.holds_sinks ? "sinks" : "particles",
@@ -148,16 +156,20 @@ static bool scan_process(DumpScanner *scanner, int64_t process, int64_t block_co
     for (int64_t place = 0; place < block_count; place++)
         if (!scan_block_head(scanner, &heads[place]))
             return scan_failed(scanner, "the counts of a block");
-    for (int64_t place = 0; place < block_count; place++) {
-        DumpBlock block;
-        if (!scan_arrays(scanner, &heads[place], process, place, &block))
+    DumpBlock blocks[MOST_BLOCKS_PER_PROCESS] = {0}, *particles = &blocks[PARTICLE_BLOCK];
+    for (int64_t place = 0; place < block_count; place++)
+        if (!scan_arrays(scanner, &heads[place], process, place, &blocks[place]))
             return false;
-        if (block.rows > 0 && place == SINK_BLOCK)
-            *sinks = block;
-        if (block.rows > 0 && place == PARTICLE_BLOCK && !add_block(scanner, block, layout))
-            return false;
+    if (blocks[SINK_BLOCK].rows > 0)
+        *sinks = blocks[SINK_BLOCK];
+    for (DumpArray array = ARRAY_FIELD; is_of_field(array); array++) {
+        if (blocks[FIELD_BLOCK].arrays[array].offset == 0)
+            continue;
+        if (blocks[FIELD_BLOCK].rows != particles->rows)
+            return scan_failed(scanner, "the count of its magnetic fields");
+        particles->arrays[array] = blocks[FIELD_BLOCK].arrays[array];
     }
-    return true;
+    return particles->rows == 0 || add_block(scanner, *particles, layout);
 }
 
 static bool check_counts(const DumpScanner *scanner, const DumpLayout *layout)

@@ -170,6 +170,8 @@ bool dump_choose_terms(const char *path, const SetHeader *header, QuantitySet pr
                       "a run",
                       error);
     choose_units(header, inventory, terms);
+    terms->has_field = column_named(stream->extras, MAGNETIC_FIELD) != COLUMN_ID;
+    terms->field_factor = 1 / (sqrt(header_permeability(header)) * terms->time_factor);
     return choose_law(path, header, stream, inventory, terms, error);
 }
 
@@ -186,9 +188,10 @@ void dump_report_terms(const char *path, const SetHeader *header, const DumpTerm
         log_warning(comm, "%s: the source has a box size but states no boundaries; the dump is %s",
                     path, terms->is_periodic ? "periodic" : "open, because particles lie outside");
     log_info(comm,
-             "%s: build Phantom with ISOTHERMAL=%s%s%s, and set ieos = %d%s%s in its input file",
+             "%s: build Phantom with ISOTHERMAL=%s%s%s%s, and set ieos = %d%s%s in its input file",
              path, terms->has_energies ? "no" : "yes", terms->is_periodic ? " PERIODIC=yes" : "",
-             header->run.self_gravity ? " GRAVITY=yes" : "", terms->ieos,
+             header->run.self_gravity ? " GRAVITY=yes" : "", terms->has_field ? " MHD=yes" : "",
+             terms->ieos,
              terms->ieos == IEOS_BAROTROPIC ? ", the critical densities and their exponents" : "",
              terms->iexternalforce ? ", iexternalforce = 1 and its mass" : "");
 }

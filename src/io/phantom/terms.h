@@ -7,10 +7,11 @@
 typedef struct {
     int ieos, isink, iexternalforce;
     double gamma, polyk, q; /* polyk in the units of the particles */
-    bool has_energies;
+    bool has_energies, has_field;
     bool is_periodic;
-    Units units;        /* of the dump, in cgs */
-    double time_factor; /* multiplies a time of the particles; their lengths and masses stay */
+    Units units;         /* of the dump, in cgs */
+    double time_factor;  /* multiplies a time of the particles; their lengths and masses stay */
+    double field_factor; /* takes their magnetic field to a permeability of 1 */
 } DumpTerms;
 
 /* Not collective. Refuses what no dump can express, whatever the particles are. `path` is that of

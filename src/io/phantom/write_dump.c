@@ -7,15 +7,18 @@
 #include "io/phantom/dump.h"
 #include "io/phantom/write_header.h"
 
-/* In the order of their kinds, as the format wants them. */
+/* In the order of their blocks and kinds, as the format wants them. */
 static const struct {
     DumpArray array;
     NumberKind kind;
-} particle_arrays[] = {{ARRAY_ITYPE, KIND_INT8},        {ARRAY_ID, KIND_INT64},
-                       {ARRAY_POSITION, KIND_REAL},     {ARRAY_POSITION + 1, KIND_REAL},
-                       {ARRAY_POSITION + 2, KIND_REAL}, {ARRAY_VELOCITY, KIND_REAL},
-                       {ARRAY_VELOCITY + 1, KIND_REAL}, {ARRAY_VELOCITY + 2, KIND_REAL},
-                       {ARRAY_ENERGY, KIND_REAL},       {ARRAY_H, KIND_FLOAT}};
+} particle_arrays[] = {
+    {ARRAY_ITYPE, KIND_INT8},        {ARRAY_ID, KIND_INT64},          {ARRAY_POSITION, KIND_REAL},
+    {ARRAY_POSITION + 1, KIND_REAL}, {ARRAY_POSITION + 2, KIND_REAL}, {ARRAY_VELOCITY, KIND_REAL},
+    {ARRAY_VELOCITY + 1, KIND_REAL}, {ARRAY_VELOCITY + 2, KIND_REAL}, {ARRAY_ENERGY, KIND_REAL},
+    {ARRAY_H, KIND_FLOAT},           {ARRAY_FIELD, KIND_REAL},        {ARRAY_FIELD + 1, KIND_REAL},
+    {ARRAY_FIELD + 2, KIND_REAL}};
+
+enum { FIRST_FIELD_ROW = COUNT_OF(particle_arrays) - 3 };
 
 static const DumpArray sink_arrays[] = {
     ARRAY_POSITION,     ARRAY_POSITION + 1, ARRAY_POSITION + 2, ARRAY_VELOCITY,
@@ -102,26 +105,41 @@ static void put_sinks(Writer *writer)
     free(values);
 }
 
-/* Leaves room for the values of the particles. */
+static void leave_room(Writer *writer, size_t first_row, size_t end_row)
+{
+    for (size_t row = first_row; row < end_row; row++)
+        if (is_written(writer, particle_arrays[row].array))
+            writer->next_offset[row] =
+                put_array(writer, dump_array_tags[particle_arrays[row].array], NULL,
+                          (size_t)writer->inventory.particle_count * width_of(row));
+}
+
+/* Leaves room for the values of the particles. A magnetic field comes in a fourth block, with the
+ * field that cleans it, which stays zero. */
 static void put_blocks(Writer *writer)
 {
     const DumpInventory *inventory = &writer->inventory;
     size_t sinks = inventory->sinks.count;
-    int32_t block_count = 2, of_particles[KIND_COUNT] = {0};
+    bool has_field = writer->terms.has_field;
+    int32_t block_count = has_field ? 4 : 2, of_particles[KIND_COUNT] = {0};
     int32_t of_sinks[KIND_COUNT] = {
         [KIND_REAL] = sinks > 0 ? COUNT_OF(sink_arrays) + COUNT_OF(idle_sink_tags) : 0};
-    for (size_t row = 0; row < COUNT_OF(particle_arrays); row++)
+    for (size_t row = 0; row < FIRST_FIELD_ROW; row++)
         of_particles[particle_arrays[row].kind] += is_written(writer, particle_arrays[row].array);
     dump_put_record(&writer->output, &block_count, sizeof block_count);
     put_block_head(writer, inventory->particle_count, of_particles);
     put_block_head(writer, (int64_t)sinks, of_sinks);
-    for (size_t row = 0; row < COUNT_OF(particle_arrays); row++)
-        if (is_written(writer, particle_arrays[row].array))
-            writer->next_offset[row] =
-                put_array(writer, dump_array_tags[particle_arrays[row].array], NULL,
-                          (size_t)inventory->particle_count * width_of(row));
+    if (has_field) {
+        put_block_head(writer, 0, (int32_t[KIND_COUNT]){0});
+        put_block_head(writer, inventory->particle_count, (int32_t[KIND_COUNT]){[KIND_REAL] = 4});
+    }
+    leave_room(writer, 0, FIRST_FIELD_ROW);
     if (sinks > 0)
         put_sinks(writer);
+    if (has_field) {
+        leave_room(writer, FIRST_FIELD_ROW, COUNT_OF(particle_arrays));
+        put_array(writer, "psi", NULL, (size_t)inventory->particle_count * sizeof(double));
+    }
 }
 
 /* Phantom solves for the h of collisionless particles too, and needs a start. */
@@ -162,9 +180,11 @@ static double real_value(const Writer *writer, const ParticleBatch *batch, size_
         return coordinate(writer, batch->values[QUANTITY_POSITION] + 3 * i, array);
     if (array < ARRAY_H)
         return batch->values[QUANTITY_VELOCITY][3 * i + array - ARRAY_VELOCITY] / factor;
-    return batch->type[i] == TYPE_GAS
+    if (batch->type[i] != TYPE_GAS)
+        return 0;
+    return array == ARRAY_ENERGY
                ? batch->values[QUANTITY_INTERNAL_ENERGY][i] / (factor * factor)
-               : 0;
+               : batch_field(batch)[3 * i + array - ARRAY_FIELD] * writer->terms.field_factor;
 }
 
 static void put_values(Writer *writer, const ParticleBatch *batch, size_t row, void *buffer)
@@ -191,9 +211,9 @@ static void put_values(Writer *writer, const ParticleBatch *batch, size_t row, v
 static void put_particles(Writer *writer, const Stream *stream)
 {
     QuantitySet sizes = QUANTITY_BIT(QUANTITY_DENSITY) | QUANTITY_BIT(QUANTITY_SUPPORT_RADIUS);
-    StreamCursor cursor = stream_start(
-        stream, QUANTITY_BIT(QUANTITY_POSITION) | QUANTITY_BIT(QUANTITY_VELOCITY) |
-                    QUANTITY_BIT(QUANTITY_INTERNAL_ENERGY) | (writer->present & sizes));
+    QuantitySet wanted = QUANTITY_BIT(QUANTITY_POSITION) | QUANTITY_BIT(QUANTITY_VELOCITY) |
+                         QUANTITY_BIT(QUANTITY_INTERNAL_ENERGY) | (writer->present & sizes);
+    StreamCursor cursor = stream_start(stream, columns_with_extras(wanted, stream->extras));
     void *buffer = memory_allocate(BATCH_CAPACITY, sizeof(double));
     while (stream_next(&cursor, writer->output.error))
         for (size_t row = 0; row < COUNT_OF(particle_arrays); row++)

@@ -113,12 +113,15 @@ static void add_own_numbers(Numbers *numbers, const SetHeader *header,
         add(numbers, KIND_REAL, (const char *[]){"xmax", "ymax", "zmax"}[axis],
             header->box_size[axis]);
     }
+    for (int axis = 0; terms->has_field && axis < 3; axis++)
+        add(numbers, KIND_REAL, (const char *[]){"Bextx", "Bexty", "Bextz"}[axis], 0);
+    if (terms->has_field)
+        add(numbers, KIND_REAL, "alphaB", 1);
     const Units *units = &terms->units;
     add(numbers, KIND_DOUBLE, "udist", units->length);
     add(numbers, KIND_DOUBLE, "umass", units->mass);
     add(numbers, KIND_DOUBLE, "utime", units->time);
-    /* The unit of the magnetic field in which mu_0 = 1. */
-    add(numbers, KIND_DOUBLE, "umagfd", sqrt(4 * M_PI * units->mass / units->length) / units->time);
+    add(numbers, KIND_DOUBLE, "umagfd", gauss_for(1, *units));
 }
 
 void dump_put_header(DumpOutput *output, const SetHeader *header, const DumpInventory *inventory,
@@ -129,7 +132,8 @@ void dump_put_header(DumpOutput *output, const SetHeader *header, const DumpInve
     dump_put_record(output, magic, sizeof magic);
 
     /* A full dump, with tags, for Phantom and not for sphNG. */
-    char *text = memory_format("FT:Phantom:" DUMP_OWN_MARK " " ASPHODEL_VERSION " (hydro%s)",
+    char *text = memory_format("FT:Phantom:" DUMP_OWN_MARK " " ASPHODEL_VERSION " (%s%s)",
+                               terms->has_field ? "mhd+clean" : "hydro",
                                header->run.self_gravity ? DUMP_GRAVITY_MARK : "");
     char title[DUMP_TITLE_BYTES];
     dump_pad(title, sizeof title, text);

@@ -190,6 +190,20 @@ static bool take_block(Scanner *scanner, size_t row)
     return false;
 }
 
+/* The magnetic field, which the MHD versions of GADGET and GIZMO keep in gauss. */
+static bool take_field(Scanner *scanner)
+{
+    FilePart *part = scanner->part;
+    int64_t start = scanner->records.at, values = 3 * part->counts[TYPE_GAS];
+    for (int width = sizeof(float); values > 0 && width <= (int)sizeof(double); width *= 2)
+        if (records_pass(&scanner->records, values * width)) {
+            part->field = (GadgetBlock){start + MARKER, width};
+            part->header.magnetism.is_present = true;
+            return true;
+        }
+    return false;
+}
+
 static void scan_labeled_blocks(Scanner *scanner)
 {
     char label[LABEL_LENGTH + 1];
@@ -198,6 +212,7 @@ static void scan_labeled_blocks(Scanner *scanner)
         while (row < COUNT_OF(block_table) && strcmp(label, block_table[row].label) != 0)
             row++;
         if ((row < COUNT_OF(block_table) && take_block(scanner, row)) ||
+            (strcmp(label, "BFLD") == 0 && take_field(scanner)) ||
             records_pass(&scanner->records, 0))
             continue;
         note_skipped(scanner->part->skipped_blocks, label);
@@ -257,25 +272,33 @@ bool read_gadget_scan(FILE *stream, const char *path, FilePart *part, Error *err
 }
 
 /* Every value is 8 bytes in memory and at most that in the file, so it is widened in place. */
+static bool read_values(FILE *stream, const FilePart *part, GadgetBlock block, Span values,
+                        bool are_ids, void *out)
+{
+    size_t count = (size_t)values.count;
+    if (!read_at(stream, block.offset + values.first * block.width, out,
+                 count * (size_t)block.width))
+        return false;
+    for (size_t i = count; i-- > 0;) {
+        const unsigned char *bytes = (unsigned char *)out + i * (size_t)block.width;
+        if (are_ids)
+            ((uint64_t *)out)[i] = decode_integer(bytes, block.width, part->big_endian);
+        else
+            ((double *)out)[i] = decode_real(bytes, block.width, part->big_endian);
+    }
+    return true;
+}
+
 static bool read_block(FILE *stream, const FilePart *part, int quantity, int type, Span rows,
                        void *out)
 {
     GadgetBlock block = quantity == COLUMN_ID ? part->ids : part->blocks[quantity];
     if (!out || block.width == 0 || !block_has_type(part, quantity, type))
         return true;
-    int64_t first =
-        values_before(part, quantity, type) + rows.first * column_components(NULL, quantity);
-    size_t count = (size_t)(rows.count * column_components(NULL, quantity));
-    if (!read_at(stream, block.offset + first * block.width, out, count * (size_t)block.width))
-        return false;
-    for (size_t i = count; i-- > 0;) {
-        const unsigned char *bytes = (unsigned char *)out + i * (size_t)block.width;
-        if (quantity == COLUMN_ID)
-            ((uint64_t *)out)[i] = decode_integer(bytes, block.width, part->big_endian);
-        else
-            ((double *)out)[i] = decode_real(bytes, block.width, part->big_endian);
-    }
-    return true;
+    int components = column_components(NULL, quantity);
+    Span values = {values_before(part, quantity, type) + rows.first * components,
+                   rows.count * components};
+    return read_values(stream, part, block, values, quantity == COLUMN_ID, out);
 }
 
 bool read_gadget_rows(FILE *stream, const char *path, const FilePart *part, int type, int64_t first,
@@ -289,5 +312,10 @@ bool read_gadget_rows(FILE *stream, const char *path, const FilePart *part, int 
             return error_set(error, STATUS_BAD_INPUT, "%s: cannot read the %s block", path,
                              block_table[row].label);
     }
-    return true;
+    double *field = type == TYPE_GAS ? batch_field(batch) : NULL;
+    return !field ||
+           (part->field.width > 0 &&
+            read_values(stream, part, part->field, (Span){3 * first, 3 * rows.count}, false,
+                        field)) ||
+           error_set(error, STATUS_BAD_INPUT, "%s: cannot read a BFLD block", path);
 }

@@ -46,7 +46,7 @@ Catalog particle_file_catalog(MPI_Comm comm, const ParticleFile *file);
  * `allows` (or NULL) agrees. The names stay the catalog's. */
 Extras catalog_unitless(const Catalog *catalog, bool (*allows)(const char *name));
 
-/* Adds the magnetic field, if the file has one that can be read. */
+/* Adds the magnetic field, if the file has one that can be read, in a unit that is not in doubt. */
 void particle_file_add_field(const ParticleFile *file, Extras *extras);
 
 /* Collective. Adds those that an HDF5 file or a dump has. */

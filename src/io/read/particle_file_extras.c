@@ -106,7 +106,7 @@ void particle_file_add_sink_datasets(MPI_Comm comm, const ParticleFile *file, Ex
 void particle_file_add_field(const ParticleFile *file, Extras *extras)
 {
     const Magnetism *field = &file->header.magnetism;
-    if (field->is_present && !field->is_unreadable)
+    if (field->is_present && !field->is_unreadable && !field->is_in_doubt)
         extras->rows[extras->count < MOST_EXTRAS ? extras->count++ : MOST_EXTRAS - 1] =
             MAGNETIC_FIELD_ROW;
 }

@@ -78,5 +78,9 @@ void particle_file_warn(MPI_Comm comm, const ParticleFile *file)
         dump_warn(comm, file->set->dump);
     else
         warn_of_unread(comm, file);
+    bool is_binary = file->set->dump || format_is_gadget_binary(file->format);
+    if (is_binary && file->header.magnetism.is_present &&
+        column_named(file->extras, MAGNETIC_FIELD) == COLUMN_ID)
+        log_warning(comm, "%s: left unread: the magnetic field", file->path);
     warn_of_missing(comm, file);
 }

@@ -1,6 +1,7 @@
 #include "io/table/meaning.h"
 
 #include "io/table/columns.h"
+#include "io/table/field_columns.h"
 #include "io/table/units.h"
 
 static void prefer(TableHeader *header, int content, int other)
@@ -158,6 +159,8 @@ bool table_meaning_read(TableHeader *header, Dialect *dialect, int *type, FilePa
     bool understood = describe_columns(header, &settings.header, part, error) &&
                       table_units_read(header, settings.header.dimension, &stated, error) &&
                       settle_units(header, &settings, &stated, error);
+    if (understood)
+        field_columns_describe(header, dialect, stated.is_si, &settings.header);
     part->header = settings.header;
     return understood;
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "io/table/columns.h"
+#include "io/table/field_columns.h"
 #include "io/table/format.h"
 #include "io/table/meaning.h"
 #include "io/table/row.h"
@@ -16,9 +17,10 @@ typedef struct {
 struct Table {
     TableHeader header;
     Dialect dialect;
-    int type;               /* of particles without a column for it */
-    const Extras *selected; /* or NULL */
-    KnownColumn extras[MOST_EXTRAS];
+    int type;                           /* of particles without a column for it */
+    const Extras *selected;             /* or NULL */
+    KnownColumn extras[MOST_EXTRAS][3]; /* by component */
+    int dimension;
     LineReader reader;
     Cells cells; /* of the row that was parsed last */
     Stretch *stretches;
@@ -156,6 +158,7 @@ Table *table_open(MPI_Comm comm, const char *path, FilePart *part, Error *error)
     table->stretches = NEW_ARRAY(Stretch, (size_t)comm_size(comm));
     if (table_header_open(path, &particle_vocabulary, &table->reader, &table->header, error))
         table_meaning_read(&table->header, &table->dialect, &table->type, part, error);
+    table->dimension = part->header.dimension;
     int64_t counts[ROW_TYPES] = {0};
     if (error_agree(comm, error) && scan_rows(comm, table, counts, error) &&
         dialect_settle_counts(&table->header, &table->dialect, counts, error))
@@ -168,12 +171,39 @@ static bool is_length(const QuantityRow *row)
     return row->components == 1 && row->length == 1 && row->mass == 0 && row->time == 0;
 }
 
+static void make_known(Table *table, TableColumn *column, size_t extra, int component,
+                       const char *name)
+{
+    table->extras[extra][component] = (KnownColumn){FIRST_EXTRA + (int)extra, component, {name}};
+    column->known = &table->extras[extra][component];
+    column->is_log = false;
+}
+
+/* In the unit of its first column. */
+static bool select_field(Table *table, size_t extra, Error *error)
+{
+    FieldColumns columns;
+    if (!field_columns_find(&table->header, table->dimension, &columns, error))
+        return false;
+    for (int axis = 0; axis < 3 && columns.of[axis]; axis++) {
+        make_known(table, columns.of[axis], extra, axis, field_column_names[axis]);
+        columns.of[axis]->factor =
+            columns.gauss[0] != 0 ? columns.gauss[axis] / columns.gauss[0] : 1;
+    }
+    return true;
+}
+
 bool table_select(MPI_Comm comm, Table *table, const Extras *extras, Error *error)
 {
     TableHeader *header = &table->header;
     table->selected = extras;
     for (size_t extra = 0; extra < extras->count; extra++) {
         const QuantityRow *row = &extras->rows[extra];
+        if (is_magnetic_field(row)) {
+            if (!select_field(table, extra, error))
+                return false;
+            continue;
+        }
         TableColumn *column = row->only_type ? table_find_alike(header, row->name)
                                              : table_find_extra(header, row->name);
         if (row->only_type && (!column || !is_length(row)))
@@ -187,9 +217,7 @@ bool table_select(MPI_Comm comm, Table *table, const Extras *extras, Error *erro
             return table_refuse(header, header->names_line, error,
                                 "column %s has one value per particle, where %d are expected",
                                 row->name, row->components);
-        table->extras[extra] = (KnownColumn){FIRST_EXTRA + (int)extra, 0, {row->name}};
-        column->known = &table->extras[extra];
-        column->is_log = false;
+        make_known(table, column, extra, 0, row->name);
     }
     return scan_rows(comm, table, (int64_t[ROW_TYPES]){0}, error);
 }
@@ -271,7 +299,7 @@ static void store_row(const Table *table, const Row *row, const ParticleBatch *b
     batch->type[i] = (uint8_t)row->type;
     for (int column = 0; column < column_count(batch->extras); column++) {
         size_t components = (size_t)column_components(batch->extras, column);
-        bool is_given = column < FIRST_EXTRA || table->extras[column - FIRST_EXTRA].names[0];
+        bool is_given = column < FIRST_EXTRA || table->extras[column - FIRST_EXTRA][0].names[0];
         if (batch->values[column] && is_given && is_read_for(row->type, batch->extras, column))
             memcpy(batch->values[column] + i * components, row->values[column],
                    components * sizeof(double));

@@ -26,6 +26,7 @@ typedef enum {
     SETTING_GAMMA,
     SETTING_GAS_LAW,
     SETTING_GRAVITY,
+    SETTING_PERMEABILITY,
     SETTING_TYPE,
     SETTING_NONE
 } Setting;
@@ -48,6 +49,7 @@ static const char *const setting_names[SETTING_NONE][MOST_SPELLINGS] = {
     [SETTING_GAMMA] = {"gamma", "adiabatic_index", "eos.gamma"},
     [SETTING_GAS_LAW] = {"eos", "eos.type", "equation_of_state"},
     [SETTING_GRAVITY] = {"G", "gravitational_constant", "gravity.constant"},
+    [SETTING_PERMEABILITY] = {"permeability", "mhd.permeability", "mu_0"},
     [SETTING_TYPE] = {"type", "particle_type", "part_type"}};
 
 static void print_unit(FILE *stream, const char *kind, double size)
@@ -100,6 +102,8 @@ void table_settings_print(FILE *stream, const SetHeader *header)
         fprintf(stream, "# eos = %s\n", header->gas_law);
     if (header->gravitational_constant > 0)
         fprintf(stream, "# G = %.17g\n", header->gravitational_constant);
+    if (header->magnetism.is_present && header_states_permeability(header))
+        fprintf(stream, "# permeability = %.17g\n", header_permeability(header));
     if (header->cosmological)
         print_universe(stream, header->cosmology);
 }
@@ -206,6 +210,9 @@ static bool apply_numbers(TableSettings *settings, Setting setting, const double
     case SETTING_GRAVITY:
         header->gravitational_constant = values[0];
         return values[0] > 0 && isfinite(values[0]);
+    case SETTING_PERMEABILITY:
+        header->magnetism = (Magnetism){.was_evolved = true, .permeability = values[0]};
+        return values[0] > 0 && isnormal(values[0]);
     default:
         return set_walls(header, setting == SETTING_LOW_WALLS ? WALL_LOW : WALL_HIGH, values);
     }
@@ -286,6 +293,8 @@ static const char *advice_on(Setting setting)
         return "a number from 1, as in '# gamma = 5/3'";
     case SETTING_GRAVITY:
         return "a number in the table's units, as in '# G = 1'";
+    case SETTING_PERMEABILITY:
+        return "a number in the table's units, as in '# permeability = 1'";
     case SETTING_TYPE:
         return "a type from 0 to 5, as in '# type = 1'";
     default:

@@ -74,6 +74,7 @@ static bool try_system(UnitReader *reader, const char *text)
 {
     static const char *const cgs[] = {"cgs", "cgs units", NULL};
     static const char *const si[] = {"si", "si units", "mks", NULL};
+    reader->stated->is_si |= is_among(text, si);
     if (is_among(text, cgs))
         state_system(reader, 1, 1, 1);
     else if (is_among(text, si))
@@ -250,7 +251,7 @@ static void read_line(UnitReader *reader, const HeaderLine *line)
 bool table_unit_lines_read(TableHeader *header, StatedUnits *stated, Error *error)
 {
     UnitReader reader = {.header = header, .stated = stated, .error = error};
-    stated->count = 0;
+    *stated = (StatedUnits){0};
     for (size_t k = 0; k < header->lines.count; k++) {
         reader.line = header->lines.items[k].number;
         read_line(&reader, &header->lines.items[k]);

@@ -3,6 +3,7 @@
 
 #include "io/staged_file.h"
 #include "io/table/columns.h"
+#include "io/table/field_columns.h"
 #include "io/table/format.h"
 #include "io/table/settings.h"
 
@@ -14,6 +15,15 @@ bool table_allows_extra(const char *name)
     Names names;
     names_split(name, ',', &particle_vocabulary, 1, &names);
     return isalpha((unsigned char)*name) && names_count_known(&names) == 0;
+}
+
+static void print_field_names(FILE *out, char separator, const SetHeader *header)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        fprintf(out, "%c%s", separator, field_column_names[axis]);
+        if (header->magnetism.gauss != 0 && !header_states_permeability(header))
+            fprintf(out, "[%.17gG]", header->magnetism.gauss);
+    }
 }
 
 static void print_names(FILE *out, char separator, const SetHeader *header, QuantitySet available,
@@ -29,6 +39,10 @@ static void print_names(FILE *out, char separator, const SetHeader *header, Quan
     }
     for (int column = FIRST_EXTRA; column < column_count(extras); column++) {
         const QuantityRow *row = column_row(extras, column);
+        if (is_magnetic_field(row)) {
+            print_field_names(out, separator, header);
+            continue;
+        }
         for (int c = 0; c < row->components; c++) {
             fprintf(out, "%c%s", separator, row->name);
             if (row->components > 1)

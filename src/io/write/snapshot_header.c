@@ -240,13 +240,11 @@ void snapshot_header_write_unit(Hdf5File *file, const char *dataset, const Quant
 void snapshot_header_write_field(Hdf5File *file, const char *dataset, const SnapshotLayout *layout)
 {
     const SetHeader *header = &layout->header;
-    const Magnetism *field = &header->magnetism;
     if (!layout->plain_gadget)
         write_exponents(file, dataset, &(QuantityRow){.mass = 1, .time = -2}, -1, 0);
-    if (!magnetism_has_unit(field))
+    if (!magnetism_has_unit(&header->magnetism))
         return;
-    /* Without units, neither of the two follows from the other. */
-    if (header->has_units || field->permeability != 0)
+    if (header_states_permeability(header))
         set_real(file, dataset, PERMEABILITY_ATTRIBUTE, HDF5_SCALAR, header_permeability(header));
     set_real(file, dataset, TO_CGS_ATTRIBUTE, HDF5_SCALAR, field_unit(header));
 }
