@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/geometry.h"
 #include "base/log.h"
 #include "params/convert.h"
 #include "params/read.h"
@@ -153,16 +152,18 @@ bool setup_convert_field(MPI_Comm comm, const Params *params, const char *path,
     return true;
 }
 
-static bool check_values(MPI_Comm comm, const Params *params, ParticleSet *set, Error *error)
+static bool check_values(MPI_Comm comm, const Params *params, const ParticleSet *set, double limit,
+                         Error *error)
 {
-    const double *field = particle_set_need_extra(set, &MAGNETIC_FIELD_ROW);
-    double limit = LARGEST_INITIAL_VALUE * fmin(1, sqrt(mhd_permeability(params)));
-    for (size_t k = 0; k < 3 * set->count && error->status == STATUS_OK; k++)
-        if (!(fabs(field[k]) <= limit))
+    const double *field = particle_set_dataset(set, MAGNETIC_FIELD);
+    char words[CONVENTION_SIZE];
+    mhd_convention(params, words);
+    for (size_t k = 0; field && k < 3 * set->count && error->status == STATUS_OK; k++)
+        if (set->type[k / 3] == TYPE_GAS && !(fabs(field[k]) <= limit))
             params_refuse(params, "mhd.field", error,
-                          "particle %" PRIu64 " has a magnetic field of %.4g in the run's units, "
-                          "where the limit is %.4g",
-                          set->id[k / 3], field[k], limit);
+                          "particle %" PRIu64 " has a magnetic field of %.4g, in %s, and this "
+                          "setup can hold %.2g at most; is that unit meant?",
+                          set->id[k / 3], field[k], words, limit);
     return error_agree(comm, error);
 }
 
@@ -182,5 +183,15 @@ bool setup_complete_field(MPI_Comm comm, const Params *params, bool replaces, Pa
         log_info(comm, "mhd.field replaces the magnetic field of %s", problem);
     if (is_given && (replaces || !has_own) && !initial_field_apply(comm, params, set, error))
         return false;
-    return check_values(comm, params, set, error);
+    return check_values(comm, params, set, LARGEST_INITIAL_VALUE, error);
+}
+
+bool setup_check_field_strength(MPI_Comm comm, const Params *params, const ParticleSet *set,
+                                double density, double speed, Error *error)
+{
+    /* Its square has to fit into single precision, with room for gradients. */
+    const double largest_ratio = 1e12;
+    return !mhd_settings(params)->enabled ||
+           check_values(comm, params, set,
+                        largest_ratio * speed * sqrt(mhd_permeability(params) * density), error);
 }

@@ -24,4 +24,9 @@ bool setup_convert_field(MPI_Comm comm, const Params *params, const char *path,
 bool setup_complete_field(MPI_Comm comm, const Params *params, bool replaces, ParticleSet *set,
                           Error *error);
 
+/* Collective. Refuses gas whose Alfven speed, at that rough density, is beyond what a run can hold
+ * beside the `speed` of everything else. */
+bool setup_check_field_strength(MPI_Comm comm, const Params *params, const ParticleSet *set,
+                                double density, double speed, Error *error);
+
 #endif

@@ -10,6 +10,7 @@
 #include "physics/modules.h"
 #include "physics/sph/settings.h"
 #include "setup/check_contrasts.h"
+#include "setup/magnetic_field.h"
 
 static Isa chosen_isa(const Params *params)
 {
@@ -72,7 +73,14 @@ static Box fitting_box(const Simulation *sim, const ParticleSet *set)
 
 bool setup_start(Simulation *sim, ParticleSet *set, Error *error)
 {
-    simulation_take(sim, fitting_box(sim, set), set);
+    Box box = fitting_box(sim, set);
+    if (!setup_check_field_strength(sim->comm, sim->params, set,
+                                    rough_density(&box, sim->counts[TYPE_GAS]), box.scales.velocity,
+                                    error)) {
+        particle_set_free(set);
+        return false;
+    }
+    simulation_take(sim, box, set);
     return check_contrasts(sim->comm, &sim->state, error) &&
            simulation_start(sim, &set->header, error);
 }

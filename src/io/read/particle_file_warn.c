@@ -37,10 +37,18 @@ static void warn_of_missing(MPI_Comm comm, const ParticleFile *file)
     free(types);
 }
 
+static bool leaves_field(const ParticleFile *file)
+{
+    return column_named(file->extras, MAGNETIC_FIELD) == COLUMN_ID &&
+           file->set->parts->header.magnetism.is_present;
+}
+
 static void list_unread(const ParticleFile *file, int64_t index, NameList *unread)
 {
     const FilePart *part = &file->set->parts[index];
     if (format_is_gadget_binary(part->format)) {
+        if (leaves_field(file))
+            name_list_take(unread, memory_format("BFLD"));
         if (part->skipped_blocks[0])
             name_list_take(unread, memory_format("%s", part->skipped_blocks));
         return;
@@ -78,9 +86,7 @@ void particle_file_warn(MPI_Comm comm, const ParticleFile *file)
         dump_warn(comm, file->set->dump);
     else
         warn_of_unread(comm, file);
-    bool is_binary = file->set->dump || format_is_gadget_binary(file->format);
-    if (is_binary && file->header.magnetism.is_present &&
-        column_named(file->extras, MAGNETIC_FIELD) == COLUMN_ID)
+    if (file->set->dump && leaves_field(file))
         log_warning(comm, "%s: left unread: the magnetic field", file->path);
     warn_of_missing(comm, file);
 }

@@ -202,6 +202,7 @@ def test_a_restart_and_a_converted_checkpoint_keep_the_unit_that_the_file_gave(t
     np.testing.assert_array_equal(in_gauss(tmp_path / "last.hdf5"), in_gauss(whole.snapshots[-1]))
 
 
+@pytest.mark.filterwarnings("ignore:.*(left unread|h is capped):RuntimeWarning")
 def test_gas_that_joins_a_run_brings_its_field_or_gets_that_of_the_formula(tmp_path):
     settings = {"box": {"boundaries": "open"}, "mhd": {"unit": "uG", "field": ["x", 0, 0]}}
     simulation = Simulation(write_field(tmp_path), **settings)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from harness import asphodel, assert_same_snapshot, load_snapshot, write_ic, write_parameters
+from harness import asphodel, assert_same_snapshot, load_snapshot, run, write_ic, write_parameters
 from magnetic_files import CODE_UNIT, ON, RUN_UNITS, complaint, in_gauss, started, write_field
 from particle_files import set_up
 
@@ -58,6 +58,14 @@ def test_a_relaxed_problem_gets_its_field_where_the_particles_end_up(tmp_path):
     np.testing.assert_array_equal(found, np.c_[y, x, 0 * x + 1])
     refused = asphodel("ic", path, tmp_path / "no.hdf5", "--set", "mhd.enabled=true", status=2)
     assert "glass has no magnetic field of its own; set mhd.field" in refused.stderr
+
+
+def test_one_absurd_value_is_refused_with_its_particle(cloud):
+    x = load_snapshot(cloud)["Coordinates"][:, 0]
+    field = [0, 0, f"1 + 1e30 step(x - {x.max():.17g})"]
+    settings = {"initial_conditions.file": cloud, "time.end": 1, "mhd.field": field}
+    result = run(cloud.parent, settings, status=2, ranks=2)
+    assert f"particle {x.argmax() + 1} has a magnetic field of 1e+30, in gauss" in result.stderr
 
 
 @pytest.mark.parametrize(
