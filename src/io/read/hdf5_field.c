@@ -49,12 +49,14 @@ static void read_swift_unit(const Hdf5File *file, Magnetism *field)
 static void read_unit(const Hdf5File *file, const char *dataset, bool is_swifts, Magnetism *field)
 {
     const char *const gizmo_unit = "UnitMagneticField_In_Gauss";
-    if (hdf5_states(file, dataset, PERMEABILITY_ATTRIBUTE)) {
+    bool is_stated = hdf5_states(file, dataset, PERMEABILITY_ATTRIBUTE);
+    /* If a snapshot's dataset has been replaced, the parameters of its run still hold. */
+    if (field->was_evolved && !is_stated)
+        return;
+    if (is_stated) {
         *field =
             (Magnetism){.permeability = hdf5_stated(file, dataset, PERMEABILITY_ATTRIBUTE, NAN),
                         .was_evolved = true};
-    } else if (field->was_evolved) {
-        return; /* The dataset has been replaced, and the run's parameters still hold. */
     } else if (is_swifts && hdf5_states(file, "Units", SWIFT_UNIT_CURRENT)) {
         read_swift_unit(file, field);
     } else if (hdf5_states(file, dataset, TO_CGS_ATTRIBUTE)) {

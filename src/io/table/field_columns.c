@@ -53,6 +53,12 @@ static int identify(const TableColumn *column, char label[NAME_SIZE])
     return axis_named(name);
 }
 
+bool is_field_column(const TableColumn *column)
+{
+    char label[NAME_SIZE];
+    return identify(column, label) >= 0;
+}
+
 static bool read_unit(const char *label, double *gauss)
 {
     if (strcasecmp(label, "si") == 0 || strcasecmp(label, "cgs") == 0)
@@ -99,7 +105,7 @@ bool field_columns_find(TableHeader *header, int dimension, FieldColumns *column
     return check_whole(header, dimension, columns, error);
 }
 
-void field_columns_describe(TableHeader *header, const Dialect *dialect, bool is_in_si,
+void field_columns_describe(TableHeader *header, const Dialect *dialect, const StatedUnits *stated,
                             SetHeader *set)
 {
     Magnetism *field = &set->magnetism;
@@ -109,12 +115,12 @@ void field_columns_describe(TableHeader *header, const Dialect *dialect, bool is
     field->is_present = columns.of[0] || columns.of[1] || columns.of[2];
     if (!field->is_present) {
         *field = (Magnetism){0};
-    } else if (columns.gauss[0] != 0) {
-        field->gauss = columns.gauss[0];
+    } else if (columns.gauss[0] != 0 || (stated->gauss != 0 && !columns.say_code_units)) {
+        field->gauss = columns.gauss[0] != 0 ? columns.gauss[0] : stated->gauss;
         field->permeability = 0;
     } else if (field->permeability == 0) {
         field->is_in_doubt = columns.say_code_units || dialect->name == DIALECT_SPLASH;
-        if (is_in_si && !field->is_in_doubt)
+        if (stated->is_si && !field->is_in_doubt)
             read_unit("SI", &field->gauss);
     }
 }

@@ -4,6 +4,7 @@
 #define ASPHODEL_IO_TABLE_FIELD_COLUMNS_H
 
 #include "io/table/dialect.h"
+#include "io/table/unit_lines.h"
 
 extern const char *const field_column_names[3];
 
@@ -13,11 +14,13 @@ typedef struct {
     bool say_code_units;
 } FieldColumns;
 
+bool is_field_column(const TableColumn *column);
+
 /* Refuses a table of that dimension whose columns make no field, or have unknown units. */
 bool field_columns_find(TableHeader *header, int dimension, FieldColumns *columns, Error *error);
 
 /* Completes what the lines above the table have stated in `set`. */
-void field_columns_describe(TableHeader *header, const Dialect *dialect, bool is_in_si,
+void field_columns_describe(TableHeader *header, const Dialect *dialect, const StatedUnits *stated,
                             SetHeader *set);
 
 #endif

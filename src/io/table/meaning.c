@@ -160,7 +160,7 @@ bool table_meaning_read(TableHeader *header, Dialect *dialect, int *type, FilePa
                       table_units_read(header, settings.header.dimension, &stated, error) &&
                       settle_units(header, &settings, &stated, error);
     if (understood)
-        field_columns_describe(header, dialect, stated.is_si, &settings.header);
+        field_columns_describe(header, dialect, &stated, &settings.header);
     part->header = settings.header;
     return understood;
 }

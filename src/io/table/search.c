@@ -4,7 +4,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "io/table/field_columns.h"
 #include "params/number.h"
+#include "physics/mhd/units.h"
 
 enum { MOST_HEADER_LINES = 10000 };
 
@@ -125,6 +127,8 @@ static bool take_labels(Names *names, char *const *labels, int count)
         Unit unit;
         if (is_number(labels[c]) && !label_is_void(labels[c]))
             return false;
+        double gauss;
+        fits += is_field_column(&names->columns[c]) && field_unit_parse(labels[c], &gauss);
         if (known && column_is_measured(known) && !label_is_void(labels[c]))
             ++*(column_read_unit(known, labels[c], &unit) ? &fits : &misfits);
     }
@@ -132,7 +136,8 @@ static bool take_labels(Names *names, char *const *labels, int count)
         return false;
     for (int c = 0; c < MIN(count, names->count); c++) {
         TableColumn *column = &names->columns[c];
-        if (column->known && column_is_measured(column->known) && !*column->label)
+        bool has_unit = column->known ? column_is_measured(column->known) : is_field_column(column);
+        if (has_unit && !*column->label)
             snprintf(column->label, sizeof column->label, "%s", labels[c]);
     }
     return true;

@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "params/number.h"
+#include "physics/mhd/units.h"
 
 /* Two lines may give one unit with different numbers of digits. */
 static const double SAME_UNIT = 1e-3;
@@ -114,6 +115,9 @@ static bool try_phrase(UnitReader *reader, char *text)
         word[word > text ? -1 : 0] = '\0';
         word = strrchr(text, ' ') ? strrchr(text, ' ') + 1 : text;
     }
+    static const char *const fields[] = {"b", "bx", "by", "bz", "bfield", "field", "fields", NULL};
+    if (is_among(word, fields) && field_unit_parse(label, &reader->stated->gauss))
+        return true;
     Unit unit;
     if (!unit_read(label, &unit) || !is_subject(reader, word, unit))
         return false;
@@ -127,8 +131,12 @@ static bool try_item(UnitReader *reader, char *item)
     char *sign = strpbrk(item, "=:");
     char *label = trimmed(sign ? sign + 1 : item);
     Unit unit;
-    if (!unit_read(label, &unit))
-        return try_system(reader, label) || try_phrase(reader, item);
+    /* In a list that is all in capitals, the first G is the gram. */
+    bool is_gauss =
+        strcmp(label, "G") == 0 && stated_find(reader->stated, dimension_of_kind(UNIT_MASS));
+    if (is_gauss || !unit_read(label, &unit))
+        return field_unit_parse(label, &reader->stated->gauss) || try_system(reader, label) ||
+               try_phrase(reader, item);
     state(reader, unit);
     return true;
 }
@@ -198,6 +206,27 @@ static void read_sizes(UnitReader *reader, char *text)
                      "units_cm_g_s needs three numbers: the units of length, mass and time");
 }
 
+static bool try_field_setting(UnitReader *reader, const char *name, const char *text)
+{
+    static const char *const keys[] = {"field_unit",
+                                       "b_unit",
+                                       "unit_b",
+                                       "magnetic_unit",
+                                       "magnetic_field_unit",
+                                       "mhd.unit",
+                                       "umagfd",
+                                       "unit_magnetic_field_in_gauss",
+                                       NULL};
+    double *gauss = &reader->stated->gauss;
+    if (!is_among(name, keys))
+        return false;
+    if (!field_unit_parse(text, gauss) && !(number_parse_real(text, gauss) && *gauss > 0)) {
+        *gauss = 0;
+        warn_of_line(reader, "field_unit = uG");
+    }
+    return true;
+}
+
 static bool try_setting(UnitReader *reader, char *name, char *text)
 {
     static const char *const lists[] = {"units", "unit", "unit system", "code units", NULL};
@@ -209,6 +238,8 @@ static bool try_setting(UnitReader *reader, char *name, char *text)
         read_list(reader, text);
         return true;
     }
+    if (try_field_setting(reader, name, text))
+        return true;
     for (UnitKind kind = 0; kind < COUNT_OF(kind_names); kind++) {
         Unit unit = {.dimension = dimension_of_kind(kind)};
         if (!is_among(name, kind_names[kind].keys))

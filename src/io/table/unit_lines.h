@@ -11,7 +11,8 @@ enum { MOST_STATED_UNITS = 16 };
 typedef struct {
     Unit units[MOST_STATED_UNITS];
     int count;
-    bool is_si; /* by that name */
+    double gauss; /* the unit of a magnetic field, or 0 */
+    bool is_si;   /* by that name */
 } StatedUnits;
 
 /* Refuses lines that contradict each other, or that are understood only in part. */

@@ -1,9 +1,12 @@
 #include "physics/mhd/settings.h"
 
+#include <fnmatch.h>
+
 #include "params/convert.h"
 #include "params/read.h"
 #include "physics/mhd/initial_field.h"
 #include "physics/mhd/units.h"
+#include "physics/scalars/settings.h"
 #include "physics/sph/settings.h"
 
 #define SETTING(member, kind) PARAM_ROW(MhdSettings, "mhd." #member, member, kind)
@@ -67,6 +70,19 @@ static const char *lack_of(const ResolveContext *run)
     return hydro->normalization == NORMALIZATION_NONE ? NULL : "normalization.mode: none";
 }
 
+static bool check_scalars(const Params *params, Error *error)
+{
+    const ParamList *names = &scalar_settings(params)->names;
+    for (size_t k = 0; k < names->count; k++) {
+        const char *name = ((char *const *)names->items)[k];
+        if (fnmatch("Magnetic@(Field|FluxDensities|Divergence)", name,
+                    FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+            return params_refuse(params, "scalars.names", error,
+                                 "%s is no passive scalar in a run with a magnetic field", name);
+    }
+    return true;
+}
+
 bool mhd_resolve(const ResolveContext *run, Error *error)
 {
     if (!mhd_settings(run->params)->enabled)
@@ -74,5 +90,6 @@ bool mhd_resolve(const ResolveContext *run, Error *error)
     const char *lack = lack_of(run);
     if (lack)
         return params_refuse(run->params, "mhd.enabled", error, "a magnetic field needs %s", lack);
-    return check_unit(run->params, error) && initial_field_check(run->params, error);
+    return check_unit(run->params, error) && check_scalars(run->params, error) &&
+           initial_field_check(run->params, error);
 }

@@ -40,8 +40,11 @@ bool field_unit_parse(const char *text, double *gauss)
         for (const Word *base = bases; base < bases + COUNT_OF(bases); base++)
             if (starts_with(text, prefix->text) &&
                 strcasecmp(text + strlen(prefix->text), base->text) == 0) {
-                *gauss = number * prefix->size * base->size;
-                return isnormal(*gauss) && *gauss > 0;
+                double size = number * prefix->size * base->size;
+                if (!(isnormal(size) && size > 0))
+                    return false;
+                *gauss = size;
+                return true;
             }
     return false;
 }

@@ -155,9 +155,13 @@ def write_table(directory, names, above=""):
     [
         ("BX BY BZ", "", 1),
         ("B_x [µG] B_y (mG) B_z[tesla]", "", [1e-6, 1e-3, 1e4]),
+        ("Bx By Bz\npc pc pc Msun (km/s)^2 uG uG mG", "", [1e-6, 1e-6, 1e-3]),
         ("bx_nT by_nT bz_nT", "", 1e-5),
         ("MagneticField_0 MagneticField_1 MagneticField_2", "permeability = 1", CODE_UNIT),
         ("Bx By Bz", "units: SI", 1e4),
+        ("Bx By Bz", "units: pc, Msun, km/s, mG", 1e-3),
+        ("Bx By Bz", "The magnetic field is in microgauss.", 1e-6),
+        ("Bx By Bz", "field_unit = nT", 1e-5),
     ],
 )
 def test_a_table_has_its_units_beside_or_above_the_names(tmp_path, names, above, gauss):
@@ -184,7 +188,9 @@ def test_a_flawed_field_stops_only_a_run_that_reads_it(tmp_path):
     path = write_hdf5(tmp_path / "ic.hdf5", gas(MagneticField=FIELD[1:]))
     assert "has 63 rows of 3 values" in complaint(path, ON)
     asphodel("convert", path, tmp_path / "a.csv")
-    write_hdf5(path, gas(MagneticField=np.where(FIELD == FIELD[40, 1], np.nan, FIELD)))
+    flawed = FIELD.copy()
+    flawed[40, 1] = np.nan
+    write_hdf5(path, gas(MagneticField=flawed))
     assert "particle 41 has MagneticField = nan" in complaint(path, ON, ranks=2)
 
 

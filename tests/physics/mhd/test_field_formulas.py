@@ -17,7 +17,7 @@ def cloud(tmp_path):
 @pytest.mark.sanitize
 def test_formulas_agree_with_numpy_on_any_ranks(cloud):
     formulas = [
-        "−sin(2πy) + Cos(4 pi x)^2 / tan(1 + z/2)",
+        "\N{MINUS SIGN}sin(2πy) + Cos(4 pi x)^2 / tan(1 + z/2)",
         "2xy tanh(x / 0.1) + exp(-z²) sqrt(abs(y)) - log(2 + x) + 1e3 tanh(1e-4 z)",
         "+step(x - 0.5) * sign(y) + x**3 + (z - 2)^-17 + 2^x",
     ]
@@ -72,6 +72,7 @@ def test_one_absurd_value_is_refused_with_its_particle(cloud):
     ("settings", "words"),
     [
         (ON, "gives none to its gas"),
+        (ON | {"scalars.names": ["MagneticField"]}, "is no passive scalar"),
         ({"mhd.field": 1}, "takes the three components"),
         ({"mhd.field": [0, 0, "2 r"]}, "cannot be read from 'r'"),
         ({"mhd.field": [0, 0, "sin(x) t"]}, "cannot be read from 't'"),
