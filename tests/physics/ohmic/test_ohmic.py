@@ -6,6 +6,8 @@ import h5py
 import numpy as np
 import pytest
 import scipy.linalg
+import scipy.sparse
+import scipy.sparse.linalg
 
 from harness import (
     EVERYTHING,
@@ -73,7 +75,7 @@ def decay_errors(directory, positions, waves, scheme, strength=0.3, resistivity=
         pytest.param("lattice", 16, [1], marks=pytest.mark.quick),
         ("lattice", 36, [2, 1]),
         ("glass", 24, [1, 1]),
-        pytest.param("lattice", 16, [1, 0, 0], marks=SLOW),
+        ("lattice", 16, [1, 0, 0]),
         pytest.param("lattice", 28, [1, 1, 1], marks=SLOW),
         pytest.param("glass", 24, [1, 1, 0], marks=SLOW),
     ],
@@ -85,6 +87,7 @@ def test_a_helix_decays_at_the_exact_rate(tmp_path, scheme, arrangement, per_sid
     size = (per_side, len(waves))
     positions = glass(tmp_path, *size, scheme) if arrangement == "glass" else grid(*size)
     rate, heat = decay_errors(tmp_path, positions, waves, scheme)
+    print(f"The rate is off by {rate:.2%}, and the heat by {heat:.2%}")
     assert abs(rate) < 0.02
     assert abs(heat) < 0.02
 
@@ -92,6 +95,11 @@ def test_a_helix_decays_at_the_exact_rate(tmp_path, scheme, arrangement, per_sid
 def layered_gas(density):
     """The datasets of particles on a lattice that have these densities at one pressure."""
     return {"Masses": density / len(density), "InternalEnergy": 1 / density}
+
+
+def resistivity_of(law, density):
+    table = np.log(law["mhd.resistivity_densities"]), np.log(law["mhd.resistivity"])
+    return np.exp(np.interp(np.log(density), *table))
 
 
 def layered_field(resistivity, time, positions, modes=64):
@@ -117,18 +125,18 @@ def test_a_resistivity_that_follows_the_density_bends_the_field(tmp_path):
     def density(x):
         return 1 + 0.3 * np.sin(2 * np.pi * x)
 
-    densities, values = [0.75, 1, 1.25], [0.3, 2, 3]
+    law = {"mhd.resistivity": [0.3, 2, 3], "mhd.resistivity_densities": [0.75, 1, 1.25]}
 
     def resistivity(x):
-        return np.exp(np.interp(np.log(density(x)), np.log(densities), np.log(values)))
+        return resistivity_of(law, density(x))
 
     positions = grid(40, 2)
     start = WEAK * layered_field(resistivity, 0, positions)
     settings = magnetized(tmp_path, 2, positions, start, **layered_gas(density(positions[:, 0])))
-    law = {"mhd.resistivity": values, "mhd.resistivity_densities": densities}
     gas = run(tmp_path, settings | law | {"time.end": 0.01}).snapshot()
     exact = layered_field(resistivity, 0.01, gas["Coordinates"])
     error = length(gas["MagneticField"] / WEAK - exact)
+    print(f"The mean error is {error.mean() / length(exact).mean():.2%} of the mean field")
     assert np.abs(exact[:, 1]).max() > 0.15
     assert error.max() < 0.015
 
@@ -167,7 +175,9 @@ def test_the_energy_is_kept_on_individual_steps(tmp_path):
     assert active.mean() < 0.5 * active.max()
     lost = statistics["magnetic_energy"][0] - statistics["magnetic_energy"][-1]
     assert lost > 0.1
-    assert energy_drift(result) * statistics["total_energy"][0] < 0.003 * lost
+    error = energy_drift(result) * statistics["total_energy"][0] / lost
+    print(f"The total energy changes by {error:.2%} of what the field loses")
+    assert error < 0.003
 
 
 JUMP = {"mhd.resistivity": [1e-6, 1], "mhd.resistivity_densities": [1.2, 1.2001]}
@@ -202,6 +212,43 @@ def test_a_resistivity_that_soars_within_a_step_is_stable(tmp_path, stepping):
     assert np.ptp(gas["MagneticField"][dense], axis=0).max() < 0.1 * WEAK
     assert length(gas["MagneticField"]).max() < 1.5 * length(field).max()
     assert energy_drift(result) < 1e-3
+
+
+def energy_left_on_a_grid(resistivity, potential, time, steps=300):
+    """Follows dA/dt = eta Laplacian(A) by implicit steps, on a square and periodic grid."""
+    side = round(len(potential) ** 0.5)
+    second = scipy.sparse.diags([1.0, 1, -2, 1, 1], [1 - side, -1, 0, 1, side - 1], (side, side))
+    laplacian = scipy.sparse.kronsum(second, second) * side**2
+    change = time / steps * scipy.sparse.diags(resistivity) @ laplacian
+    step = scipy.sparse.linalg.splu((scipy.sparse.eye(side**2) - change).tocsc())
+    end = potential
+    for _ in range(steps):
+        end = step.solve(end)
+    return (end @ laplacian @ end) / (potential @ laplacian @ potential)
+
+
+@SLOW
+def test_the_field_through_a_resistive_core_converges_to_the_grid_solution(tmp_path):
+    """The core has a radius of 1/4 and soon no current. It is followed for ten times R^2 / eta."""
+    law = {"mhd.resistivity": [1e-6, 1], "mhd.resistivity_densities": [1.02, 1.3]}
+
+    def density(positions):
+        return 1 + 0.4 / (1 + np.exp((length(positions[:, :2] - 0.5) - 0.25) / 0.04))
+
+    def energy_left(per_side):
+        directory, positions = tmp_path / str(per_side), grid(per_side, 2)
+        x, y, z = 2 * np.pi * positions.T
+        field = WEAK * np.column_stack([np.cos(x) * np.cos(y), np.sin(x) * np.sin(y), z])
+        settings = magnetized(directory, 2, positions, field, **layered_gas(density(positions)))
+        statistics = run(directory, settings | law | {"time.end": 0.6}).table("statistics")
+        return statistics["magnetic_energy"][-1] / statistics["magnetic_energy"][0]
+
+    cells = grid(128, 2)
+    potential = np.cos(2 * np.pi * cells[:, 0]) * np.sin(2 * np.pi * cells[:, 1])
+    exact = energy_left_on_a_grid(resistivity_of(law, density(cells)), potential, 0.6)
+    coarse, fine = energy_left(32), energy_left(64)
+    print(f"The field keeps {coarse:.1%} and {fine:.1%} of its energy; on the grid {exact:.1%}")
+    assert abs(fine - exact) < min(0.03, abs(coarse - exact) / 2.5)
 
 
 def test_a_wall_acts_as_the_mirror_image_does(tmp_path):
