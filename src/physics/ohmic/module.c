@@ -16,6 +16,7 @@ static bool fit(void *self, Simulation *sim, Error *error)
     Ohmic *ohmic = self;
     const Scales *scales = &sim->state.box.scales;
     double fixed_step = sim->params->time.fixed_step;
+    ohmic->walls = mhd_constants(&sim->plan)->walls;
     ohmic->law = ohmic_law(sim->params, scales);
     ohmic->fixed_step = isnan(fixed_step) ? 0 : (float)(fixed_step / scales_unit(scales, 0, 0, 1));
     return true;
@@ -50,7 +51,6 @@ static void plan_ohmic(void *self, Plan *plan)
         .energy = eos_settings(plan->params)->type == EOS_IDEAL ? hydro->energy : (Field){0},
         .response =
             plan_field(plan, (FieldRow){"ohmic_response", .components = RESPONSE_COMPONENTS}),
-        .walls = magnetic->walls,
         .kernel = hydro->gradient_kernel,
         .criterion = plan_criterion(plan, "resistivity")};
     const Constants constants = CONSTANTS(run->constants);

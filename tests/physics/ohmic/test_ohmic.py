@@ -57,7 +57,7 @@ def helix(positions, waves):
 
 
 def decay_errors(directory, positions, waves, scheme, strength=0.3, resistivity=1.0):
-    """The relative errors of the rate and of the heat, once a helix has decayed for half an e-fold."""
+    """The relative errors of the rate and of the heat, after a helix decays for half an e-fold."""
     dimension = len(waves)
     waves = np.pad(waves, (0, 3 - dimension))
     settings = magnetized(directory, dimension, positions, strength * helix(positions, waves))
