@@ -8,7 +8,7 @@ import unyt
 
 import asphodel
 from asphodel import Simulation
-from harness import lattice
+from harness import lattice, run_problem
 
 MU_0 = 4e-7 * np.pi
 ODD = ("3e16 cm", "2e33 g", "5e11 s")
@@ -116,6 +116,16 @@ def test_a_profile_along_an_axis_shows_the_field_across_it(tmp_path):
         panels = simulation.snapshot().plot("profile", along="y").axes[4:]
     assert [axes.get_ylabel() for axes in panels] == [f"magnetic field {a} [μG]" for a in "xz"]
     assert [axes.lines[0].get_ydata()[0] for axes in panels] == pytest.approx([30, 120])
+
+
+def test_a_shock_tube_shows_its_field_against_the_exact_one(tmp_path):
+    snapshot = asphodel.Snapshot(
+        run_problem(tmp_path, "ryu_jones", 64, {"kernel.dim": 1}).snapshots[-1]
+    )
+    lines = snapshot.plot("profile", panels="magnetic_field_y").axes[0].lines
+    means, exact = (line.get_xydata().T for line in lines[1:])
+    assert np.median(np.abs(means[1] / np.interp(means[0], *exact) - 1)) < 0.03
+    assert snapshot["MagneticFluxDensities"].units == snapshot["MagneticField"].units
 
 
 def test_a_field_with_a_unit_is_written_with_its_permeability(tmp_path):

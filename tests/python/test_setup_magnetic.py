@@ -145,12 +145,18 @@ def test_a_cloud_that_is_added_to_a_run_brings_its_field_and_no_medium(cloud):
 
 
 @pytest.mark.slow
-def test_the_medium_holds_a_bonnor_ebert_sphere(tmp_path):
-    system = setup.bonnor_ebert("1 Msun", count=4000, xi=3).magnetized(mass_to_flux=10)
-    run_system(tmp_path, system)
+def test_the_medium_confines_a_bonnor_ebert_sphere(tmp_path):
+    """In a medium of its own temperature, its half-mass radius would nearly triple."""
+    sphere = setup.bonnor_ebert("1 Msun", count=4000, xi=3)
+    run_system(tmp_path, sphere.magnetized(mass_to_flux=10))
+    run = Run(tmp_path / "out")
+    # The isothermal sphere's central density is 2.896 times that at xi = 3.
+    pressures, ids = run[0]["Pressure"].d, run[0]["ParticleIDs"]
+    offsets = run[0]["Coordinates"].d - run[0].box_size.d / 2
+    central = pressures[np.argsort(length(offsets))[:30]].mean()
+    assert central / np.median(pressures[ids > 4000]) == pytest.approx(2.896, rel=0.05)
     radii = []
-    for snapshot in Run(tmp_path / "out"):
+    for snapshot in run:
         own = snapshot["Coordinates"].d[snapshot["ParticleIDs"] <= 4000]
-        radii.append(np.quantile(length(own - own.mean(axis=0)), [0.1, 0.5, 0.75]))
-    print(np.array(radii) / radii[0])
-    assert np.abs(np.array(radii) / radii[0] - 1).max() < 0.1
+        radii.append(np.median(length(own - own.mean(axis=0))))
+    assert np.abs(np.array(radii) / radii[0] - 1).max() < 0.4

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from asphodel.magnetism import MAGNETIC_FIELD
+from asphodel.magnetism import FLUX_DENSITIES, MAGNETIC_FIELD
 from asphodel.snapshot import Snapshot, components
 from asphodel.units import Floats
 
@@ -41,7 +41,7 @@ SARRACEN_NAMES = {
     MAGNETIC_FIELD: "B",
 }
 # The copies that are there for SWIFT's readers.
-DUPLICATES = {"Densities", "InternalEnergies", "SmoothingLengths"}
+DUPLICATES = {"Densities", "InternalEnergies", "SmoothingLengths", FLUX_DENSITIES}
 # Of the width of an open axis: yt leaves out particles on the edge of its domain.
 YT_MARGIN = 1e-3
 

@@ -8,6 +8,8 @@ import unyt
 from asphodel.units import SPEED, Quantity, Units
 
 MAGNETIC_FIELD, PERMEABILITY = "MagneticField", "Permeability"
+# The name under which SWIFT's readers find the same dataset.
+FLUX_DENSITIES = "MagneticFluxDensities"
 # By the names that yt has for them, with those in figures.
 DERIVED = {
     "magnetic_field_strength": "magnetic field strength",

@@ -14,7 +14,7 @@ import unyt
 from asphodel.checkpoint import convert_checkpoint, is_checkpoint
 from asphodel.constants import GRAVITATIONAL_CONSTANT
 from asphodel.cosmology import COSMOLOGY_ATTRIBUTES, Cosmology
-from asphodel.magnetism import DERIVED, MAGNETIC_FIELD, PERMEABILITY, derived
+from asphodel.magnetism import DERIVED, FLUX_DENSITIES, MAGNETIC_FIELD, PERMEABILITY, derived
 from asphodel.parameters import heaviest_point_mass, recorded, sink_type
 from asphodel.sinks import Sinks
 from asphodel.units import ATTRIBUTES, Floats, PathLike, Quantity, Units
@@ -135,7 +135,7 @@ class Snapshot:
 
     def unit(self, name: str, particle_type: int = 0) -> Any:
         """That of a field, which is not read for it."""
-        if name == MAGNETIC_FIELD:
+        if name in (MAGNETIC_FIELD, FLUX_DENSITIES):
             return self.units.magnetic
         with h5py.File(self.path) as file:
             stated = file[f"PartType{particle_type}/{name}"].attrs

@@ -16,13 +16,13 @@ from yt.frontends.gadget.api import GadgetFieldInfo, GadgetHDF5Dataset
 from yt.frontends.gizmo.api import GizmoDataset
 
 from asphodel.handover import YT_KERNELS, YT_NAMES, yt_domain
-from asphodel.magnetism import MAGNETIC_FIELD
+from asphodel.magnetism import FLUX_DENSITIES, MAGNETIC_FIELD
 from asphodel.snapshot import Snapshot, scalar
 
 
 def yt_unit(snapshot: Snapshot, name: str, particle_type: int) -> str:
     """yt's code_length is comoving, also in a field that is not."""
-    if name == MAGNETIC_FIELD:
+    if name in (MAGNETIC_FIELD, FLUX_DENSITIES):
         return "code_magnetic"
     unit = snapshot.unit(name, particle_type)
     if not snapshot.cosmology:

@@ -78,7 +78,10 @@ def exact_solution(snapshot: Snapshot) -> ExactSolution | None:
     notes = {key.strip(): text.strip() for key, _, text in (c.partition(":") for c in comments)}
     if "center" not in notes:  # a power spectrum, which is no profile
         return None
-    columns = read_table(path)
+    columns = {
+        f"magnetic_{name}" if name.startswith("field_") else name: values
+        for name, values in read_table(path).items()
+    }
     center = np.array(notes["center"].split(), dtype=float)
     geometry = Geometry(next(iter(columns)), center, notes["axes"], notes["velocity"])
     return ExactSolution(notes["problem"], float(notes["time"]), geometry, columns)

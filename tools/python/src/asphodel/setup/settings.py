@@ -113,9 +113,9 @@ def eos_section(gas: Gas, scales: Scales) -> dict[str, object]:
             "central_mass": f"{gas.flaring.host_mass / constants.SOLAR_MASS:.15g} Msun",
             "q": gas.flaring.q,
         }
-    elif gas.edge_density and gas.medium_density:
+    elif 0 < gas.medium_density < gas.edge_density:
         section = confining_medium(gas)
-    elif gas.edge_density:
+    elif gas.edge_density and not gas.medium_density:
         # Only differences of pressure act, so c^2 (rho - rho_edge) stands for the surroundings.
         density = f"{gas.edge_density:.15g} g/cm^3"
         section = {"type": "linear", "sound_speed": speed, "rest_density": density}
