@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import liquid_pictures
+from mhd_pictures import transverse_field, vortex_cut, wave_phase
 from pictures import Picture, longest_waves, mass_profile, mode_growth, particle_map, profile
 
 GAS = ("modern", "classic")
@@ -51,6 +52,8 @@ VELOCITY = ("L1 velocity",)
 PLATEAU = ("shocked density", "exact shocked density", *L1)
 COLLISION = (*PLATEAU, "fraction through")
 RATES = ("growth rate", "exact growth rate")
+FIELDS = (*L1, "L1 field")
+ENERGIES = ("magnetic energy", "magnetic energy on the grid", "kinetic energy")
 # The rest of the periodic box holds a mirror image.
 ONE_TUBE = (0.5, 1.5)
 CASES = (
@@ -126,6 +129,21 @@ CASES = (
         "It has no gas, so the scheme plays no part.",
         schemes=("modern",),
     ),
+    Case("alfven_wave", 2, 32, wave_phase, ("L1 field",), "The wave's amplitude is 0.1."),
+    Case("alfven_wave", 3, 16, wave_phase, ("L1 field",)),
+    Case("ryu_jones", 1, 800, profile("density", within=(0.7, 1.5)), FIELDS),
+    Case("ryu_jones", 3, 128, transverse_field(within=(0.7, 1.5)), FIELDS),
+    Case("brio_wu", 1, 800, profile("density", within=ONE_TUBE), FIELDS),
+    Case("brio_wu", 2, 400, transverse_field(within=ONE_TUBE), FIELDS),
+    Case(
+        "orszag_tang",
+        2,
+        128,
+        vortex_cut,
+        (*ENERGIES, "L1 density", "L1 field"),
+        "The picture is a cut along y = 0.3125, and its line is from a grid of 128² cells.",
+    ),
+    Case("field_loop", 2, 64, particle_map("MagneticField", "field strength"), ("share of magnetic energy kept", "L1 field")),
     Case(
         "zeldovich",
         3,

@@ -54,16 +54,18 @@ def profile(
     return draw
 
 
-def particle_map(name: str) -> Picture:
-    """The particles in the x-y plane, colored by one dataset."""
+def particle_map(name: str, label: str = "") -> Picture:
+    """The particles in the x-y plane, colored by one dataset, or by its length."""
 
     def draw(axes: Axes, run: Run) -> None:
         positions, values = np.asarray(run[-1]["Coordinates"]), np.asarray(run[-1][name])
+        if values.ndim > 1:
+            values = np.linalg.norm(values, axis=1)
         low, high = np.percentile(values, [1, 99])
         size = min(INK / len(values), 10)
         x, y, _ = positions.T
         dots = axes.scatter(x, y, c=values, s=size, lw=0, vmin=low, vmax=high)
-        axes.figure.colorbar(dots, ax=axes, label=name.lower())
+        axes.figure.colorbar(dots, ax=axes, label=label or name.lower())
         axes.set(xlabel="x", ylabel="y", aspect="equal")
         axes.margins(0)
 
