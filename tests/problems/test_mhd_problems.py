@@ -231,3 +231,21 @@ def test_a_mass_to_flux_ratio_is_for_the_core_alone():
     file = REPOSITORY / "parameterfiles" / "orszag_tang.yml"
     ratio = ["--set", "initial_conditions.mass_to_flux=5"]
     assert "magnetized_core" in asphodel("run", file, "--dry-run", *ratio, status=2).stderr
+
+
+@SLOW
+def test_the_reported_outflow_is_that_of_the_snapshot(tmp_path):
+    result = run_in(3, tmp_path, "magnetized_core", 14)
+    gas, sinks, report = result.snapshot(), result.snapshot(particle_type=5), reported(result)
+    sink = sinks["Masses"].argmax()
+    offset, velocity = (gas[name] - sinks[name][sink] for name in ("Coordinates", "Velocities"))
+    speed, height = (velocity * offset).sum(axis=1) / length(offset), np.abs(offset[:, 2])
+    leaves = (4.7405 * speed > 0.5) & (height > length(offset[:, :2]))
+    assert leaves.any()
+    expected = {
+        "mass of the sink": sinks["Masses"][sink],
+        "outflow mass": gas["Masses"][leaves].sum(),
+        "outflow speed": speed[leaves].mean(),
+        "outflow extent": height[leaves].max(),
+    }
+    assert {name: report[name] for name in expected} == pytest.approx(expected, rel=2e-3)
