@@ -6,7 +6,7 @@ Accuracy is measured on the snapshots. The references and the reports have tests
 import numpy as np
 import pytest
 
-from harness import REPOSITORY, asphodel, run_problem
+from harness import REPOSITORY, asphodel, run, run_problem
 from measures import length, reported
 
 SLOW = pytest.mark.slow
@@ -233,9 +233,15 @@ def test_a_mass_to_flux_ratio_is_for_the_core_alone():
     assert "magnetized_core" in asphodel("run", file, "--dry-run", *ratio, status=2).stderr
 
 
-@SLOW
 def test_the_reported_outflow_is_that_of_the_snapshot(tmp_path):
-    result = run_in(3, tmp_path, "magnetized_core", 14)
+    """So few particles drive none, and so the gas around a large sink is heated until it leaves."""
+    core = {
+        "initial_conditions": {"problem": "magnetized_core", "resolution": 8},
+        "sinks": {"creation_density": "1e-16 g/cm^3", "accretion_radius": 500},
+    }
+    run(tmp_path, core | {"time.end": 26000})
+    heated = core | {"time.end": 26300, "eos.sound_speed": 3}
+    result = run(tmp_path, heated, "--restart", "--force")
     gas, sinks, report = result.snapshot(), result.snapshot(particle_type=5), reported(result)
     sink = sinks["Masses"].argmax()
     offset, velocity = (gas[name] - sinks[name][sink] for name in ("Coordinates", "Velocities"))

@@ -143,7 +143,13 @@ CASES = (
         (*ENERGIES, "L1 density", "L1 field"),
         "The picture is a cut along y = 0.3125, and its line is from a grid of 128² cells.",
     ),
-    Case("field_loop", 2, 64, particle_map("MagneticField", "field strength"), ("share of magnetic energy kept", "L1 field")),
+    Case(
+        "field_loop",
+        2,
+        64,
+        particle_map("MagneticField", "field strength"),
+        ("share of magnetic energy kept", "L1 field"),
+    ),
     Case(
         "zeldovich",
         3,
