@@ -96,7 +96,7 @@ INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Cl
     const float half_h_per_support = (float)(0.5 / kernel.kappa);
     const Lanes hubble_rate = lanes_all((float)state->frame.rate);
     const bool shears = hydro->shear_viscosity.column, expands = state->frame.rate != 0;
-    const Signal signal = gas_signal(hydro);
+    const Signal signal = gas_signal(hydro, has_field);
     Forces forces = {.heating = {0}};
     MagneticSums magnetic = magnetic_sums(has_field, targets.records + CLASSIC_FLOATS, group);
     for (int round = 0; round < group->rounds; round++) {
@@ -141,13 +141,14 @@ INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Cl
         if (has_field) {
             Vector direction = vector_scaled(per_distance, pair.separation);
             add_magnetic_pair(&magnetic, candidates_of(group, round),
-                              &(MagneticPair){pair.mass, direction, relative, recession,
+                              &(MagneticPair){pair.mass, direction, relative, recession, speed,
+                                              (own.density + other.density) / 2,
                                               vector_scaled(own_push, direction),
                                               vector_scaled(other_push, direction)});
         }
     }
     if (has_field)
-        finish_magnetic(state, hydro, &classic->magnetic, group, own.density, &magnetic, &forces);
+        finish_magnetic(state, hydro, &classic->magnetic, group, &own, &magnetic, &forces);
     finish_forces(state, hydro, group, &forces);
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
     const Hydro *hydro;
     Magnetic *magnetic;
+    double unit; /* what turns an internal field into the user's */
 } MagnetizedGas;
 
 /* In internal units, and all zero for any particle but gas. */

@@ -20,13 +20,12 @@ static inline float magnetic_parity(const MagneticWalls *walls, const Mirror *mi
 
 /* In internal units, the permeability is 1. */
 typedef struct {
-    Field per_density;    /* B / rho; {0} in a run without a field */
-    Field cleaning;       /* psi / (c_h sqrt(rho)), which compression leaves alone */
-    Field cleaning_speed; /* c_h, unless the fast speed is higher */
-    Field divergence;     /* h div B / |B| */
-    Field roughness;
-    float tune[8];
-    bool has_densities; /* until then, per_density holds the user's B */
+    Field per_density;         /* B / rho; {0} in a run without a field */
+    Field cleaning;            /* psi / (c_h sqrt(rho)), which compression leaves alone */
+    Field signal_speed;        /* of the last update */
+    Field roughness, widening; /* see physics/mhd/switches.h */
+    Field divergence;          /* h div B / |B| */
+    bool has_densities;        /* until then, per_density holds the user's B */
     int criterion;
     MagneticWalls walls;
 } Magnetic;

@@ -4,47 +4,52 @@
 #include "engine/view.h"
 #include "physics/mhd/gas_field.h"
 #include "physics/mhd/monitor.h"
-#include "physics/mhd/settings.h"
+#include "physics/mhd/walls.h"
 #include "physics/sph/sph.h"
 
-typedef struct {
-    MagnetizedGas gas;
-    double unit; /* what turns an internal field into the user's */
-} Mhd;
+static bool prepare(MPI_Comm comm, Params *params, ParticleSet *set, Error *error)
+{
+    (void)error;
+    if (mhd_settings(params)->enabled && particle_set_dataset(set, "MagneticField"))
+        magnetic_walls_suggest(comm, params, set);
+    return true;
+}
 
 static bool fit(void *self, Simulation *sim, Error *error)
 {
     (void)error;
-    ((Mhd *)self)->unit = sqrt(mhd_permeability(sim->params) *
-                               simulation_unit(sim, &quantity_table[QUANTITY_PRESSURE]));
+    MagnetizedGas *mhd = self;
+    mhd->unit = sqrt(mhd_permeability(sim->params) *
+                     simulation_unit(sim, &quantity_table[QUANTITY_PRESSURE]));
+    mhd->magnetic->walls = magnetic_walls(sim->params);
     return true;
 }
 
 static bool resume(void *self, Simulation *sim, Error *error)
 {
     (void)error;
-    ((Mhd *)self)->gas.magnetic->has_densities = true;
+    ((MagnetizedGas *)self)->magnetic->has_densities = true;
     sim->backend->invalidate(sim->backend, NULL);
     return true;
 }
 
 static bool divide_by_densities(void *self, Simulation *sim, Error *error)
 {
-    const Mhd *mhd = self;
+    const MagnetizedGas *mhd = self;
     const State *state = &sim->state;
-    const float *density = float_column(state, mhd->gas.hydro->density, 0);
+    const float *density = float_column(state, mhd->hydro->density, 0);
     for (size_t i = 0; i < state->particles.count; i++)
         for (int axis = 0; axis < 3 && state->particles.type[i] == TYPE_GAS; axis++)
-            double_column(state, mhd->gas.magnetic->per_density, axis)[i] /= mhd->unit * density[i];
+            double_column(state, mhd->magnetic->per_density, axis)[i] /= mhd->unit * density[i];
     return resume(self, sim, error);
 }
 
 static void read_field(const void *self, const Simulation *sim, size_t first, size_t count,
                        double *values)
 {
-    const Mhd *mhd = self;
+    const MagnetizedGas *mhd = self;
     for (size_t i = first; i < first + count; i++) {
-        GasField gas = gas_field(&mhd->gas, &sim->state, i);
+        GasField gas = gas_field(mhd, &sim->state, i);
         for (int axis = 0; axis < 3; axis++)
             *values++ = gas.field[axis] * mhd->unit;
     }
@@ -53,17 +58,17 @@ static void read_field(const void *self, const Simulation *sim, size_t first, si
 static void read_energy(const void *self, const Simulation *sim, const LeafSample *leaf,
                         double *per_mass)
 {
-    const Mhd *mhd = self;
+    const MagnetizedGas *mhd = self;
     double unit = simulation_unit(sim, &quantity_table[QUANTITY_INTERNAL_ENERGY]);
     for (size_t k = 0; k < leaf->count; k++) {
-        GasField gas = gas_field(&mhd->gas, &sim->state, leaf->first + k);
+        GasField gas = gas_field(mhd, &sim->state, leaf->first + k);
         per_mass[k] = gas.density > 0 ? unit * gas.squared / (2 * gas.density) : 0;
     }
 }
 
-static void plan_fields(Mhd *mhd, Plan *plan)
+static void plan_fields(MagnetizedGas *mhd, Plan *plan)
 {
-    Magnetic *magnetic = mhd->gas.magnetic;
+    Magnetic *magnetic = mhd->magnetic;
     magnetic->per_density = plan_field(
         plan, (FieldRow){"field_per_density", .is_vector = true, .evolution = EVOLUTION_BY_RATE,
                          .rate = "induction", .words = "magnetic field",
@@ -72,42 +77,43 @@ static void plan_fields(Mhd *mhd, Plan *plan)
     magnetic->cleaning =
         plan_field(plan, (FieldRow){"cleaning", .evolution = EVOLUTION_BY_RATE,
                                     .rate = "cleaning_rate", .words = "cleaning of the field"});
-    magnetic->cleaning_speed = plan_field(plan, (FieldRow){.name = "cleaning_speed"});
+    magnetic->signal_speed = plan_field(plan, (FieldRow){.name = "signal_speed"});
     magnetic->roughness = plan_field(plan, (FieldRow){.name = "field_roughness"});
+    magnetic->widening = plan_field(plan, (FieldRow){.name = "widening_speed"});
     magnetic->divergence = plan_field(
         plan, (FieldRow){"field_divergence", .dataset = {"MagneticDivergence", .gas_only = true}});
 }
 
 static void plan_mhd(void *self, Plan *plan)
 {
-    Mhd *mhd = self;
-    if (!mhd->gas.magnetic)
+    MagnetizedGas *mhd = self;
+    if (!mhd->magnetic)
         return;
-    mhd->gas.hydro = sph_of(plan)->scheme.hydro;
+    mhd->hydro = sph_of(plan)->scheme.hydro;
     plan_fields(mhd, plan);
-    float *t = mhd->gas.magnetic->tune;
-    sscanf(getenv("TUNE") ? getenv("TUNE") : "1 0.5 1 1 0 0 1 0", "%f %f %f %f %f %f %f %f", t,
-           t + 1, t + 2, t + 3, t + 4, t + 5, t + 6, t + 7);
-    mhd->gas.magnetic->criterion = plan_criterion(plan, "artificial resistivity");
+    mhd->magnetic->criterion = plan_criterion(plan, "artificial resistivity");
     plan_task(plan, STAGE_FIT, NULL, fit, mhd);
     plan_task(plan, STAGE_START, NULL, divide_by_densities, mhd);
     plan_task(plan, STAGE_RESUME, NULL, resume, mhd);
     plan_total(plan,
                (Total){"magnetic_energy", .is_energy = true, .read = read_energy, .self = mhd});
-    monitor_plan(plan, &mhd->gas);
+    monitor_plan(plan, mhd);
 }
 
-const Module mhd_module = {
-    .keys = &mhd_keys, .resolve = mhd_resolve, .size = sizeof(Mhd), .plan = plan_mhd};
+const Module mhd_module = {.keys = &mhd_keys,
+                           .resolve = mhd_resolve,
+                           .prepare = prepare,
+                           .size = sizeof(MagnetizedGas),
+                           .plan = plan_mhd};
 
 bool mhd_attach(Plan *plan, Magnetic *magnetic)
 {
-    Mhd *mhd = plan_module(plan, &mhd_module);
-    mhd->gas.magnetic = mhd_settings(plan->params)->enabled ? magnetic : NULL;
-    return mhd->gas.magnetic;
+    MagnetizedGas *mhd = plan_module(plan, &mhd_module);
+    mhd->magnetic = mhd_settings(plan->params)->enabled ? magnetic : NULL;
+    return mhd->magnetic;
 }
 
 const Magnetic *mhd_constants(const Plan *plan)
 {
-    return ((const Mhd *)plan_module(plan, &mhd_module))->gas.magnetic;
+    return ((const MagnetizedGas *)plan_module(plan, &mhd_module))->magnetic;
 }

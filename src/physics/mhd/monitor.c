@@ -3,19 +3,35 @@
 #include "base/exact_sum.h"
 #include "base/log.h"
 #include "engine/view.h"
+#include "params/convert.h"
+#include "physics/mhd/units.h"
 
 /* Of the mean strength over the volume. The error of a much weaker field does not matter. */
 static const double negligible_share = 0.01;
 
+/* A first field with a larger mean error, weighted by its strength, gets a warning. */
+static const double tolerated_error = 0.02;
+
 typedef struct {
     const MagnetizedGas *of;
     double mean_error, largest_error;
+    bool is_starting;
 } Monitor;
 
-enum { SUM_GAS, SUM_MASS, SUM_VOLUME, SUM_STRENGTH, SUM_MAGNETIC, SUM_THERMAL, SUM_ERROR, SUMS };
+enum {
+    SUM_GAS,
+    SUM_MASS,
+    SUM_VOLUME,
+    SUM_STRENGTH,
+    SUM_MAGNETIC,
+    SUM_THERMAL,
+    SUM_DIVERGENCE,
+    SUM_ERROR,
+    SUMS
+};
 
 typedef struct {
-    double of[SUMS]; /* from the strength to the pressures, over the volume */
+    double of[SUMS]; /* from the strength to h |div B|, over the volume */
     double largest_error;
 } Survey;
 
@@ -26,6 +42,7 @@ static void survey_particle(const MagnetizedGas *of, const State *state, size_t 
     double mass = state->particles.mass[i], volume = mass / gas.density;
     double strength = sqrt(gas.squared), energy = predict_field(state, of->hydro->energy, 0, i);
     double error = fabsf(float_column(state, of->magnetic->divergence, 0)[i]);
+    double divergence = error * strength;
     error *= strength < floor ? strength / floor : 1;
     const double values[SUMS] = {
         [SUM_GAS] = 1,
@@ -35,6 +52,7 @@ static void survey_particle(const MagnetizedGas *of, const State *state, size_t 
         [SUM_MAGNETIC] = volume * gas.squared / 2,
         [SUM_THERMAL] =
             volume * eos_evaluate(&of->hydro->eos, (float)gas.density, (float)energy).pressure,
+        [SUM_DIVERGENCE] = volume * divergence,
         [SUM_ERROR] = error};
     for (int k = 0; k < SUMS; k++)
         survey->of[k] += values[k];
@@ -75,6 +93,50 @@ static bool measure(void *self, Simulation *sim, Error *error)
     return true;
 }
 
+static bool note_start(void *self, Simulation *sim, Error *error)
+{
+    (void)sim, (void)error;
+    ((Monitor *)self)->is_starting = true;
+    return true;
+}
+
+/* The first forces have found the divergence. */
+static bool describe_start(void *self, Simulation *sim, Error *error)
+{
+    (void)error;
+    Monitor *monitor = self;
+    if (!monitor->is_starting)
+        return true;
+    monitor->is_starting = false;
+    const Survey survey = survey_gas(monitor->of, sim, 0);
+    const double *sum = survey.of;
+    char convention[CONVENTION_SIZE];
+    mhd_convention(sim->params, convention);
+    if (!(sum[SUM_MAGNETIC] > 0)) {
+        log_info(sim->comm, "The magnetic field is in %s, and is zero everywhere", convention);
+        return true;
+    }
+    double speed = sqrt(2 * sum[SUM_MAGNETIC] / sum[SUM_MASS]) * sim->state.box.scales.velocity;
+    Units units = params_units(sim->params);
+    char *physical = params_has_units(sim->params)
+                         ? memory_format(" (%.4g km/s)", speed * units.length / units.time / 1e5)
+                         : NULL;
+    log_info(sim->comm,
+             "The magnetic field is in %s: its rms is %.4g, the Alfven speed %.4g%s, and the "
+             "plasma beta %.4g",
+             convention, sqrt(2 * sum[SUM_MAGNETIC] / sum[SUM_VOLUME]) * monitor->of->unit, speed,
+             physical ? physical : "", sum[SUM_THERMAL] / sum[SUM_MAGNETIC]);
+    free(physical);
+    if (sum[SUM_DIVERGENCE] > tolerated_error * sum[SUM_STRENGTH])
+        log_warning(
+            sim->comm,
+            "the magnetic field is far from free of divergence: h |div B| is %.2g of |B| on "
+            "average, and should be under 0.01. The cleaning will change the field and turn "
+            "some of it into heat; the field MagneticDivergence of output.fields shows where",
+            sum[SUM_DIVERGENCE] / sum[SUM_STRENGTH]);
+    return true;
+}
+
 void monitor_plan(Plan *plan, const MagnetizedGas *of)
 {
     Monitor *monitor = plan_keep(plan, NEW_ZEROED(Monitor, 1));
@@ -82,4 +144,6 @@ void monitor_plan(Plan *plan, const MagnetizedGas *of)
     plan_statistic(plan, "divergence_error", &monitor->mean_error);
     plan_statistic(plan, "largest_divergence_error", &monitor->largest_error);
     plan_task(plan, STAGE_MEASURE, NULL, measure, monitor);
+    plan_task(plan, STAGE_START, NULL, note_start, monitor);
+    plan_task(plan, STAGE_KICKED, "kick", describe_start, monitor);
 }

@@ -5,15 +5,19 @@
 #include "physics/mhd/magnetic.h"
 #include "physics/sph/record.h"
 
-/* Neighbors need the first ones, and only the particle itself the last two. */
 enum {
     MAGNETIC_FIELD = 0, /* three */
     MAGNETIC_PSI = 3,
     MAGNETIC_PER_PRESSURE,
     MAGNETIC_ROUGHNESS,
-    MAGNETIC_GAS_SHARE,
-    MAGNETIC_CLEANING_SPEED
+    MAGNETIC_WIDENING,
+    MAGNETIC_GAS_SHARE
 };
+
+INLINE Lanes cleaning_speed(Lanes fast_speed, Lanes signal_speed)
+{
+    return lanes_max(fast_speed, signal_speed / 2);
+}
 
 /* After pack_common. Fills `added`, and puts the total pressure and the fast speed in the places of
  * the gas's pressure and sound speed, so that the scheme itself exerts the magnetic pressure. */
@@ -39,6 +43,8 @@ INLINE void pack_magnetic(const State *restrict state, const Magnetic *restrict 
         memset(added + MAGNETIC_FIELD, 0, 3 * sizeof(RecordRow));
     memcpy(added[MAGNETIC_ROUGHNESS], float_column(state, magnetic->roughness, 0) + first,
            sizeof(RecordRow));
+    memcpy(added[MAGNETIC_WIDENING], float_column(state, magnetic->widening, 0) + first,
+           sizeof(RecordRow));
 
     for (size_t k = 0; k < LEAF_SIZE; k += LANES) {
         Lanes density = lanes_load(&rows[RECORD_DENSITY][k]), alfven_squared = {0};
@@ -49,9 +55,8 @@ INLINE void pack_magnetic(const State *restrict state, const Magnetic *restrict 
         }
         Lanes sound_speed = lanes_load(&rows[RECORD_SOUND_SPEED][k]);
         Lanes fast_speed = lanes_sqrt(sound_speed * sound_speed + alfven_squared);
-        Lanes cleaning_speed =
-            lanes_max(magnetic->tune[0] * fast_speed,
-                      lanes_load(float_column(state, magnetic->cleaning_speed, 0) + first + k));
+        Lanes speed = cleaning_speed(
+            fast_speed, lanes_load(float_column(state, magnetic->signal_speed, 0) + first + k));
         Lanes gas_pressure = lanes_load(&prediction->pressure[k]);
         Lanes pressure = gas_pressure + alfven_squared * density / 2;
         Lanes per_pressure =
@@ -59,10 +64,9 @@ INLINE void pack_magnetic(const State *restrict state, const Magnetic *restrict 
         lanes_store(&rows[RECORD_SOUND_SPEED][k], fast_speed);
         lanes_store(&prediction->pressure[k], pressure);
         lanes_store(&added[MAGNETIC_PSI][k],
-                    lanes_load(&added[MAGNETIC_PSI][k]) * cleaning_speed * lanes_sqrt(density));
+                    lanes_load(&added[MAGNETIC_PSI][k]) * speed * lanes_sqrt(density));
         lanes_store(&added[MAGNETIC_PER_PRESSURE][k], per_pressure);
         lanes_store(&added[MAGNETIC_GAS_SHARE][k], gas_pressure * per_pressure);
-        lanes_store(&added[MAGNETIC_CLEANING_SPEED][k], cleaning_speed);
     }
 }
 
@@ -79,9 +83,8 @@ typedef struct {
     Vector field;
     Lanes psi;
     Lanes per_pressure; /* 1 / (P + B^2 / 2) */
-    Lanes roughness;
-    Lanes gas_share; /* of that pressure */
-    Lanes cleaning_speed;
+    Lanes roughness, widening;
+    Lanes gas_share; /* of the pressure */
 } Magnetization;
 
 /* `added` is where the first record's magnetic floats would be. */

@@ -21,6 +21,9 @@ static const ParamRow rows[] = {
      .is_fixed = true, .help = "Of the field, such as gauss, uG or tesla."},
     {SETTING(permeability, REAL), POSITIVE, .derived = "from mhd.unit", .is_fixed = true,
      .help = "The number mu for which B^2 / (2 mu) is a pressure; 1 gives code units."},
+    {SETTING(walls, CHOICE), .count = 3, CHOICES("pseudovector", "conducting"),
+     .derived = "conducting if the field lies along them, else pseudovector",
+     .help = "How walls mirror the field, for all axes or one per axis."},
 };
 
 const ParamTable mhd_keys = {rows, COUNT_OF(rows), sizeof(MhdSettings)};

@@ -4,11 +4,14 @@
 
 #include "engine/module.h"
 
+typedef enum { MAGNETIC_WALL_PSEUDOVECTOR, MAGNETIC_WALL_CONDUCTING } MagneticWallKind;
+
 typedef struct {
     bool enabled;
     ParamList field; /* of char * */
     char *unit;
     double permeability;
+    MagneticWallKind walls[3];
 } MhdSettings;
 
 extern const ParamTable mhd_keys;

@@ -174,7 +174,7 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
     const float conduction = modern->conduction;
     const Lanes hubble_rate = lanes_all((float)state->frame.rate);
     const bool shears = hydro->shear_viscosity.column, expands = state->frame.rate != 0;
-    const Signal signal = gas_signal(hydro);
+    const Signal signal = gas_signal(hydro, has_field);
     Forces forces = {.heating = {0}};
     ShearWork work = {{0}, {0}};
     MagneticSums magnetic = magnetic_sums(has_field, targets.records + MODERN_FLOATS, group);
@@ -224,12 +224,13 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
                                        0.5F * viscous_push * recession +
                                        mixing * coupling * (ours.energy - theirs.energy));
         if (has_field)
-            add_magnetic_pair(
-                &magnetic, candidates_of(group, round),
-                &(MagneticPair){pair.mass, direction, relative, recession, own_push, other_push});
+            add_magnetic_pair(&magnetic, candidates_of(group, round),
+                              &(MagneticPair){pair.mass, direction, relative, recession, impact,
+                                              (own.density + other.density) / 2, own_push,
+                                              other_push});
     }
     if (has_field)
-        finish_magnetic(state, hydro, &modern->magnetic, group, own.density, &magnetic, &forces);
+        finish_magnetic(state, hydro, &modern->magnetic, group, &own, &magnetic, &forces);
     finish_forces(state, hydro, group, &forces);
     if (shears)
         note_shear_work(state, hydro, group, ours.matrices.strain, &work);

@@ -19,10 +19,11 @@ typedef struct {
 static const Signal PLAIN_SIGNAL = {.approach = 3};
 
 /* The quadratic viscosity has to stay stable. And where work turns into heat, the energy is kept
- * only if the steps are short and even on both sides of a shock, so any brisk motion counts. */
-INLINE Signal gas_signal(const Hydro *hydro)
+ * only if the steps are short and even on both sides of a shock, so any brisk motion counts. With
+ * a magnetic field, larger errors are left anyway, and only a strong shock gains by it. */
+INLINE Signal gas_signal(const Hydro *hydro, bool has_field)
 {
-    const float brisk = 24;
+    const float brisk = has_field ? 6 : 24;
     return (Signal){MAX(PLAIN_SIGNAL.approach, 1.5F * hydro->beta),
                     hydro->eos.type == EOS_IDEAL ? brisk : 0};
 }

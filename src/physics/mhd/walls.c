@@ -1,0 +1,62 @@
+#include "physics/mhd/walls.h"
+
+#include "base/exact_sum.h"
+#include "base/geometry.h"
+#include "params/read.h"
+#include "particles/quantity.h"
+#include "physics/walls/settings.h"
+
+/* The gas at a wall is that within so many times the distance of the nearest. */
+static const double layer_depth = 4;
+
+/* Shares of B^2: of that at the wall, and of the mean over all gas. */
+static const double most_crossing = 0.01, least_at_wall = 0.25;
+
+/* Whether the field lies along the walls of this axis, and does not vanish there. The mirror image
+ * of a pseudovector would then point the other way, and a current sheet would eat the field. */
+static bool field_lines_walls(MPI_Comm comm, const Params *params, const ParticleSet *set, int axis)
+{
+    const double *field = particle_set_dataset(set, "MagneticField");
+    double nearest = INFINITY;
+    for (size_t i = 0; i < set->count; i++)
+        if (set->type[i] == TYPE_GAS)
+            nearest = fmin(nearest, walls_clearance(params, axis, set->position[i][axis]));
+    double depth = layer_depth * comm_min(comm, nearest);
+    if (!isfinite(depth))
+        return false;
+
+    enum { GAS, SQUARED, AT_WALL, SQUARED_AT_WALL, CROSSING, SUMS };
+    ExactSum sums[SUMS] = {0};
+    for (size_t i = 0; i < set->count; i++) {
+        const double *b = field + 3 * i;
+        double near = walls_clearance(params, axis, set->position[i][axis]) <= depth;
+        const double terms[SUMS] = {1, vector_dot(b, b), near, near * vector_dot(b, b),
+                                    near * b[axis] * b[axis]};
+        for (int k = 0; k < SUMS && set->type[i] == TYPE_GAS; k++)
+            exact_sum_add(&sums[k], terms[k]);
+    }
+    exact_sum_reduce(comm, sums, SUMS);
+    double sum[SUMS];
+    for (int k = 0; k < SUMS; k++)
+        sum[k] = exact_sum_value(&sums[k]);
+    return sum[CROSSING] < most_crossing * sum[SQUARED_AT_WALL] &&
+           sum[SQUARED_AT_WALL] / sum[AT_WALL] > least_at_wall * sum[SQUARED] / sum[GAS];
+}
+
+void magnetic_walls_suggest(MPI_Comm comm, Params *params, const ParticleSet *set)
+{
+    const char *kinds[3];
+    for (int axis = 0; axis < 3; axis++)
+        kinds[axis] = axis < params->dimension && field_lines_walls(comm, params, set, axis)
+                          ? "conducting"
+                          : "pseudovector";
+    params_suggest(params, "mhd.walls", "[%s, %s, %s]", kinds[0], kinds[1], kinds[2]);
+}
+
+MagneticWalls magnetic_walls(const Params *params)
+{
+    MagneticWalls walls;
+    for (int axis = 0; axis < 3; axis++)
+        walls.conducts[axis] = mhd_settings(params)->walls[axis] == MAGNETIC_WALL_CONDUCTING;
+    return walls;
+}
