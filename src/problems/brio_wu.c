@@ -39,7 +39,7 @@ static const char *objection(const Params *params, double age)
 const Problem problem_brio_wu = {
     .name = "brio_wu",
     .dimension = 3,
-    .resolution = {800, 400, 256},
+    .resolution = {3200, 400, 256},
     .is_magnetic = true,
     .configure = configure,
     .layout = layout,

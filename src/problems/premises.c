@@ -14,9 +14,8 @@
  * follows or refuses. Any other is physical, so that a new one cannot spoil a score unnoticed. */
 static const char neutral_keys[] =
     "initial_conditions.*|units.*|time.*|kernel.*|normalization.*|neighbor_search.*|expected.*|"
-    "mhd.@(permeability|unit)|hydro.*|output.*|checkpoint.*|parallel.*|box.size|box.restitution|"
-    "box.wall_"
-    "pressure|"
+    "mhd.@(permeability|unit|walls)|hydro.*|output.*|checkpoint.*|parallel.*|box.size|"
+    "box.restitution|box.wall_pressure|"
     "gravity.!(self|external)|eos.mean_molecular_weight|eos.clamp_negative_pressure|"
     "sinks.@(type|step_accuracy)|liquid.@(density|viscous_sound_speed|delta|xsph|artificial_"
     "pressure)";

@@ -10,7 +10,7 @@
 static const double layer_depth = 4;
 
 /* Shares of B^2: of that at the wall, and of the mean over all gas. */
-static const double most_crossing = 0.01, least_at_wall = 0.25;
+static const double most_crossing = 0.1, least_at_wall = 0.25;
 
 /* Whether the field lies along the walls of this axis, and does not vanish there. The mirror image
  * of a pseudovector would then point the other way, and a current sheet would eat the field. */

@@ -2,7 +2,6 @@
 
 import re
 
-import h5py
 import numpy as np
 import pytest
 import scipy.linalg
@@ -10,14 +9,13 @@ import scipy.sparse
 import scipy.sparse.linalg
 
 from harness import (
-    EVERYTHING,
     asphodel,
     assert_same_bits,
     load_snapshot,
     run,
-    write_ic,
     write_parameters,
 )
+from magnetized import grid, magnetized
 from measures import energy_drift, length
 from restarting import complaints
 
@@ -26,25 +24,11 @@ SLOW = pytest.mark.slow
 WEAK = 0.01
 
 
-def grid(per_side, dimension):
-    points = (np.indices([per_side] * dimension).reshape(dimension, -1).T + 0.5) / per_side
-    return np.pad(points, ((0, 0), (0, 3 - dimension)))
-
-
 def glass(directory, per_side, dimension, scheme):
     source = {"problem": "glass", "resolution": per_side}
     settings = {"initial_conditions": source, "kernel.dim": dimension, "hydro.scheme": scheme}
     asphodel("ic", write_parameters(directory / "glass.yml", settings), directory / "glass.hdf5")
     return load_snapshot(directory / "glass.hdf5")["Coordinates"]
-
-
-def magnetized(directory, dimension, positions, field, box=1.0, **gas):
-    """The settings of a run in code units that starts from these particles."""
-    path = write_ic(directory / "ic.hdf5", positions, box=box, **gas)
-    with h5py.File(path, "a") as file:
-        file["PartType0/MagneticField"] = field
-    source = {"initial_conditions.file": path, "kernel.dim": dimension, "mhd.permeability": 1}
-    return EVERYTHING | source
 
 
 def helix(positions, waves):
