@@ -133,7 +133,7 @@ CASES = (
     Case("alfven_wave", 3, 16, wave_phase, ("L1 field",)),
     Case("ryu_jones", 1, 800, profile("density", within=(0.7, 1.5)), FIELDS),
     Case("ryu_jones", 3, 128, transverse_field(within=(0.7, 1.5)), FIELDS),
-    Case("brio_wu", 1, 800, profile("density", within=ONE_TUBE), FIELDS),
+    Case("brio_wu", 1, 3200, profile("density", within=ONE_TUBE), FIELDS),
     Case("brio_wu", 2, 400, transverse_field(within=ONE_TUBE), FIELDS),
     Case(
         "orszag_tang",
