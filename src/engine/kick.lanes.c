@@ -75,7 +75,9 @@ void LANES_NAME(finish_step)(const State *state, const void *constants, size_t i
             particles->jerk[axis][i] = elapsed > 0 ? (float)((fresh - old) / elapsed) : 0;
         particles->acceleration[axis][i] = (float)fresh;
         particles->next_acceleration[axis][i] = 0;
-        speed_squared += particles->velocity[axis][i] * particles->velocity[axis][i];
+        /* Along an axis that the run lacks, a velocity carries nothing anywhere. */
+        if (axis < state->box.dimension)
+            speed_squared += particles->velocity[axis][i] * particles->velocity[axis][i];
         acceleration_squared += fresh * fresh;
     }
     if (particles->ended_ticks)

@@ -8,14 +8,17 @@ typedef struct {
     bool conducts[3]; /* by axis */
 } MagneticWalls;
 
-/* The field of an image is mirrored as a vector, and then multiplied by this. It is a pseudovector,
- * but for a conducting wall, which field lines do not cross. */
-static inline float magnetic_parity(const MagneticWalls *walls, const Mirror *mirror)
+/* What an image multiplies the components of B by, and then psi. The field is a pseudovector, but
+ * for a conducting wall, which it does not cross, and for a no-slip wall, which holds its lines. */
+static inline void magnetic_signs(const MagneticWalls *walls, const Mirror *mirror, float signs[4])
 {
-    float parity = 1;
-    for (int axis = 0; axis < 3; axis++)
-        parity *= walls->conducts[axis] ? 1 : mirror->sign[axis];
-    return parity;
+    signs[0] = signs[1] = signs[2] = signs[3] = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        bool holds = mirror->sign[axis] != mirror->slip_sign[axis];
+        for (int k = 0; k < 4; k++)
+            if (holds ? k == 3 : (k == axis) == walls->conducts[axis])
+                signs[k] *= mirror->sign[axis];
+    }
 }
 
 /* In internal units, the permeability is 1. */
@@ -25,6 +28,7 @@ typedef struct {
     Field signal_speed;        /* of the last update */
     Field roughness, widening; /* see physics/mhd/switches.h */
     Field divergence;          /* h div B / |B| */
+    Field variation;           /* the rms difference from the neighbors; scratch */
     bool has_densities;        /* until then, per_density holds the user's B */
     int criterion;
     MagneticWalls walls;

@@ -80,6 +80,7 @@ static void plan_fields(MagnetizedGas *mhd, Plan *plan)
     magnetic->signal_speed = plan_field(plan, (FieldRow){.name = "signal_speed"});
     magnetic->roughness = plan_field(plan, (FieldRow){.name = "field_roughness"});
     magnetic->widening = plan_field(plan, (FieldRow){.name = "widening_speed"});
+    magnetic->variation = plan_field(plan, (FieldRow){"field_variation", .is_scratch = true});
     magnetic->divergence = plan_field(
         plan, (FieldRow){"field_divergence", .dataset = {"MagneticDivergence", .gas_only = true}});
 }

@@ -9,8 +9,10 @@
 /* Of the mean strength over the volume. The error of a much weaker field does not matter. */
 static const double negligible_share = 0.01;
 
-/* A first field with a larger mean error, weighted by its strength, gets a warning. */
-static const double tolerated_error = 0.02;
+/* A first field gets a warning if h |div B| is over this share of |B|. With more particles any
+ * smooth field passes that, so it also gets one above a share of its variation, unless that is
+ * mere rounding. */
+static const double tolerated_error = 0.02, tolerated_variation = 0.25, rounding = 1e-5;
 
 typedef struct {
     const MagnetizedGas *of;
@@ -25,6 +27,7 @@ enum {
     SUM_STRENGTH,
     SUM_MAGNETIC,
     SUM_THERMAL,
+    SUM_VARIATION,
     SUM_DIVERGENCE,
     SUM_ERROR,
     SUMS
@@ -52,6 +55,7 @@ static void survey_particle(const MagnetizedGas *of, const State *state, size_t 
         [SUM_MAGNETIC] = volume * gas.squared / 2,
         [SUM_THERMAL] =
             volume * eos_evaluate(&of->hydro->eos, (float)gas.density, (float)energy).pressure,
+        [SUM_VARIATION] = volume * float_column(state, of->magnetic->variation, 0)[i],
         [SUM_DIVERGENCE] = volume * divergence,
         [SUM_ERROR] = error};
     for (int k = 0; k < SUMS; k++)
@@ -100,6 +104,19 @@ static bool note_start(void *self, Simulation *sim, Error *error)
     return true;
 }
 
+static void check_divergence(MPI_Comm comm, const double sum[SUMS])
+{
+    double error = sum[SUM_DIVERGENCE] / sum[SUM_STRENGTH];
+    if (error > tolerated_error ||
+        (error > rounding && sum[SUM_DIVERGENCE] > tolerated_variation * sum[SUM_VARIATION]))
+        log_warning(comm,
+                    "the magnetic field is far from free of divergence: on average, h |div B| is "
+                    "%.2g of |B|, and %.2g of the difference between neighbors. The cleaning will "
+                    "change the field and turn some of it into heat; MagneticDivergence in "
+                    "output.fields shows where",
+                    error, sum[SUM_DIVERGENCE] / sum[SUM_VARIATION]);
+}
+
 /* The first forces have found the divergence. */
 static bool describe_start(void *self, Simulation *sim, Error *error)
 {
@@ -127,13 +144,7 @@ static bool describe_start(void *self, Simulation *sim, Error *error)
              convention, sqrt(2 * sum[SUM_MAGNETIC] / sum[SUM_VOLUME]) * monitor->of->unit, speed,
              physical ? physical : "", sum[SUM_THERMAL] / sum[SUM_MAGNETIC]);
     free(physical);
-    if (sum[SUM_DIVERGENCE] > tolerated_error * sum[SUM_STRENGTH])
-        log_warning(
-            sim->comm,
-            "the magnetic field is far from free of divergence: h |div B| is %.2g of |B| on "
-            "average, and should be under 0.01. The cleaning will change the field and turn "
-            "some of it into heat; the field MagneticDivergence of output.fields shows where",
-            sum[SUM_DIVERGENCE] / sum[SUM_STRENGTH]);
+    check_divergence(sim->comm, sum);
     return true;
 }
 

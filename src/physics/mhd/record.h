@@ -70,13 +70,12 @@ INLINE void pack_magnetic(const State *restrict state, const Magnetic *restrict 
     }
 }
 
-/* psi has the parity of div B. */
 INLINE void mirror_magnetic(const Magnetic *magnetic, const Mirror *mirror, float *added)
 {
-    float parity = magnetic_parity(&magnetic->walls, mirror);
-    mirror_vector(mirror, added + MAGNETIC_FIELD);
+    float signs[4];
+    magnetic_signs(&magnetic->walls, mirror, signs);
     for (int k = MAGNETIC_FIELD; k <= MAGNETIC_PSI; k++)
-        added[k] *= parity;
+        added[k] *= signs[k];
 }
 
 typedef struct {

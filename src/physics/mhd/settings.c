@@ -23,7 +23,7 @@ static const ParamRow rows[] = {
      .help = "The number mu for which B^2 / (2 mu) is a pressure; 1 gives code units."},
     {SETTING(walls, CHOICE), .count = 3, CHOICES("pseudovector", "conducting"),
      .derived = "conducting if the field lies along them, else pseudovector",
-     .help = "How walls mirror the field, for all axes or one per axis."},
+     .help = "How walls that slip mirror the field, for all axes or one per axis."},
 };
 
 const ParamTable mhd_keys = {rows, COUNT_OF(rows), sizeof(MhdSettings)};

@@ -5,13 +5,23 @@
 
 #include "base/lanes.h"
 
+/* 0 up to `low`, and 1 from `high` on. */
+INLINE Lanes ramp(Lanes value, float low, float high)
+{
+    return lanes_min(lanes_positive_part((value - low) / (high - low)), lanes_all(1));
+}
+
 /* The share of the force on the field's false monopoles that stays. It keeps momentum, but would
  * clump the particles where the field's pressure is the higher (Borve, Omang & Trulsen 2001). It is
- * 0 up to a plasma beta of 2, and 1 from 10 on. */
-INLINE Lanes conserving_share(Lanes gas_share)
+ * 0 up to a plasma beta of 2, and 1 from 10 on.
+ *
+ * `monopoles` is h |div B| / |B|, as the tension has it. It is large where the neighbors lie to one
+ * side, as at a free surface. There half of the force stays, which is what keeps the field's
+ * pressure from driving gas out along its lines. */
+INLINE Lanes conserving_share(Lanes gas_share, Lanes monopoles)
 {
     Lanes beta = gas_share / lanes_max(1 - gas_share, lanes_all(0.01F));
-    return lanes_min(lanes_positive_part((beta - 2) / 8), lanes_all(1));
+    return lanes_max(ramp(beta, 2, 10), ramp(monopoles, 0.2F, 0.4F) / 2);
 }
 
 /* The weighted sums over the neighbors of 1, B_ij and B_ij^2. */

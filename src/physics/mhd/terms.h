@@ -125,14 +125,13 @@ INLINE Lanes finish_cleaning(const State *state, const Magnetic *magnetic, const
 
 /* For the next step. The widening fades over some crossings of the kernel, behind a shock. */
 INLINE void set_widening(const State *state, const Magnetic *magnetic, const Group *group,
-                         const MagneticSums *sums, const Flow *flow, Lanes h, Lanes per_strength)
+                         const MagneticSums *sums, const Flow *flow, Lanes h, Lanes monopoles)
 {
     const float fading = 0.5F;
     const Lanes fast_speed = flow->sound_speed;
     const ShockSigns signs = {
         h * lanes_positive_part(-load_column(state->particles.expansion, group)),
-        ratio_or_zero(sums->impact, sums->differences.weight),
-        fast_speed * (lanes_abs(sums->monopoles) * per_strength)};
+        ratio_or_zero(sums->impact, sums->differences.weight), fast_speed * monopoles};
     Lanes faded =
         sums->own.widening / (1 + fading * times_since_update(state, group) * fast_speed / h);
     store_field(state, magnetic->widening, group,
@@ -147,21 +146,24 @@ INLINE void finish_magnetic(const State *state, const Hydro *hydro, const Magnet
     const float longest_diffusion = 0.4F;
     const Magnetization *own = &sums->own;
     Lanes h = load_column(state->particles.support, group) / (float)hydro->kernel.kappa;
+    Lanes per_strength = ratio_or_zero(h * flow->density, vector_length(own->field));
+    Lanes monopoles = lanes_abs(sums->monopoles) * per_strength;
     Lanes excess = sums->swelling - load_column(state->particles.expansion, group) / flow->density;
-    forces->acceleration =
-        vector_add_scaled(vector_sum(forces->acceleration, sums->acceleration),
-                          -conserving_share(own->gas_share) * sums->monopoles, own->field);
+    forces->acceleration = vector_add_scaled(
+        vector_sum(forces->acceleration, sums->acceleration),
+        -conserving_share(own->gas_share, monopoles) * sums->monopoles, own->field);
     forces->heating += sums->heating / 2 + finish_induction(state, magnetic, group, sums, excess) +
                        finish_cleaning(state, magnetic, group, sums, flow, h, forces->signal_speed);
     limit_steps(state, group, longest_diffusion / lanes_abs(sums->diffusion * flow->density),
                 magnetic->criterion);
 
-    Lanes per_strength = ratio_or_zero(h * flow->density, vector_length(own->field));
     store_field(state, magnetic->divergence, group, sums->divergence * per_strength);
+    store_field(state, magnetic->variation, group,
+                lanes_sqrt(ratio_or_zero(sums->differences.squared, sums->differences.weight)));
     store_field(state, magnetic->roughness, group, roughness_of(&sums->differences));
     /* The error is above all one of the heat, which no other gas keeps. */
     if (hydro->eos.type == EOS_IDEAL)
-        set_widening(state, magnetic, group, sums, flow, h, per_strength);
+        set_widening(state, magnetic, group, sums, flow, h, monopoles);
 }
 
 #endif

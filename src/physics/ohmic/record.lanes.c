@@ -25,12 +25,12 @@ void LANES_NAME(ohmic_pack)(const State *state, const void *constants, size_t in
 
 void LANES_NAME(ohmic_mirror)(const void *constants, const Mirror *mirror, float *record)
 {
-    float parity = magnetic_parity(&((const Ohmic *)constants)->walls, mirror);
+    float signs[4];
+    magnetic_signs(&((const Ohmic *)constants)->walls, mirror, signs);
     float *tensor = record + OHMIC_RESPONSE + RESPONSE_TENSOR;
     for (int row = 0; row < 3; row++) {
-        float sign = parity * mirror->sign[row];
-        record[OHMIC_FIELD + row] *= sign;
+        record[OHMIC_FIELD + row] *= signs[row];
         for (int column = 0; column < 3; column++)
-            *tensor++ *= sign * mirror->sign[column];
+            *tensor++ *= signs[row] * mirror->sign[column];
     }
 }

@@ -220,6 +220,7 @@ static void plan_star_formation(void *self, Plan *plan)
     law->seed = (uint64_t)settings_of(plan->params)->seed;
     law->density = hydro->density;
     law->energy = hydro->energy;
+    law->field_per_density = plan_find_field(plan, "field_per_density");
     if (eos_settings(plan->params)->type == EOS_IDEAL)
         law->radiated = cooling_plan_radiated(plan);
     law->formation_time =

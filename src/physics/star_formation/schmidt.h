@@ -15,6 +15,7 @@ typedef struct {
     uint64_t seed;
     int criterion;
     Field density, energy, radiated;
+    Field field_per_density; /* the magnetic one, if there is one */
     Field formation_time;
     Field pending; /* the supernovae that a star has yet to set off */
     Field is_new;  /* a byte: the star has formed since the start */

@@ -32,6 +32,10 @@ void LANES_NAME(choose_stars)(const State *state, const void *constants, size_t 
     /* Rounded up or down at random, so that light particles have the right mean. */
     float_column(state, law->pending, 0)[i] =
         (float)floor(law->supernovae_per_mass * particles->mass[i] + random_uniform(&random));
+    for (int axis = 0; axis < law->field_per_density.components; axis++) {
+        double field = double_column(state, law->field_per_density, axis)[i];
+        *energy += density * field * field / 2;
+    }
     if (law->radiated.column)
         double_column(state, law->radiated, 0)[i] += *energy;
     *energy = 0;

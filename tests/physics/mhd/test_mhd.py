@@ -161,3 +161,43 @@ def test_cold_gas_beside_a_field_stays_finite(scheme, tmp_path):
     result = run(tmp_path, settings | {"hydro.scheme": scheme, "time.end": 0.2})
     assert relative_change(result, "magnetic_energy") < -0.1
     assert abs(relative_change(result, "total_energy")) < 0.05
+
+
+def test_a_wave_stands_between_walls_that_hold_the_field_lines(tmp_path):
+    positions = grid(64, 1)
+    velocities = np.outer(0.01 * np.sin(np.pi * positions[:, 0]), [0, 1, 0])
+    settings = magnetized(tmp_path, 1, positions, [1, 0, 0], Velocities=velocities)
+    gas = run(tmp_path, settings | {"box.boundaries": "no_slip", "time.end": 1}).snapshot()
+    assert length(gas["Velocities"] + velocities).max() < 1e-4
+
+
+def test_a_slanting_field_rests_at_walls_that_hold_it_and_is_reported_at_others(tmp_path):
+    settings = magnetized(tmp_path, 2, grid(12, 2), [0.7, 0.7, 0]) | {"time.end": 0.3}
+    held, slipping = (
+        run(tmp_path / kind, settings | {"box.boundaries": kind, "mhd.resistivity": 0.01})
+        for kind in ("no_slip", "free_slip")
+    )
+    assert length(held.snapshot()["Velocities"]).max() < 1e-3
+    assert not held.stderr
+    assert "meets the walls of the y axis at a slant" in slipping.stderr
+
+
+@SCHEMES
+def test_a_uniform_field_does_not_drive_gas_out_of_a_surface(scheme, tmp_path):
+    """It expands at about three sound speeds, and far below the Alfven speed of ten."""
+    settings = magnetized(tmp_path, 1, grid(100, 1), [10, 0, 0], box=0.0, InternalEnergy=0.9)
+    gas = run(tmp_path, settings | {"hydro.scheme": scheme, "time.end": 0.03}).snapshot()
+    assert length(gas["Velocities"]).max() < 4
+
+
+def test_a_smooth_divergence_is_reported_at_any_resolution(tmp_path):
+    positions = grid(2000, 1)
+    settings = magnetized(tmp_path, 1, positions, np.sin(2 * np.pi * positions))
+    assert DIVERGENT in run(tmp_path, settings | {"time.end": 1e-5}).stderr
+
+
+def test_motion_across_a_plane_does_not_shorten_the_steps(tmp_path):
+    settings = magnetized(tmp_path, 2, grid(12, 2), [1, 0, 0], Velocities=[0, 0, 100])
+    result = run(tmp_path, settings | {"time.end": 0.1})
+    assert result.table("timings")["step"][-1] <= 8
+    assert result.snapshot()["Velocities"][:, 2] == pytest.approx(100)
