@@ -31,7 +31,7 @@ def main() -> None:
             field_lines=field == "density",
             ax=axes,
         )
-    save_figure(figure, REPOSITORY / "docs" / "magnetized_core.png")
+    save_figure(figure, REPOSITORY / "docs" / "magnetized_core.png", colors=256)
 
 
 if __name__ == "__main__":

@@ -134,10 +134,10 @@ def save_picture(picture: Picture, runs: Mapping[str, Run], path: Path) -> None:
     save_figure(figure, path)
 
 
-def save_figure(figure: Figure, path: Path) -> None:
+def save_figure(figure: Figure, path: Path, colors: int = COLORS) -> None:
     """In a few colors, which keeps the file small."""
     buffer = BytesIO()
     figure.savefig(buffer, format="png", dpi=90)
-    Image.open(buffer).convert("RGB").quantize(COLORS, Image.Quantize.MAXCOVERAGE).save(
+    Image.open(buffer).convert("RGB").quantize(colors, Image.Quantize.MAXCOVERAGE).save(
         path, optimize=True
     )

@@ -5,6 +5,6 @@
 #include "engine/plan.h"
 #include "physics/mhd/gas_field.h"
 
-void monitor_plan(Plan *plan, const MagnetizedGas *gas);
+void monitor_plan(Plan *plan, const MagnetizedGas *of);
 
 #endif

@@ -30,11 +30,12 @@ INLINE void pack_magnetic(const State *restrict state, const Magnetic *restrict 
     Field field = magnetic->per_density, cleaning = magnetic->cleaning;
     /* Once the compiler knows this, the loops have no branch. */
     field.evolution = cleaning.evolution = EVOLUTION_BY_RATE;
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
 #pragma omp simd
         for (size_t k = 0; k < LEAF_SIZE; k++)
             added[MAGNETIC_FIELD + axis][k] =
                 (float)predict_by_rate(state, field, axis, first + k, prediction->elapsed[k]);
+    }
 #pragma omp simd
     for (size_t k = 0; k < LEAF_SIZE; k++)
         added[MAGNETIC_PSI][k] =
