@@ -231,6 +231,18 @@ def test_the_core_starts_in_a_medium_that_holds_still(ratio, tmp_path):
     assert (length(last["Velocities"]) * au / year < 0.02 * sound_speed)[radius > 2].all()
 
 
+@SLOW
+def test_the_core_forms_a_sink_and_drives_an_outflow_to_both_sides(tmp_path):
+    result = run_in(3, tmp_path, "magnetized_core", 46, {"output.snapshot_interval": 1000})
+    gas, sinks = result.snapshot(), result.snapshot(particle_type=5)
+    assert len(sinks["Masses"]) == 1
+    offset = gas["Coordinates"] - sinks["Coordinates"][0]
+    for side in (1, -1):
+        in_cone = side * offset[:, 2] > np.maximum(length(offset[:, :2]), 300)
+        leaves = side * gas["Velocities"][:, 2] * 4.7405 > 1
+        assert gas["Masses"][in_cone & leaves].sum() > 0.005
+
+
 def test_a_mass_to_flux_ratio_is_for_the_core_alone():
     file = REPOSITORY / "parameterfiles" / "orszag_tang.yml"
     ratio = ["--set", "initial_conditions.mass_to_flux=5"]
