@@ -261,6 +261,7 @@ def line(directory, **gas):
     return magnetized(directory, 1, positions, helix(positions, [1, 0, 0]), **gas)
 
 
+@pytest.mark.quick
 def test_units_are_converted_and_isothermal_gas_keeps_no_heat(tmp_path):
     """The run's units are 1 km, 1 kg and 1 s. Its gas is between the densities, so eta is 2."""
     law = {
