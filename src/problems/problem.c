@@ -230,21 +230,29 @@ static double wrap(double x, double size)
     return x >= 0 && x < size ? x : 0;
 }
 
-/* The radii of sinks come first, and the magnetic field last. */
-static void allocate_extras(const Problem *problem, const Params *params, ParticleSet *set)
+/* Each is NULL if the set has none. */
+typedef struct {
+    double *accretion_radius, *field;
+    double field_unit; /* takes a field from a permeability of 1 to the run's */
+} ExtraValues;
+
+static ExtraValues add_extras(const Problem *problem, const Params *params, ParticleSet *set)
 {
-    Extras extras = {0};
+    ExtraValues extras = {0};
     if (sink_settings(params)->enabled) {
-        extras.rows[extras.count] = SINK_DATASETS[SINK_RADIUS];
-        extras.rows[extras.count++].only_type = sink_type(params);
+        QuantityRow radii = SINK_DATASETS[SINK_RADIUS];
+        radii.only_type = sink_type(params);
+        extras.accretion_radius = particle_set_need_extra(set, &radii);
     }
-    if (problem->is_magnetic && mhd_settings(params)->enabled)
-        extras.rows[extras.count++] = MAGNETIC_FIELD_ROW;
-    particle_set_allocate_extras(set, &extras);
+    if (problem->is_magnetic && mhd_settings(params)->enabled) {
+        extras.field = particle_set_need_extra(set, &MAGNETIC_FIELD_ROW);
+        extras.field_unit = sqrt(mhd_permeability(params));
+    }
+    return extras;
 }
 
-static void shape_particle(const Problem *problem, const ProblemScene *scene, ParticleSet *set,
-                           size_t i)
+static void shape_particle(const Problem *problem, const ProblemScene *scene,
+                           const ExtraValues *extras, ParticleSet *set, size_t i)
 {
     ProblemParticle particle = {.id = set->id[i],
                                 .type = set->type[i],
@@ -257,16 +265,14 @@ static void shape_particle(const Problem *problem, const ProblemScene *scene, Pa
     for (int axis = 0; axis < set->header.dimension; axis++)
         set->position[i][axis] = wrap(particle.position[axis], set->header.box_size[axis]);
     /* A field couples the velocities along all three axes, whatever the dimension. */
-    bool has_field = problem->is_magnetic && mhd_settings(scene->params)->enabled;
-    for (int axis = 0; axis < (has_field ? 3 : set->header.dimension); axis++)
+    for (int axis = 0; axis < (extras->field ? 3 : set->header.dimension); axis++)
         set->velocity[i][axis] = particle.velocity[axis];
-    for (size_t axis = 0; has_field && axis < 3; axis++)
-        set->extra_values[set->extras.count - 1][3 * i + axis] =
-            particle.field[axis] * sqrt(mhd_permeability(scene->params));
+    for (size_t axis = 0; extras->field && axis < 3; axis++)
+        extras->field[3 * i + axis] = particle.field[axis] * extras->field_unit;
     set->mass[i] = particle.mass;
     set->internal_energy[i] = particle.internal_energy;
-    if (sink_settings(scene->params)->enabled)
-        set->extra_values[0][i] =
+    if (extras->accretion_radius)
+        extras->accretion_radius[i] =
             particle.accretion_radius > 0 ? particle.accretion_radius : VALUE_ABSENT;
     if (set->density)
         set->density[i] =
@@ -288,10 +294,10 @@ void problem_generate(MPI_Comm comm, const Problem *problem, const Params *param
         problem->perturb(comm, &scene, set);
     if (hydro_settings(params)->scheme == SCHEME_LIQUID)
         set->density = NEW_ARRAY(double, set->count);
-    allocate_extras(problem, params, set);
+    const ExtraValues extras = add_extras(problem, params, set);
 #pragma omp parallel for
     for (size_t i = 0; i < set->count; i++)
-        shape_particle(problem, &scene, set, i);
+        shape_particle(problem, &scene, &extras, set, i);
     free(scene.table);
 }
 

@@ -10,7 +10,7 @@
 static bool prepare(MPI_Comm comm, Params *params, ParticleSet *set, Error *error)
 {
     (void)error;
-    if (mhd_settings(params)->enabled && particle_set_dataset(set, "MagneticField"))
+    if (mhd_settings(params)->enabled && particle_set_dataset(set, MAGNETIC_FIELD))
         magnetic_walls_suggest(comm, params, set);
     return true;
 }
@@ -69,11 +69,11 @@ static void read_energy(const void *self, const Simulation *sim, const LeafSampl
 static void plan_fields(MagnetizedGas *mhd, Plan *plan)
 {
     Magnetic *magnetic = mhd->magnetic;
-    magnetic->per_density = plan_field(
-        plan, (FieldRow){"field_per_density", .is_vector = true, .evolution = EVOLUTION_BY_RATE,
-                         .rate = "induction", .words = "magnetic field",
-                         .dataset = {"MagneticField", .gas_only = true, .usual = true},
-                         .is_input = true, .read = read_field, .self = mhd});
+    magnetic->per_density =
+        plan_field(plan, (FieldRow){"field_per_density", .is_vector = true,
+                                    .evolution = EVOLUTION_BY_RATE, .rate = "induction",
+                                    .words = "magnetic field", .dataset = MAGNETIC_FIELD_ROW,
+                                    .is_input = true, .read = read_field, .self = mhd});
     magnetic->cleaning =
         plan_field(plan, (FieldRow){"cleaning", .evolution = EVOLUTION_BY_RATE,
                                     .rate = "cleaning_rate", .words = "cleaning of the field"});

@@ -6,7 +6,7 @@
 #include "physics/sph/record.h"
 
 enum {
-    MAGNETIC_FIELD = 0, /* three */
+    MAGNETIC_B = 0, /* three */
     MAGNETIC_PSI = 3,
     MAGNETIC_PER_PRESSURE,
     MAGNETIC_ROUGHNESS,
@@ -33,7 +33,7 @@ INLINE void pack_magnetic(const State *restrict state, const Magnetic *restrict 
     for (int axis = 0; axis < 3; axis++) {
 #pragma omp simd
         for (size_t k = 0; k < LEAF_SIZE; k++)
-            added[MAGNETIC_FIELD + axis][k] =
+            added[MAGNETIC_B + axis][k] =
                 (float)predict_by_rate(state, field, axis, first + k, prediction->elapsed[k]);
     }
 #pragma omp simd
@@ -41,7 +41,7 @@ INLINE void pack_magnetic(const State *restrict state, const Magnetic *restrict 
         added[MAGNETIC_PSI][k] =
             (float)predict_by_rate(state, cleaning, 0, first + k, prediction->elapsed[k]);
     if (!magnetic->has_densities)
-        memset(added + MAGNETIC_FIELD, 0, 3 * sizeof(RecordRow));
+        memset(added + MAGNETIC_B, 0, 3 * sizeof(RecordRow));
     memcpy(added[MAGNETIC_ROUGHNESS], float_column(state, magnetic->roughness, 0) + first,
            sizeof(RecordRow));
     memcpy(added[MAGNETIC_WIDENING], float_column(state, magnetic->widening, 0) + first,
@@ -50,8 +50,8 @@ INLINE void pack_magnetic(const State *restrict state, const Magnetic *restrict 
     for (size_t k = 0; k < LEAF_SIZE; k += LANES) {
         Lanes density = lanes_load(&rows[RECORD_DENSITY][k]), alfven_squared = {0};
         for (int axis = 0; axis < 3; axis++) {
-            Lanes per_density = lanes_load(&added[MAGNETIC_FIELD + axis][k]);
-            lanes_store(&added[MAGNETIC_FIELD + axis][k], per_density * density);
+            Lanes per_density = lanes_load(&added[MAGNETIC_B + axis][k]);
+            lanes_store(&added[MAGNETIC_B + axis][k], per_density * density);
             alfven_squared += per_density * density * per_density;
         }
         Lanes sound_speed = lanes_load(&rows[RECORD_SOUND_SPEED][k]);
@@ -75,7 +75,7 @@ INLINE void mirror_magnetic(const Magnetic *magnetic, const Mirror *mirror, floa
 {
     float signs[4];
     magnetic_signs(&magnetic->walls, mirror, signs);
-    for (int k = MAGNETIC_FIELD; k <= MAGNETIC_PSI; k++)
+    for (int k = MAGNETIC_B; k <= MAGNETIC_PSI; k++)
         added[k] *= signs[k];
 }
 

@@ -35,9 +35,8 @@ typedef struct {
  * up, as at a kink and in noise. */
 INLINE Lanes roughness_of(const Differences *sums)
 {
-    const float gain = 1;
     Lanes share = ratio_or_zero(vector_dot(sums->net, sums->net), sums->weight * sums->squared);
-    return lanes_min(gain * lanes_sqrt(share), lanes_all(1));
+    return lanes_min(lanes_sqrt(share), lanes_all(1));
 }
 
 /* Three speeds, of which only a thin shock makes all large. */

@@ -13,11 +13,11 @@ static const double layer_depth = 4;
 /* Shares of B^2: of that at the wall, and of the mean over all gas. */
 static const double most_crossing = 0.1, least_slant = 0.05, least_at_wall = 0.25;
 
-/* The share of B^2 that crosses the walls of this axis; 1 without walls, or if the field is weak
+/* The share of B^2 that crosses the walls of this axis; 1 without gas, or if the field is weak
  * there. */
 static double crossing_share(MPI_Comm comm, const Params *params, const ParticleSet *set, int axis)
 {
-    const double *field = particle_set_dataset(set, "MagneticField");
+    const double *field = particle_set_dataset(set, MAGNETIC_FIELD);
     double nearest = INFINITY;
     for (size_t i = 0; i < set->count; i++)
         if (set->type[i] == TYPE_GAS)

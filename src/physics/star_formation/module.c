@@ -12,6 +12,7 @@
 #include "physics/cooling/settings.h"
 #include "physics/cooling/temperature.h"
 #include "physics/gravity/settings.h"
+#include "physics/mhd/module.h"
 #include "physics/sph/sph.h"
 #include "physics/star_formation/schmidt.h"
 
@@ -220,7 +221,8 @@ static void plan_star_formation(void *self, Plan *plan)
     law->seed = (uint64_t)settings_of(plan->params)->seed;
     law->density = hydro->density;
     law->energy = hydro->energy;
-    law->field_per_density = plan_find_field(plan, "field_per_density");
+    if (mhd_constants(plan))
+        law->field_per_density = mhd_constants(plan)->per_density;
     if (eos_settings(plan->params)->type == EOS_IDEAL)
         law->radiated = cooling_plan_radiated(plan);
     law->formation_time =
