@@ -1,8 +1,9 @@
-"""Fields under both schemes: between walls, with driving, and in a collapse."""
+"""Fields under both schemes: between walls, with driving, in a collapse, and forming stars."""
 
 import numpy as np
 
 from case import Case, assert_steps_differ, problem
+from interstellar import UNITS, write_gas
 from magnetized import grid, magnetized
 
 
@@ -26,6 +27,13 @@ def check_blast(result):
 def check_core(result):
     check_field_changed(result)
     assert result.table("statistics")["accreted_energy"][-1] != 0
+
+
+def check_stars(result):
+    check_field_changed(result)
+    table = result.table("statistics")
+    assert table["formed_stellar_mass"][-1] > 0
+    assert table["radiated_energy"][-1] > 0
 
 
 CASES = {
@@ -60,5 +68,17 @@ CASES = {
             sinks={"creation_density": "5e-17 g/cm^3", "accretion_radius": 700},
         ),
         check=check_core,
+    ),
+    "cooling_stars": Case(
+        UNITS
+        | {
+            "initial_conditions.temperature": 5000,
+            "mhd.field": ["2 uG", "sin(x / 100) uG", 0],
+            "cooling.type": "koyama_inutsuka",
+            "star_formation.efficiency": 0.1,
+            "time.end": 12,
+        },
+        lambda directory: write_gas(directory, 8, 1000, 3),
+        check_stars,
     ),
 }
