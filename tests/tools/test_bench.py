@@ -49,6 +49,14 @@ def test_box_counts_32_full_steps_and_the_memory_of_every_rank(tmp_path):
     assert table["peak MB"][1] > 1.5 * table["peak MB"][0]
 
 
+def test_a_setting_after_a_binary_holds_for_its_row_alone(tmp_path):
+    kept = tmp_path / "kept"
+    tables(bench("box", "-n", 8, "--asphodel", f"{BINARY}:hydro.scheme=classic", "--keep", kept))
+    for row, scheme in enumerate(("modern", "classic"), start=1):
+        used = kept / "box8" / f"row{row}-run1" / "out" / "used_parameters.yml"
+        assert f"scheme: {scheme}" in used.read_text()
+
+
 def test_two_sizes_give_the_memory_per_particle():
     found = tables(bench("box", "-n", 32, 8))
     (growth,) = found["from 512 to 32768 particles"]["bytes per added particle"]

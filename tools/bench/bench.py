@@ -3,6 +3,9 @@
 
   bench.py sedov --asphodel build/asphodel --swift PATH --layout 2x1 1x2
   bench.py box --asphodel build/asphodel --resolution 64 128
+  bench.py box --asphodel OLD NEW NEW:hydro.scheme=classic
+
+A setting after a binary holds for that row alone, where --set holds for all of Asphodel's.
 
 For box, speedup and spread (the range over the median) refer to the updates per second and core,
 without start-up and output; for the other problems, to the wall time of the whole run. The speedup
@@ -62,6 +65,12 @@ def program(text: str) -> Path:
     return Path(text)
 
 
+def variant(text: str) -> tuple[Path, list[str]]:
+    """BINARY, with any number of :KEY=VALUE after it."""
+    binary, *settings = re.split(r":(?=[\w.]+=)", text)
+    return program(binary), settings
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         usage=f"%(prog)s {{{','.join(NAMES)}}} [options]",
@@ -75,7 +84,7 @@ def parse_arguments() -> argparse.Namespace:
         ("swift", "--swift-set", "SPH.CFL_condition=0.2"),
         ("gadget4", "--gadget4-set", "CourantFac=0.2"),
     ):
-        add(f"--{code}", type=program, nargs="+", action="extend", default=[], metavar="BINARY")
+        add(f"--{code}", type=variant, nargs="+", action="extend", default=[], metavar="BINARY")
         add(option, type=setting, action="append", default=[], help=f"such as {example}")
     add("--layout", type=layout, nargs="+", help="RANKSxTHREADS; peers get as many cores")
     add("--resolution", "-n", type=count, nargs="+", help="two also give the bytes per particle")
@@ -95,9 +104,13 @@ def parse_arguments() -> argparse.Namespace:
 def chosen_codes(args: argparse.Namespace) -> list[Code]:
     cores = math.prod(args.layout[0])
     codes = [
-        *(Asphodel(path, r, t, tuple(args.set)) for path in args.asphodel for r, t in args.layout),
-        *(Swift(path, 1, cores, tuple(args.swift_set)) for path in args.swift),
-        *(Gadget4(path, cores, 1, tuple(args.gadget4_set)) for path in args.gadget4),
+        *(
+            Asphodel(path, ranks, threads, (*args.set, *own))
+            for path, own in args.asphodel
+            for ranks, threads in args.layout
+        ),
+        *(Swift(path, 1, cores, (*args.swift_set, *own)) for path, own in args.swift),
+        *(Gadget4(path, cores, 1, (*args.gadget4_set, *own)) for path, own in args.gadget4),
     ]
     return list(dict.fromkeys(codes))
 
@@ -115,7 +128,8 @@ def make_problem(args: argparse.Namespace, resolution: int | None, directory: Pa
     else:
         built_in = {"problem": args.problem, "resolution": resolution}
         write_yaml(directory / "params.yml", {"initial_conditions": built_in, "kernel": {"dim": 3}})
-        execute([str(args.asphodel[0].absolute()), "ic", "params.yml", path.name], directory)
+        binary, _ = args.asphodel[0]
+        execute([str(binary.absolute()), "ic", "params.yml", path.name], directory)
         adapt_for_peers(args.problem, path)
     return read_problem(args.problem, path, args.end)
 

@@ -55,7 +55,7 @@ class Code(ABC):
         """The steps of a finished run, without start-up and output."""
 
     def __str__(self) -> str:
-        return f"{self.binary} {self.ranks}x{self.threads}"
+        return " ".join([str(self.binary), *self.overrides, f"{self.ranks}x{self.threads}"])
 
     def launch(self, *arguments: str) -> list[str]:
         # Open MPI binds a rank to one core, which all of its threads would then share.
