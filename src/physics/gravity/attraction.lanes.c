@@ -204,8 +204,9 @@ static void attract_by_near_points(const TreeArrays *tree, const TargetGroup *gr
 INLINE void attract_by_leaf(const TreeArrays *tree, const TargetGroup *group, uint32_t leaf,
                             bool compact, bool split, PartialSums *sums)
 {
+    const MassPoints *points = points_of_leaf(&tree->points, leaf);
     for (int l = 0; l < LEAF_SIZE; l += LANES) {
-        const Source source = source_of_points(&tree->points[leaf], l);
+        const Source source = source_of_points(points, l);
         attract_by_points(encounter(tree, group, source, compact, split),
                           leaf * LEAF_SIZE + (uint32_t)l, (Slot){sums, (size_t)l});
     }
@@ -223,7 +224,7 @@ static void attract_by_leaves_in_reach(const TreeArrays *tree, const TargetGroup
         if (leaf == group->index[0] / LEAF_SIZE)
             attract_by_leaf(tree, group, leaf, true, true, sums);
         else
-            sift_leaf(&sieve, &tree->points[leaf], &near, &far);
+            sift_leaf(&sieve, points_of_leaf(&tree->points, leaf), &near, &far);
         if (sifted_is_full(&near) || k + 1 == leaves->count)
             attract_by_near_points(tree, group, &near, sums);
         if (sifted_is_full(&far) || k + 1 == leaves->count)
@@ -265,7 +266,7 @@ static void sum_images(const TreeArrays *tree, const Ewald *ewald, const TargetG
     for (size_t k = 0; k < sources->imaged_leaves.count; k++)
         for (int l = 0; l < LEAF_SIZE; l += LANES) {
             const Source source =
-                source_of_points(&tree->points[sources->imaged_leaves.items[k]], l);
+                source_of_points(points_of_leaf(&tree->points, sources->imaged_leaves.items[k]), l);
             attract_images(ewald, group, &source, cell, (Slot){sums, (size_t)l});
         }
 }

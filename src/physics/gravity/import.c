@@ -21,9 +21,11 @@ static size_t answer_bytes(const MassTree *tree, NodeName name, int depth)
 static char *pack(MassTree *tree, uint32_t index, int depth, char *out)
 {
     const MassNode *node = &tree->nodes.items[index];
+    if (node->name.level == 0) {
+        const PointSupply supply = mass_tree_points(tree);
+        return mempcpy(out, points_of_leaf(&supply, node->content), sizeof(MassPoints));
+    }
     mass_tree_touch(tree, index);
-    if (node->name.level == 0)
-        return mempcpy(out, &tree->points.items[node->content], sizeof(MassPoints));
     out = mempcpy(out, &tree->multipoles.items[node->content], node->children * sizeof(Multipole));
     for (uint32_t k = 0; k < node->children && depth > 1; k++)
         out = pack(tree, node->content + k, depth - 1, out);
@@ -33,7 +35,7 @@ static char *pack(MassTree *tree, uint32_t index, int depth, char *out)
 static const char *unpack(MassTree *tree, uint32_t index, int depth, const char *in)
 {
     if (tree->nodes.items[index].name.level == 0) {
-        tree->nodes.items[index].content = (uint32_t)tree->points.count;
+        tree->nodes.items[index].content = (uint32_t)(tree->leaf_nodes.count + tree->points.count);
         LIST_RESERVE(&tree->points, tree->points.count + 1);
         memcpy(&tree->points.items[tree->points.count++], in, sizeof(MassPoints));
         return in + sizeof(MassPoints);

@@ -5,12 +5,12 @@
 #define ASPHODEL_PHYSICS_GRAVITY_LOOPS_H
 
 #include "physics/gravity/ewald.h"
-#include "physics/gravity/moments.h"
+#include "physics/gravity/points.h"
 
-/* What the loops see of the MassTree. */
+/* What one thread's loops see of the MassTree. */
 typedef struct {
     const Multipole *multipoles;
-    const MassPoints *points;
+    PointSupply points;
     const Box *box;
     bool adaptive; /* as in Softening */
     float reach;   /* beyond which a mesh does all; 0 without one */
@@ -44,7 +44,7 @@ typedef struct {
 
 /* The lists of nodes are padded. */
 typedef struct {
-    IndexList nodes, close_nodes, leaves;  /* the leaves are indices of MassPoints */
+    IndexList nodes, close_nodes, leaves;  /* the leaves are numbered as in PointSupply */
     IndexList imaged_nodes, imaged_leaves; /* for the Ewald correction */
 } Sources;
 
@@ -52,9 +52,6 @@ typedef struct {
  * softening. The target is left out, but not its images. The last is no sum, but the largest
  * partner_frequency_squared. */
 enum { SUM_ACCELERATION = 0, SUM_DEPTH = 3, SUM_SLOPE, SUM_FREQUENCY, SUM_COUNT };
-
-typedef void LeafPlacer(const State *state, const Softening *softening, size_t leaf,
-                        MassPoints *points);
 
 typedef struct {
     /* Appends each candidate to `accepted`, `close` or `opened`. If their images are `pending`,

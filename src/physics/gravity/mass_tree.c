@@ -65,7 +65,6 @@ void mass_tree_build(MassTree *tree)
     /* Pages that no import fills cost no memory, and growing later would copy the rest. */
     size_t room = tree->domain->exchange.size > 1 ? 2 : 1;
     LIST_RESERVE(&tree->multipoles, room * tree->resident);
-    LIST_RESERVE(&tree->points, room * leaves);
     tree->multipoles.items[NODE_NONE] = (Multipole){.most_softening = 1};
 }
 
@@ -74,6 +73,9 @@ void mass_tree_free(MassTree *tree)
     LIST_FREE(&tree->nodes);
     LIST_FREE(&tree->multipoles);
     LIST_FREE(&tree->points);
+    for (size_t k = 0; k < tree->caches.count; k++)
+        free(tree->caches.items[k]);
+    LIST_FREE(&tree->caches);
     LIST_FREE(&tree->leaf_nodes);
     LIST_FREE(&tree->grafts);
     free(tree->moments);
@@ -175,7 +177,9 @@ void mass_tree_update(MassTree *tree, const IndexList *leaves)
         tree->nodes.items[tree->grafts.items[k]].content = CONTENT_ABSENT;
     tree->grafts.count = 0;
     tree->nodes.count = tree->multipoles.count = tree->resident;
-    tree->points.count = tree->leaf_nodes.count;
+    tree->points.count = 0;
+    while (tree->caches.count < (size_t)omp_get_max_threads())
+        LIST_APPEND(&tree->caches, point_cache_create());
     stamps_expire_all(&tree->stamps);
 
     NodeUpdates updates = measure_own(tree, leaves);
@@ -187,9 +191,6 @@ static void predict_content(MassTree *tree, const MassNode *node)
 {
     if (node->owner != OWNER_SHARED && node->owner != tree->domain->exchange.rank)
         return;
-    if (node->name.level == 0)
-        tree->place(tree->state, &tree->softening, node->content,
-                    &tree->points.items[node->content]);
     for (uint32_t child = node->content; child < node->content + node->children; child++)
         tree->multipoles.items[child] = multipole_now(tree->state, &tree->moments[child]);
 }

@@ -6,6 +6,8 @@
 #ifndef ASPHODEL_PHYSICS_GRAVITY_MASS_TREE_H
 #define ASPHODEL_PHYSICS_GRAVITY_MASS_TREE_H
 
+#include <omp.h>
+
 #include "base/stamps.h"
 #include "domain/domain.h"
 #include "physics/gravity/loops.h"
@@ -25,7 +27,7 @@ typedef struct {
     NodeName name;
     int owner;
     uint32_t parent;
-    uint32_t content; /* its first child, or at level 0 its MassPoints */
+    uint32_t content; /* its first child, or at level 0 its number in a PointSupply */
     uint8_t children;
     bool marked; /* scratch; false between calls */
 } MassNode;
@@ -37,10 +39,11 @@ typedef struct {
     float reach; /* as in TreeArrays */
     LeafPlacer *place;
 
-    /* The resident nodes and the local leaves come first, then the imports. */
+    /* The resident nodes come first, then the imports. */
     LIST_OF(MassNode) nodes;
     LIST_OF(Multipole) multipoles;
-    LIST_OF(MassPoints) points;
+    LIST_OF(MassPoints) points;   /* of the imported leaves */
+    LIST_OF(PointCache *) caches; /* of each thread */
     size_t resident;
     Moments *moments;
     IndexList leaf_nodes; /* of each local leaf */
@@ -56,7 +59,7 @@ void mass_tree_free(MassTree *tree);
 /* Collective. Measures the local `leaves` and all above them again, and drops the imports. */
 void mass_tree_update(MassTree *tree, const IndexList *leaves);
 
-/* Makes the Multipoles of a node's children current, or its MassPoints. Any thread may call it. */
+/* Makes the Multipoles of a node's children current. Any thread may call it. */
 void mass_tree_refresh(MassTree *tree, uint32_t node);
 
 static inline void mass_tree_touch(MassTree *tree, uint32_t node)
@@ -65,10 +68,18 @@ static inline void mass_tree_touch(MassTree *tree, uint32_t node)
         mass_tree_refresh(tree, node);
 }
 
-/* They hold until the next import. */
+/* The calling thread's. It holds until the next import, and so do the arrays. */
+static inline PointSupply mass_tree_points(const MassTree *tree)
+{
+    return (PointSupply){tree->state,       &tree->softening,
+                         tree->place,       tree->caches.items[omp_get_thread_num()],
+                         tree->stamps.now,  tree->leaf_nodes.count,
+                         tree->points.items};
+}
+
 static inline TreeArrays mass_tree_arrays(const MassTree *tree)
 {
-    return (TreeArrays){tree->multipoles.items, tree->points.items, &tree->state->box,
+    return (TreeArrays){tree->multipoles.items, mass_tree_points(tree), &tree->state->box,
                         tree->softening.adaptive, tree->reach};
 }
 

@@ -53,11 +53,4 @@ typedef struct {
 
 Multipole multipole_now(const State *state, const Moments *moments);
 
-/* A leaf's particles now. */
-typedef struct {
-    _Alignas(CACHE_LINE) uint32_t cell[3][LEAF_SIZE];
-    float fraction[3][LEAF_SIZE];
-    float mass[LEAF_SIZE], softening[LEAF_SIZE];
-} MassPoints;
-
 #endif

@@ -64,8 +64,8 @@ void targets_load(const TargetSet *targets, uint32_t leaf, TargetGroup *group)
     MassTree *tree = targets->tree;
     const Particles *particles = &tree->state->particles;
     uint32_t node = tree->leaf_nodes.items[leaf], first = leaf * LEAF_SIZE;
-    mass_tree_touch(tree, node);
-    const MassPoints *points = &tree->points.items[leaf];
+    const PointSupply supply = mass_tree_points(tree);
+    const MassPoints *points = points_of_leaf(&supply, leaf);
     float pull = INFINITY, least = INFINITY, most = 0;
     int count = 0;
     for (uint32_t k = 0; k < MIN(particles->count - first, LEAF_SIZE); k++) {

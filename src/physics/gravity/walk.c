@@ -48,14 +48,12 @@ static void open_nodes(MassTree *tree, IndexList *opened, IndexList *children)
     opened->count = 0;
 }
 
-/* The same for leaves, whose MassPoints are appended. */
-static void open_leaves(MassTree *tree, IndexList *opened, IndexList *points)
+/* The same for leaves, whose numbers are appended. */
+static void open_leaves(const MassTree *tree, IndexList *opened, IndexList *points)
 {
     LIST_RESERVE(points, points->count + opened->count);
-    for (size_t k = 0; k < opened->count; k++) {
-        mass_tree_touch(tree, opened->items[k]);
+    for (size_t k = 0; k < opened->count; k++)
         points->items[points->count++] = tree->nodes.items[opened->items[k]].content;
-    }
     opened->count = 0;
 }
 
