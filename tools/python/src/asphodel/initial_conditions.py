@@ -135,6 +135,37 @@ def identities(ids: ArrayLike | None, count: int) -> NDArray[np.uint64]:
     return numbers.astype(np.uint64)
 
 
+def positions_in(units: Units, positions: Quantity) -> Floats:
+    coordinates = units.strip(positions, length=1)
+    if coordinates.ndim != 2 or not len(coordinates) or not 1 <= coordinates.shape[1] <= 3:
+        raise ValueError(f"positions has shape {coordinates.shape}; expected (N, 3), one row each")
+    return coordinates
+
+
+def common_datasets(
+    units: Units, coordinates: Floats, velocities: Quantity, masses: Quantity, ids: ArrayLike | None
+) -> dict[str, NDArray[Any]]:
+    """Those that particles of every type have."""
+    count, speeds = len(coordinates), units.strip(velocities, **SPEED)
+    datasets: dict[str, NDArray[Any]] = {
+        "Coordinates": in_three_columns(spread("positions", coordinates, coordinates.shape)),
+        "Velocities": in_three_columns(spread("velocities", speeds, coordinates.shape)),
+        "Masses": spread("masses", units.strip(masses, mass=1), (count,)),
+        "ParticleIDs": identities(ids, count),
+    }
+    require(datasets["Masses"] > 0, "masses", datasets["Masses"], "positive")
+    return datasets
+
+
+def box_sides(units: Units, box_size: Quantity, dimension: int) -> Floats:
+    """Three of them, with zero for an axis that is open or unused."""
+    box = np.zeros(3)
+    if box_size is not None:
+        box[:dimension] = spread("box_size", units.strip(box_size, length=1), (dimension,))
+        require(box[:dimension] > 0, "box_size", box, "positive")
+    return box
+
+
 def write_initial_conditions(
     path: PathLike,
     positions: Quantity,
@@ -170,30 +201,18 @@ def write_initial_conditions(
         raise ValueError(f"permeability = {permeability} is not a positive number")
     system = Units() if units is None else parse_units(units)
     system = replace(system, stated_permeability=permeability)
-    coordinates = system.strip(positions, length=1)
-    if coordinates.ndim != 2 or not len(coordinates) or not 1 <= coordinates.shape[1] <= 3:
-        raise ValueError(f"positions has shape {coordinates.shape}; expected (N, 3), one row each")
-    count, dimension = shape = coordinates.shape
+    coordinates = positions_in(system, positions)
+    count, dimension = coordinates.shape
     kinds = spread("types", types, (count,))
     require(np.isin(kinds, range(PARTICLE_TYPES)), "types", kinds, "one of 0 to 5")
-    speeds = system.strip(velocities, **SPEED)
-    datasets: dict[str, NDArray[Any]] = {
-        "Coordinates": in_three_columns(spread("positions", coordinates, shape)),
-        "Velocities": in_three_columns(spread("velocities", speeds, shape)),
-        "Masses": spread("masses", system.strip(masses, mass=1), (count,)),
-        "ParticleIDs": identities(ids, count),
-    }
-    require(datasets["Masses"] > 0, "masses", datasets["Masses"], "positive")
+    datasets = common_datasets(system, coordinates, velocities, masses, ids)
     thermal = thermal_state(system, kinds == 0, internal_energy, temperature)
     of_gas = thermal | magnetic_state(system, kinds == 0, magnetic_field)
     of_gas |= extra_datasets(extras or {}, count, [*datasets, *THERMAL_DATASETS, *of_gas])
     if sink_type not in range(1, PARTICLE_TYPES):
         raise ValueError(f"sink_type = {sink_type} is not one of 1 to 5")
     of_sinks = sink_state(system, kinds == sink_type, accretion_radii, spins)
-    box = np.zeros(3)
-    if box_size is not None:
-        box[:dimension] = spread("box_size", system.strip(box_size, length=1), (dimension,))
-        require(box[:dimension] > 0, "box_size", box, "positive")
+    box = box_sides(system, box_size, dimension)
     if Path(path).exists() and not overwrite:
         raise FileExistsError(f"{path} exists; pass overwrite=True to replace it")
 

@@ -21,7 +21,7 @@ from asphodel.setup.part import (
     total_mass,
     velocity_of,
 )
-from asphodel.setup.samples import sample
+from asphodel.setup.samples import Sample, sample
 from asphodel.setup.system import System, meets_particle_mass
 from asphodel.units import Quantity
 
@@ -59,6 +59,26 @@ def host_of(around: System, inner: float) -> Host:
             "disk, make it around the star alone"
         )
     return Host(sinks, inner)
+
+
+def disk_sample(
+    extent: Disk, mass: float, slope: float, flaring: Flaring, is_heavy: bool, count: int, seed: int
+) -> Sample:
+    """The solver's disk, in units in which G, the host's mass and the inner radius are 1."""
+    source = {
+        "problem": "disk",
+        "count": count,
+        "seed": seed,
+        "outer_radius": extent.outer_radius / extent.inner_radius,
+        "disk_mass": mass / extent.host_mass,
+        "density_slope": slope,
+    }
+    reference = flaring.reference_radius / extent.inner_radius
+    return sample(
+        source,
+        eos={"aspect_ratio": flaring.aspect_ratio, "reference_radius": reference, "q": flaring.q},
+        gravity={"self": is_heavy, "adaptive_softening": is_heavy},
+    )
 
 
 @meets_particle_mass
@@ -111,20 +131,8 @@ def disk(
     if self_gravity is None:
         self_gravity = least_toomre(inner, outer, grams, slope, flaring) < QUIET_TOOMRE
 
-    # The solver's disk has G, the star's mass and the inner radius at 1.
-    source = {
-        "problem": "disk",
-        "count": arguments.count_of(grams, count, particle_mass),
-        "seed": arguments.seed_of(seed),
-        "outer_radius": outer / inner,
-        "disk_mass": grams / central,
-        "density_slope": slope,
-    }
-    made = sample(
-        source,
-        eos={"aspect_ratio": thickness, "reference_radius": reference / inner, "q": flaring.q},
-        gravity={"self": self_gravity, "adaptive_softening": self_gravity},
-    )
+    extent, count = Disk(central, inner, outer), arguments.count_of(grams, count, particle_mass)
+    made = disk_sample(extent, grams, slope, flaring, self_gravity, count, arguments.seed_of(seed))
     positions, time = made["Coordinates"] * inner, dynamical_time(central, inner)
     reference_speed = thickness * reference / dynamical_time(central, reference)
     sound_speeds = reference_speed * (lengths(positions[:, :2]) / reference) ** -flaring.q
@@ -139,6 +147,6 @@ def disk(
         gas=gas,
         energies=gas.energy(sound_speeds),
         host=host,
-        disk=Disk(central, inner, outer),
+        disk=extent,
     )
     return System([part])
