@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "cli/command.h"
 #include "cli/info.h"
+#include "io/hdf5/attribute.h"
 #include "io/read/usual_units.h"
 #include "physics/mhd/units.h"
 
@@ -112,6 +113,17 @@ static void print_header(MPI_Comm comm, const SetHeader *header)
         log_info(comm, "units:       not given");
     if (header_has_field(header))
         print_magnetism(comm, header);
+}
+
+char *info_recorded_parameters(const char *path)
+{
+    Hdf5File file;
+    Error ignored = {0};
+    if (!hdf5_open(path, &file, &ignored))
+        return NULL;
+    char *parameters = hdf5_get_text(&file, "Asphodel", "Parameters");
+    hdf5_close(&file);
+    return parameters;
 }
 
 bool command_info(MPI_Comm comm, const Arguments *arguments, Error *error)

@@ -1,5 +1,7 @@
 #include "cli/output_guard.h"
 
+#include <unistd.h>
+
 #include "base/comm.h"
 #include "base/memory.h"
 #include "io/staged_file.h"
@@ -36,4 +38,10 @@ bool output_guard(MPI_Comm comm, const char *output, bool has_side_file, const I
     }
     free(side);
     return error_agree(comm, error);
+}
+
+bool output_check_absent(const char *path, Error *error)
+{
+    return access(path, F_OK) != 0 ||
+           error_set(error, STATUS_BAD_INPUT, "%s exists; give --overwrite to replace it", path);
 }
