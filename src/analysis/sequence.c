@@ -4,7 +4,8 @@
 
 #include "domain/sort.h"
 
-int sequence_owner(const Exchange *exchange, int64_t total, int64_t place)
+/* The rank that holds that place of `total`. */
+static int owner_of(const Exchange *exchange, int64_t total, int64_t place)
 {
     int low = 0, high = exchange->size - 1;
     while (low < high) {
@@ -75,7 +76,7 @@ Visit visit_begin(Exchange *exchange, int64_t total, const void *items, size_t i
     for (size_t i = 0; i < count; i++) {
         int64_t place;
         memcpy(&place, (const char *)items + i * item_size, sizeof place);
-        owners[i] = sequence_owner(exchange, total, place);
+        owners[i] = owner_of(exchange, total, place);
     }
     visit.route = route_plan(exchange, owners, count, visit.slots);
     free(owners);

@@ -1,13 +1,10 @@
-/* Sequences that the ranks share out evenly, as comm_share does. All calls but sequence_owner are
- * collective, and return new blocks. */
+/* Sequences that the ranks share out evenly, as comm_share does. All calls are collective, and
+ * return new blocks. */
 #ifndef ASPHODEL_ANALYSIS_SEQUENCE_H
 #define ASPHODEL_ANALYSIS_SEQUENCE_H
 
 #include "base/exchange.h"
 #include "tree/order.h"
-
-/* The rank that holds that place of `total`. */
-int sequence_owner(const Exchange *exchange, int64_t total, int64_t place);
 
 /* The place of each key once those of all ranks are sorted. The last word of a key is set here, so
  * that equal keys keep their order. Frees the keys. */

@@ -45,7 +45,7 @@ static void shape(const ProblemScene *scene, ProblemParticle *particle)
         x[1] = site[0] * sine + site[1] * cosine;
     }
     vector_scale(x, CLOUD.radius / units.length);
-    cloud_turn(scene->params, &CLOUD, x, particle->velocity);
+    cloud_rotation(scene->params, &CLOUD, x, particle->velocity);
     particle->mass = CGS_SOLAR_MASS / units.mass / (double)scene->count;
 }
 

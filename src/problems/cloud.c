@@ -48,8 +48,8 @@ bool cloud_configure(Params *params, const Cloud *cloud, Error *error)
     return true;
 }
 
-void cloud_turn(const Params *params, const Cloud *cloud, const double offset[3],
-                double velocity[3])
+void cloud_rotation(const Params *params, const Cloud *cloud, const double offset[3],
+                    double velocity[3])
 {
     double angular_speed = cloud->angular_speed * params_units(params).time;
     velocity[0] = -angular_speed * offset[1];

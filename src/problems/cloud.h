@@ -22,8 +22,8 @@ double cloud_speed(const Params *params, double speed);
 bool cloud_configure(Params *params, const Cloud *cloud, Error *error);
 
 /* The velocity of rotation about the z axis, at this offset from the center. */
-void cloud_turn(const Params *params, const Cloud *cloud, const double offset[3],
-                double velocity[3]);
+void cloud_rotation(const Params *params, const Cloud *cloud, const double offset[3],
+                    double velocity[3]);
 
 /* Collective. Prints the age and the number of sinks, and returns them, heaviest first, for the
  * caller to free. */

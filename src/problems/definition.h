@@ -114,8 +114,8 @@ void problem_suggest(Params *params, const char *key, double value);
 bool problem_end_at_time_one(Params *params, Error *error);
 /* Suggests self-gravity with G = 1. */
 void problem_suggest_gravity(Params *params, double softening);
-/* Suggests a uniform field along one axis. */
-void problem_suggest_field(Params *params, int axis, double acceleration);
+/* Suggests a uniform gravitational field along one axis. */
+void problem_suggest_uniform_gravity(Params *params, int axis, double acceleration);
 /* Refuses a box.size other than `size`. */
 bool problem_suggest_size(Params *params, const double size[3], Error *error);
 /* For a solution that exists only between two adiabatic indices. */

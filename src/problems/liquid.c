@@ -38,7 +38,7 @@ bool liquid_suggest_water(Params *params, double fastest_flow, Error *error)
 
 bool liquid_suggest_gravity(Params *params, int axis, double acceleration, Error *error)
 {
-    problem_suggest_field(params, axis, acceleration);
+    problem_suggest_uniform_gravity(params, axis, acceleration);
     const ExternalField *field = gravity_settings(params)->external.items;
     bool same = gravity_settings(params)->external.count == 1 && field->type == EXTERNAL_UNIFORM;
     for (int k = 0; same && k < params->dimension; k++)

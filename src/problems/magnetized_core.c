@@ -85,7 +85,7 @@ static void shape(const ProblemScene *scene, ProblemParticle *particle)
     double middle = scene->layout.box_size[0] / 2;
     const double offset[3] = {particle->position[0] - middle, particle->position[1] - middle};
     if ((int64_t)particle->id <= in_core)
-        cloud_turn(params, &CORE, offset, particle->velocity);
+        cloud_rotation(params, &CORE, offset, particle->velocity);
 }
 
 typedef struct {

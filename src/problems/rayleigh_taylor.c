@@ -29,7 +29,7 @@ static bool configure(Params *params, Error *error)
     problem_suggest(params, "time.end", END);
     params_suggest(params, "box.boundaries",
                    up == 1 ? "[periodic, free_slip]" : "[periodic, periodic, free_slip]");
-    problem_suggest_field(params, up, -GRAVITY);
+    problem_suggest_uniform_gravity(params, up, -GRAVITY);
     return problem_suggest_size(params, size, error);
 }
 
