@@ -7,7 +7,8 @@
 #define REGION_KEY(member, kind) PARAM_ROW(Region, #member, member, kind)
 
 static const ParamRow region_rows[] = {
-    {REGION_KEY(shape, CHOICE), CHOICES("box", "sphere"), .help = "In 2D a sphere is a disk."},
+    {REGION_KEY(shape, CHOICE), CHOICES("box", "sphere"),
+     .help = "The region's shape. In 2D a sphere is a disk."},
     {REGION_KEY(low, REAL), MEASURES(length), .count = 3, .derived = "none",
      .help = "A box's lowest corner."},
     {REGION_KEY(high, REAL), MEASURES(length), .count = 3, .derived = "none",
@@ -17,7 +18,7 @@ static const ParamRow region_rows[] = {
     {REGION_KEY(radius, REAL), MEASURES(length), POSITIVE, .derived = "none",
      .help = "A sphere's radius."},
     {REGION_KEY(velocity, REAL), MEASURES(speed), .count = 3, .fallback = "0",
-     .help = "As [x, y, z]."},
+     .help = "The region's velocity, as [x, y, z]."},
     {REGION_KEY(hydrostatic, FLAG), .fallback = "false",
      .help = "Start under the region's own weight, as if it stood on a floor."},
 };
@@ -27,13 +28,13 @@ static const ParamTable region_table = {region_rows, COUNT_OF(region_rows), size
 #define COMPANION_KEY(member) PARAM_ROW(Companion, #member, member, REAL)
 
 static const ParamRow companion_rows[] = {
-    {COMPANION_KEY(mass), MEASURES(mass), POSITIVE, .help = "Of the planet or the star."},
+    {COMPANION_KEY(mass), MEASURES(mass), POSITIVE, .help = "The mass of the planet or the star."},
     {COMPANION_KEY(semimajor_axis), MEASURES(length), POSITIVE,
-     .help = "Of its orbit around all that lie within."},
+     .help = "The size of its orbit around all the bodies that lie within."},
     {COMPANION_KEY(eccentricity), .range = "[0, 1)", .fallback = "0",
-     .help = "It starts at its apocenter."},
+     .help = "The eccentricity of that orbit. The body starts at its apocenter."},
     {COMPANION_KEY(accretion_radius), MEASURES(length), POSITIVE,
-     .derived = "a quarter of its Hill radius", .help = "Within which it takes gas."},
+     .derived = "a quarter of its Hill radius", .help = "The radius within which it takes gas."},
 };
 
 static const ParamTable companion_table = {companion_rows, COUNT_OF(companion_rows),
@@ -62,12 +63,13 @@ static const ParamRow first_rows[] = {
      .is_fixed = true,
      .help = "For glass and sphere: the rms of |a| h / c^2 below which the gas counts as quiet."},
     {KEY(initial_conditions.temperature, REAL), MEASURES(temperature), POSITIVE, .derived = "none",
-     .is_fixed = true, .help = "In kelvin, for gas whose internal energy is zero or absent."},
+     .is_fixed = true,
+     .help = "The temperature in kelvin of gas whose internal energy is zero or absent."},
     {KEY(initial_conditions.take_as_static, FLAG), .fallback = "false", .is_fixed = true,
      .help = "Run a cosmological file as it stands, from time 0 and without expansion."},
     {KEY(initial_conditions.convention, CHOICE), CHOICES("gadget", "swift"),
      .derived = "the file's", .is_fixed = true,
-     .help = "In a cosmological run: units over h and velocities over sqrt(a), or neither."},
+     .help = "For a cosmological file: gadget has units over h and velocities over sqrt(a)."},
     {KEY(initial_conditions.regions, RECORD), .count = PARAM_ANY_COUNT, .record = &region_table,
      .derived = "none", .is_fixed = true,
      .help = "What the problem 'regions' fills with liquid: one or a list."},
@@ -152,7 +154,7 @@ static const ParamRow last_rows[] = {
      .help = "How neighbors are found."},
     {KEY(neighbor_search.cell_size, REAL), MEASURES(length), POSITIVE,
      .derived = "the radius of the Verlet list",
-     .help = "Of the linked list. Cells that are too small are widened."},
+     .help = "The side of the linked list's cells. Cells that are too small are widened."},
     {KEY(neighbor_search.cells_per_query, INTEGER), .range = "[1, 1e6]", .derived = "3^d",
      .help = "How many cells you expect a search to visit. It is checked, never used."},
     {KEY(neighbor_search.verlet_skin, REAL), MEASURES(length), POSITIVE,
@@ -174,14 +176,14 @@ static const ParamRow last_rows[] = {
      .may_change = true, .help = "The datasets of a snapshot, by name, or all."},
     {KEY(output.precision, CHOICE), CHOICES("mixed", "single", "double"), .fallback = "mixed",
      .may_change = true,
-     .help = "Of snapshots. mixed: coordinates and velocities double, the rest single."},
+     .help = "The precision of snapshots. mixed keeps only coordinates and velocities in double."},
     {KEY(output.compression, INTEGER), .range = "[0, 9]", .fallback = "0", .may_change = true,
      .help = "The gzip level of snapshots."},
     {KEY(output.power_spectrum, FLAG), .fallback = "false", .may_change = true,
      .help = "Whether the matter power spectrum is written with every snapshot."},
     {KEY(output.power_spectrum_mesh, INTEGER), .range = "[4, 8192]",
      .derived = "twice the particles per side", .may_change = true,
-     .help = "The cells of its mesh along the longest side of the box."},
+     .help = "The cells of the power spectrum's mesh along the longest side of the box."},
     {KEY(output.groups, FLAG), .fallback = "false", .may_change = true,
      .help = "Whether a catalog of friends-of-friends groups is written with every snapshot."},
     {KEY(output.group_linking_factor, REAL), .range = "(0, 2]", .fallback = "0.2",

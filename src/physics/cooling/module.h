@@ -9,7 +9,7 @@
  * The first call declares it. */
 Field cooling_plan_radiated(Plan *plan);
 
-/* That by which the gas cools, if it does so radiatively. */
+/* The metallicity with which the gas cools, if it does so radiatively. */
 Metallicity cooling_metallicity(const Plan *plan);
 
 #endif

@@ -11,6 +11,7 @@ typedef struct {
     bool is_at_start;
 } RadiativeRun;
 
+/* Declares the fields and passes. `self` starts as zero, and has to last as long as the plan. */
 void radiative_plan(RadiativeRun *self, Plan *plan, Metallicity metals, Field radiated);
 
 #endif

@@ -62,8 +62,10 @@ double cooling_uniform_metallicity(const Params *params);
 void cooling_suggest_type(Params *params);
 void cooling_suggest_gas(Params *params);
 
-/* Those of the Module. */
+/* Collective. Completes and checks the keys, and logs what was chosen. */
 bool cooling_resolve(const ResolveContext *run, Error *error);
+
+/* Collective. Refuses gas whose metallicity is no mass fraction. */
 bool cooling_prepare(MPI_Comm comm, Params *params, ParticleSet *set, Error *error);
 
 #endif

@@ -29,7 +29,8 @@ static inline bool run_is_cosmological(const Params *params)
 /* Turns the keys that hold redshifts into those that they stand for. It may be called again. */
 bool cosmology_resolve_times(Params *params, Error *error);
 
-/* That of the Module. */
+/* Completes the universe and the defaults of a cosmological run, and refuses one that does not
+ * expand all the way to its end. */
 bool cosmology_resolve(const ResolveContext *run, Error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* Driven turbulence: a random force on the largest scales, whose strength finds itself. */
+/* Driven turbulence: a random force on the largest scales, whose strength a controller adjusts. */
 #ifndef ASPHODEL_PHYSICS_DRIVING_DRIVING_H
 #define ASPHODEL_PHYSICS_DRIVING_DRIVING_H
 
@@ -6,20 +6,21 @@
 #include "physics/driving/pattern.h"
 #include "physics/driving/target.h"
 
-/* The names of their columns. */
+/* The columns of statistics.csv that hold the momentum which the force has given. */
 extern const char *const driven_momenta[3];
 
+/* What the reader of one such column needs. */
 typedef struct {
     const Force *force;
     int axis;
-} Booking;
+} MomentumColumn;
 
 /* The module's `self`. */
 typedef struct {
     Modes modes;
     Force force;
     Field preview;
-    Booking bookings[3];
+    MomentumColumn momentum_columns[3];
     double mach_number;
 
     /* The rest is saved, and in the user's units. It changes at the first step after each knot. */

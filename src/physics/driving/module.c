@@ -5,11 +5,11 @@
 static void read_momentum(const void *self, const Simulation *sim, const LeafSample *leaf,
                           double *per_mass)
 {
-    const Booking *booking = self;
+    const MomentumColumn *column = self;
     for (size_t k = 0; k < leaf->count; k++)
         per_mass[k] =
             sim->state.box.scales.velocity *
-            predict_field(&sim->state, booking->force->impulse, booking->axis, leaf->first + k);
+            predict_field(&sim->state, column->force->impulse, column->axis, leaf->first + k);
 }
 
 /* The kernel's work leaves out the bulk motion of a fast setup, and the kinetic energy does not. */
@@ -42,9 +42,9 @@ static void plan_columns(Driving *driving, Plan *plan)
     plan_total(plan, (Total){"driven_energy", .read = read_energy, .self = &driving->force,
                              .is_record = true});
     for (int axis = 0; axis < 3; axis++) {
-        driving->bookings[axis] = (Booking){&driving->force, axis};
+        driving->momentum_columns[axis] = (MomentumColumn){&driving->force, axis};
         plan_total(plan, (Total){driven_momenta[axis], .read = read_momentum,
-                                 .self = &driving->bookings[axis], .is_record = true});
+                                 .self = &driving->momentum_columns[axis], .is_record = true});
     }
     plan_statistic(plan, "mach_number", &driving->mach_number);
     plan_task(plan, STAGE_MEASURE, NULL, measure, driving);

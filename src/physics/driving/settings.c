@@ -17,7 +17,7 @@ static const ParamRow rows[] = {
      .help = "The force's solenoidal weight: 1 only stirs, 0 only compresses, 0.5 favors neither."},
     {SETTING(wavenumbers, REAL), .count = 2, .range = "[0, 1000]", .derived = "[1, 3]",
      .help = "The force lies between these two, in waves per shortest side of the box."},
-    {SETTING(seed, INTEGER), NOT_NEGATIVE, .derived = "1", .help = "Of the random force."},
+    {SETTING(seed, INTEGER), NOT_NEGATIVE, .derived = "1", .help = "Selects the random force."},
 };
 
 const ParamTable driving_keys = {rows, COUNT_OF(rows), sizeof(DrivingSettings)};

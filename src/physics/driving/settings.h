@@ -28,6 +28,7 @@ static inline bool driving_is_on(const Params *params)
 /* The part of driving_resolve that settles the keys beside the target. Needs a periodic box. */
 bool driving_resolve_force(Params *params, Error *error);
 
+/* Completes and checks the keys, and refuses a run that cannot be driven. */
 bool driving_resolve(const ResolveContext *run, Error *error);
 
 #endif

@@ -13,12 +13,12 @@
 
 static const ParamRow rows[] = {
     {SETTING(enabled, FLAG), .fallback = "false", .is_switch = true, .is_fixed = true,
-     .help = "Whether the gas has a magnetic field. To name this section turns it on."},
+     .help = "Whether the gas has a magnetic field. Writing this section turns it on."},
     {SETTING(field, TEXT), .count = PARAM_ANY_COUNT, .derived = "that of the initial conditions",
      .is_fixed = true,
-     .help = "The first field: three numbers or formulas in x, y and z, as in [0, 0, 5 uG]."},
+     .help = "The initial field: three numbers or formulas in x, y and z, as in [0, 0, 5 uG]."},
     {SETTING(unit, TEXT), .derived = "the file's, or gauss", .excludes = "mhd.permeability",
-     .is_fixed = true, .help = "Of the field, such as gauss, uG or tesla."},
+     .is_fixed = true, .help = "The unit of the field, such as gauss, uG or tesla."},
     {SETTING(permeability, REAL), POSITIVE, .derived = "from mhd.unit", .is_fixed = true,
      .help = "The number mu for which B^2 / (2 mu) is a pressure; 1 gives code units."},
     {SETTING(walls, CHOICE), .count = 3, CHOICES("pseudovector", "conducting"),

@@ -14,7 +14,7 @@ static const ParamRow rows[] = {
      .help = "The Ohmic eta in dB/dt = -curl(eta curl B): one value, or one for each density."},
     {SETTING(resistivity_densities), MEASURES(density), .count = PARAM_ANY_COUNT, POSITIVE,
      .derived = "none",
-     .help = "Up to 64, ascending. Between them eta is a power law, and beyond them constant."},
+     .help = "Up to 64 rising densities. eta is a power law between them, and constant beyond."},
 };
 
 const ParamTable ohmic_keys = {rows, COUNT_OF(rows), sizeof(OhmicSettings)};

@@ -7,12 +7,13 @@
 
 extern const ParamTable ohmic_keys;
 
+/* Refuses lists of resistivities and densities that make no law. */
 bool ohmic_resolve(const ResolveContext *run, Error *error);
 
 /* Whether the keys give a resistivity above zero. */
 bool ohmic_is_on(const Params *params);
 
-/* Of that resistivity. */
+/* That resistivity against the density, in the internal units of `scales`. */
 ResistivityLaw ohmic_law(const Params *params, const Scales *scales);
 
 #endif

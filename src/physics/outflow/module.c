@@ -17,7 +17,7 @@ static const ParamRow rows[] = {
      .help = "Remove the particles that get farther than this from box.remove_center."},
     {SETTING("box.remove_center", center, REAL), MEASURES(length), .count = 3,
      .derived = "the origin",
-     .help = "As [x, y, z]. Distances from it count the axes that are not periodic."},
+     .help = "The center for box.remove_beyond, as [x, y, z]. Periodic axes do not count."},
 };
 
 static const ParamTable keys = {rows, COUNT_OF(rows), sizeof(Outflow)};

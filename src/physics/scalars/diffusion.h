@@ -16,17 +16,17 @@ typedef struct {
     float diffusivity, turbulence; /* D in internal units, and C */
     int criterion;
     Field expansion; /* a copy of the particle's, for its neighbors */
-    Field share;     /* of its content that it would trade in this step */
+    Field share;     /* of its content that it would exchange in this step */
     int count;
     Field scalars[MOST_SCALAR_COMPONENTS];
 } Diffusion;
 
-/* The flag of a particle whose step is too long for its trades. */
-enum { FLAG_OVERTRADES = 1 << 0 };
+/* The flag of a particle whose step is too long for its exchanges. */
+enum { FLAG_OVERSHOOTS = 1 << 0 };
 
 /* In the order of their passes. The second also limits the step, and sets that flag. */
 DECLARE_KERNEL(ParticleKernel, diffusion_note_expansion);
 DECLARE_KERNEL(PairKernel, diffusion_sum_shares);
-DECLARE_KERNEL(PairKernel, diffusion_trade);
+DECLARE_KERNEL(PairKernel, diffusion_transfer);
 
 #endif

@@ -1,12 +1,12 @@
-/* Two particles trade only when both are active, and then for the longer of their steps. What one
- * gains, the other loses at that moment, so the totals are kept on individual steps too. */
+/* Two particles exchange their scalars only when both are active, and then for the longer of their
+ * steps. What one gains, the other loses at once, so the totals hold on individual steps too. */
 #include "physics/scalars/diffusion.h"
 
 #include "engine/pairs.h"
 #include "physics/sph/kernel_shape.h"
 
-/* A step lets a particle trade the first share of its content. If its neighbors' steps or a sudden
- * shear ask for more than the second, all its trades shrink, so that no value overshoots. */
+/* A step lets a particle exchange the first share of its content. If its neighbors' steps or a
+ * sudden shear ask for more than the second, all its transfers shrink, so no value overshoots. */
 static const float usual_share = 0.5F, largest_share = 0.9F;
 
 typedef struct {
@@ -24,8 +24,8 @@ INLINE Side gather_side(const float *records, const uint32_t *offsets)
 
 /* What the target's value gains per unit of time and of the difference (Cleary & Monaghan 1999).
  * But for the candidate's mass, it is the same from both sides. */
-INLINE Lanes trade_rate(const Diffusion *diffusion, const Targets *targets, const Pair *pair,
-                        const Side *own, const Side *other)
+INLINE Lanes transfer_rate(const Diffusion *diffusion, const Targets *targets, const Pair *pair,
+                           const Side *own, const Side *other)
 {
     const Kernel *kernel = &diffusion->kernel;
     /* Neither rigid rotation nor even expansion mixes. */
@@ -40,7 +40,7 @@ INLINE Lanes trade_rate(const Diffusion *diffusion, const Targets *targets, cons
                          (own->fields[MIXED_DENSITY] + other->fields[MIXED_DENSITY]));
 }
 
-INLINE Lanes trade_time(const Side *own, const Side *other)
+INLINE Lanes transfer_time(const Side *own, const Side *other)
 {
     return lanes_or_zero(lanes_less(lanes_all(0), other->ending_step),
                          lanes_max(own->ending_step, other->ending_step));
@@ -61,9 +61,9 @@ void LANES_NAME(diffusion_sum_shares)(const State *state, const void *constants,
     for (int round = 0; round < group->rounds; round++) {
         const Pair pair = pair_of(&targets, round);
         const Side other = gather_side(targets.records, candidates_of(group, round));
-        Lanes rate = trade_rate(diffusion, &targets, &pair, &own, &other);
+        Lanes rate = transfer_rate(diffusion, &targets, &pair, &own, &other);
         rates += rate;
-        share += rate * trade_time(&own, &other);
+        share += rate * transfer_time(&own, &other);
     }
     store_field(state, diffusion->share, group, share);
     /* A rate that has overflowed allows no step. */
@@ -71,7 +71,7 @@ void LANES_NAME(diffusion_sum_shares)(const State *state, const void *constants,
                 lanes_or_zero(lanes_less(rates, lanes_all(INFINITY)), usual_share / rates),
                 diffusion->criterion);
     for (int l = 0; l < group->count; l++)
-        state->particles.flags[group->target[l]] = share[l] > largest_share ? FLAG_OVERTRADES : 0;
+        state->particles.flags[group->target[l]] = share[l] > largest_share ? FLAG_OVERSHOOTS : 0;
 }
 
 /* `gains` has the components of a record's fields. */
@@ -85,7 +85,7 @@ INLINE void add_gains(const State *state, const Diffusion *diffusion, const Grou
                 double_column(state, diffusion->scalars[s], k)[group->target[l]] += (*gain)[l];
 }
 
-void LANES_NAME(diffusion_trade)(const State *state, const void *constants, const Group *group)
+void LANES_NAME(diffusion_transfer)(const State *state, const void *constants, const Group *group)
 {
     enum { ROOM = (MIXED_SCALARS + MOST_SCALAR_COMPONENTS + 3) / 4 * 4 };
     const Diffusion *diffusion = constants;
@@ -104,8 +104,8 @@ void LANES_NAME(diffusion_trade)(const State *state, const void *constants, cons
         const Side other = gather_side(targets.records, candidates);
         Lanes excess =
             lanes_max(own.fields[MIXED_SHARE], other.fields[MIXED_SHARE]) / largest_share;
-        Lanes share = trade_rate(diffusion, &targets, &pair, &own, &other) *
-                      trade_time(&own, &other) / lanes_max(excess, lanes_all(1));
+        Lanes share = transfer_rate(diffusion, &targets, &pair, &own, &other) *
+                      transfer_time(&own, &other) / lanes_max(excess, lanes_all(1));
         for (int first = 0; first < components; first += 4) {
             Lanes theirs[4];
             gather_fields(targets.records, candidates, first, theirs);

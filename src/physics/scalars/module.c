@@ -75,7 +75,7 @@ static bool fit(void *self, Simulation *sim, Error *error)
 static bool refuse_long_step(void *self, Simulation *sim, Error *error)
 {
     (void)self;
-    IndexList flagged = select_flagged(sim, active_gas(&sim->active), FLAG_OVERTRADES);
+    IndexList flagged = select_flagged(sim, active_gas(&sim->active), FLAG_OVERSHOOTS);
     if (flagged.count > 0) {
         size_t i = flagged.items[0];
         double step =
@@ -116,7 +116,7 @@ static void plan_diffusion(Diffusion *diffusion, Plan *plan)
     if (!isnan(plan->params->time.fixed_step))
         plan_task(plan, STAGE_FORCES, "diffusion", refuse_long_step, NULL);
     plan_pass(plan, STAGE_FORCES, "diffusion",
-              (Pass){.pairs = KERNEL(diffusion_trade),
+              (Pass){.pairs = KERNEL(diffusion_transfer),
                      .constants = constants,
                      .record = plan_record(plan, fields, MIXED_SCALARS + diffusion->count),
                      .reach = REACH_EITHER});

@@ -14,12 +14,12 @@ enum { MOST_FIRST_SINKS = 20000 };
 
 static const ParamRow rows[] = {
     {SETTING(enabled, FLAG), .fallback = "false", .is_switch = true,
-     .help = "Whether the run has sinks. To name this section, or any key of it, turns them on."},
+     .help = "Whether the run has sinks. Writing this section, or any key of it, turns them on."},
     {SETTING(type, INTEGER), .range = "[1, 5]", .fallback = "5",
      .help =
          "The type of the particles that are sinks, in the initial conditions and in snapshots."},
     {SETTING(accretion_radius, REAL), MEASURES(length), POSITIVE, .derived = "none",
-     .help = "Of new sinks, and of those that have no AccretionRadius of their own."},
+     .help = "The radius of new sinks, and of those that have no AccretionRadius of their own."},
     {SETTING(creation_density, REAL), MEASURES(density), POSITIVE, .derived = "none",
      .help = "Bound, converging gas that is denser becomes a sink. Without it, none does."},
     {SETTING(merger_radius, REAL), MEASURES(length), POSITIVE, .derived = "none",

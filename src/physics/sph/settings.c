@@ -45,7 +45,7 @@ static const ParamRow rows[] = {
      .fallback = "cubic_spline", .help = "The smoothing kernel."},
     {SETTING("kernel.gradient_family", kernel.gradient_family, CHOICE),
      CHOICES("same", KERNEL_FAMILIES), .fallback = "same",
-     .help = "For the pressure gradient, with the same support. With poly6, spiky unless given."},
+     .help = "The kernel of the pressure gradient. With poly6, the default is spiky."},
     {SETTING("kernel.q_c", kernel.q_c, REAL), .range = "[1, 6]", .derived = "3",
      .help = "Where the Gaussian is cut, in units of h."},
     {SETTING("kernel.neighbors", kernel.neighbors, REAL), .range = "[2, 10000]",
@@ -76,7 +76,7 @@ static const ParamRow rows[] = {
      .help = "The share of the mass that you expect the kernel's cut to lose. It is checked."},
     {SETTING("hydro.scheme", hydro.scheme, CHOICE), CHOICES("classic", "modern", "liquid"),
      .fallback = "modern", .is_fixed = true,
-     .help = "The form of the SPH equations. A key that is for classic makes that the default."},
+     .help = "The form of the SPH equations. Setting a key of classic makes that the default."},
     {SETTING("hydro.viscosity", hydro.viscosity, CHOICE),
      CHOICES("reconstructed", "signal_velocity", "monaghan_gingold"), .fallback = "reconstructed",
      .help = "For classic and liquid: the form of the artificial viscosity."},
@@ -86,8 +86,7 @@ static const ParamRow rows[] = {
      .derived = "4 alpha; less for the other schemes",
      .help = "The strength of the viscosity's quadratic term."},
     {SETTING("hydro.disk_alpha", hydro.disk_alpha, REAL), .range = "[0, 10]", .derived = "none",
-     .help =
-         "Shakura and Sunyaev's: adds the viscosity alpha c^2 / Omega, beside that for shocks."},
+     .help = "Shakura and Sunyaev's alpha, which gives a disk the viscosity alpha c^2 / Omega."},
     {SETTING("hydro.balsara", hydro.balsara, FLAG), .fallback = "true",
      .help = "For classic: turn the viscosity down in shear."},
     {SETTING("hydro.grad_h", hydro.grad_h, FLAG), .fallback = "true",
@@ -105,7 +104,7 @@ static const ParamRow rows[] = {
      NOT_NEGATIVE, .fallback = "0", .help = "In kelvin. Gas never gets colder."},
     {SETTING("eos.sound_speed", eos.sound_speed, REAL), MEASURES(speed), POSITIVE,
      .derived = "none", .excludes = "eos.stiffness",
-     .help = "Of isothermal gas, of barotropic gas below its first break, or of a liquid at rest."},
+     .help = "For isothermal gas, barotropic gas below its first break, or a liquid at rest."},
     {SETTING("eos.polytropic_constant", eos.polytropic_constant, REAL),
      MEASURES(polytropic_constant), POSITIVE, .derived = "none",
      .help = "K in the polytropic P = K rho^gamma."},
@@ -134,7 +133,8 @@ static const ParamRow rows[] = {
      .derived = "from eos.sound_speed",
      .help = "K in tait's P = K ((rho / rho_0)^gamma - 1), or k in linear's P = k (rho - rho_0)."},
     {SETTING("eos.clamp_negative_pressure", eos.clamp_negative_pressure, FLAG), .fallback = "false",
-     .help = "No tension in a liquid. True unless given if a summed density has a free surface."},
+     .help =
+         "Cuts a liquid's pressure off at 0. On by default for a summed density with a surface."},
 };
 
 const ParamTable sph_keys = {rows, COUNT_OF(rows), sizeof(SphSettings)};

@@ -3,11 +3,7 @@
 #define ASPHODEL_PHYSICS_STAR_FORMATION_MODULE_H
 
 #include "engine/simulation.h"
-
-bool stars_form(const Params *params);
-
-/* Whether the stars that form set off supernovae. */
-bool stars_give_feedback(const Params *params);
+#include "physics/star_formation/settings.h"
 
 /* With feedback: the local active stars whose supernovae are due. The caller frees the list. */
 IndexList stars_exploding(const Simulation *sim);

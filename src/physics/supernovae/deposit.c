@@ -31,9 +31,9 @@ typedef struct {
     double weights[RECEIVERS_PER_BURST];
 } Surroundings;
 
-/* Leaves the weighted directions in the gifts' velocities. The weights fall to almost zero at the
- * farthest, so it hardly matters which of several that is. */
-static Surroundings weigh(const Receiver *gas, size_t count, Gift *gifts)
+/* Leaves the weighted directions in the injections' velocities. The weights fall to almost zero at
+ * the farthest, so it hardly matters which of several that is. */
+static Surroundings weigh(const Receiver *gas, size_t count, Injection *injections)
 {
     double reach = 1.001 * gas[count - 1].distance;
     Surroundings sums = {0};
@@ -47,25 +47,26 @@ static Surroundings weigh(const Receiver *gas, size_t count, Gift *gifts)
         sums.energy += mass * gas[k].energy;
         sums.metallicity += mass * gas[k].metallicity;
         for (int axis = 0; axis < 3; axis++) {
-            gifts[k].velocity[axis] = r > 0 ? weight * gas[k].offset[axis] / r : 0;
-            sums.direction[axis] += gas[k].mass * gifts[k].velocity[axis];
+            injections[k].velocity[axis] = r > 0 ? weight * gas[k].offset[axis] / r : 0;
+            sums.direction[axis] += gas[k].mass * injections[k].velocity[axis];
         }
     }
     return sums;
 }
 
-/* A push by `speed` times the gifts' velocities adds the kinetic energy speed (outflow + speed
+/* A push by `speed` times the injections' velocities adds the kinetic energy speed (outflow + speed
  * inertia / 2). */
 typedef struct {
     double outflow, inertia;
 } Response;
 
-/* Takes the net momentum out of the gifts' velocities. */
-static Response balance(const Surroundings *sums, const Receiver *gas, size_t count, Gift *gifts)
+/* Takes the net momentum out of the injections' velocities. */
+static Response balance(const Surroundings *sums, const Receiver *gas, size_t count,
+                        Injection *injections)
 {
     Response response = {0};
     for (size_t k = 0; k < count; k++) {
-        double *push = gifts[k].velocity;
+        double *push = injections[k].velocity;
         for (int axis = 0; axis < 3; axis++)
             push[axis] -= sums->weights[k] * sums->direction[axis] / sums->mass;
         response.outflow += gas[k].mass * vector_dot(push, gas[k].velocity);
@@ -102,16 +103,16 @@ static Budget budget_with_cooling(const Params *params, const Burst *burst,
 }
 
 bool deposit(const Params *params, const Burst *burst, const Receiver *gas, size_t count,
-             Gift *gifts)
+             Injection *injections)
 {
-    Surroundings sums = weigh(gas, count, gifts);
+    Surroundings sums = weigh(gas, count, injections);
     if (sums.mass == 0)
         return false;
     /* A wall within reach takes up the push across it, as the burst's mirror image would. */
     for (int axis = 0; axis < 3; axis++)
         if (walls_clearance(params, axis, burst->position[axis]) < gas[count - 1].distance)
             sums.direction[axis] = 0;
-    const Response response = balance(&sums, gas, count, gifts);
+    const Response response = balance(&sums, gas, count, injections);
     const Budget budget = cooling_is_radiative(params) ? budget_with_cooling(params, burst, &sums)
                                                        : (Budget){KINETIC_SHARE, 1, INFINITY};
     double energy = burst->count * burst->energy, kinetic = budget.kinetic * energy;
@@ -123,9 +124,9 @@ bool deposit(const Params *params, const Burst *burst, const Receiver *gas, size
     double heat = fmax(energy - speed * (response.outflow + speed * response.inertia / 2), 0);
     for (size_t k = 0; k < count; k++) {
         double share = heat * (sums.weights[k] / sums.mass);
-        vector_scale(gifts[k].velocity, speed);
-        gifts[k].heat = share * budget.kept;
-        gifts[k].radiated = share - gifts[k].heat;
+        vector_scale(injections[k].velocity, speed);
+        injections[k].heat = share * budget.kept;
+        injections[k].radiated = share - injections[k].heat;
     }
     return true;
 }

@@ -19,7 +19,7 @@ typedef struct {
     Schedule schedule;
     ReceiverSearch search;
     double count, injected_energy; /* so far */
-    IndexList hit;                 /* the local gas that has just got its gifts */
+    IndexList hit;                 /* the local gas that has just got its injections */
     bool has_hit;                  /* on any rank */
     Field radiated;
     int criterion;
@@ -46,19 +46,19 @@ static bool wake(void *self, Simulation *sim, Error *error)
     return true;
 }
 
-static void receive(Supernovae *supernovae, Simulation *sim, size_t i, const Gift *gift)
+static void receive(Supernovae *supernovae, Simulation *sim, size_t i, const Injection *injection)
 {
     const State *state = &sim->state;
     const Hydro *hydro = sph_of(&sim->plan)->scheme.hydro;
     double unit = state->box.scales.velocity, *energy = &double_column(state, hydro->energy, 0)[i];
     LIST_APPEND(&supernovae->hit, (uint32_t)i);
-    *energy += gift->heat / (unit * unit);
+    *energy += injection->heat / (unit * unit);
     if (supernovae->radiated.column)
-        double_column(state, supernovae->radiated, 0)[i] += gift->radiated / (unit * unit);
+        double_column(state, supernovae->radiated, 0)[i] += injection->radiated / (unit * unit);
     for (int axis = 0; axis < 3; axis++)
-        state->particles.velocity[axis][i] += gift->velocity[axis] / unit;
+        state->particles.velocity[axis][i] += injection->velocity[axis] / unit;
     double signal = 2 * (eos_evaluate(&hydro->eos, 1, (float)*energy).sound_speed +
-                         3 * vector_length(gift->velocity) / unit);
+                         3 * vector_length(injection->velocity) / unit);
     limit_step(&state->particles, i,
                (float)(FIRST_STEP_SHARE * hydro->courant * state->particles.support[i] / signal),
                supernovae->criterion);
@@ -86,11 +86,11 @@ static Receiver **link_repeats(const Receivers *gas)
     return next;
 }
 
-static void pass_on(const Receiver *gas, const Gift *gift, Receiver *next)
+static void pass_on(const Receiver *gas, const Injection *injection, Receiver *next)
 {
-    next->energy = gas->energy + gift->heat;
+    next->energy = gas->energy + injection->heat;
     for (int axis = 0; axis < 3; axis++)
-        next->velocity[axis] = gas->velocity[axis] + gift->velocity[axis];
+        next->velocity[axis] = gas->velocity[axis] + injection->velocity[axis];
 }
 
 static void log_burst(const Simulation *sim, const Burst *burst, const Receiver *gas, size_t count)
@@ -109,16 +109,16 @@ static void set_off(Supernovae *supernovae, Simulation *sim, const Bursts *burst
     for (size_t first = 0; first < all.count; first += all.each) {
         const Receiver *gas = &all.items[first];
         const Burst *burst = &bursts->items[gas->burst];
-        Gift gifts[RECEIVERS_PER_BURST];
-        if (deposit(sim->params, burst, gas, all.each, gifts)) {
+        Injection injections[RECEIVERS_PER_BURST];
+        if (deposit(sim->params, burst, gas, all.each, injections)) {
             supernovae->count += burst->count;
             supernovae->injected_energy += burst->count * burst->energy;
         }
         for (size_t k = 0; k < all.each; k++) {
             if (gas[k].is_active && gas[k].rank == sim->domain.exchange.rank)
-                receive(supernovae, sim, gas[k].index, &gifts[k]);
+                receive(supernovae, sim, gas[k].index, &injections[k]);
             if (next[first + k])
-                pass_on(&gas[k], &gifts[k], next[first + k]);
+                pass_on(&gas[k], &injections[k], next[first + k]);
         }
         if (burst->is_listed)
             log_burst(sim, burst, gas, all.each);

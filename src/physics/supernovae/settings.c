@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "params/read.h"
 #include "physics/sph/settings.h"
-#include "physics/star_formation/module.h"
+#include "physics/star_formation/settings.h"
 #include "physics/walls/settings.h"
 
 /* In ergs. More is a number of ergs that was taken in the run's units. */
@@ -34,11 +34,11 @@ static const ParamRow rows[] = {
     {SETTING(rate, REAL), MEASURES(rate), POSITIVE, .derived = "none",
      .help = "The mean number of random supernovae per time, in the whole run."},
     {SETTING(placement, CHOICE), CHOICES("volume", "mass"), .fallback = "volume",
-     .help = "Those fall evenly in the box, or on the gas. It is mass if an axis is open."},
+     .help = "Whether they fall evenly in the box, or on the gas. An open box defaults to mass."},
     {SETTING(seed, INTEGER), NOT_NEGATIVE, .fallback = "1",
      .help = "Selects their times and places."},
     {SETTING(energy, REAL), MEASURES(energy), POSITIVE, .derived = "1e51 erg",
-     .help = "Of each supernova, those of stars too."},
+     .help = "The energy of each supernova, also of those from stars."},
 };
 
 const ParamTable supernova_keys = {rows, COUNT_OF(rows), sizeof(SupernovaSettings)};

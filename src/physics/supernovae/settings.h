@@ -34,8 +34,10 @@ bool supernovae_are_on(const Params *params);
 /* The run's unit of energy, in ergs. */
 double energy_unit_in_ergs(const Params *params);
 
-/* Those of the Module. */
+/* Collective. Refuses a listed supernova that lies far from all particles. */
 bool supernovae_prepare(MPI_Comm comm, Params *params, ParticleSet *set, Error *error);
+
+/* Collective. Completes and checks the keys, and refuses a run that cannot have supernovae. */
 bool supernovae_resolve(const ResolveContext *run, Error *error);
 
 #endif
