@@ -4,6 +4,18 @@
 
 #include "base/memory.h"
 
+Traffic *comm_traffic(void)
+{
+    static _Thread_local Traffic traffic;
+    return &traffic;
+}
+
+static void count_collective(MPI_Comm comm, size_t bytes)
+{
+    comm_traffic()->collectives++;
+    comm_traffic()->bytes += comm_size(comm) > 1 ? (int64_t)bytes : 0;
+}
+
 int comm_rank(MPI_Comm comm)
 {
     int rank;
@@ -30,6 +42,14 @@ Span comm_share(MPI_Comm comm, int64_t total)
     return span_share(total, comm_rank(comm), comm_size(comm));
 }
 
+void comm_reduce(MPI_Comm comm, void *values, int count, MPI_Datatype type, MPI_Op operation)
+{
+    int size;
+    MPI_Type_size(type, &size);
+    MPI_Allreduce(MPI_IN_PLACE, values, count, type, operation, comm);
+    count_collective(comm, (size_t)count * (size_t)size);
+}
+
 bool comm_any(MPI_Comm comm, bool condition)
 {
     return comm_sum(comm, condition) > 0;
@@ -37,7 +57,7 @@ bool comm_any(MPI_Comm comm, bool condition)
 
 int64_t comm_sum(MPI_Comm comm, int64_t value)
 {
-    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_SUM, comm);
+    comm_reduce(comm, &value, 1, MPI_INT64_T, MPI_SUM);
     return value;
 }
 
@@ -45,6 +65,7 @@ int64_t comm_sum_before(MPI_Comm comm, int64_t value)
 {
     int64_t including;
     MPI_Scan(&value, &including, 1, MPI_INT64_T, MPI_SUM, comm);
+    count_collective(comm, sizeof value);
     return including - value;
 }
 
@@ -55,7 +76,7 @@ double comm_min(MPI_Comm comm, double value)
 
 double comm_max(MPI_Comm comm, double value)
 {
-    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, comm);
+    comm_reduce(comm, &value, 1, MPI_DOUBLE, MPI_MAX);
     return value;
 }
 
@@ -64,6 +85,7 @@ void *comm_gather(MPI_Comm comm, const void *items, size_t item_size, size_t *co
     int ranks = comm_size(comm), mine = (int)*count;
     int *counts = NEW_ARRAY(int, 2 * (size_t)ranks), *starts = counts + ranks;
     MPI_Allgather(&mine, 1, MPI_INT, counts, 1, MPI_INT, comm);
+    count_collective(comm, (size_t)ranks * sizeof mine);
     *count = 0;
     for (int rank = 0; rank < ranks; rank++) {
         starts[rank] = (int)*count;
@@ -76,6 +98,7 @@ void *comm_gather(MPI_Comm comm, const void *items, size_t item_size, size_t *co
     MPI_Type_commit(&type);
     void *all = memory_allocate(*count, item_size);
     MPI_Allgatherv(items, mine, type, all, counts, starts, type, comm);
+    count_collective(comm, *count * item_size);
     MPI_Type_free(&type);
     free(counts);
     return all;
@@ -90,5 +113,6 @@ char *comm_share_text(MPI_Comm comm, char *text)
         text = NEW_ARRAY(char, size);
     }
     MPI_Bcast(text, size, MPI_CHAR, 0, comm);
+    count_collective(comm, (size_t)size);
     return text;
 }

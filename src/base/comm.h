@@ -1,4 +1,4 @@
-/* Small MPI conveniences. All but comm_rank, comm_size and comm_share are collective. */
+/* Small MPI conveniences. Those from comm_reduce on are collective. */
 #ifndef ASPHODEL_BASE_COMM_H
 #define ASPHODEL_BASE_COMM_H
 
@@ -12,6 +12,15 @@ typedef struct {
     int64_t first, count;
 } Span;
 
+/* What a rank has received from others. A collective operation counts with the size of its result,
+ * however MPI gets it there. */
+typedef struct {
+    int64_t messages, bytes, collectives;
+} Traffic;
+
+/* The calling thread's count, over all communicators, since the caller last cleared it. */
+Traffic *comm_traffic(void);
+
 int comm_rank(MPI_Comm comm);
 int comm_size(MPI_Comm comm);
 
@@ -20,6 +29,8 @@ Span span_share(int64_t total, int64_t part, int64_t parts);
 /* This rank's piece of `total` items. */
 Span comm_share(MPI_Comm comm, int64_t total);
 
+/* MPI_Allreduce in place, counted. */
+void comm_reduce(MPI_Comm comm, void *values, int count, MPI_Datatype type, MPI_Op operation);
 bool comm_any(MPI_Comm comm, bool condition);
 int64_t comm_sum(MPI_Comm comm, int64_t value);
 /* The sum over all lower ranks. */

@@ -30,7 +30,7 @@ bool error_set(Error *error, Status status, const char *format, ...)
 bool error_agree(MPI_Comm comm, Error *error)
 {
     int first = error->status == STATUS_OK ? INT_MAX : comm_rank(comm);
-    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, comm);
+    comm_reduce(comm, &first, 1, MPI_INT, MPI_MIN);
     if (first == INT_MAX)
         return true;
     MPI_Bcast(error, sizeof *error, MPI_BYTE, first, comm);

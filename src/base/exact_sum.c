@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "base/comm.h"
+
 enum {
     DIGIT_BITS = 32,
     FRACTION_BITS = 52,
@@ -61,7 +63,7 @@ void exact_sum_reduce(MPI_Comm comm, ExactSum *sums, int count)
     for (int i = 0; i < count; i++)
         carry(&sums[i]);
     int words = (int)(sizeof *sums / sizeof(int64_t));
-    MPI_Allreduce(MPI_IN_PLACE, sums, count * words, MPI_INT64_T, MPI_SUM, comm);
+    comm_reduce(comm, sums, count * words, MPI_INT64_T, MPI_SUM);
     for (int i = 0; i < count; i++)
         carry(&sums[i]);
 }

@@ -16,8 +16,7 @@ Exchange exchange_create(MPI_Comm comm, size_t message_bytes)
 void exchange_reduce(Exchange *exchange, void *values, int count, MPI_Datatype type,
                      MPI_Op operation)
 {
-    MPI_Allreduce(MPI_IN_PLACE, values, count, type, operation, exchange->comm);
-    exchange->traffic.collectives++;
+    comm_reduce(exchange->comm, values, count, type, operation);
 }
 
 bool exchange_any(Exchange *exchange, bool condition)
@@ -66,6 +65,14 @@ static void line_up(MessageRanges *ranges)
         ranges->items[k].first = first;
 }
 
+static void count_message(const Exchange *exchange, int from, int bytes)
+{
+    if (from == exchange->rank)
+        return;
+    comm_traffic()->messages++;
+    comm_traffic()->bytes += bytes;
+}
+
 /* The nonblocking consensus of Hoefler, Siebert & Lumsdaine (2010): a rank joins the barrier once
  * all its messages have been received, so none is under way when the barrier completes. */
 void route_announce(Exchange *exchange, Route *route)
@@ -78,8 +85,7 @@ void route_announce(Exchange *exchange, Route *route)
         MPI_Issend(&range->count, sizeof range->count, MPI_BYTE, range->rank, tag, exchange->comm,
                    &sends[k]);
     }
-    exchange->traffic.messages += count;
-    exchange->traffic.collectives++;
+    comm_traffic()->collectives++;
 
     MPI_Request barrier = MPI_REQUEST_NULL;
     for (int sent = false, done = false; !done;) {
@@ -90,6 +96,7 @@ void route_announce(Exchange *exchange, Route *route)
             MessageRange *range = parcel_for(&route->incoming, status.MPI_SOURCE);
             MPI_Recv(&range->count, sizeof range->count, MPI_BYTE, range->rank, tag, exchange->comm,
                      MPI_STATUS_IGNORE);
+            count_message(exchange, range->rank, sizeof range->count);
         } else if (sent) {
             MPI_Test(&barrier, &done, MPI_STATUS_IGNORE);
         } else {
@@ -157,11 +164,10 @@ static void start_messages(Exchange *exchange, const MessageRanges *ranges, cons
             if (incoming) {
                 MPI_Irecv((char *)incoming + at, bytes, MPI_BYTE, range->rank, TAG_ITEMS,
                           exchange->comm, request);
+                count_message(exchange, range->rank, bytes);
             } else {
                 MPI_Isend((const char *)outgoing + at, bytes, MPI_BYTE, range->rank, TAG_ITEMS,
                           exchange->comm, request);
-                exchange->traffic.messages++;
-                exchange->traffic.bytes += bytes;
             }
         }
     }

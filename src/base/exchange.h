@@ -6,17 +6,11 @@
 #include "base/comm.h"
 #include "base/memory.h"
 
-/* What this rank has sent, and in how many collective operations it took part. */
-typedef struct {
-    int64_t messages, bytes, collectives;
-} Traffic;
-
 typedef struct {
     MPI_Comm comm; /* for this code alone, as it takes any tag */
     int rank, size;
     size_t message_bytes; /* longer messages are split */
     int round;
-    Traffic traffic;
 } Exchange;
 
 /* The items [first, first + count) of a buffer go to, or come from, `rank`. */
@@ -37,7 +31,7 @@ typedef LIST_OF(MPI_Request) Transfer;
 
 Exchange exchange_create(MPI_Comm comm, size_t message_bytes);
 
-/* Collective. MPI_Allreduce in place, counted. */
+/* Collective. As comm_reduce. */
 void exchange_reduce(Exchange *exchange, void *values, int count, MPI_Datatype type,
                      MPI_Op operation);
 /* Collective. */

@@ -26,7 +26,7 @@ double median_of_all(MPI_Comm comm, const double *values, size_t count)
         for (size_t i = 0; i < count; i++)
             if ((key_of(values[i]) & known) == key)
                 tally[key_of(values[i]) >> shift & (DIGITS - 1)]++;
-        MPI_Allreduce(MPI_IN_PLACE, tally, DIGITS, MPI_INT64_T, MPI_SUM, comm);
+        comm_reduce(comm, tally, DIGITS, MPI_INT64_T, MPI_SUM);
         uint64_t digit = 0;
         for (; below >= tally[digit]; digit++)
             below -= tally[digit];

@@ -128,12 +128,14 @@ static void share_report(Simulation *sim)
     report->sum.work = report->most.work = backend->sum_work(backend, active);
     report->sum.pairs = report->most.pairs = (double)counters->pairs;
     report->sum.halo_particles = (double)counters->halo_particles;
-    report->sum.messages = (double)exchange->traffic.messages;
-    report->sum.bytes = (double)exchange->traffic.bytes;
-    report->most.collectives = (double)exchange->traffic.collectives;
+    const Traffic *traffic = comm_traffic();
+    report->sum.messages = (double)traffic->messages;
+    /* With the reduction of this report. */
+    report->sum.bytes = report->most.bytes =
+        (double)traffic->bytes + (exchange->size > 1 ? sizeof *report : 0);
+    report->most.collectives = (double)traffic->collectives + 1;
     report->most.list_builds = (double)counters->list_builds;
     *counters = (BackendCounters){0};
-    exchange->traffic = (Traffic){0};
     timer_book(sim, TIMER_KICK);
     step_report_reduce(exchange, report);
 
@@ -197,6 +199,7 @@ bool step_update_active(Simulation *sim, Error *error)
 bool simulation_advance(Simulation *sim, double output, Error *error)
 {
     sim->report = (StepReport){0};
+    *comm_traffic() = (Traffic){0};
     sim->timer_start = MPI_Wtime();
     sim->is_measured = false;
     if (simulation_is_at_output(sim)) {

@@ -12,7 +12,7 @@ typedef struct {
         double active, removed, spawned, work, pairs, halo_particles, messages, bytes;
     } sum;
     struct {
-        double work, pairs, collectives, list_builds;
+        double work, pairs, bytes, collectives, list_builds;
         double fault;           /* see gravest_fault */
         double box_is_outgrown; /* 0 or 1 */
         double finishes;        /* likewise; see FLAG_FINISH */

@@ -140,8 +140,6 @@ static NodeUpdates publish(Exchange *exchange, NodeUpdates own)
 {
     size_t count = own.count;
     NodeUpdate *items = comm_gather(exchange->comm, own.items, sizeof(NodeUpdate), &count);
-    exchange->traffic.collectives += 2;
-    exchange->traffic.bytes += (int64_t)(own.count * sizeof(NodeUpdate));
     LIST_FREE(&own);
     return (NodeUpdates){.items = items, .count = count, .capacity = count};
 }
