@@ -36,6 +36,13 @@ static inline int64_t domain_leaf_count(const Domain *domain)
 
 const Segment *domain_segment_of(const Domain *domain, int64_t leaf);
 
+/* One of the ranks that own the segments from `first` to `last`. Each rank is given another, in
+ * turn, so that those who ask about a stretch of the order do not all ask the same. */
+static inline int domain_contact(const Domain *domain, const Segment *first, const Segment *last)
+{
+    return first[domain->exchange.rank % (last - first + 1)].rank;
+}
+
 /* The index, on the rank that owns it, of the particle at `place` in the global order. */
 static inline size_t segment_local_index(const Segment *segment, int64_t place)
 {

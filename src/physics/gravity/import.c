@@ -5,6 +5,12 @@
 /* Two levels at once halve the rounds, for about twice the bytes. */
 enum { DEPTH = 2 };
 
+/* Who keeps a shared node may not keep what is in its children. */
+static int depth_of_answer(const MassTree *tree, NodeName name)
+{
+    return mass_tree_keepers(tree, name).is_shared ? 1 : DEPTH;
+}
+
 // NOLINTBEGIN(misc-no-recursion): DEPTH calls deep
 static size_t answer_bytes(const MassTree *tree, NodeName name, int depth)
 {
@@ -45,8 +51,14 @@ static const char *unpack(MassTree *tree, uint32_t index, int depth, const char 
     LIST_RESIZE(&tree->multipoles, tree->nodes.count);
     memcpy(&tree->multipoles.items[node.content], in, node.children * sizeof(Multipole));
     in += node.children * sizeof(Multipole);
-    for (uint32_t k = 0; k < node.children && depth > 1; k++)
-        in = unpack(tree, node.content + k, depth - 1, in);
+    bool is_shared = mass_tree_keepers(tree, node.name).is_shared;
+    for (uint32_t child = node.content; child < node.content + node.children; child++) {
+        if (is_shared)
+            tree->nodes.items[child].owner =
+                mass_tree_keepers(tree, tree->nodes.items[child].name).contact;
+        if (depth > 1)
+            in = unpack(tree, child, depth - 1, in);
+    }
     return in;
 }
 // NOLINTEND(misc-no-recursion)
@@ -60,7 +72,7 @@ static MessageRanges answer_ranges(const MassTree *tree, const MessageRanges *qu
         const MessageRange *range = &questions->items[p];
         size_t bytes = 0;
         for (size_t k = range->first; k < range->first + range->count; k++)
-            bytes += answer_bytes(tree, names[k], DEPTH);
+            bytes += answer_bytes(tree, names[k], depth_of_answer(tree, names[k]));
         ranges_append(&answers, range->rank, bytes);
     }
     return answers;
@@ -75,7 +87,7 @@ static char *ask(MassTree *tree, const Route *route, const NodeName *names)
                   .incoming = answer_ranges(tree, &route->outgoing, names)};
     char *outgoing = memory_allocate(ranges_total(&back.outgoing), 1), *out = outgoing;
     for (size_t k = 0; k < ranges_total(&route->incoming); k++)
-        out = pack(tree, mass_tree_find(tree, asked[k]), DEPTH, out);
+        out = pack(tree, mass_tree_find(tree, asked[k]), depth_of_answer(tree, asked[k]), out);
     char *answers = route_send(exchange, &back, outgoing, 1);
     free(outgoing);
     free(asked);
@@ -117,7 +129,7 @@ bool mass_tree_import(MassTree *tree, const IndexList *wanted)
     char *answers = ask(tree, &route, names);
     const char *in = answers;
     for (size_t k = 0; k < count; k++) {
-        in = unpack(tree, nodes[k], DEPTH, in);
+        in = unpack(tree, nodes[k], depth_of_answer(tree, names[k]), in);
         if (nodes[k] < tree->resident)
             LIST_APPEND(&tree->grafts, nodes[k]);
     }

@@ -27,21 +27,51 @@ void mass_tree_branch(MassTree *tree, uint32_t node)
         LIST_APPEND(&tree->nodes, child);
 }
 
+static int64_t end_leaf_of(const MassTree *tree, NodeName name)
+{
+    name.index++;
+    return MIN(first_leaf_of(name), domain_leaf_count(tree->domain));
+}
+
+Keepers mass_tree_keepers(const MassTree *tree, NodeName name)
+{
+    const Segment *first = domain_segment_of(tree->domain, first_leaf_of(name));
+    int64_t end = end_leaf_of(tree, name);
+    if (end <= first[1].first_leaf)
+        return (Keepers){false, first->rank};
+    const Segment *last = domain_segment_of(tree->domain, end - 1);
+    return (Keepers){true, domain_contact(tree->domain, first, last)};
+}
+
+static bool holds_own_leaves(const MassTree *tree, NodeName name)
+{
+    const Domain *domain = tree->domain;
+    int64_t first = first_leaf_of(name) * LEAF_SIZE, end = end_leaf_of(tree, name) * LEAF_SIZE;
+    for (const Span *span = domain->spans.items; span < domain->spans.items + domain->spans.count;
+         span++)
+        if (span->first < end && first < span->first + span->count)
+            return true;
+    return false;
+}
+
 static void lay_out(MassTree *tree, uint32_t index)
 {
     const Domain *domain = tree->domain;
     MassNode *node = &tree->nodes.items[index];
-    int64_t first = first_leaf_of(node->name);
-    int64_t end = first_leaf_of((NodeName){node->name.index + 1, node->name.level});
-    const Segment *segment = domain_segment_of(domain, first);
-    bool shared = MIN(end, domain_leaf_count(domain)) > segment[1].first_leaf;
-    node->owner = shared ? OWNER_SHARED : segment->rank;
-    if (!shared && node->owner != domain->exchange.rank)
+    if (node->owner == OWNER_SHARED) {
+        Keepers keepers = mass_tree_keepers(tree, node->name);
+        /* Even a rank without particles needs the mass of all. */
+        if (!keepers.is_shared || (index != NODE_ROOT && !holds_own_leaves(tree, node->name)))
+            node->owner = keepers.contact;
+    }
+    if (mass_node_is_foreign(tree, node))
         return;
     if (node->name.level > 0) {
         mass_tree_branch(tree, index);
         return;
     }
+    int64_t first = first_leaf_of(node->name);
+    const Segment *segment = domain_segment_of(domain, first);
     node->content = (uint32_t)(segment_local_index(segment, first * LEAF_SIZE) / LEAF_SIZE);
     tree->leaf_nodes.items[node->content] = index;
 }
@@ -55,7 +85,8 @@ void mass_tree_build(MassTree *tree)
     while (first_leaf_of((NodeName){1, root.level}) < domain_leaf_count(tree->domain))
         root.level++;
     LIST_APPEND(&tree->nodes, (MassNode){0});
-    LIST_APPEND(&tree->nodes, (MassNode){.name = root, .content = CONTENT_ABSENT});
+    LIST_APPEND(&tree->nodes,
+                (MassNode){.name = root, .owner = OWNER_SHARED, .content = CONTENT_ABSENT});
     for (uint32_t node = NODE_ROOT; node < tree->nodes.count; node++)
         lay_out(tree, node);
 
@@ -66,6 +97,8 @@ void mass_tree_build(MassTree *tree)
     size_t room = tree->domain->exchange.size > 1 ? 2 : 1;
     LIST_RESERVE(&tree->multipoles, room * tree->resident);
     tree->multipoles.items[NODE_NONE] = (Multipole){.most_softening = 1};
+    if (tree->nodes.items[NODE_ROOT].owner == OWNER_SHARED)
+        mass_tree_subscribe(tree);
 }
 
 void mass_tree_free(MassTree *tree)
@@ -78,6 +111,11 @@ void mass_tree_free(MassTree *tree)
     LIST_FREE(&tree->caches);
     LIST_FREE(&tree->leaf_nodes);
     LIST_FREE(&tree->grafts);
+    for (size_t level = 0; level < tree->subscriptions.count; level++) {
+        route_free(&tree->subscriptions.items[level].route);
+        LIST_FREE(&tree->subscriptions.items[level].served);
+    }
+    LIST_FREE(&tree->subscriptions);
     free(tree->moments);
     stamps_free(&tree->stamps);
     tree->moments = NULL;
@@ -101,72 +139,38 @@ static void measure(MassTree *tree, uint32_t index)
             : moments_join(tree->state, &tree->moments[node->content], node->children);
 }
 
-/* The new moments of a child of a shared node. */
-typedef struct {
-    NodeName name;
-    Moments moments;
-} NodeUpdate;
-
-typedef LIST_OF(NodeUpdate) NodeUpdates;
-
-/* Level by level, as far up as this rank owns the nodes. */
-static NodeUpdates measure_own(MassTree *tree, const IndexList *leaves)
+/* Replaces ascending nodes by their parents. */
+static void go_up(const MassTree *tree, IndexList *nodes)
 {
-    NodeUpdates updates = {0};
-    size_t count = leaves->count;
-    uint32_t *changed = NEW_ARRAY(uint32_t, count);
-    for (size_t k = 0; k < count; k++)
-        changed[k] = tree->leaf_nodes.items[leaves->items[k]];
-    while (count > 0) {
+    size_t parents = 0;
+    for (size_t k = 0; k < nodes->count; k++) {
+        uint32_t parent = tree->nodes.items[nodes->items[k]].parent;
+        if (parents == 0 || nodes->items[parents - 1] != parent)
+            nodes->items[parents++] = parent;
+    }
+    nodes->count = parents;
+}
+
+/* Collective. All who keep a shared node join the same children in the same order. */
+static void measure_upward(MassTree *tree, const IndexList *leaves)
+{
+    IndexList changed = {0};
+    LIST_RESIZE(&changed, leaves->count);
+    for (size_t k = 0; k < leaves->count; k++)
+        changed.items[k] = tree->leaf_nodes.items[leaves->items[k]];
+    for (int level = 0; level <= tree->nodes.items[NODE_ROOT].name.level; level++) {
+        size_t count = changed.count;
 #pragma omp parallel for if (count > WORTH_THREADS)
         for (size_t k = 0; k < count; k++)
-            measure(tree, changed[k]);
-        size_t parents = 0;
-        for (size_t k = 0; k < count && changed[k] != NODE_ROOT; k++) {
-            const MassNode *node = &tree->nodes.items[changed[k]];
-            if (tree->nodes.items[node->parent].owner == OWNER_SHARED)
-                LIST_APPEND(&updates, (NodeUpdate){node->name, tree->moments[changed[k]]});
-            else if (parents == 0 || changed[parents - 1] != node->parent)
-                changed[parents++] = node->parent;
-        }
-        count = parents;
-    }
-    free(changed);
-    return updates;
-}
-
-/* Collective. Returns those of all ranks, and frees `own`. */
-static NodeUpdates publish(Exchange *exchange, NodeUpdates own)
-{
-    size_t count = own.count;
-    NodeUpdate *items = comm_gather(exchange->comm, own.items, sizeof(NodeUpdate), &count);
-    LIST_FREE(&own);
-    return (NodeUpdates){.items = items, .count = count, .capacity = count};
-}
-
-/* Collective. Every rank joins the same children in the same order. */
-static void measure_shared(MassTree *tree, NodeUpdates own)
-{
-    MassNode *nodes = tree->nodes.items;
-    NodeUpdates all = publish(&tree->domain->exchange, own);
-    IndexList changed = {0};
-    for (size_t k = 0; k < all.count; k++) {
-        uint32_t node = mass_tree_find(tree, all.items[k].name);
-        tree->moments[node] = all.items[k].moments;
-        for (node = nodes[node].parent; node != NODE_NONE && !nodes[node].marked;
-             node = nodes[node].parent) {
-            nodes[node].marked = true;
-            LIST_APPEND(&changed, node);
-        }
-    }
-    /* Children come after their parents. */
-    indices_sort_unique(&changed);
-    for (size_t k = changed.count; k-- > 0;) {
-        measure(tree, changed.items[k]);
-        nodes[changed.items[k]].marked = false;
+            measure(tree, changed.items[k]);
+        if ((size_t)level < tree->subscriptions.count)
+            mass_tree_share(tree, level, &changed);
+        bool has_grown = changed.count > count;
+        go_up(tree, &changed);
+        if (has_grown)
+            indices_sort_unique(&changed);
     }
     LIST_FREE(&changed);
-    LIST_FREE(&all);
 }
 
 void mass_tree_update(MassTree *tree, const IndexList *leaves)
@@ -179,15 +183,12 @@ void mass_tree_update(MassTree *tree, const IndexList *leaves)
     while (tree->caches.count < (size_t)omp_get_max_threads())
         LIST_APPEND(&tree->caches, point_cache_create());
     stamps_expire_all(&tree->stamps);
-
-    NodeUpdates updates = measure_own(tree, leaves);
-    if (tree->nodes.items[NODE_ROOT].owner == OWNER_SHARED)
-        measure_shared(tree, updates);
+    measure_upward(tree, leaves);
 }
 
 static void predict_content(MassTree *tree, const MassNode *node)
 {
-    if (node->owner != OWNER_SHARED && node->owner != tree->domain->exchange.rank)
+    if (mass_node_is_foreign(tree, node))
         return;
     for (uint32_t child = node->content; child < node->content + node->children; child++)
         tree->multipoles.items[child] = multipole_now(tree->state, &tree->moments[child]);

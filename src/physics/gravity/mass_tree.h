@@ -1,8 +1,9 @@
 /* The tree of self-gravity. Node k of level l holds the leaves [k, k + 1) FAN_OUT^l of the global
  * order, so its shape and its moments do not depend on who owns them.
  *
- * A rank keeps the nodes over its own leaves, the shared nodes that span several segments, and the
- * children of those. What lies deeper on other ranks is imported for one step, where needed. */
+ * A rank keeps the nodes above its own leaves, and their children. A node that spans several
+ * segments is shared: each rank below it keeps it, and can answer for it. What lies deeper on other
+ * ranks is imported for one step, where needed. */
 #ifndef ASPHODEL_PHYSICS_GRAVITY_MASS_TREE_H
 #define ASPHODEL_PHYSICS_GRAVITY_MASS_TREE_H
 
@@ -25,12 +26,19 @@ typedef struct {
 
 typedef struct {
     NodeName name;
-    int owner;
+    int owner; /* this rank, OWNER_SHARED, or the rank to ask for it */
     uint32_t parent;
     uint32_t content; /* its first child, or at level 0 its number in a PointSupply */
     uint8_t children;
     bool marked; /* scratch; false between calls */
 } MassNode;
+
+/* The children of shared nodes on one level, between the ranks that keep them and those that keep
+ * only their parents. */
+typedef struct {
+    Route route;      /* from the second to the first */
+    IndexList served; /* the nodes that have come along it */
+} Subscriptions;
 
 typedef struct {
     Domain *domain;
@@ -46,12 +54,13 @@ typedef struct {
     LIST_OF(PointCache *) caches; /* of each thread */
     size_t resident;
     Moments *moments;
-    IndexList leaf_nodes; /* of each local leaf */
-    IndexList grafts;     /* resident nodes whose content is imported */
-    Stamps stamps;        /* of the resident nodes' content */
+    IndexList leaf_nodes;                 /* of each local leaf */
+    IndexList grafts;                     /* resident nodes whose content is imported */
+    LIST_OF(Subscriptions) subscriptions; /* for each level below a shared root */
+    Stamps stamps;                        /* of the resident nodes' content */
 } MassTree;
 
-/* Lays out the nodes for the domain's segments. All leaves have to be updated next. */
+/* Collective. Lays out the nodes for the domain's segments. All leaves have to be updated next. */
 void mass_tree_build(MassTree *tree);
 /* It can be built again. */
 void mass_tree_free(MassTree *tree);
@@ -94,15 +103,34 @@ static inline double mass_tree_total_mass(const MassTree *tree)
     return tree->moments[NODE_ROOT].mass;
 }
 
+static inline bool mass_node_is_foreign(const MassTree *tree, const MassNode *node)
+{
+    return node->owner != OWNER_SHARED && node->owner != tree->domain->exchange.rank;
+}
+
 /* A resident node. */
 uint32_t mass_tree_find(const MassTree *tree, NodeName name);
+
+/* Whether a node spans several segments, and whom this rank asks for it if it has no part in it. */
+typedef struct {
+    bool is_shared;
+    int contact;
+} Keepers;
+
+Keepers mass_tree_keepers(const MassTree *tree, NodeName name);
 
 int mass_tree_child_count(const MassTree *tree, NodeName name);
 /* Appends the children of a node, which have its owner so far. */
 void mass_tree_branch(MassTree *tree, uint32_t node);
 
-/* Collective. Fetches the absent content of the `wanted` nodes, which may repeat, and that of their
- * children. Returns false if no rank wants any. */
+/* Collective. Asks for the children of this rank's shared nodes that it does not keep itself. */
+void mass_tree_subscribe(MassTree *tree);
+/* Among neighbors, for each level in turn. Sends the moments of the `changed` nodes to those who
+ * have asked for them, and adds the nodes whose moments have come, in no order. */
+void mass_tree_share(MassTree *tree, int level, IndexList *changed);
+
+/* Collective. Fetches the absent content of the `wanted` nodes, which may repeat, and some of that
+ * of their children. Returns false if no rank wants any. */
 bool mass_tree_import(MassTree *tree, const IndexList *wanted);
 
 #endif
