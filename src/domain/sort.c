@@ -2,47 +2,7 @@
 #include "domain/sort.h"
 
 #include "domain/domain.h"
-
-/* Bit by bit from the top, finds the keys that cut the global order into nearly equal shares, and
- * returns the route that sends each rank its share of the sorted `keys`. */
-static Route split_keys(Exchange *exchange, int64_t total, const OrderKey *keys, size_t count)
-{
-    int cuts = exchange->size - 1;
-    int64_t tolerance = total / exchange->size / 16;
-    OrderKey *splitters = NEW_ZEROED(OrderKey, cuts);
-    int64_t *below = NEW_ZEROED(int64_t, cuts), *tried = NEW_ARRAY(int64_t, cuts);
-
-    bool close = cuts == 0;
-    for (int bit = 0; bit < 64 * ORDER_WORDS && !close; bit++) {
-        uint64_t value = UINT64_C(1) << (63 - bit % 64);
-        for (int c = 0; c < cuts; c++) {
-            splitters[c].words[bit / 64] |= value;
-            tried[c] = (int64_t)order_count_below(keys, count, &splitters[c]);
-        }
-        exchange_reduce(exchange, tried, cuts, MPI_INT64_T, MPI_SUM);
-        close = true;
-        for (int c = 0; c < cuts; c++) {
-            int64_t wanted = span_share(total, c + 1, exchange->size).first;
-            if (tried[c] <= wanted)
-                below[c] = tried[c];
-            else
-                splitters[c].words[bit / 64] &= ~value;
-            close &= wanted - below[c] <= tolerance;
-        }
-    }
-
-    Route route = {0};
-    for (int rank = 0; rank < exchange->size; rank++) {
-        size_t end = rank < cuts ? order_count_below(keys, count, &splitters[rank]) : count;
-        if (end > ranges_total(&route.outgoing))
-            ranges_append(&route.outgoing, rank, end - ranges_total(&route.outgoing));
-    }
-    route_announce(exchange, &route);
-    free(splitters);
-    free(below);
-    free(tried);
-    return route;
-}
+#include "domain/split.h"
 
 /* Restores a heap of ranges, with the least first key on top, after its item `at` has grown. */
 static void sift_down(MessageRange *heap, size_t count, size_t at, const OrderKey *keys)
