@@ -80,27 +80,19 @@ double comm_max(MPI_Comm comm, double value)
     return value;
 }
 
+/* MPI_Allgatherv would need the count of every rank, even when few have any items. */
 void *comm_gather(MPI_Comm comm, const void *items, size_t item_size, size_t *count)
 {
-    int ranks = comm_size(comm), mine = (int)*count;
-    int *counts = NEW_ARRAY(int, 2 * (size_t)ranks), *starts = counts + ranks;
-    MPI_Allgather(&mine, 1, MPI_INT, counts, 1, MPI_INT, comm);
-    count_collective(comm, (size_t)ranks * sizeof mine);
-    *count = 0;
-    for (int rank = 0; rank < ranks; rank++) {
-        starts[rank] = (int)*count;
-        *count += (size_t)counts[rank];
-    }
-    if (*count > INT32_MAX)
-        error_abort("%zu items are too many to gather on every rank", *count);
-    MPI_Datatype type;
-    MPI_Type_contiguous((int)item_size, MPI_BYTE, &type);
-    MPI_Type_commit(&type);
-    void *all = memory_allocate(*count, item_size);
-    MPI_Allgatherv(items, mine, type, all, counts, starts, type, comm);
-    count_collective(comm, *count * item_size);
-    MPI_Type_free(&type);
-    free(counts);
+    size_t own = *count;
+    *count = (size_t)comm_sum(comm, (int64_t)own);
+    char *all = memory_zeroed(*count, item_size);
+    if (*count == 0)
+        return all;
+    size_t before = (size_t)comm_sum_before(comm, (int64_t)own), bytes = *count * item_size;
+    if (own > 0)
+        memcpy(all + before * item_size, items, own * item_size);
+    for (size_t at = 0; at < bytes; at += INT32_MAX)
+        comm_reduce(comm, all + at, (int)MIN(bytes - at, INT32_MAX), MPI_BYTE, MPI_BOR);
     return all;
 }
 

@@ -10,7 +10,7 @@
 enum {
     LEVELS = 14,
     MOST_SEGMENTS_PER_RANK = 32,
-    /* Pieces are dealt within teams of this many ranks, which keeps the time linear. */
+    /* Pieces are dealt within teams of up to this many ranks, so no rank sees the loads of all. */
     TEAM_SIZE = 64
 };
 
@@ -29,9 +29,18 @@ typedef struct {
     int64_t most_leaves; /* that a rank can hold at all */
     size_t leaf_count;
     float (*leaf_work)[LEVELS];
-    Load total;
+    Load own, total;
     double *middle; /* of each local leaf, as a fraction of the cost along the global order */
 } Workload;
+
+/* Every `stride`-th rank, and those of the pieces that they would get in turn. The first rank of a
+ * team deals for it, and on the others it is empty. */
+typedef struct {
+    int stride;
+    size_t members;
+    LIST_OF(Load) loads;
+    LIST_OF(size_t) takers; /* the member that gets each piece */
+} Team;
 
 static double frequency(int level)
 {
@@ -61,10 +70,11 @@ static Load leaf_load(const Workload *workload, size_t leaf)
     return load;
 }
 
-static void reduce_loads(Domain *domain, Load *loads, size_t count)
+/* Collective. */
+static Load reduced(const Workload *workload, Load load, MPI_Op operation)
 {
-    exchange_reduce(&domain->exchange, loads, (int)(count * sizeof *loads / sizeof(int64_t)),
-                    MPI_INT64_T, MPI_SUM);
+    exchange_reduce(&workload->domain->exchange, &load, sizeof load / sizeof(int64_t), MPI_INT64_T, operation);
+    return load;
 }
 
 static int time_bin(const Particles *particles, size_t i)
@@ -88,6 +98,11 @@ static void measure_leaves(Workload *workload, const Particles *particles)
         for (int level = 1; level < LEVELS; level++)
             work[level] += work[level - 1];
     }
+    for (size_t leaf = 0; leaf < workload->leaf_count; leaf++) {
+        Load load = leaf_load(workload, leaf);
+        load_add(&workload->own, &load);
+    }
+    workload->total = reduced(workload, workload->own, MPI_SUM);
 }
 
 /* A piece that costs 1 / ranks holds at most memory_imbalance times the mean. */
@@ -98,51 +113,72 @@ static double cost_of(const Workload *workload, const Load *load)
            memory * (double)load->leaves / (double)workload->total.leaves;
 }
 
-/* The loads of the present segments, in a new block. */
-static Load *measure_segments(Workload *workload)
+/* Collective. */
+static void find_middles(Workload *workload)
 {
     Domain *domain = workload->domain;
     const Segment *segments = domain->segments.items;
-    Load *loads = NEW_ZEROED(Load, domain->segments.count);
-    for (size_t s = 0, leaf = 0; s < domain->segments.count; s++) {
-        int64_t length = segments[s + 1].first_leaf - segments[s].first_leaf;
-        while (segments[s].rank == domain->exchange.rank && loads[s].leaves < length) {
-            Load load = leaf_load(workload, leaf++);
-            load_add(&loads[s], &load);
-        }
-    }
-    reduce_loads(domain, loads, domain->segments.count);
-    for (size_t s = 0; s < domain->segments.count; s++)
-        load_add(&workload->total, &loads[s]);
-
-    workload->middle = NEW_ARRAY(double, workload->leaf_count);
-    double before = 0;
-    for (size_t s = 0, leaf = 0; s < domain->segments.count; s++) {
-        double passed = before;
-        for (int64_t k = 0; segments[s].rank == domain->exchange.rank && k < loads[s].leaves; k++) {
+    double *costs = NEW_ZEROED(double, domain->segments.count), *middle = NEW_ARRAY(double, workload->leaf_count);
+    for (size_t s = 0, leaf = 0; s < domain->segments.count; s++)
+        for (int64_t k = segments[s].first_leaf; segments[s].rank == domain->exchange.rank && k < segments[s + 1].first_leaf; k++) {
             Load load = leaf_load(workload, leaf);
             double cost = cost_of(workload, &load);
-            workload->middle[leaf++] = passed + cost / 2;
-            passed += cost;
+            middle[leaf++] = costs[s] + cost / 2;
+            costs[s] += cost;
         }
-        before += cost_of(workload, &loads[s]);
-    }
-    return loads;
+    exchange_reduce(&domain->exchange, costs, (int)domain->segments.count, MPI_DOUBLE, MPI_SUM);
+    double before = 0;
+    for (size_t s = 0, leaf = 0; s < domain->segments.count; before += costs[s++])
+        for (int64_t k = segments[s].first_leaf; segments[s].rank == domain->exchange.rank && k < segments[s + 1].first_leaf; k++)
+            middle[leaf++] += before;
+    workload->middle = middle;
+    free(costs);
 }
 
-/* Cuts the order into `count` pieces of equal cost, and returns their loads in a new block. */
-static Load *cut(const Workload *workload, size_t count, Segments *pieces)
+static void team_free(Team *team)
 {
-    Load *loads = NEW_ZEROED(Load, count);
+    LIST_FREE(&team->loads);
+    LIST_FREE(&team->takers);
+}
+
+/* What one rank has of a piece. */
+typedef struct {
+    size_t piece;
+    Load load;
+} Part;
+
+/* Collective. Cuts the order into `each` pieces of equal cost per rank. */
+static Team cut(const Workload *workload, size_t each)
+{
+    Exchange *exchange = &workload->domain->exchange;
+    size_t ranks = (size_t)exchange->size, count = each * ranks;
+    Team team = {.stride = (exchange->size + TEAM_SIZE - 1) / TEAM_SIZE};
+    LIST_OF(Part) parts = {0};
+    LIST_OF(int) dealers = {0};
     for (size_t leaf = 0; leaf < workload->leaf_count; leaf++) {
+        size_t piece = MIN((size_t)(workload->middle[leaf] * (double)count), count - 1);
+        if (parts.count == 0 || parts.items[parts.count - 1].piece != piece) {
+            LIST_APPEND(&parts, (Part){.piece = piece});
+            LIST_APPEND(&dealers, (int)(piece % ranks) % team.stride);
+        }
         Load load = leaf_load(workload, leaf);
-        load_add(&loads[MIN((size_t)(workload->middle[leaf] * (double)count), count - 1)], &load);
+        load_add(&parts.items[parts.count - 1].load, &load);
     }
-    reduce_loads(workload->domain, loads, count);
-    int64_t first = 0;
-    for (size_t s = 0; s < count; first += loads[s++].leaves)
-        LIST_APPEND(pieces, (Segment){.first_leaf = first, .rank = (int)s});
-    return loads;
+    Route route;
+    Part *all = exchange_deliver(exchange, dealers.items, parts.items, parts.count, sizeof *all, &route);
+    if (exchange->rank < team.stride)
+        team.members = (size_t)((exchange->size - 1 - exchange->rank) / team.stride) + 1;
+    for (size_t k = 0; k < each * team.members; k++) {
+        LIST_APPEND(&team.loads, (Load){0});
+        LIST_APPEND(&team.takers, k % team.members);
+    }
+    for (const Part *part = all; part < all + ranges_total(&route.incoming); part++)
+        load_add(&team.loads.items[part->piece / ranks * team.members + part->piece % ranks / (size_t)team.stride], &part->load);
+    free(all);
+    route_free(&route);
+    LIST_FREE(&parts);
+    LIST_FREE(&dealers);
+    return team;
 }
 
 /* How much `piece` works in the same steps as `held` does. A rank that takes it makes the others
@@ -169,57 +205,80 @@ static int heaviest_first(const void *a, const void *b)
     return first->index < second->index ? -1 : 1;
 }
 
-/* Gives each piece, heaviest first, to the rank of its team that it burdens least. */
-static void deal(const Workload *workload, const Load *loads, Segments *pieces)
+/* Gives each piece, heaviest first, to the member that it burdens least. */
+static void deal(const Workload *workload, Team *team)
 {
     int ranks = workload->domain->exchange.size;
     int64_t most_leaves =
         (int64_t)(workload->memory_imbalance * (double)workload->total.leaves / ranks);
-    Candidate *order = NEW_ARRAY(Candidate, pieces->count);
-    for (size_t s = 0; s < pieces->count; s++)
+    const Load *loads = team->loads.items;
+    Candidate *order = NEW_ARRAY(Candidate, team->loads.count);
+    for (size_t s = 0; s < team->loads.count; s++)
         order[s] = (Candidate){overlap(workload, &loads[s], &loads[s]), s};
-    qsort(order, pieces->count, sizeof *order, heaviest_first);
+    qsort(order, team->loads.count, sizeof *order, heaviest_first);
 
-    Load *held = NEW_ZEROED(Load, ranks);
-    int teams = (ranks + TEAM_SIZE - 1) / TEAM_SIZE;
-    for (size_t turn = 0; turn < pieces->count; turn++) {
+    Load held[TEAM_SIZE] = {0};
+    for (size_t turn = 0; turn < team->loads.count; turn++) {
         const Load *piece = &loads[order[turn].index];
-        int team = (int)(turn % (size_t)ranks) % teams, best = -1, emptiest = team;
+        size_t best = SIZE_MAX, emptiest = 0;
         double least = INFINITY;
-        for (int rank = team; rank < ranks; rank += teams) {
-            double burden = overlap(workload, &held[rank], piece);
-            if (burden < least && held[rank].leaves + piece->leaves <= most_leaves) {
+        for (size_t member = 0; member < team->members; member++) {
+            double burden = overlap(workload, &held[member], piece);
+            if (burden < least && held[member].leaves + piece->leaves <= most_leaves) {
                 least = burden;
-                best = rank;
+                best = member;
             }
-            emptiest = held[rank].leaves < held[emptiest].leaves ? rank : emptiest;
+            emptiest = held[member].leaves < held[emptiest].leaves ? member : emptiest;
         }
-        best = best < 0 ? emptiest : best;
-        pieces->items[order[turn].index].rank = best;
+        best = best == SIZE_MAX ? emptiest : best;
+        team->takers.items[order[turn].index] = best;
         load_add(&held[best], piece);
     }
-    free(held);
     free(order);
 }
 
-/* Infinite if a rank cannot hold its share. */
-static double expected_imbalance(const Workload *workload, const Load *loads,
-                                 const Segments *segments)
+/* The most that any member has, level by level. */
+static Load busiest_of(const Team *team)
 {
-    int ranks = workload->domain->exchange.size;
-    Load *held = NEW_ZEROED(Load, ranks);
-    Load busiest = {0};
-    for (size_t s = 0; s < segments->count; s++) {
-        Load *load = &held[segments->items[s].rank];
-        load_add(load, &loads[s]);
+    Load held[TEAM_SIZE] = {0}, busiest = {0};
+    for (size_t s = 0; s < team->loads.count; s++) {
+        Load *load = &held[team->takers.items[s]];
+        load_add(load, &team->loads.items[s]);
         busiest.leaves = MAX(busiest.leaves, load->leaves);
         for (int level = 0; level < LEVELS; level++)
             busiest.work[level] = MAX(busiest.work[level], load->work[level]);
     }
-    free(held);
+    return busiest;
+}
+
+/* Collective, over the loads that ranks would hold. Infinite if one cannot hold its share. */
+static double expected_imbalance(const Workload *workload, Load held)
+{
+    Load busiest = reduced(workload, held, MPI_MAX);
     if (busiest.leaves > workload->most_leaves)
         return INFINITY;
-    return work_per_step(&busiest) * ranks / work_per_step(&workload->total);
+    return work_per_step(&busiest) * workload->domain->exchange.size / work_per_step(&workload->total);
+}
+
+/* Collective. The pieces of all teams. */
+static Segments publish(Exchange *exchange, const Team *team, size_t each)
+{
+    size_t ranks = (size_t)exchange->size, count = each * ranks;
+    struct {
+        int leaves, rank;
+    } *pieces = memory_zeroed(count, sizeof *pieces);
+    for (size_t k = 0; k < team->loads.count; k++) {
+        size_t piece = k / team->members * ranks + k % team->members * (size_t)team->stride + (size_t)exchange->rank;
+        pieces[piece].leaves = (int)team->loads.items[k].leaves;
+        pieces[piece].rank = (int)team->takers.items[k] * team->stride + exchange->rank;
+    }
+    exchange_reduce(exchange, pieces, 2 * (int)count, MPI_INT, MPI_SUM);
+    Segments segments = {0};
+    int64_t first = 0;
+    for (size_t s = 0; s < count; first += pieces[s++].leaves)
+        LIST_APPEND(&segments, (Segment){.first_leaf = first, .rank = pieces[s].rank});
+    free(pieces);
+    return segments;
 }
 
 static double penalized(double imbalance, size_t segments, int ranks)
@@ -241,30 +300,32 @@ Balance balance_plan(Domain *domain, const Particles *particles, double memory_i
                          .most_leaves = most_particles / LEAF_SIZE,
                          .leaf_count = leaves_for(particles->count)};
     measure_leaves(&workload, particles);
-    Load *loads = measure_segments(&workload);
-    Balance best = {.imbalance = expected_imbalance(&workload, loads, &domain->segments)};
+    Balance best = {.imbalance = expected_imbalance(&workload, workload.own)};
     /* Staying saves a migration. */
     double best_score = penalized(best.imbalance, domain->segments.count, ranks) - halo_penalty / 2;
-    free(loads);
-
-    for (size_t count = (size_t)ranks;
-         count <= (size_t)ranks * MOST_SEGMENTS_PER_RANK && penalized(1, count, ranks) < best_score;
-         count *= 2) {
-        Balance trial = {0};
-        loads = cut(&workload, count, &trial.segments);
-        if (count > (size_t)ranks)
-            deal(&workload, loads, &trial.segments);
-        trial.imbalance = expected_imbalance(&workload, loads, &trial.segments);
-        free(loads);
-        double score = penalized(trial.imbalance, count, ranks);
-        if (score < best_score) {
-            LIST_FREE(&best.segments);
-            best = trial;
-            best_score = score;
-        } else {
-            LIST_FREE(&trial.segments);
+    Team best_team = {0};
+    size_t best_each = 0;
+    for (size_t each = 1; each <= MOST_SEGMENTS_PER_RANK && penalized(1, each * (size_t)ranks, ranks) < best_score; each *= 2) {
+        if (each == 1)
+            find_middles(&workload);
+        Team team = cut(&workload, each);
+        if (each > 1)
+            deal(&workload, &team);
+        double imbalance = expected_imbalance(&workload, busiest_of(&team));
+        double score = penalized(imbalance, each * (size_t)ranks, ranks);
+        if (score >= best_score) {
+            team_free(&team);
+            continue;
         }
+        team_free(&best_team);
+        best_team = team;
+        best_each = each;
+        best_score = score;
+        best.imbalance = imbalance;
     }
+    if (best_each > 0)
+        best.segments = publish(&domain->exchange, &best_team, best_each);
+    team_free(&best_team);
     free(workload.leaf_work);
     free(workload.middle);
     return best;

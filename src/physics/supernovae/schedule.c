@@ -68,7 +68,7 @@ static void place_on_gas(const Simulation *sim, uint64_t seed, bool only_active,
             predict_for_user(&sim->state, i, first.position, (double[3]){0});
         }
     }
-    size_t count = 1;
+    size_t count = first.wait == comm_min(sim->comm, first.wait);
     Draw *all = comm_gather(sim->comm, &first, sizeof first, &count);
     for (size_t k = 0; k < count; k++)
         first = all[k].wait < first.wait ? all[k] : first;
