@@ -73,7 +73,8 @@ static Load leaf_load(const Workload *workload, size_t leaf)
 /* Collective. */
 static Load reduced(const Workload *workload, Load load, MPI_Op operation)
 {
-    exchange_reduce(&workload->domain->exchange, &load, sizeof load / sizeof(int64_t), MPI_INT64_T, operation);
+    exchange_reduce(&workload->domain->exchange, &load, sizeof load / sizeof(int64_t), MPI_INT64_T,
+                    operation);
     return load;
 }
 
@@ -118,9 +119,11 @@ static void find_middles(Workload *workload)
 {
     Domain *domain = workload->domain;
     const Segment *segments = domain->segments.items;
-    double *costs = NEW_ZEROED(double, domain->segments.count), *middle = NEW_ARRAY(double, workload->leaf_count);
+    double *costs = NEW_ZEROED(double, domain->segments.count),
+           *middle = NEW_ARRAY(double, workload->leaf_count);
     for (size_t s = 0, leaf = 0; s < domain->segments.count; s++)
-        for (int64_t k = segments[s].first_leaf; segments[s].rank == domain->exchange.rank && k < segments[s + 1].first_leaf; k++) {
+        for (int64_t k = segments[s].first_leaf;
+             segments[s].rank == domain->exchange.rank && k < segments[s + 1].first_leaf; k++) {
             Load load = leaf_load(workload, leaf);
             double cost = cost_of(workload, &load);
             middle[leaf++] = costs[s] + cost / 2;
@@ -129,7 +132,8 @@ static void find_middles(Workload *workload)
     exchange_reduce(&domain->exchange, costs, (int)domain->segments.count, MPI_DOUBLE, MPI_SUM);
     double before = 0;
     for (size_t s = 0, leaf = 0; s < domain->segments.count; before += costs[s++])
-        for (int64_t k = segments[s].first_leaf; segments[s].rank == domain->exchange.rank && k < segments[s + 1].first_leaf; k++)
+        for (int64_t k = segments[s].first_leaf;
+             segments[s].rank == domain->exchange.rank && k < segments[s + 1].first_leaf; k++)
             middle[leaf++] += before;
     workload->middle = middle;
     free(costs);
@@ -165,7 +169,8 @@ static Team cut(const Workload *workload, size_t each)
         load_add(&parts.items[parts.count - 1].load, &load);
     }
     Route route;
-    Part *all = exchange_deliver(exchange, dealers.items, parts.items, parts.count, sizeof *all, &route);
+    Part *all =
+        exchange_deliver(exchange, dealers.items, parts.items, parts.count, sizeof *all, &route);
     if (exchange->rank < team.stride)
         team.members = (size_t)((exchange->size - 1 - exchange->rank) / team.stride) + 1;
     for (size_t k = 0; k < each * team.members; k++) {
@@ -173,7 +178,9 @@ static Team cut(const Workload *workload, size_t each)
         LIST_APPEND(&team.takers, k % team.members);
     }
     for (const Part *part = all; part < all + ranges_total(&route.incoming); part++)
-        load_add(&team.loads.items[part->piece / ranks * team.members + part->piece % ranks / (size_t)team.stride], &part->load);
+        load_add(&team.loads.items[part->piece / ranks * team.members +
+                                   part->piece % ranks / (size_t)team.stride],
+                 &part->load);
     free(all);
     route_free(&route);
     LIST_FREE(&parts);
@@ -257,7 +264,8 @@ static double expected_imbalance(const Workload *workload, Load held)
     Load busiest = reduced(workload, held, MPI_MAX);
     if (busiest.leaves > workload->most_leaves)
         return INFINITY;
-    return work_per_step(&busiest) * workload->domain->exchange.size / work_per_step(&workload->total);
+    return work_per_step(&busiest) * workload->domain->exchange.size /
+           work_per_step(&workload->total);
 }
 
 /* Collective. The pieces of all teams. */
@@ -268,7 +276,8 @@ static Segments publish(Exchange *exchange, const Team *team, size_t each)
         int leaves, rank;
     } *pieces = memory_zeroed(count, sizeof *pieces);
     for (size_t k = 0; k < team->loads.count; k++) {
-        size_t piece = k / team->members * ranks + k % team->members * (size_t)team->stride + (size_t)exchange->rank;
+        size_t piece = k / team->members * ranks + k % team->members * (size_t)team->stride +
+                       (size_t)exchange->rank;
         pieces[piece].leaves = (int)team->loads.items[k].leaves;
         pieces[piece].rank = (int)team->takers.items[k] * team->stride + exchange->rank;
     }
@@ -305,7 +314,9 @@ Balance balance_plan(Domain *domain, const Particles *particles, double memory_i
     double best_score = penalized(best.imbalance, domain->segments.count, ranks) - halo_penalty / 2;
     Team best_team = {0};
     size_t best_each = 0;
-    for (size_t each = 1; each <= MOST_SEGMENTS_PER_RANK && penalized(1, each * (size_t)ranks, ranks) < best_score; each *= 2) {
+    for (size_t each = 1;
+         each <= MOST_SEGMENTS_PER_RANK && penalized(1, each * (size_t)ranks, ranks) < best_score;
+         each *= 2) {
         if (each == 1)
             find_middles(&workload);
         Team team = cut(&workload, each);

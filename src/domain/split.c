@@ -41,8 +41,9 @@ static void file_bucket(Division *division, Bucket bucket)
 {
     int ranks = division->exchange->size;
     Span all = bucket.all;
-    bool is_cut = all.count > division->total / ranks / PRECISION &&
-                  rank_of_place(division, all.first) < rank_of_place(division, all.first + all.count - 1);
+    bool is_cut =
+        all.count > division->total / ranks / PRECISION &&
+        rank_of_place(division, all.first) < rank_of_place(division, all.first + all.count - 1);
     /* So neither the number of large buckets nor the shares in a small one exceed this root. */
     if (is_cut && (double)all.count * sqrt(ranks) >= (double)division->total)
         LIST_APPEND(&division->large, bucket);
@@ -82,9 +83,11 @@ typedef Histogram *HistogramSum(const Division *division, const Buckets *buckets
 static Histogram *sum_everywhere(const Division *division, const Buckets *buckets,
                                  const Histogram *own)
 {
-    Histogram *sums = memcpy(NEW_ARRAY(Histogram, buckets->count), own, buckets->count * sizeof *own);
+    Histogram *sums =
+        memcpy(NEW_ARRAY(Histogram, buckets->count), own, buckets->count * sizeof *own);
     if (buckets->count > 0)
-        exchange_reduce(division->exchange, sums, (int)buckets->count * DIGITS, MPI_INT64_T, MPI_SUM);
+        exchange_reduce(division->exchange, sums, (int)buckets->count * DIGITS, MPI_INT64_T,
+                        MPI_SUM);
     return sums;
 }
 

@@ -37,7 +37,7 @@ static void join_intervals(const uint32_t *centers, const float *halves, const f
     joined->reach[axis] = padded_half(reach);
 }
 
-static Bounds bounds_join(const Bounds *a, const Bounds *b)
+Bounds bounds_join(const Bounds *a, const Bounds *b)
 {
     Bounds joined = summary_empty().bounds;
     for (int axis = 0; axis < 3; axis++)

@@ -50,6 +50,7 @@ static inline float cells_between(uint32_t from, uint32_t to)
 
 /* Of no particles at all. */
 Summary summary_empty(void);
+Bounds bounds_join(const Bounds *a, const Bounds *b);
 bool bounds_contain(const Bounds *outer, const Bounds *inner);
 /* A half width that allows for the rounding of centers and of single precision. */
 static inline float padded_half(float half)

@@ -26,29 +26,28 @@ static Summary at_rest(const Bounds *bounds)
 static Summary measure_territory(const void *context, size_t index)
 {
     const Neighborhood *neighborhood = context;
-    const Domain *domain = neighborhood->domain;
-    bool mine = domain->segments.items[index].rank == domain->exchange.rank;
-    return mine ? summary_empty() : at_rest(&neighborhood->territories.items[index]);
+    bool mine = index < neighborhood->domain->spans.count;
+    return mine ? summary_empty() : at_rest(&neighborhood->territories.items[index].bounds);
 }
 
-static Bounds segment_bounds(const Neighborhood *neighborhood, const Segment *segment)
+/* Tight around the gas of one of this rank's spans. */
+static Territory measure_span(const Neighborhood *neighborhood, size_t span)
 {
-    return tree_bounds(&neighborhood->tree, (size_t)segment->local_leaf,
-                       (size_t)(segment[1].first_leaf - segment->first_leaf),
-                       neighborhood->state->clock.now);
+    const Domain *domain = neighborhood->domain;
+    const Segment *segment = domain_segment_of(domain, domain->spans.items[span].first / LEAF_SIZE);
+    uint32_t index = (uint32_t)(segment - domain->segments.items);
+    return (Territory){tree_bounds(&neighborhood->tree, (size_t)segment->local_leaf,
+                                   (size_t)(segment[1].first_leaf - segment->first_leaf),
+                                   neighborhood->state->clock.now),
+                       index, index + 1};
 }
 
 static bool territories_hold(const Neighborhood *neighborhood)
 {
-    const Domain *domain = neighborhood->domain;
-    if (neighborhood->territories.count == 0)
-        return false;
-    for (size_t s = 0; s < domain->spans.count; s++) {
-        const Segment *segment =
-            domain_segment_of(domain, domain->spans.items[s].first / LEAF_SIZE);
-        Bounds bounds = segment_bounds(neighborhood, segment);
-        if (!bounds_contain(&neighborhood->territories.items[segment - domain->segments.items],
-                            &bounds))
+    for (size_t s = 0; s < neighborhood->domain->spans.count; s++) {
+        Bounds bounds = measure_span(neighborhood, s).bounds;
+        if (neighborhood->territories.count == 0 ||
+            !bounds_contain(&neighborhood->territories.items[s].bounds, &bounds))
             return false;
     }
     return true;
@@ -59,22 +58,30 @@ void halo_refresh_territories(Neighborhood *neighborhood)
     Domain *domain = neighborhood->domain;
     if (!exchange_any(&domain->exchange, !territories_hold(neighborhood)))
         return;
-    size_t count = domain->segments.count;
-    LIST_RESIZE(&neighborhood->territories, count);
-    Bounds *territories = memset(neighborhood->territories.items, 0, count * sizeof(Bounds));
-    for (size_t s = 0; s < count; s++) {
-        if (domain->segments.items[s].rank != domain->exchange.rank)
-            continue;
-        territories[s] = segment_bounds(neighborhood, &domain->segments.items[s]);
-        for (int axis = 0; axis < 3 && territories[s].half[0] >= 0; axis++) {
-            float room = padded_half(territory_room * territories[s].reach[axis]);
-            territories[s].half[axis] += room;
-            territories[s].reach[axis] += room;
+    Territories *territories = &neighborhood->territories;
+    LIST_RESIZE(territories, domain->spans.count);
+    for (size_t s = 0; s < domain->spans.count; s++) {
+        territories->items[s] = measure_span(neighborhood, s);
+        Bounds *bounds = &territories->items[s].bounds;
+        for (int axis = 0; axis < 3 && bounds->half[0] >= 0; axis++) {
+            float room = padded_half(territory_room * bounds->reach[axis]);
+            bounds->half[axis] += room;
+            bounds->reach[axis] += room;
         }
     }
-    exchange_reduce(&domain->exchange, territories,
-                    (int)(count * sizeof(Bounds) / sizeof(uint32_t)), MPI_UINT32_T, MPI_BOR);
-    tree_build(&neighborhood->territory_tree, count, 0, measure_territory, neighborhood);
+    territories_complete(domain, territories);
+    tree_build(&neighborhood->territory_tree, territories->count, 0, measure_territory,
+               neighborhood);
+}
+
+/* The probe's requests so far start at `first`. */
+static void request_once(Requests *requests, size_t first, const Probe *probe, int rank)
+{
+    for (size_t asked = first; asked < requests->ranks.count; asked++)
+        if (requests->ranks.items[asked] == rank)
+            return;
+    LIST_APPEND(&requests->ranks, rank);
+    LIST_APPEND(&requests->probes, *probe);
 }
 
 void halo_request(const Neighborhood *neighborhood, const Probe *probe, const SearchRule *rule,
@@ -84,14 +91,10 @@ void halo_request(const Neighborhood *neighborhood, const Probe *probe, const Se
     neighborhood->search->walk(&neighborhood->territory_tree, probe, rule, buffer);
     size_t first = requests->ranks.count;
     for (size_t k = 0; k < buffer->count; k++) {
-        int rank = neighborhood->domain->segments.items[buffer->items[k]].rank;
-        size_t asked = first;
-        while (asked < requests->ranks.count && requests->ranks.items[asked] != rank)
-            asked++;
-        if (asked == requests->ranks.count) {
-            LIST_APPEND(&requests->ranks, rank);
-            LIST_APPEND(&requests->probes, *probe);
-        }
+        /* It has several segments only if the probe reaches beyond this rank's own territory. */
+        const Territory *territory = &neighborhood->territories.items[buffer->items[k]];
+        for (uint32_t s = territory->first; s < territory->end; s++)
+            request_once(requests, first, probe, neighborhood->domain->segments.items[s].rank);
     }
 }
 

@@ -6,6 +6,7 @@
 #ifndef ASPHODEL_BACKEND_CPU_NEIGHBORHOOD_H
 #define ASPHODEL_BACKEND_CPU_NEIGHBORHOOD_H
 
+#include "backend/cpu/territories.h"
 #include "base/stamps.h"
 #include "engine/backend.h"
 #include "tree/verlet.h"
@@ -38,8 +39,8 @@ typedef struct {
     Stamps stamps; /* of the local leaves' records */
 
     Tree halo_tree;
-    LIST_OF(Bounds) territories; /* around each segment, with room to move */
-    Tree territory_tree;         /* of those that other ranks own */
+    Territories territories; /* with room to move; this rank's come first */
+    Tree territory_tree;     /* of those that other ranks own */
     LIST_OF(Searcher) searchers;
 
 } Neighborhood;
