@@ -4,6 +4,7 @@
 #define ASPHODEL_ENGINE_PLAN_H
 
 #include "engine/field_record.h"
+#include "engine/motion_totals.h"
 #include "engine/timeline.h"
 #include "particles/columns.h"
 #include "particles/quantity.h"
@@ -77,7 +78,8 @@ typedef struct {
     Pass pass;
 } Task;
 
-/* Writes a quantity of the particles [first, first + count), in the user's units. */
+/* Writes a quantity of the particles [first, first + count), in the user's units. Several threads
+ * may call any reader at once. */
 typedef void QuantityReader(const void *self, const Simulation *sim, Quantity quantity,
                             size_t first, size_t count, double *values);
 
@@ -90,13 +92,6 @@ typedef struct {
     bool is_input, is_measured;
     size_t in_body; /* where a body's row has it; 0 if nowhere */
 } Dataset;
-
-/* The particles of a leaf, for a sum over all. */
-typedef struct {
-    size_t first, count;
-    double position[LEAF_SIZE][3];
-    bool are_leaving; /* then the energy of a pair counts in full */
-} LeafSample;
 
 /* Writes what each has of a conserved total per unit mass, in the user's units. */
 typedef void TotalReader(const void *self, const Simulation *sim, const LeafSample *leaf,

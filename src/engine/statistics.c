@@ -1,48 +1,39 @@
 #include "engine/statistics.h"
 
 #include "base/exact_sum.h"
-#include "base/geometry.h"
 #include "engine/view.h"
 
-/* The totals of the plan follow these. Angular momentum is about the user's origin. */
-enum {
-    TOTAL_MASS,
-    TOTAL_KINETIC_ENERGY,
-    TOTAL_ENERGY,
-    TOTAL_MOMENTUM,
-    TOTAL_ANGULAR_MOMENTUM = TOTAL_MOMENTUM + 3,
-    OWN_TOTALS = TOTAL_ANGULAR_MOMENTUM + 3,
-    MOST_TOTALS = 64
-};
+/* The totals of the plan follow those of the motion. */
+enum { MOST_TOTALS = 64 };
 
 static size_t number_of_totals(const Plan *plan)
 {
-    return OWN_TOTALS + plan->totals.count;
+    return MOTION_TOTALS + plan->totals.count;
 }
 
 static const char *name_of(const Plan *plan, size_t total)
 {
-    static const char *const names[OWN_TOTALS] = {
+    static const char *const names[MOTION_TOTALS] = {
         "mass",       "kinetic_energy",     "total_energy",       "momentum_x",        "momentum_y",
         "momentum_z", "angular_momentum_x", "angular_momentum_y", "angular_momentum_z"};
-    return total < OWN_TOTALS ? names[total] : plan->totals.items[total - OWN_TOTALS].name;
+    return total < MOTION_TOTALS ? names[total] : plan->totals.items[total - MOTION_TOTALS].name;
 }
 
 static bool is_part_of_energy(const Plan *plan, size_t total)
 {
-    return total < OWN_TOTALS ? total == TOTAL_KINETIC_ENERGY
-                              : plan->totals.items[total - OWN_TOTALS].is_energy;
+    return total < MOTION_TOTALS ? total == TOTAL_KINETIC_ENERGY
+                                 : plan->totals.items[total - MOTION_TOTALS].is_energy;
 }
 
 /* What a body takes over from a particle that joins it. */
 static bool is_motion(size_t total)
 {
-    return total < OWN_TOTALS && total != TOTAL_ENERGY;
+    return total < MOTION_TOTALS && total != TOTAL_ENERGY;
 }
 
 static bool is_record(const Plan *plan, size_t total)
 {
-    return total >= OWN_TOTALS && plan->totals.items[total - OWN_TOTALS].is_record;
+    return total >= MOTION_TOTALS && plan->totals.items[total - MOTION_TOTALS].is_record;
 }
 
 /* How much of each total has left in one way. */
@@ -72,73 +63,37 @@ void statistics_plan(Simulation *sim)
                                 plan->accretes_particles || plan->bodies.rows);
 }
 
-/* A particle that is predicted by t along a parabola gains m (v x a) t^2 / 2, which no torque has
- * given it, and which the end of its step takes back. */
-static void take_back_false_spin(const Simulation *sim, size_t i, double mass, const double v[3],
-                                 double sums[3])
+static double sum_in_leaf(const Simulation *sim, const Total *total, const LeafSample *leaf)
 {
-    const State *state = &sim->state;
-    double elapsed = time_since_update(state, i);
-    double factor = mass * elapsed * elapsed / 2 * state->box.scales.length;
-    for (int axis = 0; axis < 3 && elapsed > 0; axis++) {
-        int next = (axis + 1) % 3, last = (axis + 2) % 3;
-        float *const *a = state->particles.acceleration;
-        sums[axis] -= factor * (v[next] * a[last][i] - v[last] * a[next][i]);
-    }
+    if (!total->read)
+        return 0;
+    double terms[LEAF_SIZE] = {0};
+    total->read(total->self, sim, leaf, terms);
+    for (size_t k = 0; k < LEAF_SIZE; k++)
+        terms[k] *= leaf->mass[k];
+    return leaf_sum(terms);
 }
 
-INLINE void add_moving_mass(double mass, const double x[3], const double v[3], double *sums)
+static MotionUnits motion_units(const Simulation *sim)
 {
-    double turning[3];
-    vector_cross(x, v, turning);
-    sums[TOTAL_MASS] += mass;
-    for (int axis = 0; axis < 3; axis++) {
-        sums[TOTAL_KINETIC_ENERGY] += mass * v[axis] * v[axis] / 2;
-        sums[TOTAL_MOMENTUM + axis] += mass * v[axis];
-        sums[TOTAL_ANGULAR_MOMENTUM + axis] += mass * turning[axis];
-    }
-}
-
-static void add_motion(const Simulation *sim, const LeafSample *leaf, const double *mass,
-                       double *sums)
-{
-    double velocity[LEAF_SIZE][3];
-    simulation_read(sim, QUANTITY_VELOCITY, leaf->first, leaf->count, *velocity);
-    for (size_t k = 0; k < leaf->count; k++) {
-        add_moving_mass(mass[k], leaf->position[k], velocity[k], sums);
-        take_back_false_spin(sim, leaf->first + k, mass[k], velocity[k],
-                             &sums[TOTAL_ANGULAR_MOMENTUM]);
-    }
-    sums[TOTAL_ENERGY] = sums[TOTAL_KINETIC_ENERGY];
-}
-
-/* A leaf is the same on any number of ranks, so within one, plain sums will do. */
-static double sum_in_leaf(const Simulation *sim, const Total *total, const LeafSample *leaf,
-                          const double *mass)
-{
-    double per_mass[LEAF_SIZE] = {0}, sum = 0;
-    if (total->read)
-        total->read(total->self, sim, leaf, per_mass);
-    for (size_t k = 0; k < leaf->count; k++)
-        sum += mass[k] * per_mass[k];
-    return sum;
+    return (MotionUnits){simulation_unit(sim, &quantity_table[QUANTITY_MASS]),
+                         simulation_unit(sim, &quantity_table[QUANTITY_VELOCITY])};
 }
 
 /* Of the particles [first, first + count) of one leaf. */
-static void add_particles(const Simulation *sim, size_t first, size_t count, bool are_leaving,
-                          ExactSum *totals)
+static void add_particles(const Simulation *sim, const MotionUnits *units, size_t first,
+                          size_t count, bool are_leaving, ExactSum *totals)
 {
+    static MotionSampler *const sample_motion[ISA_COUNT] = KERNEL(sample_motion);
     const Plan *plan = &sim->plan;
     LeafSample leaf = {.first = first, .count = count, .are_leaving = are_leaving};
-    double mass[LEAF_SIZE], sums[MOST_TOTALS] = {0};
-    simulation_read(sim, QUANTITY_POSITION, first, count, *leaf.position);
-    simulation_read(sim, QUANTITY_MASS, first, count, mass);
-    add_motion(sim, &leaf, mass, sums);
+    double sums[MOST_TOTALS];
+    sample_motion[sim->isa](&sim->state, units, &leaf, sums);
     for (size_t t = 0; t < plan->totals.count; t++) {
         const Total *total = &plan->totals.items[t];
-        sums[OWN_TOTALS + t] = sum_in_leaf(sim, total, &leaf, mass);
+        sums[MOTION_TOTALS + t] = sum_in_leaf(sim, total, &leaf);
         if (total->is_energy)
-            sums[TOTAL_ENERGY] += sums[OWN_TOTALS + t];
+            sums[TOTAL_ENERGY] += sums[MOTION_TOTALS + t];
     }
     bool has_joined = are_leaving && sim->state.particles.flags[first] & FLAG_JOINED;
     for (size_t total = 0; total < number_of_totals(plan); total++)
@@ -147,7 +102,7 @@ static void add_particles(const Simulation *sim, size_t first, size_t count, boo
 
 static double departed(const Simulation *sim, size_t index)
 {
-    return sim->removed[OWN_TOTALS + index] + sim->accreted[OWN_TOTALS + index];
+    return sim->removed[MOTION_TOTALS + index] + sim->accreted[MOTION_TOTALS + index];
 }
 
 /* What belongs to none of the particles that there are now. */
@@ -157,12 +112,14 @@ static void add_the_rest(const Simulation *sim, double *values)
     double sums[MOST_TOTALS] = {0};
     for (size_t k = 0; k < simulation_body_count(sim); k++) {
         const Body *body = simulation_body(sim, k);
-        add_moving_mass(body->mass, body->position, body->velocity, sums);
+        double terms[MOTION_TOTALS];
+        moving_mass_terms(body->mass, body->position, body->velocity, terms);
+        for (int total = 0; total < MOTION_TOTALS; total++)
+            sums[total] += terms[total];
         for (int axis = 0; axis < 3; axis++)
             sums[TOTAL_ANGULAR_MOMENTUM + axis] += body->spin[axis];
     }
-    sums[TOTAL_ENERGY] = sums[TOTAL_KINETIC_ENERGY];
-    for (size_t t = 0, column = OWN_TOTALS; t < plan->totals.count; t++, column++) {
+    for (size_t t = 0, column = MOTION_TOTALS; t < plan->totals.count; t++, column++) {
         const Total *total = &plan->totals.items[t];
         sums[column] = total->of_bodies ? *total->of_bodies : 0;
         sums[column] += total->is_record ? departed(sim, t) : 0;
@@ -184,9 +141,10 @@ static void finish_sums(const Simulation *sim, ExactSum *sums, double *values)
 static void book(Simulation *sim, const IndexList *leaving, unsigned accreted, double *ledger)
 {
     ExactSum *sums = NEW_ZEROED(ExactSum, number_of_totals(&sim->plan));
+    const MotionUnits units = motion_units(sim);
     for (size_t k = 0; k < leaving->count; k++)
         if ((sim->state.particles.flags[leaving->items[k]] & FLAG_ACCRETED) == accreted)
-            add_particles(sim, leaving->items[k], 1, true, sums);
+            add_particles(sim, &units, leaving->items[k], 1, true, sums);
     finish_sums(sim, sums, ledger);
 }
 
@@ -233,12 +191,13 @@ Statistics statistics_measure(Simulation *sim)
     simulation_measure(sim);
     size_t count = sim->state.particles.count, totals = number_of_totals(&sim->plan);
     ExactSum *sums = NEW_ZEROED(ExactSum, totals);
+    const MotionUnits units = motion_units(sim);
 #pragma omp parallel
     {
         ExactSum *mine = NEW_ZEROED(ExactSum, totals);
 #pragma omp for nowait
         for (size_t first = 0; first < count; first += LEAF_SIZE)
-            add_particles(sim, first, MIN(count - first, LEAF_SIZE), false, mine);
+            add_particles(sim, &units, first, MIN(count - first, LEAF_SIZE), false, mine);
 #pragma omp critical
         for (size_t total = 0; total < totals; total++)
             exact_sum_merge(&sums[total], &mine[total]);
@@ -259,10 +218,9 @@ static double sum_over_particles(const Simulation *sim, const Total *total)
         ExactSum mine = {0};
 #pragma omp for nowait
         for (size_t first = 0; first < count; first += LEAF_SIZE) {
-            const LeafSample leaf = {.first = first, .count = MIN(count - first, LEAF_SIZE)};
-            double mass[LEAF_SIZE];
-            simulation_read(sim, QUANTITY_MASS, first, leaf.count, mass);
-            exact_sum_add(&mine, sum_in_leaf(sim, total, &leaf, mass));
+            LeafSample leaf = {.first = first, .count = MIN(count - first, LEAF_SIZE)};
+            simulation_read(sim, QUANTITY_MASS, first, leaf.count, leaf.mass);
+            exact_sum_add(&mine, sum_in_leaf(sim, total, &leaf));
         }
 #pragma omp critical
         exact_sum_merge(&sum, &mine);

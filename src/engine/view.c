@@ -15,7 +15,7 @@ double simulation_unit(const Simulation *sim, const QuantityRow *row)
     return unit;
 }
 
-/* Statistics read these of all particles, often, so each quantity gets a loop of its own. */
+/* Inlined, so that each quantity gets a loop of its own. */
 INLINE void read_vectors(const Simulation *sim, Quantity quantity, size_t first, size_t count,
                          double *restrict vectors)
 {
@@ -25,14 +25,15 @@ INLINE void read_vectors(const Simulation *sim, Quantity quantity, size_t first,
     double unit = simulation_unit(sim, &quantity_table[quantity]), time = simulation_time(sim);
     for (int axis = 0; axis < 3; axis++) {
         double resolution = box_resolution(&box, axis), *value = vectors + axis;
+        const AxisDecoder decoder = box_decoder(&box, axis, time);
         const float *slow = state->slow.acceleration.column && !stepping_is_global(sim->params)
                                 ? float_column(state, state->slow.acceleration, axis)
                                 : NULL;
         for (size_t i = first; i < first + count; i++, value += 3) {
             double elapsed = time_since_update(state, i);
             if (quantity == QUANTITY_POSITION)
-                *value = box_decode(
-                    &box, axis, predict_position(particles, axis, i, elapsed, resolution), time);
+                *value = axis_decode(&decoder,
+                                     predict_position(particles, axis, i, elapsed, resolution));
             else if (quantity == QUANTITY_VELOCITY)
                 *value = predict_smooth_velocity(state, axis, i, elapsed) * unit + box.drift[axis];
             else

@@ -35,18 +35,39 @@ typedef struct {
 double scales_unit(const Scales *scales, int length, int mass, int time);
 
 uint64_t box_encode(const Box *box, int axis, double coordinate);
+
+/* What turns positions into the user's coordinates, along one axis and at one time. */
+typedef struct {
+    bool is_periodic;
+    uint64_t shift;
+    double origin, range;
+} AxisDecoder;
+
+static inline AxisDecoder box_decoder(const Box *box, int axis, double time)
+{
+    double shift = box->drift[axis] * (time - box->start);
+    bool wraps = box->periodic[axis];
+    return (AxisDecoder){wraps, wraps && shift != 0 ? box_encode(box, axis, shift) : 0,
+                         box->origin[axis] + shift, box->range[axis] * box->scales.length};
+}
+
+/* In halves, because converting all 64 bits takes a branch or keeps a loop from vectorizing. */
+static inline double axis_decode(const AxisDecoder *axis, uint64_t position)
+{
+    position += axis->shift;
+    double high =
+        axis->is_periodic ? (double)(uint32_t)(position >> 32) : (int32_t)(position >> 32);
+    double coordinate = (high * 0x1p32 + (uint32_t)position) * 0x1p-64 * axis->range;
+    if (!axis->is_periodic)
+        return axis->origin + coordinate;
+    return coordinate < axis->range ? coordinate : 0;
+}
+
 /* The user's coordinate of a position at the user's `time`. */
 static inline double box_decode(const Box *box, int axis, uint64_t position, double time)
 {
-    double range = box->range[axis] * box->scales.length;
-    double shift = box->drift[axis] * (time - box->start);
-    if (!box->periodic[axis])
-        return box->origin[axis] + shift + (double)(int64_t)position * 0x1p-64 * range;
-    if (shift != 0)
-        position += box_encode(box, axis, shift);
-    /* In halves, because converting all 64 bits takes a branch that cannot be predicted. */
-    double coordinate = ((double)(position >> 32) * 0x1p32 + (uint32_t)position) * 0x1p-64 * range;
-    return coordinate < range ? coordinate : 0;
+    const AxisDecoder decoder = box_decoder(box, axis, time);
+    return axis_decode(&decoder, position);
 }
 
 /* A difference of the user's coordinates, to the nearest image on a periodic axis. */

@@ -21,6 +21,14 @@ INLINE double gas_value(const Hydro *hydro, const State *state, Quantity quantit
     return eos_internal_energy(&hydro->eos, density, energy);
 }
 
+INLINE void read_each(const Hydro *hydro, const State *state, Quantity quantity, size_t first,
+                      size_t count, double unit, double *restrict values)
+{
+    for (size_t k = 0, i = first; k < count; k++, i++)
+        values[k] =
+            state->particles.type[i] == TYPE_GAS ? gas_value(hydro, state, quantity, i) * unit : 0;
+}
+
 static void read_gas(const void *self, const Simulation *sim, Quantity quantity, size_t first,
                      size_t count, double *values)
 {
@@ -28,10 +36,11 @@ static void read_gas(const void *self, const Simulation *sim, Quantity quantity,
                       ? simulation_unit(sim, &quantity_table[QUANTITY_INTERNAL_ENERGY]) /
                             eos_energy_per_kelvin(sim->params)
                       : simulation_unit(sim, &quantity_table[quantity]);
-    for (size_t k = 0, i = first; k < count; k++, i++)
-        values[k] = sim->state.particles.type[i] == TYPE_GAS
-                        ? gas_value(self, &sim->state, quantity, i) * unit
-                        : 0;
+    /* Each row of statistics reads this one, so it gets a loop without the others' branches. */
+    if (quantity == QUANTITY_INTERNAL_ENERGY)
+        read_each(self, &sim->state, QUANTITY_INTERNAL_ENERGY, first, count, unit, values);
+    else
+        read_each(self, &sim->state, quantity, first, count, unit, values);
 }
 
 void sph_plan_quantities(Plan *plan, const Hydro *hydro)
