@@ -10,10 +10,10 @@ typedef struct {
 } HilbertKey;
 
 typedef struct {
-    int dimension;
     unsigned orientation; /* in the whole cube */
-    /* By orientation and octant: the next orientation times 8, plus the digit. */
-    uint8_t steps[24 * 8];
+    /* Two levels at a time, since each look-up waits for the last. By orientation and two octants:
+     * the next orientation times 64, plus the two digits. */
+    uint16_t steps[24 * 64];
 } HilbertCurve;
 
 /* Successive `turn`s go through the mirror images of the curve, and then along the other axes. */

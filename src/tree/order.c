@@ -12,18 +12,22 @@ OrderKey *order_keys(const State *state, uint64_t turn, const Span *spans, size_
     const Particles *particles = &state->particles;
     const Box *box = &state->box;
     HilbertCurve curve = hilbert_curve(box->dimension, turn);
-    double longest = longest_side(box->range);
+    /* The curve fills a cube around the box, or leaves would be as stretched as the box. */
+    double share_of_cube[3], resolution[3];
+    for (int axis = 0; axis < 3; axis++) {
+        share_of_cube[axis] = box->range[axis] / longest_side(box->range);
+        resolution[axis] = box_resolution(box, axis);
+    }
 
     OrderKey *keys = NEW_ARRAY(OrderKey, particles->count);
 #pragma omp parallel for
     for (size_t i = 0; i < particles->count; i++) {
         uint32_t cell[3] = {0};
         for (int axis = 0; axis < box->dimension; axis++) {
-            uint64_t position = predict_position(particles, axis, i, time_since_update(state, i),
-                                                 box_resolution(box, axis));
+            uint64_t position =
+                predict_position(particles, axis, i, time_since_update(state, i), resolution[axis]);
             uint32_t from_edge = (uint32_t)(position >> 32) + (box->periodic[axis] ? 0 : 1U << 31);
-            /* The curve fills a cube around the box, or leaves would be as stretched as the box. */
-            cell[axis] = (uint32_t)(from_edge * (box->range[axis] / longest));
+            cell[axis] = (uint32_t)(from_edge * share_of_cube[axis]);
         }
         HilbertKey key = hilbert_key(&curve, cell);
         keys[i] = (OrderKey){{key.high, (uint64_t)key.low << 32, particles->id[i]}};
