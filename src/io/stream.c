@@ -2,21 +2,35 @@
 
 #include "base/memory.h"
 
-static bool read_view(const void *holder, size_t first, ParticleBatch *batch, Error *error)
+/* The particles [done, done + count) of the batch. */
+static void read_piece(const ParticleView *view, size_t first, size_t done, size_t count,
+                       ParticleBatch *batch)
 {
-    (void)error;
-    const ParticleView *view = holder;
-    for (size_t k = 0; k < batch->count; k++) {
+    for (size_t k = done; k < done + count; k++) {
         batch->id[k] = view_id(view, first + k);
         batch->type[k] = view_type(view, first + k);
     }
-    for (Quantity q = 0; q < QUANTITY_COUNT; q++)
-        if (batch->values[q])
-            view->read(view->holder, q, first, batch->count, batch->values[q]);
-    for (int column = FIRST_EXTRA; column < column_count(view->extras); column++)
-        if (batch->values[column])
-            view->read_extra(view->holder, (size_t)(column - FIRST_EXTRA), first, batch->count,
-                             batch->values[column]);
+    for (int column = 0; column < column_count(view->extras); column++) {
+        if (!batch->values[column])
+            continue;
+        double *values =
+            batch->values[column] + done * (size_t)column_components(view->extras, column);
+        if (column < FIRST_EXTRA)
+            view->read(view->holder, (Quantity)column, first + done, count, values);
+        else
+            view->read_extra(view->holder, (size_t)(column - FIRST_EXTRA), first + done, count,
+                             values);
+    }
+}
+
+static bool read_view(const void *holder, size_t first, ParticleBatch *batch, Error *error)
+{
+    /* Several quantities come from the same columns, and a piece of those stays in the cache. */
+    enum { PIECE = 1024 };
+    (void)error;
+#pragma omp parallel for if (batch->count > PIECE)
+    for (size_t done = 0; done < batch->count; done += PIECE)
+        read_piece(holder, first, done, MIN(batch->count - done, PIECE), batch);
     return true;
 }
 

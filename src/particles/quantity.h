@@ -50,7 +50,8 @@ typedef struct {
     const Span *spans;
     size_t span_count;
     QuantitySet available;
-    /* Writes `components` values for each of the local particles [first, first + count). */
+    /* Writes `components` values for each of the local particles [first, first + count). Several
+     * threads may call it at once. */
     void (*read)(const void *holder, Quantity quantity, size_t first, size_t count, double *values);
     const Extras *extras; /* or NULL */
     /* The same for extras->rows[extra]. */
