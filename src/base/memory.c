@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 static _Noreturn void out_of_memory(double bytes)
 {
@@ -49,6 +50,18 @@ void *memory_reserve(void *block, size_t *capacity, size_t count, size_t size)
     free(block);
     *capacity = grown;
     return larger;
+}
+
+/* Linux answers with zeros for a page of the heap that it was told to drop. It refuses to drop
+ * pages that are locked. */
+void memory_clear(void *start, size_t bytes)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), before = MIN(-(uintptr_t)start % page, bytes);
+    size_t dropped = (bytes - before) / page * page;
+    if (dropped > 0 && madvise((char *)start + before, dropped, MADV_DONTNEED) != 0)
+        dropped = 0;
+    memset(start, 0, before);
+    memset((char *)start + before + dropped, 0, bytes - before - dropped);
 }
 
 void memory_return_unused(void)

@@ -18,6 +18,9 @@ __attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_reserve(void *block, size_t *capacity, size_t count,
                                                       size_t size);
 
+/* Sets bytes within a block to zero. Their whole pages take no memory until they are written. */
+void memory_clear(void *start, size_t bytes);
+
 /* Hands the pages of freed blocks back to the system. */
 void memory_return_unused(void);
 

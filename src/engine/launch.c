@@ -80,11 +80,13 @@ void release_memory(Simulation *sim)
 {
     sim->backend->release(sim->backend);
     launch_stage_or_abort(sim, STAGE_RELEASE);
+    memory_return_unused();
 }
 
 void sort_particles(Simulation *sim, uint64_t turn)
 {
     release_memory(sim);
+    particles_clear_scratch(&sim->state.particles, &sim->plan.columns);
     domain_sort(&sim->domain, &sim->state, turn);
 }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "engine/launch.h"
 #include "engine/statistics.h"
 #include "engine/view.h"
 #include "io/staged_file.h"
@@ -123,9 +124,11 @@ int64_t outputs_snapshots_after(const Params *params, double time)
     return count;
 }
 
-static bool write_next_snapshot(Outputs *outputs, const Simulation *sim, Error *error)
+static bool write_next_snapshot(Outputs *outputs, Simulation *sim, Error *error)
 {
     double start = MPI_Wtime();
+    /* The step after an output builds its trees anew, so the buffers can have their memory. */
+    release_memory(sim);
     char *name = snapshot_name(outputs->written.snapshots);
     bool ok = outputs_add_snapshot(outputs, sim, name, error);
     if (ok)

@@ -27,7 +27,8 @@ bool outputs_open(Outputs *outputs, const Simulation *sim, Error *error);
 
 void outputs_note_step(Outputs *outputs, const Simulation *sim, double seconds);
 
-/* Collective. Writes whatever is due after a step, or at the start. */
+/* Collective. Writes whatever is due after a step, or at the start. A snapshot leaves the
+ * simulation without its trees until the next step. */
 bool outputs_write(Outputs *outputs, Simulation *sim, Error *error);
 
 /* Collective. A snapshot of the present state, which belongs to no run's directory. */

@@ -102,9 +102,19 @@ size_t columns_bytes_each(const Columns *columns, bool with_scratch)
 void particles_allocate(Particles *particles, const Columns *columns, size_t count)
 {
     *particles = (Particles){.count = count};
+    FOR_EACH_COLUMN (column, columns) {
+        void **data = column_address(particles, column);
+        *data = column_allocate(column, count);
+        memory_clear(*data, count * column_item_size(column));
+    }
+}
+
+void particles_clear_scratch(Particles *particles, const Columns *columns)
+{
     FOR_EACH_COLUMN (column, columns)
-        *column_address(particles, column) =
-            memset(column_allocate(column, count), 0, count * column_item_size(column));
+        if (column->is_scratch)
+            memory_clear(*column_address(particles, column),
+                         particles->count * column_item_size(column));
 }
 
 void particles_free(Particles *particles, const Columns *columns)

@@ -44,9 +44,12 @@ void *column_allocate(const Column *column, size_t count);
 
 size_t columns_bytes_each(const Columns *columns, bool with_scratch);
 
-/* All fields start as zero. */
+/* All fields start as zero, and a column takes memory only once it is written. */
 void particles_allocate(Particles *particles, const Columns *columns, size_t count);
 void particles_free(Particles *particles, const Columns *columns);
+
+/* Zeroes the scratch columns, as a migration will, and gives their memory back until then. */
+void particles_clear_scratch(Particles *particles, const Columns *columns);
 
 /* Puts a copy of each of `originals` after the last particle. */
 void particles_append_copies(Particles *particles, const Columns *columns,
