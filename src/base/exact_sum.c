@@ -3,8 +3,10 @@
 #include "base/exact_sum.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/comm.h"
+#include "base/memory.h"
 
 enum {
     DIGIT_BITS = 32,
@@ -58,14 +60,59 @@ void exact_sum_merge(ExactSum *sum, const ExactSum *other)
     carry(sum);
 }
 
+static void negate(ExactSum *sum)
+{
+    for (int k = 0; k < EXACT_SUM_DIGITS; k++)
+        sum->digits[k] = -sum->digits[k];
+}
+
+/* Replaces a sum by its carried magnitude, and returns its sign. */
+static int take_sign(ExactSum *sum)
+{
+    carry(sum);
+    if (sum->digits[TOP] >= 0)
+        return 1;
+    negate(sum);
+    carry(sum);
+    return -1;
+}
+
+/* Collective. Gives each digit the sign of its sum, and returns those that any sum uses. */
+static Span digits_in_use(MPI_Comm comm, ExactSum *sums, int count)
+{
+    int ends[2] = {0, 0}; /* counted from the bottom and from the top */
+    for (ExactSum *sum = sums; sum < sums + count; sum++) {
+        if (take_sign(sum) < 0)
+            negate(sum);
+        for (int k = 0; k < EXACT_SUM_DIGITS; k++)
+            if (sum->digits[k] != 0) {
+                ends[0] = MAX(ends[0], k + 1);
+                ends[1] = MAX(ends[1], EXACT_SUM_DIGITS - k);
+            }
+    }
+    comm_reduce(comm, ends, 2, MPI_INT, MPI_MAX);
+    return (Span){EXACT_SUM_DIGITS - ends[1], MAX(ends[0] + ends[1] - EXACT_SUM_DIGITS, 0)};
+}
+
+/* The digits span the range of double, and most are zero on every rank. Those do not travel. */
 void exact_sum_reduce(MPI_Comm comm, ExactSum *sums, int count)
 {
-    for (int i = 0; i < count; i++)
+    if (comm_size(comm) == 1)
+        return;
+    Span used = digits_in_use(comm, sums, count);
+    size_t words = (size_t)used.count + 1, bytes = (size_t)used.count * sizeof(int64_t);
+    int64_t *packed = NEW_ARRAY(int64_t, (size_t)count * words);
+    for (size_t i = 0; i < (size_t)count; i++) {
+        packed[i * words] = sums[i].not_finite;
+        memcpy(packed + i * words + 1, sums[i].digits + used.first, bytes);
+    }
+    comm_reduce(comm, packed, count * (int)words, MPI_INT64_T, MPI_SUM);
+    for (size_t i = 0; i < (size_t)count; i++) {
+        sums[i].not_finite = packed[i * words];
+        memcpy(sums[i].digits + used.first, packed + i * words + 1, bytes);
         carry(&sums[i]);
-    int words = (int)(sizeof *sums / sizeof(int64_t));
-    comm_reduce(comm, sums, count * words, MPI_INT64_T, MPI_SUM);
-    for (int i = 0; i < count; i++)
-        carry(&sums[i]);
+    }
+    free(packed);
 }
 
 /* The nearest double to a carried sum that is not negative. */
@@ -87,11 +134,6 @@ double exact_sum_value(const ExactSum *sum)
     if (sum->not_finite)
         return NAN;
     ExactSum copy = *sum;
-    carry(&copy);
-    if (copy.digits[TOP] >= 0)
-        return round_to_double(&copy);
-    for (int k = 0; k < EXACT_SUM_DIGITS; k++)
-        copy.digits[k] = -copy.digits[k];
-    carry(&copy);
-    return -round_to_double(&copy);
+    int sign = take_sign(&copy);
+    return sign * round_to_double(&copy);
 }

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -8,27 +9,71 @@
 
 enum { EACH = 400 * LEAF_SIZE };
 
-/* The first rank's particles are a hundred times as costly as the others'. */
+typedef struct {
+    Particles particles;
+    Columns columns;
+    Domain domain;
+} Run;
+
+/* The first rank's particles have that `work` and `step`, and the others' 100 and 64. */
+static void run_open(Run *run, float work, int64_t step)
+{
+    *run = (Run){0};
+    bool is_first = comm_rank(MPI_COMM_WORLD) == 0;
+    columns_add_core(&run->columns, false);
+    particles_allocate(&run->particles, &run->columns, EACH);
+    for (size_t i = 0; i < EACH; i++) {
+        run->particles.step_end[i] = is_first ? step : 64;
+        run->particles.work[i] = is_first ? work : 100;
+    }
+    run->domain = domain_create(MPI_COMM_WORLD, 1 << 20, &run->columns, EACH);
+    domain_adopt(&run->domain, &run->particles, domain_equal_segments(&run->domain));
+}
+
+/* Returns the expected imbalance. */
+static double run_balance(Run *run, double memory_imbalance, int64_t most_particles)
+{
+    Balance balance = balance_plan(&run->domain, &run->particles, memory_imbalance, most_particles);
+    if (balance.segments.count > 0)
+        domain_adopt(&run->domain, &run->particles, balance.segments);
+    return balance.imbalance;
+}
+
+static void run_close(Run *run)
+{
+    domain_free(&run->domain);
+    particles_free(&run->particles, &run->columns);
+    LIST_FREE(&run->columns.list);
+}
+
 static int64_t fullest_rank(int64_t most_particles)
 {
-    Particles particles = {0};
-    Columns columns = {0};
-    columns_add_core(&columns, false);
-    particles_allocate(&particles, &columns, EACH);
-    for (size_t i = 0; i < EACH; i++) {
-        particles.step_end[i] = 1;
-        particles.work[i] = comm_rank(MPI_COMM_WORLD) == 0 ? 10000 : 100;
-    }
-    Domain domain = domain_create(MPI_COMM_WORLD, 1 << 20, &columns, EACH);
-    domain_adopt(&domain, &particles, domain_equal_segments(&domain));
-    Balance balance = balance_plan(&domain, &particles, 100, most_particles);
-    if (balance.segments.count > 0)
-        domain_adopt(&domain, &particles, balance.segments);
-    int64_t fullest = (int64_t)comm_max(MPI_COMM_WORLD, (double)particles.count);
-    domain_free(&domain);
-    particles_free(&particles, &columns);
-    LIST_FREE(&columns.list);
+    Run run;
+    run_open(&run, 10000, 64);
+    run_balance(&run, 100, most_particles);
+    int64_t fullest = (int64_t)comm_max(MPI_COMM_WORLD, (double)run.particles.count);
+    run_close(&run);
     return fullest;
+}
+
+/* Takes the steps one by one, and adds up the updates of the busiest rank and of all. */
+static void short_steps_in_one_place_are_shared_out_as_expected(void **state)
+{
+    (void)state;
+    Run run;
+    run_open(&run, 100, 1);
+    double expected = run_balance(&run, 2, INT32_MAX), busiest = 0, all = 0;
+    for (int64_t tick = 1; tick <= 64; tick++) {
+        int64_t active = 0;
+        for (size_t i = 0; i < run.particles.count; i++)
+            active += tick % run.particles.step_end[i] == 0;
+        busiest += comm_max(MPI_COMM_WORLD, (double)active);
+        all += (double)comm_sum(MPI_COMM_WORLD, active);
+    }
+    run_close(&run);
+    double imbalance = busiest * comm_size(MPI_COMM_WORLD) / all;
+    assert_true(fabs(imbalance - expected) < 1e-6);
+    assert_true(imbalance < 1.2);
 }
 
 static void no_rank_gets_more_than_it_can_hold(void **state)
@@ -42,7 +87,9 @@ static void no_rank_gets_more_than_it_can_hold(void **state)
 
 int main(int argc, char **argv)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(no_rank_gets_more_than_it_can_hold)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_rank_gets_more_than_it_can_hold),
+        cmocka_unit_test(short_steps_in_one_place_are_shared_out_as_expected)};
     MPI_Init(&argc, &argv);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     MPI_Finalize();

@@ -2,7 +2,7 @@
  * answers for its children; both sides can tell its length from the node's name. */
 #include "physics/gravity/mass_tree.h"
 
-/* Two levels at once halve the rounds, for about twice the bytes. */
+/* Two levels at once save rounds, for a few more bytes. */
 enum { DEPTH = 2 };
 
 /* Who keeps a shared node may not keep what is in its children. */
