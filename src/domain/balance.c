@@ -114,28 +114,32 @@ static double cost_of(const Workload *workload, const Load *load)
            memory * (double)load->leaves / (double)workload->total.leaves;
 }
 
+static int64_t own_leaves(const Domain *domain, const Segment *segment)
+{
+    return segment->rank == domain->exchange.rank ? segment[1].first_leaf - segment->first_leaf : 0;
+}
+
 /* Collective. */
 static void find_middles(Workload *workload)
 {
     Domain *domain = workload->domain;
     const Segment *segments = domain->segments.items;
-    double *costs = NEW_ZEROED(double, domain->segments.count),
-           *middle = NEW_ARRAY(double, workload->leaf_count);
+    double *costs = NEW_ZEROED(double, domain->segments.count);
+    workload->middle = NEW_ARRAY(double, workload->leaf_count);
     for (size_t s = 0, leaf = 0; s < domain->segments.count; s++)
-        for (int64_t k = segments[s].first_leaf;
-             segments[s].rank == domain->exchange.rank && k < segments[s + 1].first_leaf; k++) {
+        for (int64_t left = own_leaves(domain, &segments[s]); left > 0; left--) {
             Load load = leaf_load(workload, leaf);
             double cost = cost_of(workload, &load);
-            middle[leaf++] = costs[s] + cost / 2;
+            workload->middle[leaf++] = costs[s] + cost / 2;
             costs[s] += cost;
         }
     exchange_reduce(&domain->exchange, costs, (int)domain->segments.count, MPI_DOUBLE, MPI_SUM);
     double before = 0;
-    for (size_t s = 0, leaf = 0; s < domain->segments.count; before += costs[s++])
-        for (int64_t k = segments[s].first_leaf;
-             segments[s].rank == domain->exchange.rank && k < segments[s + 1].first_leaf; k++)
-            middle[leaf++] += before;
-    workload->middle = middle;
+    for (size_t s = 0, leaf = 0; s < domain->segments.count; s++) {
+        for (int64_t left = own_leaves(domain, &segments[s]); left > 0; left--)
+            workload->middle[leaf++] += before;
+        before += costs[s];
+    }
     free(costs);
 }
 

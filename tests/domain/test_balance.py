@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from harness import lattice, run, run_problem, write_ic
+from harness import assert_same_bits, lattice, run, run_problem, write_ic
 
 
 @pytest.mark.quick
@@ -26,3 +26,13 @@ def test_ranks_stay_evenly_busy_through_a_blast(tmp_path, resolution, ranks):
     blast = run_problem(tmp_path, "sedov", resolution, ranks=ranks, timeout=600)
     timings = blast.table("timings")
     assert timings["busiest_rank_pairs"].sum() <= 1.3 * timings["pairs"].sum() / ranks
+
+
+@pytest.mark.slow
+def test_more_ranks_than_a_team_that_balances_change_no_bit(tmp_path):
+    settings = {"time.end": 0.009, "time.fixed_step": 0.001}
+    alone, many = (
+        run_problem(tmp_path / str(ranks), "evrard", 24, settings, ranks=ranks, timeout=600)
+        for ranks in (1, 70)
+    )
+    assert_same_bits(alone, many)

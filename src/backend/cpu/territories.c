@@ -84,13 +84,13 @@ static Territories go_up(Domain *domain, int level, Territories *kept, Territori
         }
     }
     Territories children = fetch(&domain->exchange, questions, kept);
-    for (size_t k = 0, p = 0; k < children.count; k++) {
-        const Territory *child = &children.items[k];
-        p += child->first >= parents.items[p].end;
-        parents.items[p].bounds = bounds_join(&parents.items[p].bounds, &child->bounds);
-        if (!starting_at(kept, child->first))
-            LIST_APPEND(foreign, *child);
-    }
+    for (size_t p = 0, k = 0; p < parents.count; p++)
+        for (; k < children.count && children.items[k].first < parents.items[p].end; k++) {
+            const Territory *child = &children.items[k];
+            parents.items[p].bounds = bounds_join(&parents.items[p].bounds, &child->bounds);
+            if (!starting_at(kept, child->first))
+                LIST_APPEND(foreign, *child);
+        }
     LIST_FREE(kept);
     *kept = parents;
     return children;
