@@ -24,11 +24,22 @@ static void prefer_huge_pages(char *block, size_t bytes)
         madvise(block + skip, (bytes - skip) / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
+/* For an aligned block, glibc 2.36 looks for a hole with room to spare, so it never finds the one
+ * that an equal block has left, and the heap grows with each round. Plain malloc finds it. */
+static void *aligned_block(size_t bytes)
+{
+    enum { WORTH_A_TRY = 1 << 14 };
+    void *block = bytes >= WORTH_A_TRY ? malloc(bytes) : NULL;
+    if (block && (uintptr_t)block % CACHE_LINE == 0)
+        return block;
+    free(block);
+    return posix_memalign(&block, CACHE_LINE, MAX(bytes, 1)) == 0 ? block : NULL;
+}
+
 void *memory_allocate(size_t count, size_t size)
 {
-    void *block = NULL;
-    if ((size > 0 && count > SIZE_MAX / size) ||
-        posix_memalign(&block, CACHE_LINE, MAX(count * size, 1)) != 0)
+    void *block = size > 0 && count > SIZE_MAX / size ? NULL : aligned_block(count * size);
+    if (!block)
         out_of_memory((double)count * (double)size);
     prefer_huge_pages(block, count * size);
     return block;
@@ -47,21 +58,36 @@ void *memory_reserve(void *block, size_t *capacity, size_t count, size_t size)
     void *larger = memory_allocate(grown, size);
     if (block)
         memcpy(larger, block, *capacity * size);
-    free(block);
+    memory_discard(block);
     *capacity = grown;
     return larger;
 }
 
-/* Linux answers with zeros for a page of the heap that it was told to drop. It refuses to drop
- * pages that are locked. */
+/* Drops the whole pages among these bytes, which then read as zeros, and returns their bytes.
+ * Linux refuses for pages that are locked. */
+static size_t drop_pages(char *start, size_t bytes, size_t *before)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    *before = MIN(-(uintptr_t)start % page, bytes);
+    size_t whole = (bytes - *before) / page * page;
+    return whole > 0 && madvise(start + *before, whole, MADV_DONTNEED) == 0 ? whole : 0;
+}
+
 void memory_clear(void *start, size_t bytes)
 {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE), before = MIN(-(uintptr_t)start % page, bytes);
-    size_t dropped = (bytes - before) / page * page;
-    if (dropped > 0 && madvise((char *)start + before, dropped, MADV_DONTNEED) != 0)
-        dropped = 0;
+    size_t before, dropped = drop_pages(start, bytes, &before);
     memset(start, 0, before);
     memset((char *)start + before + dropped, 0, bytes - before - dropped);
+}
+
+void memory_discard(void *block)
+{
+    /* Smaller holes are soon filled again, and their pages would only have to be fetched back. */
+    enum { WORTH_DROPPING = 1 << 20 };
+    size_t bytes = malloc_usable_size(block), before;
+    if (bytes >= WORTH_DROPPING)
+        drop_pages(block, bytes, &before);
+    free(block);
 }
 
 void memory_return_unused(void)

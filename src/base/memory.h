@@ -21,6 +21,9 @@ __attribute__((returns_nonnull)) void *memory_reserve(void *block, size_t *capac
 /* Sets bytes within a block to zero. Their whole pages take no memory until they are written. */
 void memory_clear(void *start, size_t bytes);
 
+/* As free, but the pages of a large block go back to the system at once. */
+void memory_discard(void *block);
+
 /* Hands the pages of freed blocks back to the system. */
 void memory_return_unused(void);
 

@@ -152,7 +152,34 @@ static void migrate_column(Exchange *exchange, const Migration *plan, size_t siz
     free(incoming);
 }
 
-/* One column at a time, so that a rank never holds two copies of its particles. */
+/* One column at a time, so that a rank never holds two copies of its particles. While their number
+ * stays, the block that a column leaves serves the next of its width, and needs no new pages. */
+static void migrate_columns(Domain *domain, const Migration *plan, Particles *particles,
+                            size_t count)
+{
+    void *spare[sizeof(double) + 1] = {0};
+    bool keeps_count = count == particles->count;
+    FOR_EACH_COLUMN (column, domain->columns) {
+        if (column->is_scratch && keeps_count)
+            continue;
+        size_t size = column_item_size(column);
+        void **data = column_address(particles, column), *old = *data;
+        *data =
+            spare[size] ? column_pad(column, spare[size], count) : column_allocate(column, count);
+        if (column->is_scratch)
+            memory_clear(*data, count * size);
+        else
+            migrate_column(&domain->exchange, plan, size, old, *data);
+        if (keeps_count)
+            spare[size] = old;
+        else
+            memory_discard(old);
+    }
+    particles->count = count;
+    for (size_t size = 0; size < COUNT_OF(spare); size++)
+        free(spare[size]);
+}
+
 void domain_migrate(Domain *domain, Particles *particles, int64_t *places, int64_t total)
 {
     Segments before = domain->segments;
@@ -160,25 +187,17 @@ void domain_migrate(Domain *domain, Particles *particles, int64_t *places, int64
     domain->total = total;
     set_segments(domain, before);
 
+    particles_clear_scratch(particles, domain->columns);
     Migration plan = plan_migration(domain, places, particles->count);
     free(places);
-    particles->count = set_spans(domain);
-    FOR_EACH_COLUMN (column, domain->columns) {
-        void **data = column_address(particles, column);
-        void *fresh = column_allocate(column, particles->count);
-        if (column->is_scratch)
-            memset(fresh, 0, particles->count * column_item_size(column));
-        else
-            migrate_column(&domain->exchange, &plan, column_item_size(column), *data, fresh);
-        free(*data);
-        *data = fresh;
-    }
+    migrate_columns(domain, &plan, particles, set_spans(domain));
     LIST_FREE(&plan.stay_from);
     LIST_FREE(&plan.stay_to);
     route_free(&plan.route);
     free(plan.leave_from);
     free(plan.arrive_to);
-    /* The old columns have left holes in the heap that the tree and the records may not fit. */
+    /* The sort and the plan have left holes in the heap that the tree and the records may not fit.
+     */
     memory_return_unused();
 }
 

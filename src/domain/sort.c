@@ -39,15 +39,23 @@ static void merge_ranges(const OrderKey *keys, const MessageRanges *ranges, int6
 
 int64_t *sort_rank_keys(Exchange *exchange, int64_t total, OrderKey *keys, size_t count)
 {
+    /* Sending the keys to itself would double them. */
+    if (exchange->size == 1) {
+        memory_discard(keys);
+        int64_t *places = NEW_ARRAY(int64_t, count);
+        for (size_t k = 0; k < count; k++)
+            places[k] = (int64_t)k;
+        return places;
+    }
     Route route = split_keys(exchange, total, keys, count);
     OrderKey *share = route_send(exchange, &route, keys, sizeof *keys);
-    free(keys);
+    memory_discard(keys);
     size_t share_count = ranges_total(&route.incoming);
 
     int64_t first = comm_sum_before(exchange->comm, (int64_t)share_count);
     int64_t *share_places = NEW_ARRAY(int64_t, share_count);
     merge_ranges(share, &route.incoming, first, share_places);
-    free(share);
+    memory_discard(share);
 
     Route back = route_reversed(&route);
     int64_t *places = route_send(exchange, &back, share_places, sizeof *places);
@@ -68,6 +76,7 @@ static size_t local_index(const Domain *domain, int64_t place)
 void domain_sort(Domain *domain, State *state, uint64_t turn)
 {
     size_t count = state->particles.count;
+    particles_clear_scratch(&state->particles, domain->columns);
     OrderKey *keys = order_keys(state, turn, domain->spans.items, domain->spans.count);
     order_sort(keys, count);
     uint32_t *owners = NEW_ARRAY(uint32_t, count);

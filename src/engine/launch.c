@@ -85,8 +85,8 @@ void release_memory(Simulation *sim)
 
 void sort_particles(Simulation *sim, uint64_t turn)
 {
+    LIST_FREE(&sim->active.all);
     release_memory(sim);
-    particles_clear_scratch(&sim->state.particles, &sim->plan.columns);
     domain_sort(&sim->domain, &sim->state, turn);
 }
 

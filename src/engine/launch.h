@@ -26,10 +26,11 @@ void launch_stage_or_abort(Simulation *sim, Stage stage);
 /* After the host has changed positions or supports, or the leaves, the box or the tick. */
 void rebuild_tree(Simulation *sim);
 
-/* Sorts the particles, along that `turn` of the curve. rebuild_tree has to follow. */
+/* Sorts the particles, along that `turn` of the curve. rebuild_tree and find_active have to
+ * follow. */
 void sort_particles(Simulation *sim, uint64_t turn);
 
-/* Before particles migrate. rebuild_tree has to follow. */
+/* Before particles migrate or are written. rebuild_tree has to follow. */
 void release_memory(Simulation *sim);
 
 /* Finds the particles whose step ends now. */

@@ -60,7 +60,7 @@ typedef enum {
     STAGE_FIT,          /* the box is new: convert constants to internal units */
     STAGE_START,        /* once in a run, with all particles active, before the first forces */
     STAGE_RESUME,       /* a run is about to go on from a checkpoint, perhaps with other settings */
-    STAGE_RELEASE,      /* particles are about to migrate: give back what can be built again */
+    STAGE_RELEASE,      /* before a sort or a snapshot: give back what can be built again */
     STAGE_SYNCHRONIZED, /* a step has reached an output time */
     STAGE_MEASURE, /* statistics or particles are about to be read; later steps must not notice */
     STAGE_FAULT    /* the kick has failed: a task that knows why returns that as its error */

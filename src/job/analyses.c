@@ -56,6 +56,5 @@ bool analyses_write(Directory *directory, const Simulation *sim, int64_t number,
         if (analyses[k].is_wanted(sim->params))
             write_one(&analyses[k], directory, &run, number, &matter, error);
     matter_free(&matter);
-    memory_return_unused();
     return error->status == STATUS_OK;
 }

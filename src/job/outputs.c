@@ -142,6 +142,7 @@ static bool write_next_snapshot(Outputs *outputs, Simulation *sim, Error *error)
         outputs->next_snapshot_time = next_output_time(sim->params, simulation_time(sim));
     }
     free(name);
+    memory_return_unused();
     return ok;
 }
 

@@ -79,16 +79,21 @@ size_t column_item_size(const Column *column)
     return sizes[column->type];
 }
 
+void *column_pad(const Column *column, void *data, size_t count)
+{
+    size_t room = leaves_for(count) * LEAF_SIZE, size = column_item_size(column);
+    int filling = column->offset == offsetof(Particles, type) ? TYPE_NONE : 0;
+    memset((char *)data + count * size, filling, (room - count) * size);
+    return data;
+}
+
 void *column_allocate(const Column *column, size_t count)
 {
     if (count > MOST_PARTICLES_PER_RANK)
         error_abort("one rank would hold %zu particles, and the limit is %d; use more ranks", count,
                     MOST_PARTICLES_PER_RANK);
-    size_t room = leaves_for(count) * LEAF_SIZE, size = column_item_size(column);
-    char *data = memory_allocate(room, size);
-    int filling = column->offset == offsetof(Particles, type) ? TYPE_NONE : 0;
-    memset(data + count * size, filling, (room - count) * size);
-    return data;
+    return column_pad(
+        column, memory_allocate(leaves_for(count) * LEAF_SIZE, column_item_size(column)), count);
 }
 
 size_t columns_bytes_each(const Columns *columns, bool with_scratch)

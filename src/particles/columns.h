@@ -41,6 +41,8 @@ static inline void **column_address(Particles *particles, const Column *column)
 
 /* Room for `count` particles in whole leaves. Only the filling of the last leaf is set. */
 void *column_allocate(const Column *column, size_t count);
+/* Sets that filling in a block that has the room, and returns the block. */
+void *column_pad(const Column *column, void *data, size_t count);
 
 size_t columns_bytes_each(const Columns *columns, bool with_scratch);
 
@@ -48,7 +50,7 @@ size_t columns_bytes_each(const Columns *columns, bool with_scratch);
 void particles_allocate(Particles *particles, const Columns *columns, size_t count);
 void particles_free(Particles *particles, const Columns *columns);
 
-/* Zeroes the scratch columns, as a migration will, and gives their memory back until then. */
+/* Zeroes the scratch columns, which gives their memory back until they are written again. */
 void particles_clear_scratch(Particles *particles, const Columns *columns);
 
 /* Puts a copy of each of `originals` after the last particle. */

@@ -95,5 +95,5 @@ void order_sort(OrderKey *keys, size_t count)
 #pragma omp parallel
 #pragma omp single
     merge_sort(keys, spare, count);
-    free(spare);
+    memory_discard(spare);
 }
