@@ -14,14 +14,17 @@ typedef struct {
 
 static bool measure(void *self, Simulation *sim, Error *error)
 {
+    enum { PIECE = 256 };
     (void)error;
     size_t count = sim->state.particles.count;
     double largest = 0;
 #pragma omp parallel for reduction(max : largest)
-    for (size_t first = 0; first < count; first += LEAF_SIZE) {
-        double density[LEAF_SIZE] = {0};
-        simulation_read(sim, QUANTITY_DENSITY, first, MIN(count - first, LEAF_SIZE), density);
-        for (size_t k = 0; k < LEAF_SIZE; k++)
+    for (size_t first = 0; first < count; first += PIECE) {
+        double density[PIECE];
+        size_t size = MIN(count - first, PIECE);
+        simulation_read(sim, QUANTITY_DENSITY, first, size, density);
+#pragma omp simd reduction(max : largest)
+        for (size_t k = 0; k < size; k++)
             largest = MAX(largest, density[k]);
     }
     ((Densest *)self)->largest = comm_max(sim->comm, largest);

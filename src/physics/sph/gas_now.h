@@ -1,0 +1,27 @@
+/* The present energy and density of gas. Each row of statistics reads both of all particles, so
+ * they also have vector loops. */
+#ifndef ASPHODEL_PHYSICS_SPH_GAS_NOW_H
+#define ASPHODEL_PHYSICS_SPH_GAS_NOW_H
+
+#include "physics/sph/hydro.h"
+
+/* The field, which is the internal energy only of an ideal gas. */
+INLINE double energy_now(const State *state, const Hydro *hydro, size_t i)
+{
+    return predict_by_rate(state, hydro->energy, 0, i, time_since_update(state, i));
+}
+
+INLINE float density_now(const State *state, const Hydro *hydro, size_t i)
+{
+    float summed = predict_per_volume(state, hydro->density, 0, i, time_asleep(state, i));
+    return shepard_density(state, hydro, i, summed);
+}
+
+/* Writes one of them, times `unit`, for the particles [first, first + count) of any type. */
+typedef void GasReader(const State *state, const Hydro *hydro, size_t first, size_t count,
+                       double unit, double *values);
+
+GasReader read_energies_avx512, read_energies_avx2, read_energies_portable;
+GasReader read_densities_avx512, read_densities_avx2, read_densities_portable;
+
+#endif
