@@ -7,7 +7,7 @@
 #include "io/hdf5/attribute.h"
 #include "io/hdf5/lookup.h"
 
-enum { ROWS_PER_READ = 1 << 19 };
+enum { ROWS_PER_READ = 1 << 19, WORTH_THREADS = 4096 };
 
 static uint64_t bits_of(const void *values, size_t width, int64_t index)
 {
@@ -25,6 +25,7 @@ static uint64_t bits_of(const void *values, size_t width, int64_t index)
 static uint64_t sum_of_span(const void *values, size_t width, Span span)
 {
     uint64_t sum = 0;
+#pragma omp parallel for reduction(+ : sum) if (span.count > WORTH_THREADS)
     for (int64_t k = 0; k < span.count; k++)
         sum += splitmix64(bits_of(values, width, k), (uint64_t)(span.first + k));
     return sum;

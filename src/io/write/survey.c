@@ -6,6 +6,8 @@
 
 #include "base/memory.h"
 
+enum { WORTH_THREADS = 4096 };
+
 typedef struct {
     int64_t first;
     int64_t counts[PARTICLE_TYPES];
@@ -14,10 +16,11 @@ typedef struct {
 static void survey_column(Survey *survey, const ParticleBatch *batch, int column)
 {
     const QuantityRow *row = column_row(batch->extras, column);
-    const double *values = batch->values[column];
     bool beyond = false;
     bool finer = false;
-    for (size_t i = 0; i < batch->count; i++, values += row->components) {
+#pragma omp parallel for reduction(| : beyond, finer) if (batch->count > WORTH_THREADS)
+    for (size_t i = 0; i < batch->count; i++) {
+        const double *values = batch->values[column] + i * (size_t)row->components;
         if (batch->type[i] == TYPE_NONE || !type_has_dataset(batch->type[i], row))
             continue;
         for (int c = 0; c < row->components; c++) {
@@ -126,10 +129,11 @@ void placement_gather(const Placement *placement, const ParticleBatch *batch, in
                       double divisor, size_t width, void *out)
 {
     size_t components = (size_t)column_components(batch->extras, column);
-    size_t next = 0;
-    for (int64_t i = 0; i < placement->rows[type].count; i++) {
+    size_t count = (size_t)placement->rows[type].count;
+#pragma omp parallel for if (count > WORTH_THREADS)
+    for (size_t i = 0; i < count; i++) {
         const double *values = batch->values[column] + placement->members[type][i] * components;
-        for (size_t c = 0; c < components; c++, next++) {
+        for (size_t c = 0, next = i * components; c < components; c++, next++) {
             if (width == sizeof(float))
                 ((float *)out)[next] = (float)(values[c] / divisor);
             else
