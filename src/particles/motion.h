@@ -114,11 +114,16 @@ INLINE double predict_smooth_velocity(const State *state, int axis, size_t i, do
                : velocity + float_column(state, slow->acceleration, axis)[i] * slow->arrears;
 }
 
+INLINE double predict_displacement(const Particles *particles, int axis, size_t i, double elapsed)
+{
+    return predict_velocity(particles, axis, i, elapsed / 2) * elapsed;
+}
+
 /* `resolution` is box_resolution of the axis. */
 INLINE uint64_t predict_position(const Particles *particles, int axis, size_t i, double elapsed,
                                  double resolution)
 {
-    double distance = predict_velocity(particles, axis, i, elapsed / 2) * elapsed;
+    double distance = predict_displacement(particles, axis, i, elapsed);
     return particles->position[axis][i] + (uint64_t)(int64_t)(distance * resolution);
 }
 

@@ -31,12 +31,15 @@ typedef struct {
     bool compact;
     bool needs_depth; /* otherwise that sum may lack some terms */
     float horizon;
-    float offset[3][LEAF_SIZE]; /* from the first target */
+    float offset[3][LEAF_SIZE];             /* from the first target; zero after the last */
+    float middle[3], half_width[3], radius; /* of a box and a sphere around the offsets */
+    bool expands; /* whether distant nodes go into a series; see expansion.h */
 } TargetGroup;
 
 /* Lists of nodes. */
 typedef struct {
     IndexList accepted, close, opened; /* the second are accepted, but softened or partners */
+    IndexList distant;                 /* accepted into the group's series */
     /* In a periodic box, what the further images of a node add is summed once on the way down. */
     IndexList imaged; /* summed at these nodes */
     IndexList opened_for_images;
@@ -45,6 +48,7 @@ typedef struct {
 /* The lists of nodes are padded. */
 typedef struct {
     IndexList nodes, close_nodes, leaves;  /* the leaves are numbered as in PointSupply */
+    IndexList distant_nodes;               /* for the series */
     IndexList imaged_nodes, imaged_leaves; /* for the Ewald correction */
 } Sources;
 
@@ -54,9 +58,9 @@ typedef struct {
 enum { SUM_ACCELERATION = 0, SUM_DEPTH = 3, SUM_SLOPE, SUM_FREQUENCY, SUM_COUNT };
 
 typedef struct {
-    /* Appends each candidate to `accepted`, `close` or `opened`. If their images are `pending`,
-     * each also goes to `imaged`, or else to `opened_for_images` in place of `opened`. The
-     * candidates are padded, and each list has room for them all and a vector more. */
+    /* Appends each candidate to `accepted`, `close`, `distant` or `opened`. If their images are
+     * `pending`, each also goes to `imaged`, or else to `opened_for_images` in place of `opened`.
+     * The candidates are padded, and each list has room for them all and a vector more. */
     void (*judge)(const TreeArrays *tree, const TargetGroup *group, const IndexList *candidates,
                   bool pending, Verdicts *verdicts);
     LeafPlacer *place;

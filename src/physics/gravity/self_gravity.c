@@ -25,6 +25,8 @@ enum { UPDATES_PER_TURN = 8 };
 
 /* What a source costs, in the pair interactions of SPH. */
 static const float work_of_particle = 0.1F, work_of_node = 0.2F, work_of_images = 0.6F;
+/* The targets of a group share this. */
+static const float work_of_expanding = 0.9F;
 
 void self_gravity_free(SelfGravity *gravity)
 {
@@ -174,7 +176,7 @@ static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float s
     limit_own_step(gravity, i, plummer, sums);
 }
 
-/* Returns the number of interactions. */
+/* Returns the number of interactions. A node in the series counts once. */
 static size_t attract_group(SelfGravity *gravity, const TargetSet *targets, uint32_t leaf,
                             Purpose purpose)
 {
@@ -191,13 +193,14 @@ static size_t attract_group(SelfGravity *gravity, const TargetSet *targets, uint
     size_t nodes = sources.nodes.count + sources.close_nodes.count;
     size_t images = sources.imaged_nodes.count + sources.imaged_leaves.count * LEAF_SIZE;
     float work = work_of_particle * (float)points + work_of_node * (float)nodes +
-                 work_of_images * (float)images;
+                 work_of_images * (float)images +
+                 work_of_expanding * (float)sources.distant_nodes.count / (float)group.count;
     for (int t = 0; t < group.count; t++) {
         apply(gravity, purpose, group.index[t], group.points.softening[t], sums[t]);
         if (purpose == FOR_FORCES)
             gravity->tree.state->particles.work[group.index[t]] += work;
     }
-    return (size_t)group.count * (points + nodes);
+    return (size_t)group.count * (points + nodes) + sources.distant_nodes.count;
 }
 
 /* Collective. The tree is up to date. */

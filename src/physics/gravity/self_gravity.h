@@ -1,4 +1,5 @@
-/* The particles' attraction of each other: a Barnes & Hut (1986) tree with quadrupoles. */
+/* The particles' attraction of each other: a Barnes & Hut (1986) tree with quadrupoles, whose
+ * distant nodes act on a leaf through a local expansion. */
 #ifndef ASPHODEL_PHYSICS_GRAVITY_SELF_GRAVITY_H
 #define ASPHODEL_PHYSICS_GRAVITY_SELF_GRAVITY_H
 

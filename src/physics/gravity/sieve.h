@@ -38,27 +38,6 @@ INLINE Vector sifted_separation(const Sifted *sifted, size_t k)
                     lanes_load(sifted->from_first[2] + k)};
 }
 
-typedef struct {
-    const TreeArrays *tree;
-    const TargetGroup *group;
-    float middle[3], half_width[3];
-} Sieve;
-
-INLINE Sieve sieve_for(const TreeArrays *tree, const TargetGroup *group)
-{
-    Sieve sieve = {.tree = tree, .group = group};
-    for (int axis = 0; axis < 3; axis++) {
-        float low = 0, high = 0;
-        for (int t = 1; t < group->count; t++) {
-            low = MIN(low, group->offset[axis][t]);
-            high = MAX(high, group->offset[axis][t]);
-        }
-        sieve.middle[axis] = (low + high) / 2;
-        sieve.half_width[axis] = (high - low) / 2;
-    }
-    return sieve;
-}
-
 INLINE void sifted_append(Sifted *sifted, unsigned bits, Vector from_first, Lanes mass)
 {
     size_t count = sifted->count;
@@ -71,24 +50,24 @@ INLINE void sifted_append(Sifted *sifted, unsigned bits, Vector from_first, Lane
 
 /* `near` gets those that may be softened or partners, and `far` the others within reach, in units
  * of that. */
-INLINE void sift_leaf(const Sieve *sieve, const MassPoints *points, Sifted *near, Sifted *far)
+INLINE void sift_leaf(const TreeArrays *tree, const TargetGroup *group, const MassPoints *points,
+                      Sifted *near, Sifted *far)
 {
-    const TreeArrays *tree = sieve->tree;
     for (int l = 0; l < LEAF_SIZE; l += LANES) {
         const Source source = source_of_points(points, l);
-        const Vector apart = separation_from(sieve->group, 0, &source, cell_lengths(tree), true);
+        const Vector apart = separation_from(group, 0, &source, cell_lengths(tree), true);
         const Lanes along[3] = {apart.x, apart.y, apart.z};
         Lanes squared = {0};
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
-            Lanes gap = lanes_positive_part(lanes_abs(along[axis] - sieve->middle[axis]) -
-                                            sieve->half_width[axis]);
+            Lanes gap = lanes_positive_part(lanes_abs(along[axis] - group->middle[axis]) -
+                                            group->half_width[axis]);
             squared += gap * gap;
         }
         unsigned real = mask_bits(lanes_less(lanes_all(0), source.mass));
         unsigned is_near =
-            real & mask_bits(lanes_less(
-                       squared, close_reach_squared(sieve->group, &source, tree->adaptive)));
+            real &
+            mask_bits(lanes_less(squared, close_reach_squared(group, &source, tree->adaptive)));
         unsigned in_reach =
             real & mask_bits(lanes_less(squared, lanes_all(tree->reach * tree->reach)));
         sifted_append(far, in_reach & ~is_near, vector_scaled(lanes_all(1 / tree->reach), apart),
@@ -110,13 +89,13 @@ INLINE void attract_by_far_lanes(const Sifted *far, size_t first, const float ta
         const Vector source = sifted_separation(far, k);
         const Vector apart = {source.x - target[0], source.y - target[1], source.z - target[2]};
         Lanes mass = lanes_load(far->mass + k);
-        Lanes squared = lanes_min(vector_dot(apart, apart), lanes_all(1)),
-              inverse = inverse_root(squared);
+        Lanes squared = lanes_min(vector_dot(apart, apart), lanes_all(1));
+        const Nearness near = nearness_at(squared);
         const Radial cloud = cloud_radial(squared);
-        acceleration = vector_add_scaled(acceleration,
-                                         mass * (inverse * inverse * inverse - cloud.g[1]), apart);
+        acceleration = vector_add_scaled(
+            acceleration, mass * multiply_add(near.inverse, near.squared, -cloud.g[1]), apart);
         if (needs_depth)
-            depth += mass * (inverse - cloud.g[0]);
+            depth = multiply_add(mass, near.inverse - cloud.g[0], depth);
     }
     add_field(slot, vector_scaled(lanes_all(per_reach * per_reach), acceleration),
               per_reach * depth);

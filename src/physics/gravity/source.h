@@ -12,23 +12,44 @@ typedef struct {
     Lanes radius, trace, second[SYMMETRIC];
 } Source;
 
-INLINE Source source_of_nodes(const TreeArrays *tree, const uint32_t *nodes)
+/* Loops over nodes are split into stages, each of which runs over a block of this many. A stage is
+ * then short enough for the processor to overlap the roots and divisions of several vectors. */
+enum { NODE_BLOCK = 8 * LEAF_SIZE };
+
+/* The halves of their Multipoles. */
+INLINE void gather_nodes(const TreeArrays *tree, const uint32_t *nodes, int half, Lanes out[8])
 {
     enum { STRIDE = sizeof(Multipole) / sizeof(float) / GATHER_UNIT };
-    const float *floats = (const float *)tree->multipoles;
     uint32_t offsets[LANES];
-    lanes_store(offsets, (Lanes)(lanes_load_int(nodes) * STRIDE));
-    Lanes f[8], g[8];
-    lanes_gather8(floats, offsets, f);
-    lanes_gather8(floats + 8, offsets, g);
+#pragma GCC unroll 16
+    for (int l = 0; l < LANES; l++)
+        offsets[l] = nodes[l] * STRIDE;
+    lanes_gather8((const float *)tree->multipoles + 8 * half, offsets, out);
+}
+
+/* Without fractions and second moments. */
+INLINE Source outline_of_nodes(const TreeArrays *tree, const uint32_t *nodes)
+{
+    Lanes f[8];
+    gather_nodes(tree, nodes, 0, f);
     return (Source){.cell = {(IntLanes)f[0], (IntLanes)f[1], (IntLanes)f[2]},
                     .radius = f[3],
                     .trace = f[4],
                     .least_softening = f[5],
                     .most_softening = f[6],
-                    .mass = f[7],
-                    .fraction = {g[0], g[1], g[2]},
-                    .second = {g[3], g[4], f[4] - g[3] - g[4], g[5], g[6], g[7]}};
+                    .mass = f[7]};
+}
+
+INLINE Source source_of_nodes(const TreeArrays *tree, const uint32_t *nodes)
+{
+    Source source = outline_of_nodes(tree, nodes);
+    Lanes g[8];
+    gather_nodes(tree, nodes, 1, g);
+    source.fraction[0] = g[0], source.fraction[1] = g[1], source.fraction[2] = g[2];
+    Lanes *q = source.second;
+    q[XX] = g[3], q[YY] = g[4], q[ZZ] = source.trace - g[3] - g[4];
+    q[XY] = g[5], q[XZ] = g[6], q[YZ] = g[7];
+    return source;
 }
 
 INLINE Source source_of_points(const MassPoints *points, int first)
@@ -71,15 +92,24 @@ INLINE Vector quick_separation(const TargetGroup *group, int t, Vector from_firs
                     from_first.z - group->offset[2][t]};
 }
 
-/* 1 / sqrt(x) within 1e-6, by two Newton steps from a guess in the bits (with the constants of
- * Kadlec 2010). The divider would hold up the loops, and the processors' own estimates differ
- * between makers. */
-INLINE Lanes inverse_root(Lanes x)
+/* From the middle of the group. */
+INLINE Vector separation_from_middle(const TargetGroup *group, Vector from_first)
 {
-    const float scale = 0.703952253F;
-    Lanes y = (Lanes)(0x5f1ffff9 - ((IntLanes)x >> 1));
-    y *= 2.38924456F - x * y * y;
-    return y * (1.5000003F * scale - 0.5F * scale * scale * scale * x * y * y);
+    return (Vector){from_first.x - group->middle[0], from_first.y - group->middle[1],
+                    from_first.z - group->middle[2]};
+}
+
+/* 1 / r and its square. */
+typedef struct {
+    Lanes inverse, squared;
+} Nearness;
+
+/* The divider works beside the other units, and beats Newton's iteration on them. The processors'
+ * own estimates differ between makers. */
+INLINE Nearness nearness_at(Lanes distance_squared)
+{
+    Lanes squared = 1 / distance_squared;
+    return (Nearness){lanes_sqrt(squared), squared};
 }
 
 /* The larger of the two; or, where they change, their mean, which has a derivative. */

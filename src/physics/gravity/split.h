@@ -10,9 +10,10 @@
 INLINE Radial cloud_radial(Lanes s)
 {
     return (Radial){
-        {315.0F / 128 + s * (s * (189.0F / 64 + s * (35.0F / 128 * s - 45.0F / 32)) - 105.0F / 32),
-         105.0F / 16 + s * (s * (135.0F / 16 - 35.0F / 16 * s) - 189.0F / 16),
-         189.0F / 8 + s * (105.0F / 8 * s - 135.0F / 4), 135.0F / 2 - 105.0F / 2 * s}};
+        {POLYNOMIAL(s, 315.0F / 128, -105.0F / 32, 189.0F / 64, -45.0F / 32, 35.0F / 128),
+         POLYNOMIAL(s, 105.0F / 16, -189.0F / 16, 135.0F / 16, -35.0F / 16),
+         POLYNOMIAL(s, 189.0F / 8, -135.0F / 4, 105.0F / 8),
+         POLYNOMIAL(s, 135.0F / 2, -105.0F / 2)}};
 }
 
 /* `whole` less the cloud's. `x` is the distance over the reach, but at most 1, and `unit` is the

@@ -19,12 +19,16 @@ static const float least_host_of_gas = 8;
 /* In softening radii. Rounding then moves a particle by less than 1e-4 of them. */
 static const float widest_compact_group = 512;
 
+/* A node's series costs about as much as its force on this many targets. */
+enum { FEWEST_FOR_SERIES = 6 };
+
 /* A target's offset is rounded as its separation as a source is, so that the two cancel. */
 static void set_offsets(const MassTree *tree, TargetGroup *group)
 {
     const Box *box = &tree->state->box;
     const MassPoints *points = &group->points;
     float widest = 0;
+    memset(group->offset, 0, sizeof group->offset);
     for (int axis = 0; axis < 3; axis++)
         for (int t = 0; t < group->count; t++) {
             float cells = (float)(int32_t)(points->cell[axis][t] - points->cell[axis][0]) +
@@ -40,6 +44,28 @@ static void set_offsets(const MassTree *tree, TargetGroup *group)
         (tree->reach > 0 &&
          group->horizon > MAX(tree->reach, tree->moments[NODE_ROOT].most_softening));
     group->compact = sees_far_enough && widest < widest_compact_group * group->least_softening;
+}
+
+/* Around the box of the targets. */
+static void set_sphere(const MassTree *tree, TargetGroup *group)
+{
+    float squared[LEAF_SIZE] = {0}, most = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const float *offset = group->offset[axis];
+        float low = 0, high = 0;
+        for (int t = 0; t < LEAF_SIZE; t++) {
+            low = MIN(low, offset[t]);
+            high = MAX(high, offset[t]);
+        }
+        const float middle = group->middle[axis] = (low + high) / 2;
+        group->half_width[axis] = (high - low) / 2;
+        for (int t = 0; t < LEAF_SIZE; t++)
+            squared[t] += (offset[t] - middle) * (offset[t] - middle);
+    }
+    for (int t = 0; t < LEAF_SIZE; t++)
+        most = MAX(most, squared[t]);
+    /* The walk measures distances in whole cells. */
+    group->radius = sqrtf(most) + 2 * box_cell(&tree->state->box, 0);
 }
 
 static void load_partner_bounds(const TargetSet *targets, TargetGroup *group)
@@ -94,6 +120,9 @@ void targets_load(const TargetSet *targets, uint32_t leaf, TargetGroup *group)
         share_of_total_mass * targets->tolerance * (float)mass_tree_total_mass(tree);
     load_partner_bounds(targets, group);
     set_offsets(tree, group);
+    set_sphere(tree, group);
+    /* The series knows only Newton's force, without images and without a mesh. */
+    group->expands = count >= FEWEST_FOR_SERIES && !tree->state->box.periodic[0];
 }
 
 /* Where the walks of some groups have stopped for want of imports. */

@@ -6,6 +6,7 @@ void walker_free(Walker *walker)
     LIST_FREE(&walker->pending);
     LIST_FREE(&walker->verdicts.accepted);
     LIST_FREE(&walker->verdicts.close);
+    LIST_FREE(&walker->verdicts.distant);
     LIST_FREE(&walker->verdicts.opened);
     LIST_FREE(&walker->verdicts.imaged);
     LIST_FREE(&walker->verdicts.opened_for_images);
@@ -24,8 +25,8 @@ static void judge(Walker *walker, const TargetGroup *group, IndexList *candidate
 {
     Verdicts *verdicts = &walker->verdicts;
     pad_nodes(candidates);
-    IndexList *lists[] = {&verdicts->accepted, &verdicts->close, &verdicts->opened,
-                          &verdicts->imaged, &verdicts->opened_for_images};
+    IndexList *lists[] = {&verdicts->accepted, &verdicts->close,  &verdicts->distant,
+                          &verdicts->opened,   &verdicts->imaged, &verdicts->opened_for_images};
     for (size_t k = 0; k < COUNT_OF(lists); k++)
         LIST_RESERVE(lists[k], lists[k]->count + candidates->count + LEAF_SIZE);
     const TreeArrays arrays = mass_tree_arrays(walker->tree);
@@ -80,7 +81,8 @@ void walk_for_imports(Walker *walker, const TargetGroup *group, const uint32_t *
     for (sift_opened(walker->tree, opened, missing); opened->count > 0;
          sift_opened(walker->tree, opened, missing)) {
         open_nodes(walker->tree, opened, &walker->candidates);
-        walker->verdicts.accepted.count = walker->verdicts.close.count = 0;
+        walker->verdicts.accepted.count = walker->verdicts.close.count =
+            walker->verdicts.distant.count = 0;
         judge(walker, group, &walker->candidates, false);
     }
 }
@@ -89,7 +91,8 @@ Sources walk_for_sources(Walker *walker, const TargetGroup *group)
 {
     MassTree *tree = walker->tree;
     Verdicts *verdicts = &walker->verdicts;
-    verdicts->accepted.count = verdicts->close.count = verdicts->imaged.count = 0;
+    verdicts->accepted.count = verdicts->close.count = verdicts->distant.count =
+        verdicts->imaged.count = 0;
     walker->leaves.count = walker->imaged_leaves.count = 0;
     LIST_APPEND(mass_tree_needs_ewald(tree) ? &verdicts->opened_for_images : &verdicts->opened,
                 NODE_ROOT);
@@ -107,7 +110,8 @@ Sources walk_for_sources(Walker *walker, const TargetGroup *group)
         LIST_APPEND(&walker->leaves, walker->imaged_leaves.items[k]);
     pad_nodes(&verdicts->accepted);
     pad_nodes(&verdicts->close);
+    pad_nodes(&verdicts->distant);
     pad_nodes(&verdicts->imaged);
-    return (Sources){verdicts->accepted, verdicts->close, walker->leaves, verdicts->imaged,
-                     walker->imaged_leaves};
+    return (Sources){verdicts->accepted, verdicts->close,  walker->leaves,
+                     verdicts->distant,  verdicts->imaged, walker->imaged_leaves};
 }
