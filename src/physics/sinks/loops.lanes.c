@@ -57,21 +57,22 @@ static void add_images(const Periods *periods, const SinkRow pull, Attraction *s
 }
 
 INLINE void find_offsets(const Periods *periods, const SinkPlaces *sinks, const double position[3],
-                         Attraction *out)
+                         int width, Attraction *out)
 {
     for (int axis = 0; axis < 3; axis++)
 #pragma omp simd
-        for (int k = 0; k < SINK_BLOCK; k++)
+        for (int k = 0; k < width; k++)
             out->apart[axis][k] =
                 nearest_image(periods, axis, sinks->position[axis][k] - position[axis]);
 }
 
 INLINE void attract(const Periods *periods, const SinkPlaces *sinks, const SinkRow core,
-                    double least_core, const double position[3], Attraction *restrict out)
+                    double least_core, const double position[3], int width,
+                    Attraction *restrict out)
 {
-    find_offsets(periods, sinks, position, out);
+    find_offsets(periods, sinks, position, width, out);
 #pragma omp simd
-    for (int k = 0; k < SINK_BLOCK; k++) {
+    for (int k = 0; k < width; k++) {
         double x = out->apart[0][k], y = out->apart[1][k], z = out->apart[2][k];
         double squared = x * x + y * y + z * z, radius = MAX(core[k], least_core);
         double nearness = 1 / sqrt(MAX(squared, radius * radius));
@@ -84,7 +85,7 @@ INLINE void attract(const Periods *periods, const SinkPlaces *sinks, const SinkR
         out->acceleration[2][k] = frequency_squared * z;
         out->well[k] = nearness * (0.5 * squared * (nearness * nearness) - 1.5);
     }
-    if (periods->ewald)
+    if (width == SINK_BLOCK && periods->ewald)
         add_images(periods, sinks->pull, out);
 }
 
@@ -96,11 +97,11 @@ typedef struct {
  * cancel. A sink that was not there then has only its present velocity to go by. */
 INLINE void note_passage(const PresentBlock *sinks, const SinkPlaces *earlier,
                          const SinkTarget *target, const Attraction *now, const Attraction *then,
-                         const Periods *periods, PartialPull *restrict sum)
+                         const Periods *periods, int width, PartialPull *restrict sum)
 {
     const double elapsed = target->elapsed, per_time = elapsed > 0 ? 1 / elapsed : 0;
 #pragma omp simd
-    for (int k = 0; k < SINK_BLOCK; k++) {
+    for (int k = 0; k < width; k++) {
         double speed_squared = 0;
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
@@ -125,8 +126,9 @@ INLINE void note_passage(const PresentBlock *sinks, const SinkPlaces *earlier,
     }
 }
 
-static SinkPull pull(const SinkField *field, const SinkTarget *target,
-                     ReactionBlock *restrict reactions)
+/* Of the first `width` places of each block. */
+INLINE SinkPull pull_of_places(const SinkField *field, const SinkTarget *target, int width,
+                               ReactionBlock *restrict reactions)
 {
     const Periods periods = field->periods;
     const double mass = target->mass, earlier_mass = target->earlier_mass,
@@ -138,14 +140,15 @@ static SinkPull pull(const SinkField *field, const SinkTarget *target,
         const PresentBlock *sinks = &field->present[b];
         const SinkPlaces *earlier = &field->past[b].at[target->moment];
         Attraction now, then;
-        attract(&periods, &sinks->places, sinks->core, target->least_core, target->position, &now);
-        attract(&periods, earlier, sinks->core, target->least_core, target->earlier_position,
+        attract(&periods, &sinks->places, sinks->core, target->least_core, target->position, width,
+                &now);
+        attract(&periods, earlier, sinks->core, target->least_core, target->earlier_position, width,
                 &then);
-        note_passage(sinks, earlier, target, &now, &then, &periods, &sum);
+        note_passage(sinks, earlier, target, &now, &then, &periods, width, &sum);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++)
 #pragma omp simd
-            for (int k = 0; k < SINK_BLOCK; k++) {
+            for (int k = 0; k < width; k++) {
                 double change =
                     earlier_mass * then.acceleration[axis][k] - mass * now.acceleration[axis][k];
                 sum.acceleration[axis][k] += now.acceleration[axis][k];
@@ -153,7 +156,7 @@ static SinkPull pull(const SinkField *field, const SinkTarget *target,
                 reactions[b].of[REACTION_IMPULSE + axis][k] += change * half_step;
             }
 #pragma omp simd
-        for (int k = 0; k < SINK_BLOCK; k++) {
+        for (int k = 0; k < width; k++) {
             double then_unit = earlier->pull[k] > 0 ? then.well[k] : 0;
             double now_unit = sinks->places.pull[k] > 0 ? now.well[k] : 0;
             sum.potential[k] += sinks->places.pull[k] * now.well[k];
@@ -169,13 +172,23 @@ static SinkPull pull(const SinkField *field, const SinkTarget *target,
         largest_of(sum.intrusion) > 0};
 }
 
+/* Most runs have one sink or a few. Empty places add exactly nothing, and can be left out. */
+static SinkPull pull(const SinkField *field, const SinkTarget *target,
+                     ReactionBlock *restrict reactions)
+{
+    if (field->count > SINK_BLOCK / 2 || field->periods.ewald)
+        return pull_of_places(field, target, SINK_BLOCK, reactions);
+    return field->count > 1 ? pull_of_places(field, target, SINK_BLOCK / 2, reactions)
+                            : pull_of_places(field, target, 1, reactions);
+}
+
 static double potential(const SinkField *field, const double position[3], double least_core)
 {
     SinkRow sum = {0};
     for (size_t b = 0; b < blocks_for(field->count); b++) {
         Attraction here;
         attract(&field->periods, &field->present[b].places, field->present[b].core, least_core,
-                position, &here);
+                position, SINK_BLOCK, &here);
         for (int k = 0; k < SINK_BLOCK; k++)
             sum[k] += field->present[b].places.pull[k] * here.well[k];
     }
@@ -187,7 +200,7 @@ static void images(const SinkField *field, const double position[3], double sums
     for (size_t b = 0; b < blocks_for(field->count); b++) {
         const SinkPlaces *sinks = &field->present[b].places;
         Attraction here = {.well = {0}};
-        find_offsets(&field->periods, sinks, position, &here);
+        find_offsets(&field->periods, sinks, position, SINK_BLOCK, &here);
         add_images(&field->periods, sinks->pull, &here);
         for (int axis = 0; axis < 3; axis++)
             sums[axis] += sum_of(here.acceleration[axis]);
