@@ -22,8 +22,8 @@ OrderKey *order_keys(const State *state, uint64_t turn, const Span *spans, size_
     OrderKey *keys = NEW_ARRAY(OrderKey, particles->count);
 #pragma omp parallel for
     for (size_t i = 0; i < particles->count; i++) {
-        uint32_t cell[3] = {0};
-        for (int axis = 0; axis < box->dimension; axis++) {
+        uint32_t cell[3]; /* 0 on an unused axis, which has no range */
+        for (int axis = 0; axis < 3; axis++) {
             uint64_t position =
                 predict_position(particles, axis, i, time_since_update(state, i), resolution[axis]);
             uint32_t from_edge = (uint32_t)(position >> 32) + (box->periodic[axis] ? 0 : 1U << 31);
