@@ -151,7 +151,8 @@ static const ParamRow first_rows[] = {
 
 static const ParamRow last_rows[] = {
     {KEY(neighbor_search.type, CHOICE), CHOICES("tree", "linked_list"), .fallback = "tree",
-     .help = "How neighbors are found."},
+     .help =
+         "How neighbors are found. Both give the same bits, and the tree is as fast or faster."},
     {KEY(neighbor_search.cell_size, REAL), MEASURES(length), POSITIVE,
      .derived = "the radius of the Verlet list",
      .help = "The side of the linked list's cells. Cells that are too small are widened."},
