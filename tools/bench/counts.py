@@ -2,7 +2,7 @@
 """Count what a step of Asphodel communicates, on more ranks than there are cores.
 
   counts.py build/asphodel box --particles 4096 --ranks 8 64 256
-  counts.py build/asphodel evrard --particles 1500 --end 0.004 --set time.max_step=0.001
+  counts.py build/asphodel evrard --particles 1500 --end 0.008 --set time.fixed_step=0.001
   counts.py build/asphodel evrard --resolution 64 --end 0.1 --ranks 8 64 256
 
 With --particles, every rank gets about that many (weak scaling). The figures are what a rank
@@ -77,7 +77,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("binary", type=program)
-    parser.add_argument("problem", choices=("box", "sedov", "evrard", "polytrope"))
+    parser.add_argument("problem", choices=("box", "sedov", "evrard", "plummer"))
     parser.add_argument("--ranks", type=count, nargs="+", default=[8, 64, 256])
     parser.add_argument("--end", type=duration, help="end at this time, not the problem's own")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
