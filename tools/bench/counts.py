@@ -64,7 +64,7 @@ def count_run(args: argparse.Namespace, ranks: int, directory: Path) -> dict[str
         "busiest kB": per_step("busiest_rank_bytes") / 1e3,
         "messages": per_step("messages") / ranks,
         "collectives": per_step("collectives"),
-        "imbalance": per_step("busiest_rank_pairs") * ranks / per_step("pairs"),
+        "imbalance": per_step("imbalance"),
         "resident MB": mean(map(int, (directory / PEAKS_FILE).read_text().split())) * 1024 / 1e6,
     }
     if args.heap:
