@@ -190,8 +190,8 @@ static void predict_content(MassTree *tree, const MassNode *node)
 {
     if (mass_node_is_foreign(tree, node))
         return;
-    for (uint32_t child = node->content; child < node->content + node->children; child++)
-        tree->multipoles.items[child] = multipole_now(tree->state, &tree->moments[child]);
+    multipoles_now(tree->state, &tree->moments[node->content], node->children,
+                   &tree->multipoles.items[node->content]);
 }
 
 void mass_tree_refresh(MassTree *tree, uint32_t node)

@@ -119,24 +119,35 @@ Moments moments_of_leaf(const State *state, const Softening *softening, size_t l
     return whole;
 }
 
+/* Member by member and unrolled, so that what a caller does not use costs nothing. */
 INLINE Moments advanced(const State *state, const Moments *earlier, int64_t tick)
 {
-    Moments later = *earlier;
-    double t = (double)(tick - earlier->tick) * state->clock.tick;
-    double swelling = t * (later.speed + t / 2 * later.pull);
+    const double t = (double)(tick - earlier->tick) * state->clock.tick;
+    const double swelling = t * (earlier->speed + t / 2 * earlier->pull);
+    Moments later;
     later.tick = tick;
-    later.radius += swelling;
-    later.speed += t * later.pull;
+    later.mass = earlier->mass;
+    later.radius = earlier->radius + swelling;
+    later.speed = earlier->speed + t * earlier->pull;
+    later.pull = earlier->pull;
+    later.least_softening = earlier->least_softening;
+    later.most_softening = earlier->most_softening;
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        double distance = t * (later.velocity[axis] + t / 2 * later.acceleration[axis]);
-        later.position[axis] = displaced(&state->box, axis, later.position[axis], distance);
-        later.velocity[axis] += t * later.acceleration[axis];
-        later.low[axis] -= swelling;
-        later.high[axis] += swelling;
+        const double v = earlier->velocity[axis], a = earlier->acceleration[axis];
+        later.position[axis] =
+            displaced(&state->box, axis, earlier->position[axis], t * (v + t / 2 * a));
+        later.velocity[axis] = v + t * a;
+        later.acceleration[axis] = a;
+        later.low[axis] = earlier->low[axis] - swelling;
+        later.high[axis] = earlier->high[axis] + swelling;
     }
+#pragma GCC unroll 6
     for (int k = 0; k < SYMMETRIC; k++) {
-        later.second[0][k] += t * (later.second[1][k] + t * later.second[2][k]);
-        later.second[1][k] += 2 * t * later.second[2][k];
+        const double rate = earlier->second[1][k], curve = earlier->second[2][k];
+        later.second[0][k] = earlier->second[0][k] + t * (rate + t * curve);
+        later.second[1][k] = rate + 2 * t * curve;
+        later.second[2][k] = curve;
     }
     return later;
 }
@@ -186,25 +197,34 @@ Moments moments_join(const State *state, const Moments *parts, int count)
     return whole;
 }
 
-Multipole multipole_now(const State *state, const Moments *moments)
+INLINE void set_multipole(const Moments *now, float cells, Multipole *multipole)
 {
-    Moments now = advanced(state, moments, state->clock.now);
-    const double *second = now.second[0];
-    Multipole multipole = {.radius = (float)now.radius,
-                           .trace = (float)(second[XX] + second[YY] + second[ZZ]),
-                           .least_softening = now.least_softening,
-                           .most_softening = now.most_softening,
-                           .mass = (float)now.mass,
-                           .xx = (float)second[XX],
-                           .yy = (float)second[YY],
-                           .xy = (float)second[XY],
-                           .xz = (float)second[XZ],
-                           .yz = (float)second[YZ]};
+    const double *second = now->second[0];
+    multipole->radius = (float)now->radius + cells;
+    multipole->trace = (float)(second[XX] + second[YY] + second[ZZ]);
+    multipole->least_softening = now->least_softening;
+    multipole->most_softening = now->most_softening;
+    multipole->mass = (float)now->mass;
+    multipole->xx = (float)second[XX];
+    multipole->yy = (float)second[YY];
+    multipole->xy = (float)second[XY];
+    multipole->xz = (float)second[XZ];
+    multipole->yz = (float)second[YZ];
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        multipole.cell[axis] = (uint32_t)(now.position[axis] >> 32);
-        multipole.fraction[axis] = fraction_of_cell(now.position[axis]);
-        /* The walk measures distances in whole cells. */
-        multipole.radius += box_cell(&state->box, axis);
+        multipole->cell[axis] = (uint32_t)(now->position[axis] >> 32);
+        multipole->fraction[axis] = fraction_of_cell(now->position[axis]);
     }
-    return multipole;
+}
+
+void multipoles_now(const State *restrict state, const Moments *restrict moments, int count,
+                    Multipole *restrict multipoles)
+{
+    /* The walk measures distances in whole cells. */
+    const float cells =
+        box_cell(&state->box, 0) + box_cell(&state->box, 1) + box_cell(&state->box, 2);
+    for (int k = 0; k < count; k++) {
+        const Moments now = advanced(state, &moments[k], state->clock.now);
+        set_multipole(&now, cells, &multipoles[k]);
+    }
 }

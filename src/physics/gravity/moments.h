@@ -51,6 +51,6 @@ typedef struct {
     float xx, yy, xy, xz, yz;
 } Multipole;
 
-Multipole multipole_now(const State *state, const Moments *moments);
+void multipoles_now(const State *state, const Moments *moments, int count, Multipole *multipoles);
 
 #endif

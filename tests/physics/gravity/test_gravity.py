@@ -68,6 +68,31 @@ def test_forces_converge_with_the_tolerance(tmp_path, box):
     assert tightest < 2e-5
 
 
+def test_forces_hold_with_more_leaves_than_a_thread_keeps(tmp_path):
+    errors, _ = force_errors(tmp_path, direct_sum.uniform(20000, np.random.default_rng(9)), 0, 100)
+    assert errors.max() < 5e-3
+
+
+def test_the_error_of_a_leafs_series_falls_with_the_fourth_power_of_the_distance(tmp_path):
+    """A light leaf feels a flat one that has no octupole. A third leaf pulls 20 times as hard, or
+    the second would be a partner, and stay out of the series."""
+    rng = np.random.default_rng(10)
+    light, half = rng.uniform(-1, 1, (16, 3)), rng.uniform(-1, 1, (8, 3))
+    half[:, 0] = half[:, 1] + half[:, 2] / 2
+    masses, errors = np.repeat([1e-9, 1, 2000], 16), []
+    for distance in (5, 10):
+        apart = distance * np.array([1, 0.8, 0.6])
+        positions = np.vstack([light, apart + half, apart - half, light / 100 - 10 * apart])
+        others = {1: {"Coordinates": positions, "Masses": masses}}
+        result = run_at_rest(tmp_path / str(distance), others, tolerance=0.1)
+        assert result.table("timings")["gravity_interactions"][-1] == 3 * 16 * 16 + 2 * 16 + 4
+        found = result.snapshot(0, 1)["Acceleration"][:16]
+        exact, _ = direct_sum.field(positions, masses, SOFTENING, np.arange(16))
+        errors.append(length(found - exact).mean() / (16 / (apart @ apart)))
+    assert errors[0] < 5 * (3 / 50) ** 2  # 5 (s / r)^4
+    assert errors[1] < errors[0] / 14
+
+
 @pytest.mark.quick
 @pytest.mark.sanitize
 def test_a_periodic_box_may_have_unequal_sides(tmp_path):

@@ -125,7 +125,8 @@ static Sums check_monopole(const Cloud *cloud, const Multipole *multipole, Span 
 
 static void check_multipole(const Cloud *cloud, const Moments *moments, Span leaves)
 {
-    Multipole multipole = multipole_now(&cloud->state, moments);
+    Multipole multipole;
+    multipoles_now(&cloud->state, moments, 1, &multipole);
     Sums sums = check_monopole(cloud, &multipole, leaves);
     double trace = sums.second[0][0] + sums.second[1][1] + sums.second[2][2];
     assert_near(multipole.trace, trace, 1e-7 * trace);
@@ -202,7 +203,8 @@ static void in_a_tide_the_center_stays_exact_and_the_radius_holds_all(void **sta
     Nodes nodes = nodes_of(&cloud.state);
     for (int64_t *now = &cloud.state.clock.now; *now <= LATER; *now += 100)
         for (int k = 0; k < NODES; k++) {
-            Multipole multipole = multipole_now(&cloud.state, &nodes.moments[k]);
+            Multipole multipole;
+            multipoles_now(&cloud.state, &nodes.moments[k], 1, &multipole);
             check_monopole(&cloud, &multipole, nodes.leaves[k]);
         }
     cloud_close(&cloud);
