@@ -81,6 +81,8 @@ void mass_tree_build(MassTree *tree)
     mass_tree_free(tree);
     size_t leaves = leaves_for(tree->state->particles.count);
     LIST_RESIZE(&tree->leaf_nodes, leaves);
+    /* Growing by steps would leave holes in the heap. */
+    LIST_RESERVE(&tree->nodes, leaves * FAN_OUT / (FAN_OUT - 1));
     NodeName root = {0};
     while (first_leaf_of((NodeName){1, root.level}) < domain_leaf_count(tree->domain))
         root.level++;

@@ -53,15 +53,43 @@ INLINE void center_bodies(const Box *box, Body *bodies, int count, Moments *whol
         }
 }
 
-INLINE void add_second_moments(Moments *whole, const Body *body)
+/* What adds up about the center, before it is rounded. */
+typedef struct {
+    double second[SYMMETRIC], rate[SYMMETRIC], curve[SYMMETRIC];
+    double radius, speed, pull, low[3], high[3];
+} Spread;
+
+INLINE void add_second_moments(Spread *spread, const Body *body)
 {
 #pragma GCC unroll 6
     for (int k = 0; k < SYMMETRIC; k++) {
         int i = symmetric_row(k), j = symmetric_column(k);
         double mx = body->mass * body->x[i], mv = body->mass * body->v[i];
-        whole->second[0][k] += mx * body->x[j];
-        whole->second[1][k] += mx * body->v[j] + mv * body->x[j];
-        whole->second[2][k] += mv * body->v[j];
+        spread->second[k] += mx * body->x[j];
+        spread->rate[k] += mx * body->v[j] + mv * body->x[j];
+        spread->curve[k] += mv * body->v[j];
+    }
+}
+
+/* Away from zero, so that a bound holds. */
+INLINE float rounded_outward(double bound)
+{
+    return (float)(bound * (1 + 0x1p-23));
+}
+
+INLINE void keep_spread(const Spread *spread, Moments *whole)
+{
+    for (int k = 0; k < SYMMETRIC; k++) {
+        whole->second[k] = spread->second[k];
+        whole->rate[k] = (float)spread->rate[k];
+        whole->curve[k] = (float)spread->curve[k];
+    }
+    whole->radius = spread->radius;
+    whole->speed = rounded_outward(spread->speed);
+    whole->pull = rounded_outward(spread->pull);
+    for (int axis = 0; axis < 3; axis++) {
+        whole->low[axis] = rounded_outward(spread->low[axis]);
+        whole->high[axis] = rounded_outward(spread->high[axis]);
     }
 }
 
@@ -103,61 +131,68 @@ Moments moments_of_leaf(const State *state, const Softening *softening, size_t l
         whole.most_softening = MAX(whole.most_softening, radius);
     }
     center_bodies(box, bodies, count, &whole);
+    Spread spread = {0};
     for (const Body *body = bodies; body < bodies + count; body++) {
-        add_second_moments(&whole, body);
-        whole.radius = MAX(whole.radius, length_squared(body->x));
-        whole.speed = MAX(whole.speed, length_squared(body->v));
-        whole.pull = MAX(whole.pull, length_squared(body->a));
+        add_second_moments(&spread, body);
+        spread.radius = MAX(spread.radius, length_squared(body->x));
+        spread.speed = MAX(spread.speed, length_squared(body->v));
+        spread.pull = MAX(spread.pull, length_squared(body->a));
         for (int axis = 0; axis < 3; axis++) {
-            whole.low[axis] = MIN(whole.low[axis], body->x[axis]);
-            whole.high[axis] = MAX(whole.high[axis], body->x[axis]);
+            spread.low[axis] = MIN(spread.low[axis], body->x[axis]);
+            spread.high[axis] = MAX(spread.high[axis], body->x[axis]);
         }
     }
-    whole.radius = sqrt(whole.radius);
-    whole.speed = sqrt(whole.speed);
-    whole.pull = sqrt(whole.pull);
+    spread.radius = sqrt(spread.radius);
+    spread.speed = sqrt(spread.speed);
+    spread.pull = sqrt(spread.pull);
+    keep_spread(&spread, &whole);
     return whole;
 }
 
-/* Member by member and unrolled, so that what a caller does not use costs nothing. */
-INLINE Moments advanced(const State *state, const Moments *earlier, int64_t tick)
+/* Some moments at a later tick. */
+typedef struct {
+    uint64_t position[3];
+    double velocity[3];
+    Spread spread;
+} Later;
+
+/* Unrolled, so that what a caller does not use costs nothing. */
+INLINE Later advanced(const State *state, const Moments *earlier, int64_t tick)
 {
     const double t = (double)(tick - earlier->tick) * state->clock.tick;
     const double swelling = t * (earlier->speed + t / 2 * earlier->pull);
-    Moments later;
-    later.tick = tick;
-    later.mass = earlier->mass;
-    later.radius = earlier->radius + swelling;
-    later.speed = earlier->speed + t * earlier->pull;
-    later.pull = earlier->pull;
-    later.least_softening = earlier->least_softening;
-    later.most_softening = earlier->most_softening;
+    Later later;
+    Spread *spread = &later.spread;
+    spread->radius = earlier->radius + swelling;
+    spread->speed = earlier->speed + t * earlier->pull;
+    spread->pull = earlier->pull;
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         const double v = earlier->velocity[axis], a = earlier->acceleration[axis];
         later.position[axis] =
             displaced(&state->box, axis, earlier->position[axis], t * (v + t / 2 * a));
         later.velocity[axis] = v + t * a;
-        later.acceleration[axis] = a;
-        later.low[axis] = earlier->low[axis] - swelling;
-        later.high[axis] = earlier->high[axis] + swelling;
+        spread->low[axis] = earlier->low[axis] - swelling;
+        spread->high[axis] = earlier->high[axis] + swelling;
     }
 #pragma GCC unroll 6
     for (int k = 0; k < SYMMETRIC; k++) {
-        const double rate = earlier->second[1][k], curve = earlier->second[2][k];
-        later.second[0][k] = earlier->second[0][k] + t * (rate + t * curve);
-        later.second[1][k] = rate + 2 * t * curve;
-        later.second[2][k] = curve;
+        const double rate = earlier->rate[k], curve = earlier->curve[k];
+        spread->second[k] = earlier->second[k] + t * (rate + t * curve);
+        spread->rate[k] = rate + 2 * t * curve;
+        spread->curve[k] = curve;
     }
     return later;
 }
 
-static void add_part(Moments *whole, const Moments *part, const Body *center)
+INLINE void add_part(Spread *whole, const Spread *part, const Body *center)
 {
     add_second_moments(whole, center);
-    for (int power = 0; power < 3; power++)
-        for (int k = 0; k < SYMMETRIC; k++)
-            whole->second[power][k] += part->second[power][k];
+    for (int k = 0; k < SYMMETRIC; k++) {
+        whole->second[k] += part->second[k];
+        whole->rate[k] += part->rate[k];
+        whole->curve[k] += part->curve[k];
+    }
     double corner[3];
     for (int axis = 0; axis < 3; axis++) {
         double low = center->x[axis] + part->low[axis], high = center->x[axis] + part->high[axis];
@@ -170,41 +205,46 @@ static void add_part(Moments *whole, const Moments *part, const Body *center)
     whole->radius = MAX(whole->radius, MIN(by_sphere, by_box));
     whole->speed = MAX(whole->speed, sqrt(length_squared(center->v)) + part->speed);
     whole->pull = MAX(whole->pull, sqrt(length_squared(center->a)) + part->pull);
-    whole->least_softening = MIN(whole->least_softening, part->least_softening);
-    whole->most_softening = MAX(whole->most_softening, part->most_softening);
 }
 
 Moments moments_join(const State *state, const Moments *parts, int count)
 {
-    Moments whole = {.least_softening = INFINITY}, present[FAN_OUT];
-    for (int k = 0; k < count; k++)
+    Moments whole = {.least_softening = INFINITY};
+    for (int k = 0; k < count; k++) {
         whole.tick = MAX(whole.tick, parts[k].tick);
+        whole.least_softening = MIN(whole.least_softening, parts[k].least_softening);
+        whole.most_softening = MAX(whole.most_softening, parts[k].most_softening);
+    }
+    Later present[FAN_OUT];
     Body centers[FAN_OUT];
     for (int k = 0; k < count; k++) {
         present[k] = advanced(state, &parts[k], whole.tick);
-        centers[k].mass = present[k].mass;
+        centers[k].mass = parts[k].mass;
         for (int axis = 0; axis < 3; axis++) {
             whole.position[axis] = present[0].position[axis];
             centers[k].x[axis] =
                 offset_of(&state->box, axis, present[k].position[axis], whole.position[axis]);
             centers[k].v[axis] = present[k].velocity[axis];
-            centers[k].a[axis] = present[k].acceleration[axis];
+            centers[k].a[axis] = parts[k].acceleration[axis];
         }
     }
     center_bodies(&state->box, centers, count, &whole);
+    Spread spread = {0};
     for (int k = 0; k < count; k++)
-        add_part(&whole, &present[k], &centers[k]);
+        add_part(&spread, &present[k].spread, &centers[k]);
+    keep_spread(&spread, &whole);
     return whole;
 }
 
-INLINE void set_multipole(const Moments *now, float cells, Multipole *multipole)
+INLINE void set_multipole(const Moments *moments, const Later *now, float cells,
+                          Multipole *multipole)
 {
-    const double *second = now->second[0];
-    multipole->radius = (float)now->radius + cells;
+    const double *second = now->spread.second;
+    multipole->radius = (float)now->spread.radius + cells;
     multipole->trace = (float)(second[XX] + second[YY] + second[ZZ]);
-    multipole->least_softening = now->least_softening;
-    multipole->most_softening = now->most_softening;
-    multipole->mass = (float)now->mass;
+    multipole->least_softening = moments->least_softening;
+    multipole->most_softening = moments->most_softening;
+    multipole->mass = (float)moments->mass;
     multipole->xx = (float)second[XX];
     multipole->yy = (float)second[YY];
     multipole->xy = (float)second[XY];
@@ -224,7 +264,7 @@ void multipoles_now(const State *restrict state, const Moments *restrict moments
     const float cells =
         box_cell(&state->box, 0) + box_cell(&state->box, 1) + box_cell(&state->box, 2);
     for (int k = 0; k < count; k++) {
-        const Moments now = advanced(state, &moments[k], state->clock.now);
-        set_multipole(&now, cells, &multipoles[k]);
+        const Later now = advanced(state, &moments[k], state->clock.now);
+        set_multipole(&moments[k], &now, cells, &multipoles[k]);
     }
 }

@@ -26,11 +26,15 @@ typedef struct {
     /* Of the center of mass. Its parabola is exact, as each particle follows one. */
     uint64_t position[3];
     double velocity[3], acceleration[3];
-    /* The sum of m x x about the center, by powers of the time, as if the particles coasted. */
-    double second[3][SYMMETRIC];
+    /* The sum of m x x about the center, and its terms in the time and in the square of that, as if
+     * the particles coasted. Those terms and the bounds below take single precision, since these
+     * structs are most of the tree's memory. */
+    double second[SYMMETRIC];
+    float rate[SYMMETRIC], curve[SYMMETRIC];
     /* No particle differs from the center by more in position, velocity and acceleration. */
-    double radius, speed, pull;
-    double low[3], high[3]; /* a box around the positions, which keeps `radius` tight */
+    double radius;
+    float speed, pull;
+    float low[3], high[3]; /* a box around the positions, which keeps `radius` tight */
     float least_softening, most_softening;
 } Moments;
 

@@ -14,7 +14,7 @@
 #include "physics/sph/settings.h"
 
 /* About what the tree takes per particle, and a mesh of the default size at its peak. */
-enum { TREE_BYTES_EACH = 36, MESH_BYTES_EACH = 130 };
+enum { TREE_BYTES_EACH = 30, MESH_BYTES_EACH = 130 };
 
 /* Orbits mix the particles faster than flows do, and this tree suffers more from it. */
 enum { UPDATES_PER_SORT = 2 };
