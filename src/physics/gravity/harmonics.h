@@ -5,7 +5,7 @@
 
 #include "physics/gravity/spline.h"
 
-/* With 5, fewer nodes are left to the targets, but the whole is 7% slower. */
+/* With 5, fewer nodes are left to the targets, but the whole is slower. */
 enum { HIGHEST_DEGREE = 4, HARMONICS = (HIGHEST_DEGREE + 1) * (HIGHEST_DEGREE + 1) };
 
 typedef struct {

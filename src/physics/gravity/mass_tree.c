@@ -175,6 +175,13 @@ static void measure_upward(MassTree *tree, const IndexList *leaves)
     LIST_FREE(&changed);
 }
 
+static PointCache *point_cache_create(void)
+{
+    PointCache *cache = NEW_ARRAY(PointCache, 1);
+    memset(cache->tags, 0, sizeof cache->tags);
+    return cache;
+}
+
 void mass_tree_update(MassTree *tree, const IndexList *leaves)
 {
     for (size_t k = 0; k < tree->grafts.count; k++)

@@ -4,7 +4,6 @@
 #ifndef ASPHODEL_PHYSICS_GRAVITY_POINTS_H
 #define ASPHODEL_PHYSICS_GRAVITY_POINTS_H
 
-#include "base/memory.h"
 #include "physics/gravity/moments.h"
 
 typedef struct {
@@ -18,17 +17,11 @@ typedef void LeafPlacer(const State *state, const Softening *softening, size_t l
 
 enum { CACHED_LEAVES = 1024 };
 
+/* Its tags start as zero. */
 typedef struct {
     MassPoints points[CACHED_LEAVES];
     uint64_t tags[CACHED_LEAVES];
 } PointCache;
-
-static inline PointCache *point_cache_create(void)
-{
-    PointCache *cache = NEW_ARRAY(PointCache, 1);
-    memset(cache->tags, 0, sizeof cache->tags);
-    return cache;
-}
 
 /* One thread's. The local leaves are numbered first, and then the imported ones. */
 typedef struct {
