@@ -11,16 +11,27 @@
 
 #include "base/isa.h"
 
-/* Each of these defines LANES, the types Lanes, IntLanes and Mask, and:
+enum { MASKS_IN_WORD = 64 };
+
+/* Each of these defines LANES, the types Lanes, IntLanes, Mask and LaneBits, and:
  *   lanes_less, lanes_at_most    comparisons
  *   lanes_select(mask, a, b)     mask ? a : b
  *   lanes_min, lanes_max         a < b ? a : b, and a > b ? a : b
  *   lanes_sqrt
+ *   lanes_fma(a, b, c)           a b + c, rounded once
  *   lanes_rough_fma(a, b, c)     a b + c, fused or not
  *   lanes_largest                the largest value in any lane
  *   mask_bits                    bit k for lane k
  *   lanes_pack(bits, values)     moves the chosen lanes to the front
- *   lanes_gather4, lanes_gather8 out[k] takes, in lane l, float k after base + offsets[l] */
+ *   lanes_gather4, lanes_gather8 out[k] takes, in lane l, float k after base + offsets[l]
+ * For searches, there are also Shorts, of twice as many 16-bit integers, and:
+ *   shorts_truncate(a, b)        both, one after the other; at either end of the range if beyond it
+ *   shorts_join(a, b)            LANES shorts from each address
+ *   shorts_min, shorts_max
+ *   shorts_square                over 2^16, rounded down
+ *   shorts_sign_bits(a, b, bits) the negative lanes of the first halves of a and b, then the second
+ *   lanes_numbers(bits)          the numbers of the chosen lanes, at the front
+ *   lanes_nonzero_masks(masks)   bit k for masks[k], of MASKS_IN_WORD */
 #include LANES_HEADER
 
 #define LANES_PASTE(name, target) name##_##target
@@ -33,6 +44,11 @@ enum { ALL_LANES = (1U << LANES) - 1 };
 INLINE Lanes lanes_all(float value)
 {
     return value - (Lanes){0};
+}
+
+INLINE Shorts shorts_all(int16_t value)
+{
+    return value + (Shorts){0};
 }
 
 INLINE Lanes lanes_load(const void *source)
@@ -86,6 +102,11 @@ INLINE Lanes lanes_positive_part(Lanes values)
     return lanes_max(values, lanes_all(0));
 }
 
+INLINE Lanes lanes_median(Lanes a, Lanes b, Lanes c)
+{
+    return lanes_max(lanes_min(a, b), lanes_min(lanes_max(a, b), c));
+}
+
 INLINE Lanes ratio_or_zero(Lanes numerator, Lanes denominator)
 {
     return lanes_or_zero(lanes_less(lanes_all(0), denominator), numerator / denominator);
@@ -118,12 +139,13 @@ INLINE Vector vector_scaled(Lanes factor, Vector a)
 /* sum + factor * a */
 INLINE Vector vector_add_scaled(Vector sum, Lanes factor, Vector a)
 {
-    return (Vector){sum.x + factor * a.x, sum.y + factor * a.y, sum.z + factor * a.z};
+    return (Vector){lanes_fma(factor, a.x, sum.x), lanes_fma(factor, a.y, sum.y),
+                    lanes_fma(factor, a.z, sum.z)};
 }
 
 INLINE Lanes vector_dot(Vector a, Vector b)
 {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
+    return lanes_fma(a.z, b.z, lanes_fma(a.y, b.y, a.x * b.x));
 }
 
 INLINE Vector vector_cross(Vector a, Vector b)

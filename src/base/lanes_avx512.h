@@ -5,11 +5,13 @@ enum { LANES = 16 };
 typedef float Lanes __attribute__((vector_size(64)));
 typedef uint32_t IntLanes __attribute__((vector_size(64)));
 typedef __mmask16 Mask;
+typedef uint16_t LaneBits;
 
 #define lanes_min _mm512_min_ps
 #define lanes_max _mm512_max_ps
 #define lanes_sqrt _mm512_sqrt_ps
-#define lanes_rough_fma _mm512_fmadd_ps
+#define lanes_fma _mm512_fmadd_ps
+#define lanes_rough_fma lanes_fma
 #define lanes_largest _mm512_reduce_max_ps
 
 INLINE Mask lanes_less(Lanes a, Lanes b)
@@ -84,4 +86,52 @@ INLINE void lanes_gather8(const float *base, const uint32_t *offsets, Lanes out[
     }
     transpose_quarters(fronts, out);
     transpose_quarters(backs, out + 4);
+}
+
+typedef int16_t Shorts __attribute__((vector_size(64)));
+
+#define shorts_min(a, b) ((Shorts)_mm512_min_epi16((__m512i)(a), (__m512i)(b)))
+#define shorts_max(a, b) ((Shorts)_mm512_max_epi16((__m512i)(a), (__m512i)(b)))
+
+INLINE Shorts join_shorts(__m256i low, __m256i high)
+{
+    return (Shorts)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
+}
+
+INLINE Shorts shorts_truncate(Lanes a, Lanes b)
+{
+    return join_shorts(_mm512_cvtsepi32_epi16(_mm512_cvttps_epi32(a)),
+                       _mm512_cvtsepi32_epi16(_mm512_cvttps_epi32(b)));
+}
+
+INLINE Shorts shorts_join(const int16_t *a, const int16_t *b)
+{
+    return join_shorts(_mm256_loadu_si256((const __m256i *)a),
+                       _mm256_loadu_si256((const __m256i *)b));
+}
+
+INLINE Shorts shorts_square(Shorts values)
+{
+    return (Shorts)_mm512_mulhi_epi16((__m512i)values, (__m512i)values);
+}
+
+INLINE void shorts_sign_bits(Shorts a, Shorts b, LaneBits bits[4])
+{
+    uint32_t of_a = _mm512_movepi16_mask((__m512i)a), of_b = _mm512_movepi16_mask((__m512i)b);
+    bits[0] = (LaneBits)of_a;
+    bits[1] = (LaneBits)of_b;
+    bits[2] = (LaneBits)(of_a >> LANES);
+    bits[3] = (LaneBits)(of_b >> LANES);
+}
+
+INLINE IntLanes lanes_numbers(unsigned bits)
+{
+    return (IntLanes)lanes_pack(
+        bits, (Lanes)(IntLanes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15});
+}
+
+INLINE uint64_t lanes_nonzero_masks(const LaneBits *masks)
+{
+    __m512i low = _mm512_loadu_si512(masks), high = _mm512_loadu_si512(masks + 32);
+    return _mm512_test_epi16_mask(low, low) | (uint64_t)_mm512_test_epi16_mask(high, high) << 32;
 }

@@ -4,7 +4,7 @@
 #define BIT(bits, lane) (((bits) >> (lane)) & 1U)
 /* A chosen lane's number, at the place given by how many chosen lanes come before it. */
 #define LANE(bits, lane)                                                                           \
-    (BIT(bits, lane) * (lane) << 4 * __builtin_popcount((bits) & ((1U << (lane)) - 1)))
+    ((uint64_t)BIT(bits, lane) * (lane) << 8 * __builtin_popcount((bits) & ((1U << (lane)) - 1)))
 #define ORDER(bits)                                                                                \
     (LANE(bits, 1) | LANE(bits, 2) | LANE(bits, 3) | LANE(bits, 4) | LANE(bits, 5) |               \
      LANE(bits, 6) | LANE(bits, 7))
@@ -14,5 +14,5 @@
 #define ORDERS_64(bits)                                                                            \
     ORDERS_16(bits), ORDERS_16((bits) + 16), ORDERS_16((bits) + 32), ORDERS_16((bits) + 48)
 
-const uint32_t lanes_pack_orders[256] = {ORDERS_64(0), ORDERS_64(64), ORDERS_64(128),
+const uint64_t lanes_pack_orders[256] = {ORDERS_64(0), ORDERS_64(64), ORDERS_64(128),
                                          ORDERS_64(192)};

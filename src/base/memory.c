@@ -45,6 +45,22 @@ void *memory_allocate(size_t count, size_t size)
     return block;
 }
 
+void *memory_allocate_staggered(size_t bytes, size_t number)
+{
+    /* Addresses this far apart compete for the same few places in the first cache. */
+    enum { PERIOD = 4096 };
+    char *block = memory_allocate(bytes + PERIOD, 1);
+    char *data = block + PERIOD - ((uintptr_t)block + 5 * number * CACHE_LINE) % PERIOD;
+    ((void **)data)[-1] = block;
+    return data;
+}
+
+void memory_discard_staggered(void *data)
+{
+    if (data)
+        memory_discard(((void **)data)[-1]);
+}
+
 void *memory_zeroed(size_t count, size_t size)
 {
     return memset(memory_allocate(count, size), 0, count * size);

@@ -14,6 +14,11 @@
 __attribute__((returns_nonnull)) void *memory_allocate(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_zeroed(size_t count, size_t size);
 
+/* For arrays that are read side by side: those of different `number` do not push each other out of
+ * the cache. Only the second function can free one. */
+__attribute__((returns_nonnull)) void *memory_allocate_staggered(size_t bytes, size_t number);
+void memory_discard_staggered(void *data);
+
 /* Grows `block` (or NULL) to hold at least `count` items, keeping its content and alignment. */
 __attribute__((returns_nonnull)) void *memory_reserve(void *block, size_t *capacity, size_t count,
                                                       size_t size);

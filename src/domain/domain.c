@@ -173,11 +173,11 @@ static void migrate_columns(Domain *domain, const Migration *plan, Particles *pa
         if (keeps_count)
             spare[size] = old;
         else
-            memory_discard(old);
+            column_free(old);
     }
     particles->count = count;
     for (size_t size = 0; size < COUNT_OF(spare); size++)
-        free(spare[size]);
+        column_free(spare[size]);
 }
 
 void domain_migrate(Domain *domain, Particles *particles, int64_t *places, int64_t total)

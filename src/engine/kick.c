@@ -33,13 +33,13 @@ static KickedFields fields_where(const Plan *plan, bool (*is_wanted)(Field))
 void kick_prepare(Simulation *sim)
 {
     const KickedFields fields = fields_where(&sim->plan, follows_volume);
-    launch(sim, &(Pass){.each = KERNEL(predict_active), .constants = CONSTANTS(fields)});
+    launch(sim, &(Pass){.runs = KERNEL(predict_active), .constants = CONSTANTS(fields)});
 }
 
 void kick_prepare_more(Simulation *sim, const IndexList *woken)
 {
     const KickedFields fields = fields_where(&sim->plan, follows_volume);
-    launch_on(sim, &(Pass){.each = KERNEL(predict_active), .constants = CONSTANTS(fields)}, woken);
+    launch_on(sim, &(Pass){.runs = KERNEL(predict_active), .constants = CONSTANTS(fields)}, woken);
 }
 
 void kick(Simulation *sim)
@@ -54,7 +54,7 @@ void kick(Simulation *sim)
         .fixed_step =
             isnan(fixed_step) ? 0 : MIN(fixed_step, state->clock.tick * (double)EPOCH_TICKS),
         .fields = fields_where(&sim->plan, field_has_rate)};
-    launch(sim, &(Pass){.each = KERNEL(finish_step), .constants = CONSTANTS(rules)});
+    launch(sim, &(Pass){.runs = KERNEL(finish_step), .constants = CONSTANTS(rules)});
 }
 
 static void clear_faulty(float *rates, size_t count)

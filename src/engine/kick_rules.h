@@ -47,8 +47,8 @@ typedef struct {
 } StepRules;
 
 /* Their constants are the fields that follow the volume, KickRules and StepRules. */
-DECLARE_KERNEL(ParticleKernel, predict_active);
-DECLARE_KERNEL(ParticleKernel, finish_step);
+DECLARE_KERNEL(RunKernel, predict_active);
+DECLARE_KERNEL(RunKernel, finish_step);
 DECLARE_KERNEL(ParticleKernel, begin_step);
 
 #endif

@@ -72,24 +72,57 @@ INLINE const uint32_t *candidates_of(const Group *group, int round)
 
 /* Each target with one of its candidates. */
 typedef struct {
-    Vector separation; /* target minus candidate; exactly antisymmetric */
+    Vector separation;
     Lanes distance;
     Lanes mass; /* the candidate's; zero past the end of a list */
     Lanes inverse_support;
 } Pair;
 
-INLINE Pair pair_of(const Targets *targets, int round)
+/* Target minus candidate; exactly antisymmetric. */
+INLINE Vector separation_of(const Targets *targets, const Place *other)
 {
-    Place other = gather_place(targets->records, candidates_of(targets->group, round));
     Lanes apart[3];
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++)
-        apart[axis] = (lanes_from_int(targets->place.cell[axis] - other.cell[axis]) +
-                       (targets->place.fraction[axis] - other.fraction[axis])) *
+        apart[axis] = (lanes_from_int(targets->place.cell[axis] - other->cell[axis]) +
+                       (targets->place.fraction[axis] - other->fraction[axis])) *
                       targets->cell[axis];
-    Vector separation = {apart[0], apart[1], apart[2]};
-    Mask listed = lanes_less(lanes_all((float)round), targets->list_length);
-    return (Pair){separation, vector_length(separation), lanes_or_zero(listed, other.mass),
+    return (Vector){apart[0], apart[1], apart[2]};
+}
+
+/* Where a support is 2^24 cells or more, their fractions are below the rounding of a float, and a
+ * loop can spare itself half of the work. These are the other targets. */
+INLINE Mask need_fractions(const Targets *targets)
+{
+    const float cell = MAX(targets->cell[0], MAX(targets->cell[1], targets->cell[2]));
+    return lanes_less(lanes_all(0x1p-24F), cell * targets->place.inverse_support);
+}
+
+/* As separation_of where `needs` them, and elsewhere without the fractions. `any_needs` tells the
+ * compiler whether there is a lane of the first kind, which changes no bit of the others. */
+INLINE Vector quick_separation_of(const Targets *targets, Place other, Mask needs, bool any_needs)
+{
+    const Place *own = &targets->place;
+    if (!any_needs)
+        return (Vector){lanes_from_int(own->cell[0] - other.cell[0]) * targets->cell[0],
+                        lanes_from_int(own->cell[1] - other.cell[1]) * targets->cell[1],
+                        lanes_from_int(own->cell[2] - other.cell[2]) * targets->cell[2]};
+    for (int axis = 0; axis < 3; axis++)
+        other.fraction[axis] = lanes_select(needs, other.fraction[axis], own->fraction[axis]);
+    return separation_of(targets, &other);
+}
+
+/* Zero past the end of a list. */
+INLINE Lanes listed_mass(const Targets *targets, int round, const Place *other)
+{
+    return lanes_or_zero(lanes_less(lanes_all((float)round), targets->list_length), other->mass);
+}
+
+INLINE Pair pair_of(const Targets *targets, int round)
+{
+    Place other = gather_place(targets->records, candidates_of(targets->group, round));
+    Vector separation = separation_of(targets, &other);
+    return (Pair){separation, vector_length(separation), listed_mass(targets, round, &other),
                   other.inverse_support};
 }
 
@@ -132,9 +165,22 @@ INLINE void store_column(void *column, const Group *group, Lanes values)
     }
 }
 
+/* For a column that the kernel needs only after its loop over the pairs. */
+INLINE void prefetch_column(const void *column, const Group *group)
+{
+    __builtin_prefetch((const float *)column + group->target[0]);
+}
+
 INLINE void add_to_column(float *column, const Group *group, Lanes values)
 {
     store_column(column, group, load_column(column, group) + values);
+}
+
+/* A fused sum that underflows can be a negative zero, and stays one unless a candidate that is no
+ * neighbor follows. This takes away that trace of the search. */
+INLINE Lanes without_negative_zero(Lanes values)
+{
+    return values + 0;
 }
 
 /* The same for a module's field of one component. */
@@ -145,14 +191,14 @@ INLINE Lanes load_field(const State *state, Field field, const Group *group)
 
 INLINE void store_field(const State *state, Field field, const Group *group, Lanes values)
 {
-    store_column(float_column(state, field, 0), group, values);
+    store_column(float_column(state, field, 0), group, without_negative_zero(values));
 }
 
 INLINE void store_vector(const State *state, Field field, const Group *group, Vector values)
 {
-    store_column(float_column(state, field, 0), group, values.x);
-    store_column(float_column(state, field, 1), group, values.y);
-    store_column(float_column(state, field, 2), group, values.z);
+    store_column(float_column(state, field, 0), group, without_negative_zero(values.x));
+    store_column(float_column(state, field, 1), group, without_negative_zero(values.y));
+    store_column(float_column(state, field, 2), group, without_negative_zero(values.z));
 }
 
 INLINE void add_acceleration(const State *state, const Group *group, Vector acceleration)

@@ -24,6 +24,11 @@ enum {
 
 typedef void ParticleKernel(const State *state, const void *constants, size_t i);
 
+/* The same for `count` consecutive particles, at most LONGEST_RUN, in loops that vectorize. */
+typedef void RunKernel(const State *state, const void *constants, size_t first, size_t count);
+
+enum { LONGEST_RUN = 64 };
+
 /* engine/pairs.h has the tools to write one. */
 typedef void PairKernel(const State *state, const void *constants, const Group *group);
 
@@ -73,16 +78,28 @@ typedef enum {
     REACH_MARGIN  /* that within SUPPORT_MARGIN times its support, unless supports are fixed */
 } Reach;
 
-/* It has either `each` or `pairs`. The targets of the second are gas. */
+/* Passes of one step over the same targets and the same record can share a search. */
+typedef enum {
+    LISTS_OWN,
+    LISTS_LEAVE, /* it makes no support longer than its reach allows, or else runs again */
+    LISTS_TAKE   /* it is content with those that were left, if they still hold */
+} ListUse;
+
+/* It has one of `each`, `runs` and `pairs`. The targets of the last are gas. */
 typedef struct {
     ParticleKernel *each[ISA_COUNT];
+    RunKernel *runs[ISA_COUNT];
     PairKernel *pairs[ISA_COUNT];
     Constants constants;
-    bool only_gas; /* for `each` */
+    bool only_gas; /* for the first two */
 
     const Record *record; /* this and the rest are for `pairs` */
     Reach reach;
     bool skips_images;
+    /* It changes nothing that it reads from a neighbor's record. So that may be packed again after
+     * the neighbor was a target, and not all records have to be kept at once. */
+    bool spares_record;
+    ListUse lists;
 } Pass;
 
 #endif

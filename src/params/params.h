@@ -123,7 +123,7 @@ typedef struct {
     struct {
         InstructionSet instruction_set;
         double memory_imbalance;
-        int64_t message_bytes;
+        int64_t message_bytes, tile_particles;
     } parallel;
     _Alignas(max_align_t) char of_modules[MODULE_SETTINGS_BYTES]; /* see params_settings */
 

@@ -209,6 +209,10 @@ static const ParamRow last_rows[] = {
      .help = "The vector instructions of the pair loops. All give the same bits."},
     {KEY(parallel.memory_imbalance, REAL), .range = "[1, 100]", .fallback = "2", .may_change = true,
      .help = "The most particles that a rank may hold, relative to the mean."},
+    {KEY(parallel.tile_particles, INTEGER), .range = "[1, 134217728]", .fallback = "131072",
+     .may_change = true,
+     .help = "A thread prepares about this many particles at a time for their neighbors to read. "
+             "Fewer save memory, and cost some time."},
     {KEY(parallel.message_bytes, INTEGER), .range = "[64, 2147483647]", .fallback = "1073741824",
      .may_change = true, .help = "Longer MPI messages are split."},
 };

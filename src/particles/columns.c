@@ -92,8 +92,14 @@ void *column_allocate(const Column *column, size_t count)
     if (count > MOST_PARTICLES_PER_RANK)
         error_abort("one rank would hold %zu particles, and the limit is %d; use more ranks", count,
                     MOST_PARTICLES_PER_RANK);
-    return column_pad(
-        column, memory_allocate(leaves_for(count) * LEAF_SIZE, column_item_size(column)), count);
+    size_t bytes = leaves_for(count) * LEAF_SIZE * column_item_size(column);
+    return column_pad(column, memory_allocate_staggered(bytes, column->offset / sizeof(void *)),
+                      count);
+}
+
+void column_free(void *data)
+{
+    memory_discard_staggered(data);
 }
 
 size_t columns_bytes_each(const Columns *columns, bool with_scratch)
@@ -125,7 +131,7 @@ void particles_clear_scratch(Particles *particles, const Columns *columns)
 void particles_free(Particles *particles, const Columns *columns)
 {
     FOR_EACH_COLUMN (column, columns)
-        free(*column_address(particles, column));
+        column_free(*column_address(particles, column));
     *particles = (Particles){0};
 }
 
@@ -140,7 +146,7 @@ void particles_append_copies(Particles *particles, const Columns *columns,
         for (size_t k = 0; k < originals->count; k++)
             end = mempcpy(end, old + originals->items[k] * size, size);
         *column_address(particles, column) = longer;
-        free(old);
+        column_free(old);
     }
     particles->count += originals->count;
 }

@@ -41,6 +41,7 @@ static inline void **column_address(Particles *particles, const Column *column)
 
 /* Room for `count` particles in whole leaves. Only the filling of the last leaf is set. */
 void *column_allocate(const Column *column, size_t count);
+void column_free(void *data);
 /* Sets that filling in a block that has the room, and returns the block. */
 void *column_pad(const Column *column, void *data, size_t count);
 

@@ -119,12 +119,25 @@ INLINE double predict_displacement(const Particles *particles, int axis, size_t 
     return predict_velocity(particles, axis, i, elapsed / 2) * elapsed;
 }
 
+/* The nearest integer, for |x| < 2^63. Unlike a cast, this vectorizes on AVX2: adding a large
+ * number leaves first the upper half and then the rest in the low bits of a double. */
+INLINE uint64_t nearest_integer(double x)
+{
+    const double for_upper = 0x1.8p84, for_lower = 0x1.8p52;
+    union {
+        double value;
+        uint64_t bits;
+    } upper = {x + for_upper}, lower = {(x - (upper.value - for_upper)) + for_lower},
+      zero = {for_lower};
+    return (upper.bits << 32) + (lower.bits - zero.bits);
+}
+
 /* `resolution` is box_resolution of the axis. */
 INLINE uint64_t predict_position(const Particles *particles, int axis, size_t i, double elapsed,
                                  double resolution)
 {
     double distance = predict_displacement(particles, axis, i, elapsed);
-    return particles->position[axis][i] + (uint64_t)(int64_t)(distance * resolution);
+    return particles->position[axis][i] + nearest_integer(distance * resolution);
 }
 
 /* Where a particle is now, and how fast, in the user's units and coordinates. */

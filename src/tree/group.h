@@ -5,7 +5,7 @@
 #include "particles/box.h"
 
 /* A pass that solves for the support searches this much farther than the predicted support. */
-#define SUPPORT_MARGIN 1.03F
+#define SUPPORT_MARGIN 1.01F
 
 /* What a search needs to know of a leaf's particles now. */
 typedef struct {

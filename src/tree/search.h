@@ -10,7 +10,7 @@
 typedef struct {
     int64_t now;
     float cell[3]; /* box_cell of each axis */
-    float margin;  /* targets search this many times their reach */
+    float margin;  /* every reach counts this many times */
     bool mutual;   /* also find those whose own support holds the target */
 } SearchRule;
 
@@ -27,16 +27,19 @@ typedef void GroupWork(const void *context, const Group *group);
 /* Up to LEAF_SIZE targets and one thread's buffers; starts as {0}. */
 typedef struct {
     int count;
+    const Leaf *leaves;
+    const uint32_t *first_record; /* of each leaf */
     const float *records;
     uint32_t record_offset; /* from one particle's record to the next */
-    uint32_t target[LEAF_SIZE];
+    uint32_t target[LEAF_SIZE], own_offset[LEAF_SIZE];
     Leaf targets;
     int probe_count;
     Probe probes[LEAF_SIZE];
     uint32_t list_start[LEAF_SIZE], list_length[LEAF_SIZE];
-    IndexList pieces, lists, offsets;
+    IndexList pieces, lists;
+    LIST_OF(int16_t) coordinates;
     LIST_OF(uint16_t) masks;
-    LIST_OF(float) nearby, scratch;
+    LIST_OF(float) scratch;
 } Batch;
 
 typedef struct {
@@ -46,13 +49,19 @@ typedef struct {
     void (*make_probes)(Batch *batch, const SearchRule *rule);
     /* Appends, in ascending order, the leaves that may hold a neighbor of the probe's targets. */
     void (*walk)(const Tree *tree, const Probe *probe, const SearchRule *rule, IndexList *found);
-    /* Lists the candidates of the probe's targets among the `found` of `leaves`. */
-    void (*sift)(Batch *batch, const Probe *probe, const SearchRule *rule, const Leaf *leaves,
-                 const IndexList *found);
-    /* Once every probe is sifted. */
-    void (*visit)(Batch *batch, GroupWork *work, const void *context);
 } Search;
 
+typedef struct {
+    /* Lists the candidates of the probe's targets among the `found` leaves. */
+    void (*sift)(Batch *batch, const Probe *probe, const SearchRule *rule, const IndexList *found);
+    /* Once every probe is sifted. Appends a table of the targets and their candidates. */
+    void (*tabulate)(Batch *batch, IndexList *tables);
+    /* Works on the groups of a table, and returns the number of its candidates. Of the batch, it
+     * needs only the records and the scratch. */
+    size_t (*visit)(Batch *batch, const uint32_t *table, GroupWork *work, const void *context);
+} Sifting;
+
 ISA_DECLARE(Search, search);
+ISA_DECLARE(Sifting, sifting);
 
 #endif

@@ -193,6 +193,13 @@ void tree_build(Tree *tree, size_t leaf_count, int64_t now, LeafMeasure *measure
     LIST_FREE(&all);
 }
 
+void tree_drift(Tree *tree, int64_t now)
+{
+#pragma omp parallel for if (tree->nodes.count > 256)
+    for (size_t k = 0; k < tree->nodes.count; k++)
+        drift_node(&tree->nodes.items[k], now);
+}
+
 void tree_free(Tree *tree)
 {
     LIST_FREE(&tree->nodes);

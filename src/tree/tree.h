@@ -69,6 +69,8 @@ void tree_build(Tree *tree, size_t leaf_count, int64_t now, LeafMeasure *measure
 /* Measures `leaves` again. Its cost follows their number. */
 void tree_refit(Tree *tree, const IndexList *leaves, int64_t now, LeafMeasure *measure,
                 const void *context);
+/* Moves all boxes to `now`, which spares the walks of a large step that work. */
+void tree_drift(Tree *tree, int64_t now);
 void tree_free(Tree *tree);
 
 static inline const Node *tree_node(const Tree *tree, int level, size_t index)

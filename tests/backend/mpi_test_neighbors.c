@@ -143,7 +143,8 @@ static const char *fault_of(const Gas *gas, Reach reach, int target, const Candi
     return NULL;
 }
 
-static void check_pass(Checker *checker, Simulation *sim, const Gas *gas, Reach reach)
+static void check_pass(Checker *checker, Simulation *sim, const Gas *gas, Reach reach,
+                       ListUse lists)
 {
     const Particles *particles = &sim->state.particles;
     Listing *listing = &checker->listing;
@@ -151,7 +152,9 @@ static void check_pass(Checker *checker, Simulation *sim, const Gas *gas, Reach 
     launch(sim, &(Pass){.pairs = PLAIN_KERNEL(list_candidates),
                         .constants = CONSTANTS(*listing),
                         .record = checker->record,
-                        .reach = reach});
+                        .reach = reach,
+                        .spares_record = true,
+                        .lists = lists});
     for (size_t i = 0; i < particles->count; i++) {
         const Candidates *list = &listing->of_target[i];
         int id = (int)particles->id[i];
@@ -172,8 +175,14 @@ static bool check_step(void *self, Simulation *sim, Error *error)
     Checker *checker = self;
     Gas gas;
     gather_gas(sim, &gas);
-    check_pass(checker, sim, &gas, REACH_OWN);
-    check_pass(checker, sim, &gas, REACH_EITHER);
+    check_pass(checker, sim, &gas, REACH_OWN, LISTS_OWN);
+    check_pass(checker, sim, &gas, REACH_EITHER, LISTS_OWN);
+    /* The second takes lists that a search of a shorter reach has left. */
+    const Tally searched = checker->tally;
+    check_pass(checker, sim, &gas, REACH_OWN, LISTS_LEAVE);
+    check_pass(checker, sim, &gas, REACH_EITHER, LISTS_TAKE);
+    checker->tally.neighbors = searched.neighbors;
+    checker->tally.candidates = searched.candidates;
     checker->tally.vacant_places += sim->domain.total - total_count(sim->counts);
     checker->tally.halo_particles += sim->backend->counters.halo_particles;
     return true;
@@ -206,6 +215,9 @@ static double check_run(Scene *scene, bool periodic, SearchType search, Isa isa)
                          .isa = isa,
                          .search = search};
     engine_open(&run);
+    /* With tiles of two leaves, the records are dropped many times in a sweep. */
+    if (periodic)
+        run.params.parallel.tile_particles = 2 * (int64_t)LEAF_SIZE;
     Checker *checker = run.self;
     checker->listing.lanes = lanes[isa];
     const State *state = &run.sim->state;

@@ -4,6 +4,7 @@
 
 #include "backend/cpu/images.h"
 #include "backend/cpu/sleepers.h"
+#include "backend/cpu/sweep.h"
 
 /* Below this many particles, starting threads costs more than it saves. */
 enum { WORTH_THREADS = 512 };
@@ -34,6 +35,7 @@ static void rebuild(Backend *backend)
                          (float)(params->neighbor_search.cell_size / unit),
                          (float)(params->neighbor_search.verlet_skin / unit),
                          (float)(params->neighbor_search.rebuild_displacement / unit)};
+    neighborhood->tile_leaves = leaves_for((size_t)params->parallel.tile_particles);
     neighborhood_rebuild(neighborhood);
 }
 
@@ -105,6 +107,22 @@ static void call_pair_kernel(const void *context, const Group *group)
     call->kernel(call->state, call->constants, group);
 }
 
+static void run_in_runs(RunKernel *kernel, const State *state, const void *constants,
+                        const IndexList *targets)
+{
+    const uint32_t *items = targets->items;
+#pragma omp parallel for if (targets->count > WORTH_THREADS)
+    for (size_t start = 0; start < targets->count; start += LONGEST_RUN) {
+        const size_t stop = MIN(start + LONGEST_RUN, targets->count);
+        for (size_t first = start, end; first < stop; first = end) {
+            end = items[stop - 1] - items[first] == stop - 1 - first ? stop : first + 1;
+            while (end < stop && items[end] == items[end - 1] + 1)
+                end++;
+            kernel(state, constants, items[first], end - first);
+        }
+    }
+}
+
 static void run(Backend *backend, const Pass *pass, const IndexList *targets)
 {
     Neighborhood *neighborhood = neighborhood_of(backend);
@@ -114,12 +132,13 @@ static void run(Backend *backend, const Pass *pass, const IndexList *targets)
 #pragma omp parallel for if (targets->count > WORTH_THREADS)
         for (size_t k = 0; k < targets->count; k++)
             each(state, pass->constants.data, targets->items[k]);
+    } else if (pass->runs[neighborhood->isa]) {
+        run_in_runs(pass->runs[neighborhood->isa], state, pass->constants.data, targets);
     } else if (state->mirrors.count > 0 && !pass->skips_images) {
         sweep_with_images(neighborhood, pass, targets);
     } else {
         PairCall call = {pass->pairs[neighborhood->isa], state, pass->constants.data};
-        neighborhood_sweep(neighborhood, pass->record, pass->reach, targets, call_pair_kernel,
-                           &call);
+        sweep_pairs(neighborhood, pass, targets, call_pair_kernel, &call);
     }
 }
 
@@ -128,13 +147,13 @@ static unsigned select_by_flags(Backend *backend, const IndexList *targets, unsi
 {
     const uint16_t *of_particle = neighborhood_of(backend)->state->particles.flags;
     unsigned seen = 0;
+#pragma omp parallel for reduction(| : seen) if (targets->count > 16 * WORTH_THREADS)
+    for (size_t k = 0; k < targets->count; k++)
+        seen |= of_particle[targets->items[k]];
     chosen->count = 0;
-    for (size_t k = 0; k < targets->count; k++) {
-        uint32_t i = targets->items[k];
-        seen |= of_particle[i];
-        if (of_particle[i] & flags)
-            LIST_APPEND(chosen, i);
-    }
+    for (size_t k = 0; (seen & flags) && k < targets->count; k++)
+        if (of_particle[targets->items[k]] & flags)
+            LIST_APPEND(chosen, targets->items[k]);
     return seen;
 }
 
@@ -142,6 +161,7 @@ static double sum_work(const Backend *backend, const IndexList *targets)
 {
     const float *work = neighborhood_of(backend)->state->particles.work;
     double sum = 0;
+#pragma omp parallel for reduction(+ : sum) if (targets->count > 16 * WORTH_THREADS)
     for (size_t k = 0; k < targets->count; k++)
         sum += work[targets->items[k]];
     return sum;
@@ -154,7 +174,8 @@ static void find_sleepers(Backend *backend, const Record *record, const IndexLis
     Neighborhood *neighborhood = neighborhood_of(backend);
     int threads = omp_get_max_threads();
     SleeperSweep sweep = {neighborhood, ratio, NEW_ZEROED(WakeRequests, threads)};
-    neighborhood_sweep(neighborhood, record, REACH_EITHER, wakers, work[neighborhood->isa], &sweep);
+    const Pass pass = {.record = record, .reach = REACH_EITHER, .spares_record = true};
+    sweep_pairs(neighborhood, &pass, wakers, work[neighborhood->isa], &sweep);
     for (WakeRequests *list = sweep.requests; list < sweep.requests + threads; list++) {
         for (size_t k = 0; k < list->count; k++)
             LIST_APPEND(requests, list->items[k]);

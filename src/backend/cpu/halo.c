@@ -13,9 +13,36 @@ typedef struct {
     Leaf leaf;
 } HaloLeaf;
 
-static size_t records_bytes(const Neighborhood *neighborhood)
+/* A HaloLeaf takes the room of so many records, so that the pairs can read a message where it
+ * arrives. An even number keeps the alignment. */
+static size_t header_records(const RecordPool *pool)
 {
-    return LEAF_SIZE * neighborhood->record->floats * sizeof(float);
+    size_t two_records = 2 * pool->floats * sizeof(float);
+    return 2 * ((sizeof(HaloLeaf) + two_records - 1) / two_records);
+}
+
+static size_t item_bytes(const RecordPool *pool)
+{
+    return (header_records(pool) + LEAF_SIZE) * pool->floats * sizeof(float);
+}
+
+/* Where the k-th leaf of the halo arrives, counted in records. */
+static size_t arrival_of(const RecordPool *pool, size_t k)
+{
+    return pool->slots * LEAF_SIZE + k * (header_records(pool) + LEAF_SIZE);
+}
+
+static const HaloLeaf *arrived(const RecordPool *pool, size_t k)
+{
+    return (const HaloLeaf *)record_pool_at(pool, arrival_of(pool, k));
+}
+
+int64_t halo_place_of(const Neighborhood *neighborhood, size_t record)
+{
+    const RecordPool *pool = &neighborhood->pool;
+    size_t k = (record - arrival_of(pool, 0)) / (header_records(pool) + LEAF_SIZE);
+    return arrived(pool, k)->global_leaf * LEAF_SIZE +
+           (int64_t)(record - arrival_of(pool, k) - header_records(pool));
 }
 
 static Summary at_rest(const Bounds *bounds)
@@ -137,21 +164,32 @@ static IndexList leaves_reached(const Neighborhood *neighborhood, const Probe *p
 
 static void pack_leaves(Neighborhood *neighborhood, const IndexList *leaves, char *buffer)
 {
-    size_t bytes = records_bytes(neighborhood);
+    const RecordPool *pool = &neighborhood->pool;
+    const size_t record_bytes = pool->floats * sizeof(float);
 #pragma omp parallel for if (leaves->count > 32)
     for (size_t k = 0; k < leaves->count; k++) {
         size_t leaf = leaves->items[k];
         neighborhood_touch(neighborhood, leaf);
-        HaloLeaf *halo_leaf = (HaloLeaf *)(buffer + k * (sizeof *halo_leaf + bytes));
+        HaloLeaf *halo_leaf = (HaloLeaf *)(buffer + k * item_bytes(pool));
         halo_leaf->global_leaf = neighborhood->global_leaf.items[leaf];
         halo_leaf->bounds =
             tree_bounds(&neighborhood->tree, leaf, 1, neighborhood->state->clock.now);
         halo_leaf->leaf = neighborhood->leaves.items[leaf];
-        memcpy(halo_leaf + 1, (const char *)neighborhood->records.items + leaf * bytes, bytes);
+        memcpy((char *)halo_leaf + header_records(pool) * record_bytes,
+               record_pool_at(pool, pool->first_record.items[leaf]), LEAF_SIZE * record_bytes);
     }
 }
 
-Import halo_start(Neighborhood *neighborhood, Requests *requests, const SearchRule *rule)
+static void reserve_halo(RecordPool *pool, size_t count)
+{
+    size_t floats = arrival_of(pool, count) * pool->floats;
+    if (floats / GATHER_UNIT > UINT32_MAX)
+        error_abort("one rank needs %zu particles as neighbors, too many to index; use more ranks",
+                    (pool->slots + count) * LEAF_SIZE);
+    LIST_RESERVE(&pool->records, floats);
+}
+
+void halo_agree(Neighborhood *neighborhood, Requests *requests, const SearchRule *rule)
 {
     Exchange *exchange = &neighborhood->domain->exchange;
     Route asking;
@@ -173,22 +211,34 @@ Import halo_start(Neighborhood *neighborhood, Requests *requests, const SearchRu
         counts[k] = answers[k].count;
     }
 
-    Import import = {.route = route_of_answers(exchange, &asking, counts)};
-    size_t size = sizeof(HaloLeaf) + records_bytes(neighborhood);
-    import.outgoing = memory_allocate(ranges_total(&import.route.outgoing), size);
-    import.incoming = memory_allocate(ranges_total(&import.route.incoming), size);
-    for (size_t k = 0; k < askers; k++) {
-        pack_leaves(neighborhood, &answers[k],
-                    import.outgoing + import.route.outgoing.items[k].first * size);
-        LIST_FREE(&answers[k]);
+    route_free(&neighborhood->halo_route);
+    neighborhood->halo_route = route_of_answers(exchange, &asking, counts);
+    neighborhood->exports.count = 0;
+    for (IndexList *answer = answers; answer < answers + askers; answer++) {
+        for (size_t k = 0; k < answer->count; k++)
+            LIST_APPEND(&neighborhood->exports, answer->items[k]);
+        LIST_FREE(answer);
     }
-    transfer_start(exchange, &import.route, import.outgoing, import.incoming, size,
-                   &import.transfer);
     route_free(&asking);
     free(counts);
     free(answers);
     free(probes);
-    return import;
+}
+
+Transfer halo_start(Neighborhood *neighborhood)
+{
+    RecordPool *pool = &neighborhood->pool;
+    reserve_halo(pool, ranges_total(&neighborhood->halo_route.incoming));
+    size_t size = item_bytes(pool), bytes = neighborhood->exports.count * size;
+    if (neighborhood->outgoing.capacity < bytes)
+        LIST_FREE(&neighborhood->outgoing);
+    LIST_RESERVE(&neighborhood->outgoing, bytes);
+    pack_leaves(neighborhood, &neighborhood->exports, neighborhood->outgoing.items);
+    Transfer transfer = {0};
+    transfer_start(&neighborhood->domain->exchange, &neighborhood->halo_route,
+                   neighborhood->outgoing.items, record_pool_at(pool, arrival_of(pool, 0)), size,
+                   &transfer);
+    return transfer;
 }
 
 static int compare_halo_leaves(const void *a, const void *b)
@@ -203,34 +253,30 @@ static Summary measure_halo_leaf(const void *context, size_t index)
     return at_rest(&((const HaloLeaf *const *)context)[index]->bounds);
 }
 
-void halo_finish(Neighborhood *neighborhood, Import *import)
+void halo_finish(Neighborhood *neighborhood, Transfer *transfer)
 {
-    transfer_finish(&import->transfer);
-    free(import->outgoing);
-    size_t count = ranges_total(&import->route.incoming), bytes = records_bytes(neighborhood);
-    size_t first = neighborhood->local_leaves;
-    if ((first + count) * bytes / sizeof(float) / GATHER_UNIT > UINT32_MAX)
-        error_abort("one rank needs %zu particles as neighbors, too many to index; use more ranks",
-                    (first + count) * LEAF_SIZE);
-
+    transfer_finish(transfer);
+    RecordPool *pool = &neighborhood->pool;
+    size_t count = ranges_total(&neighborhood->halo_route.incoming),
+           first = neighborhood->local_leaves;
     const HaloLeaf **halo_leaves = NEW_ARRAY(const HaloLeaf *, count);
     for (size_t k = 0; k < count; k++)
-        halo_leaves[k] = (const HaloLeaf *)(import->incoming + k * (sizeof(HaloLeaf) + bytes));
+        halo_leaves[k] = arrived(pool, k);
     qsort((void *)halo_leaves, count, sizeof(HaloLeaf *), compare_halo_leaves);
 
     LIST_RESERVE(&neighborhood->leaves, first + count);
     LIST_RESERVE(&neighborhood->global_leaf, first + count);
-    LIST_RESERVE(&neighborhood->records, (first + count) * bytes / sizeof(float));
+    LIST_RESERVE(&pool->first_record, first + count);
 #pragma omp parallel for if (count > 32)
     for (size_t k = 0; k < count; k++) {
+        size_t header =
+            (size_t)((const float *)halo_leaves[k] - pool->records.items) / pool->floats;
         neighborhood->global_leaf.items[first + k] = halo_leaves[k]->global_leaf;
         neighborhood->leaves.items[first + k] = halo_leaves[k]->leaf;
-        memcpy((char *)neighborhood->records.items + (first + k) * bytes, halo_leaves[k] + 1,
-               bytes);
+        pool->first_record.items[first + k] = (uint32_t)(header + header_records(pool));
     }
-    tree_build(&neighborhood->halo_tree, count, 0, measure_halo_leaf, (const void *)halo_leaves);
+    tree_build(&neighborhood->halo_tree, count, neighborhood->state->clock.now, measure_halo_leaf,
+               (const void *)halo_leaves);
     neighborhood->counters->halo_particles += (int64_t)(count * LEAF_SIZE);
     free((void *)halo_leaves);
-    free(import->incoming);
-    route_free(&import->route);
 }

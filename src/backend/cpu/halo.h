@@ -10,13 +10,6 @@ typedef struct {
     LIST_OF(int) ranks;
 } Requests;
 
-/* Leaves under way. */
-typedef struct {
-    Route route;
-    Transfer transfer;
-    char *outgoing, *incoming;
-} Import;
-
 /* Collective. Publishes new territories if any rank's gas has left its own. */
 void halo_refresh_territories(Neighborhood *neighborhood);
 
@@ -27,10 +20,17 @@ void halo_request(const Neighborhood *neighborhood, const Probe *probe, const Se
 /* Moves all of `more` to `requests`. */
 void requests_take(Requests *requests, Requests *more);
 
-/* Collective. Frees `requests`. The local leaves may be used until halo_finish. */
-Import halo_start(Neighborhood *neighborhood, Requests *requests, const SearchRule *rule);
+/* Collective. Settles which leaves go where, and frees `requests`. */
+void halo_agree(Neighborhood *neighborhood, Requests *requests, const SearchRule *rule);
 
-/* Puts the halo after the local leaves, in global order, and builds its tree. */
-void halo_finish(Neighborhood *neighborhood, Import *import);
+/* Collective. Sends those leaves as they are now. The local ones may be used until halo_finish. */
+Transfer halo_start(Neighborhood *neighborhood);
+
+/* Puts the halo after the local leaves, in global order, and builds its tree. Until the next
+ * halo_agree, each leaf's records arrive in the same place. */
+void halo_finish(Neighborhood *neighborhood, Transfer *transfer);
+
+/* The place in the global order of the particle of the halo that has this record. */
+int64_t halo_place_of(const Neighborhood *neighborhood, size_t record);
 
 #endif

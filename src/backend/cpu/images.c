@@ -2,6 +2,8 @@
 
 #include <omp.h>
 
+#include "backend/cpu/sweep.h"
+
 void sweep_with_images(Neighborhood *neighborhood, const Pass *pass, const IndexList *targets)
 {
     static GroupWork *const work[ISA_COUNT] = KERNEL(work_with_images);
@@ -10,11 +12,11 @@ void sweep_with_images(Neighborhood *neighborhood, const Pass *pass, const Index
     ImageSweep sweep = {.state = state,
                         .pass = pass,
                         .isa = neighborhood->isa,
-                        .margin = neighborhood_margin(neighborhood, pass->reach),
+                        .margin = sweep_margin(state, pass->reach),
                         .others_may_reach =
                             pass->reach == REACH_EITHER && !supports_are_fixed(state),
                         .buffers = NEW_ZEROED(ImageBuffers, threads)};
-    neighborhood_sweep(neighborhood, pass->record, pass->reach, targets, work[sweep.isa], &sweep);
+    sweep_pairs(neighborhood, pass, targets, work[sweep.isa], &sweep);
     for (ImageBuffers *buffers = sweep.buffers; buffers < sweep.buffers + threads; buffers++) {
         LIST_FREE(&buffers->records);
         LIST_FREE(&buffers->scratch);

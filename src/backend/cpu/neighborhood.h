@@ -1,13 +1,9 @@
-/* Runs a pair loop over a list of targets, wherever their neighbors are.
- *
- * Nothing is prepared in advance. A sweep asks the other ranks for the leaves that its own targets
- * reach, and a leaf is drifted when a search first touches it, so that the cost follows the number
- * of targets. */
+/* What the sweeps of a rank share: its tree, its records, and the halo of the last sweep. */
 #ifndef ASPHODEL_BACKEND_CPU_NEIGHBORHOOD_H
 #define ASPHODEL_BACKEND_CPU_NEIGHBORHOOD_H
 
+#include "backend/cpu/kept_lists.h"
 #include "backend/cpu/territories.h"
-#include "base/stamps.h"
 #include "engine/backend.h"
 #include "tree/verlet.h"
 
@@ -17,7 +13,9 @@ enum { RECENT_LEAVES = 512 };
 typedef struct {
     Batch batch;
     IndexList local, remote, found;
-    uint32_t recent[RECENT_LEAVES]; /* leaves that it has made current in this sweep */
+    IndexList table, kept_tables;
+    uint32_t recent[RECENT_LEAVES]; /* leaves that it has made current in this tile */
+    FreshLeaves fresh;              /* of the present batch */
     bool *taken;                    /* for each local leaf; all false between uses */
 } Searcher;
 
@@ -27,6 +25,7 @@ typedef struct {
     BackendCounters *counters;
     Isa isa;
     const Search *search;
+    const Sifting *sifting;
     const Record *record; /* of the last sweep */
 
     Tree tree;
@@ -34,11 +33,17 @@ typedef struct {
     /* The local leaves, then the halo of the present sweep. */
     size_t local_leaves;
     LIST_OF(Leaf) leaves;
-    LIST_OF(float) records;
     LIST_OF(int64_t) global_leaf;
-    Stamps stamps; /* of the local leaves' records */
+    RecordPool pool;
+    size_t tile_leaves; /* how many a thread keeps the records of, where a pass allows it */
 
+    KeptLists kept;
+
+    Route halo_route;
+    IndexList exports;       /* the local leaves that go out by that route */
+    LIST_OF(bool) at_border; /* for each batch: whether it needs the halo */
     Tree halo_tree;
+    LIST_OF(char) outgoing;  /* kept, because fresh pages cost more than filling them */
     Territories territories; /* with room to move; this rank's come first */
     Tree territory_tree;     /* of those that other ranks own */
     LIST_OF(Searcher) searchers;
@@ -54,13 +59,8 @@ void neighborhood_rebuild(Neighborhood *neighborhood);
 void neighborhood_refit(Neighborhood *neighborhood, const IndexList *leaves);
 void neighborhood_invalidate(Neighborhood *neighborhood, const IndexList *leaves);
 
-/* How much farther than their supports the targets of a sweep search. */
-float neighborhood_margin(const Neighborhood *neighborhood, Reach reach);
-
-/* Collective. Calls `work` from several threads, once for each group of `targets`, which are gas.
- * The halo stays until the next sweep. */
-void neighborhood_sweep(Neighborhood *neighborhood, const Record *record, Reach reach,
-                        const IndexList *targets, GroupWork *work, const void *context);
+/* Records of one kind are kept at a time. */
+void neighborhood_use_record(Neighborhood *neighborhood, const Record *record);
 
 /* Makes a local leaf's records current. Any thread may call it. */
 void neighborhood_touch(Neighborhood *neighborhood, size_t leaf);

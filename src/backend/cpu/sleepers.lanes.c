@@ -2,16 +2,25 @@
 
 #include <omp.h>
 
+#include "backend/cpu/halo.h"
 #include "engine/pairs.h"
 #include "engine/ticks.h"
 
-/* `j` counts the local particles, and then those of the halo. */
-static WakeRequest request_to_owner(const Neighborhood *neighborhood, size_t j, int64_t tick)
+/* Only its owner knows when the step of a particle of the halo ends. */
+static void request(const Neighborhood *neighborhood, size_t record, int64_t tick,
+                    WakeRequests *requests)
 {
-    int64_t leaf = neighborhood->global_leaf.items[j / LEAF_SIZE];
-    const Segment *segment = domain_segment_of(neighborhood->domain, leaf);
-    size_t index = segment_local_index(segment, leaf * LEAF_SIZE + (int64_t)(j % LEAF_SIZE));
-    return (WakeRequest){tick, (uint32_t)index, segment->rank};
+    const RecordPool *pool = &neighborhood->pool;
+    if (record / LEAF_SIZE >= pool->slots) {
+        int64_t place = halo_place_of(neighborhood, record);
+        const Segment *segment = domain_segment_of(neighborhood->domain, place / LEAF_SIZE);
+        LIST_APPEND(requests, (WakeRequest){tick, (uint32_t)segment_local_index(segment, place),
+                                            segment->rank});
+        return;
+    }
+    uint32_t j = pool->leaf_in_slot[record / LEAF_SIZE] * LEAF_SIZE + record % LEAF_SIZE;
+    if (neighborhood->state->particles.step_end[j] > tick)
+        LIST_APPEND(requests, (WakeRequest){tick, j, neighborhood->domain->exchange.rank});
 }
 
 void LANES_NAME(list_sleepers)(const void *context, const Group *group)
@@ -28,14 +37,7 @@ void LANES_NAME(list_sleepers)(const void *context, const Group *group)
 
     for (int round = 0; round < group->rounds; round++) {
         const Pair pair = pair_of(&targets, round);
-        FOR_EACH_BIT (l, mask_bits(are_neighbors(&targets, &pair)) & ((1U << group->count) - 1)) {
-            uint32_t j = candidates_of(group, round)[l] / stride;
-            /* Only its owner knows when the step of a particle of the halo ends. */
-            if (j >= state->particles.count)
-                LIST_APPEND(requests, request_to_owner(neighborhood, j, ticks[l]));
-            else if (state->particles.step_end[j] > ticks[l])
-                LIST_APPEND(requests,
-                            (WakeRequest){ticks[l], j, neighborhood->domain->exchange.rank});
-        }
+        FOR_EACH_BIT (l, mask_bits(are_neighbors(&targets, &pair)) & ((1U << group->count) - 1))
+            request(neighborhood, candidates_of(group, round)[l] / stride, ticks[l], requests);
     }
 }

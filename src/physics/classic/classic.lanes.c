@@ -2,6 +2,7 @@
  * artificial viscosity under Balsara's switch. docs/equations.md has the formulas. */
 #include "physics/classic/record.h"
 #include "physics/mhd/terms.h"
+#include "physics/sph/links.h"
 #include "physics/sph/support.h"
 #include "physics/sph/viscosity.h"
 
@@ -55,21 +56,23 @@ INLINE void find_density_with(const Kernel kernel, const State *state, const Cla
     const Solution solution = solve_support_with(kernel, state, hydro, &targets);
     const Flow own = gather_flow(targets.records, group->own_offset);
 
-    const KeptPair *kept = group->scratch;
+    /* In two loops, for the reason that physics/sph/links.h gives. */
+    KeptPair *kept = group->scratch;
+    for (KeptPair *pair = kept; pair < kept + group->rounds; pair++)
+        pair->mass *= inverse_distance(pair->distance) *
+                      kernel_shape(&kernel, pair->distance * solution.inverse_support).slope;
     Lanes divergence = {0};
     Vector curl = {{0}, {0}, {0}};
     for (int round = 0; round < group->rounds; round++) {
-        const KeptPair *pair = &kept[round];
         Vector relative = vector_difference(
             own.velocity, gather_velocity(targets.records, candidates_of(group, round)));
-        Lanes weight = pair->mass * inverse_distance(pair->distance) *
-                       kernel_shape(&kernel, pair->distance * solution.inverse_support).slope;
-        divergence += weight * vector_dot(relative, pair->separation);
-        curl = vector_add_scaled(curl, weight, vector_cross(relative, pair->separation));
+        Vector lever = vector_scaled(kept[round].mass, kept[round].separation);
+        divergence += vector_dot(relative, lever);
+        curl = vector_sum(curl, vector_cross(relative, lever));
     }
     Lanes scale = kernel_value_scale(&kernel, solution.inverse_support) / solution.density *
                   solution.inverse_support * solution.grad_h;
-    divergence *= scale;
+    divergence = without_negative_zero(divergence * scale);
 
     store_column(state->particles.expansion, group, divergence);
     Lanes balsara =
@@ -84,71 +87,121 @@ void LANES_NAME(classic_density)(const State *state, const void *constants, cons
     WITH_KERNEL(hydro->kernel, find_density_with, state, constants, group);
 }
 
+/* What the flow of a candidate adds to its Link. */
+typedef struct {
+    Vector relative;
+    Lanes recession;
+    Lanes sound, density; /* the sums of both */
+    Lanes pressure_term;
+    ViscosityTerm viscosity;
+    Lanes shear_viscosity;
+} Contact;
+
+/* Fixed for a group. */
+typedef struct {
+    Targets targets;
+    Flow own;
+    ViscosityForm form;
+    Lanes hubble_rate;
+    bool expands, shears, has_field;
+} Setting;
+
+INLINE void meet(const Setting *in, const uint32_t *candidates, const Link *link, Contact *contact,
+                 Forces *forces)
+{
+    const Flow *own = &in->own, other = gather_flow(in->targets.records, candidates);
+    Vector relative = vector_difference(own->velocity, other.velocity);
+    contact->recession = vector_dot(relative, link->direction);
+    contact->sound = own->sound_speed + other.sound_speed;
+    contact->density = own->density + other.density;
+    contact->pressure_term = other.own[PRESSURE_TERM];
+    contact->viscosity = viscosity_term(&other, in->form);
+    if (in->shears)
+        contact->shear_viscosity = pair_viscosity(own, &other);
+    if (in->has_field)
+        contact->relative = relative;
+    note_step_end(forces, link->nearness, &other);
+}
+
+/* The approach that the viscosity brakes. */
+INLINE Lanes impact_of(const Kernel *kernel, const Setting *in, const Link *link,
+                       const Contact *contact)
+{
+    Lanes smooth_rate = in->hubble_rate;
+    /* What both partners' compression explains is no shock. */
+    if (in->form == VISCOSITY_RECONSTRUCTED)
+        smooth_rate = lanes_max(
+            lanes_min(viscosity_term(&in->own, in->form).shrinking, contact->viscosity.shrinking),
+            smooth_rate);
+    Lanes approach = true_approach(smooth_rate, contact->recession, link->distance);
+    if (in->form != VISCOSITY_MONAGHAN_GINGOLD)
+        return approach;
+    Lanes supports = 1 / in->targets.place.inverse_support + 1 / link->other_inverse_support;
+    return gingold_speed(approach, link->distance, supports * (float)(0.5 / kernel->kappa));
+}
+
+INLINE Lanes viscous_push_of(const Hydro *hydro, const Setting *in, const Link *link,
+                             const Contact *contact, Lanes impact)
+{
+    const Lanes recession = contact->recession;
+    Lanes coupling = (link->own_slope + link->other_slope) / contact->density;
+    Lanes balsara = viscosity_term(&in->own, in->form).balsara + contact->viscosity.balsara;
+    Lanes braking =
+        lanes_fma(lanes_all(hydro->beta / 2), impact, hydro->alpha / 4 * contact->sound) *
+        (impact * balsara);
+    if (in->expands)
+        braking *= share_of_true_approach(true_approach(in->hubble_rate, recession, link->distance),
+                                          recession);
+    if (in->shears)
+        braking += contact->shear_viscosity *
+                   shear_push(hydro->kernel.dimension, recession, link->per_distance);
+    return coupling * braking;
+}
+
 INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Classic *classic,
                                const Group *group, ViscosityForm form, bool has_field)
 {
     const Hydro *hydro = &classic->hydro;
-    const Targets targets = targets_of(state, group);
-    const Flow own = gather_flow(targets.records, group->own_offset);
-    const ViscosityTerm ours = viscosity_term(&own, form);
-    const float half_alpha = hydro->alpha / 2;
-    const float beta = hydro->beta;
-    const float half_h_per_support = (float)(0.5 / kernel.kappa);
-    const Lanes hubble_rate = lanes_all((float)state->frame.rate);
-    const bool shears = hydro->shear_viscosity.column, expands = state->frame.rate != 0;
+    const Setting in = {.targets = targets_of(state, group),
+                        .own = gather_flow(group->records, group->own_offset),
+                        .form = form,
+                        .hubble_rate = lanes_all((float)state->frame.rate),
+                        .expands = state->frame.rate != 0,
+                        .shears = hydro->shear_viscosity.column,
+                        .has_field = has_field};
     const Signal signal = gas_signal(hydro, has_field);
     Forces forces = {.heating = {0}};
-    MagneticSums magnetic = magnetic_sums(has_field, targets.records + CLASSIC_FLOATS, group);
-    for (int round = 0; round < group->rounds; round++) {
-        const Pair pair = pair_of(&targets, round);
-        const Flow other = gather_flow(targets.records, candidates_of(group, round));
-        Lanes per_distance = inverse_distance(pair.distance);
-        Vector relative = vector_difference(own.velocity, other.velocity);
-        Lanes recession = vector_dot(relative, pair.separation) * per_distance;
-        Lanes approach = true_approach(hubble_rate, recession, pair.distance);
-        note_signal(&forces, &signal, &targets, &pair, &own, &other, recession);
-
-        const ViscosityTerm theirs = viscosity_term(&other, form);
-        Lanes speed = approach;
-        /* What both partners' compression explains is no shock. */
-        if (form == VISCOSITY_RECONSTRUCTED)
-            speed =
-                true_approach(lanes_max(lanes_min(ours.shrinking, theirs.shrinking), hubble_rate),
-                              recession, pair.distance);
-        if (form == VISCOSITY_MONAGHAN_GINGOLD) {
-            Lanes supports = 1 / targets.place.inverse_support + 1 / pair.inverse_support;
-            speed = gingold_speed(approach, pair.distance, supports * half_h_per_support);
-        }
-        Lanes viscosity = (half_alpha * (own.sound_speed + other.sound_speed) + beta * speed) *
-                          speed * (ours.balsara + theirs.balsara) / (own.density + other.density);
-        if (expands)
-            viscosity *= share_of_true_approach(approach, recession);
-        if (shears)
-            viscosity += 2 * pair_viscosity(&own, &other) *
-                         shear_push(kernel.dimension, recession, per_distance) /
-                         (own.density + other.density);
-
-        Lanes own_slope = kernel_slope(&kernel, pair.distance, targets.place.inverse_support);
-        Lanes other_slope = kernel_slope(&kernel, pair.distance, pair.inverse_support);
-        Lanes own_push = own.own[PRESSURE_TERM] * own_slope;
-        Lanes viscous_push = viscosity * (0.5F * (own_slope + other_slope));
-        Lanes other_push = other.own[PRESSURE_TERM] * other_slope;
-        Lanes push = (own_push + other_push) + viscous_push;
-        forces.acceleration = vector_add_scaled(forces.acceleration,
-                                                pair.mass * (push * per_distance), pair.separation);
-        forces.heating -=
-            pair.mass * (own_push * magnetic.own.gas_share + 0.5F * viscous_push) * recession;
-        if (has_field) {
-            Vector direction = vector_scaled(per_distance, pair.separation);
-            add_magnetic_pair(&magnetic, candidates_of(group, round),
-                              &(MagneticPair){pair.mass, direction, relative, recession, speed,
-                                              (own.density + other.density) / 2,
-                                              vector_scaled(own_push, direction),
-                                              vector_scaled(other_push, direction)});
+    MagneticSums magnetic = magnetic_sums(has_field, group->records + CLASSIC_FLOATS, group);
+    for (int first = 0; first < group->rounds; first += STRETCH) {
+        const int count = rounds_in_stretch(group, first);
+        Link links[STRETCH];
+        Contact contacts[STRETCH];
+        link_stretch(&kernel, &in.targets, first, links);
+        for (int k = 0; k < count; k++)
+            meet(&in, candidates_of(group, first + k), &links[k], &contacts[k], &forces);
+        for (int k = 0; k < count; k++) {
+            const Link *link = &links[k];
+            const Contact *contact = &contacts[k];
+            note_signal(&forces, &signal, link->nearness, contact->sound, contact->recession);
+            Lanes impact = impact_of(&kernel, &in, link, contact);
+            Lanes viscous_push = viscous_push_of(hydro, &in, link, contact, impact);
+            Lanes own_push = in.own.own[PRESSURE_TERM] * link->own_slope;
+            Lanes other_push = contact->pressure_term * link->other_slope;
+            forces.acceleration = vector_add_scaled(
+                forces.acceleration, (own_push + other_push) + viscous_push, link->direction);
+            Lanes work =
+                lanes_fma(lanes_all(0.5F), viscous_push, own_push * magnetic.own.gas_share);
+            forces.heating = lanes_fma(-work, contact->recession, forces.heating);
+            if (has_field)
+                add_magnetic_pair(&magnetic, candidates_of(group, first + k),
+                                  &(MagneticPair){link->direction, contact->relative,
+                                                  contact->recession, impact, contact->density / 2,
+                                                  vector_scaled(own_push, link->direction),
+                                                  vector_scaled(other_push, link->direction)});
         }
     }
     if (has_field)
-        finish_magnetic(state, hydro, &classic->magnetic, group, &own, &magnetic, &forces);
+        finish_magnetic(state, hydro, &classic->magnetic, group, &in.own, &magnetic, &forces);
     finish_forces(state, hydro, group, &forces);
 }
 

@@ -65,7 +65,8 @@ static void plan_classic(void *self, Plan *plan)
                           .constants_size = sizeof *classic,
                           .record = {.floats = CLASSIC_FLOATS, .pack = KERNEL(classic_pack)},
                           .density = KERNEL(classic_density),
-                          .forces = KERNEL(classic_forces)};
+                          .forces = KERNEL(classic_forces),
+                          .spares_record = true};
     const Scheme normalized = {.hydro = &classic->hydro,
                                .constants_size = sizeof *classic,
                                .record = {.floats = NORMALIZED_FLOATS,

@@ -176,8 +176,10 @@ INLINE void sum_pairs(const Kernel kernel, const Terms *terms, const Targets *ta
             relative = vector_difference(own.flow.velocity, dragged_velocity(&other.flow));
             approach = lanes_positive_part(-vector_dot(relative, pair.separation) * per_distance);
         }
-        note_signal(&sums->forces, &PLAIN_SIGNAL, targets, &pair, &own.flow, &other.flow,
-                    -approach);
+        Lanes nearness = nearness_of(targets, &pair, capped_inverse(pair.distance));
+        note_signal(&sums->forces, &PLAIN_SIGNAL, nearness,
+                    own.flow.sound_speed + other.flow.sound_speed, -approach);
+        note_step_end(&sums->forces, nearness, &other.flow);
 
         Lanes mean_slope = 0.5F * (own.slope + other.slope);
         Lanes viscous_push =

@@ -30,12 +30,11 @@ INLINE MagneticSums magnetic_sums(bool has_field, const float *added, const Grou
 
 /* One pair of a scheme. */
 typedef struct {
-    Lanes mass;
     Vector direction, relative; /* target minus candidate */
     Lanes recession;
     Lanes impact;  /* the part of the approach that the viscosity takes for a shock */
     Lanes density; /* the mean */
-    /* What the pressure of each partner accelerates the target by, per unit of the other's mass. */
+    /* What the pressure of each partner accelerates the target by. */
     Vector own_push, other_push;
 } MagneticPair;
 
@@ -67,8 +66,8 @@ INLINE void add_magnetic_pair(MagneticSums *sums, const uint32_t *candidates,
                               const MagneticPair *pair)
 {
     const Magnetization other = gather_magnetization(sums->added, candidates), *own = &sums->own;
-    Vector own_gradient = vector_scaled(pair->mass * own->per_pressure, pair->own_push);
-    Vector other_gradient = vector_scaled(pair->mass * other.per_pressure, pair->other_push);
+    Vector own_gradient = vector_scaled(own->per_pressure, pair->own_push);
+    Vector other_gradient = vector_scaled(other.per_pressure, pair->other_push);
     Lanes own_flux = vector_dot(own->field, own_gradient);
     Lanes other_flux = vector_dot(other.field, other_gradient);
     Vector difference = vector_difference(own->field, other.field);

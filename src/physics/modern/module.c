@@ -65,7 +65,8 @@ static void plan_modern(void *self, Plan *plan)
                                      .pack = KERNEL(modern_pack),
                                      .mirror = KERNEL(modern_mirror)},
                           .density = KERNEL(modern_density),
-                          .forces = KERNEL(modern_forces)};
+                          .forces = KERNEL(modern_forces),
+                          .spares_record = true};
     const Scheme magnetic = {.hydro = &modern->hydro,
                              .constants_size = sizeof *modern,
                              .record = {.floats = MODERN_FLOATS + MAGNETIC_FLOATS,
@@ -74,6 +75,8 @@ static void plan_modern(void *self, Plan *plan)
                              .density = KERNEL(modern_density),
                              .forces = KERNEL(modern_magnetic_forces)};
     sph_plan_scheme(plan, mhd_attach(plan, &modern->magnetic) ? &magnetic : &plain);
+    modern->hydro.summed_density =
+        plan_field(plan, (FieldRow){"summed_density", .is_scratch = true});
     modern->shock_switch = plan_field(plan, (FieldRow){.name = "shock_switch"});
     modern->matrices = plan_field(plan, (FieldRow){"matrices", FIELD_I32, .components = SYMMETRIC});
     modern->matrix_rates =

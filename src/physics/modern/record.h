@@ -39,8 +39,8 @@ INLINE Lanes pack_component(Lanes correction, Lanes strain)
     Lanes size = lanes_min(lanes_abs(correction), lanes_all(511));
     size = lanes_or_zero(lanes_at_most(lanes_all(0x1p-22F), size), size) / CORRECTION_SCALE;
     IntLanes lower = ((IntLanes)size + (1U << (DROPPED_MANTISSA - 1))) >> DROPPED_MANTISSA |
-                     ((IntLanes)correction >> 16 & CORRECTION_SIGN);
-    return (Lanes)(upper_half(strain) | lower);
+                     ((IntLanes)without_negative_zero(correction) >> 16 & CORRECTION_SIGN);
+    return (Lanes)(upper_half(without_negative_zero(strain)) | lower);
 }
 
 INLINE Lanes unpack_correction(Lanes word)

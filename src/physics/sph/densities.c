@@ -54,6 +54,11 @@ bool sph_find_densities(void *self, Simulation *sim, Error *error)
     if (!sph->density.record)
         return true;
     unsigned flags = launch_until_done(sim, &sph->density);
+    const Hydro *hydro = sph->scheme.hydro;
+    if (hydro->summed_density.column != hydro->density.column)
+        launch(sim, &(Pass){.runs = KERNEL(adopt_density),
+                            .constants = CONSTANTS(*hydro),
+                            .only_gas = true});
     if (!(flags & (SUPPORT_CAPPED | SUPPORT_NONE)))
         return true;
     IndexList capped = select_flagged(sim, active_gas(&sim->active), SUPPORT_CAPPED);

@@ -28,28 +28,44 @@ INLINE Signal gas_signal(const Hydro *hydro, bool has_field)
                     hydro->eos.type == EOS_IDEAL ? brisk : 0};
 }
 
-/* For each pair of a force pass. `recession` is the speed at which the two move apart. */
-INLINE void note_signal(Forces *forces, const Signal *signal, const Targets *targets,
-                        const Pair *pair, const Flow *own, const Flow *other, Lanes recession)
+/* 1 / r, which is merely huge for a particle with itself. */
+INLINE Lanes capped_inverse(Lanes distance)
 {
-    Mask neighbors = are_neighbors(targets, pair);
-    Lanes sound = own->sound_speed + other->sound_speed;
-    Lanes beyond_slow = lanes_positive_part(signal->motion * lanes_abs(recession) - sound);
-    Lanes speed = sound + signal->approach * lanes_positive_part(-recession) +
-                  lanes_min(beyond_slow, 3 * sound);
-    /* From beyond the target's support, a signal has farther to go. */
-    speed /= lanes_max(pair->distance * targets->place.inverse_support, lanes_all(1));
-    forces->signal_speed =
-        lanes_select(neighbors, lanes_max(speed, forces->signal_speed), forces->signal_speed);
-    forces->ticks_left = lanes_select(neighbors, lanes_max(other->ticks_left, forces->ticks_left),
-                                      forces->ticks_left);
+    return 1 / lanes_max(distance, lanes_all(0x1p-60F));
+}
+
+/* The share of a signal's speed that counts, and 0 for a candidate that is no neighbor. From beyond
+ * the target's support, a signal has farther to go. */
+INLINE Lanes nearness_of(const Targets *targets, const Pair *pair, Lanes per_distance)
+{
+    Lanes support = 1 / targets->place.inverse_support;
+    return lanes_or_zero(are_neighbors(targets, pair),
+                         lanes_min(support * per_distance, lanes_all(1)));
+}
+
+/* `sound` is the sum of both sound speeds, and `recession` the speed at which the two move apart.
+ */
+INLINE void note_signal(Forces *forces, const Signal *signal, Lanes nearness, Lanes sound,
+                        Lanes recession)
+{
+    Lanes beyond_slow = lanes_fma(lanes_all(signal->motion), lanes_abs(recession), -sound);
+    Lanes speed =
+        lanes_fma(lanes_all(-signal->approach), lanes_min(recession, lanes_all(0)), sound) +
+        lanes_min(lanes_positive_part(beyond_slow), 3 * sound);
+    forces->signal_speed = lanes_max(speed * nearness, forces->signal_speed);
+}
+
+INLINE void note_step_end(Forces *forces, Lanes nearness, const Flow *other)
+{
+    forces->ticks_left = lanes_max(
+        lanes_or_zero(lanes_less(lanes_all(0), nearness), other->ticks_left), forces->ticks_left);
 }
 
 /* How fast two particles really close in. Those of an expanding box may do so in its coordinates
  * and still move apart, which is no shock. */
 INLINE Lanes true_approach(Lanes hubble_rate, Lanes recession, Lanes distance)
 {
-    return lanes_positive_part(-recession - hubble_rate * distance);
+    return lanes_positive_part(lanes_fma(-hubble_rate, distance, -recession));
 }
 
 /* In an expanding box, a shock's heat is paid for by the peculiar motion, which keeps the energy.

@@ -21,6 +21,9 @@ typedef enum {
 typedef struct {
     Field energy; /* internal, per unit mass */
     Field density;
+    /* Where solve_support puts it. A scheme that reads the neighbors' densities in that pass can
+     * spare its record by a scratch field here, which is copied afterward. */
+    Field summed_density;
     Field grad_h; /* f of Springel & Hernquist (2002) */
     /* Only with a normalization: S of the density's kernel, which is 0 until known; and 1 / S and
      * beta of the gradient's kernel. */
@@ -49,6 +52,9 @@ typedef struct {
     float courant;
     int courant_criterion;
 } Hydro;
+
+/* Its constants are a Hydro. */
+DECLARE_KERNEL(RunKernel, adopt_density);
 
 /* The flags by which the search for a support says that it has not found one. */
 enum { SUPPORT_CAPPED = 1 << 0, SUPPORT_NONE = 1 << 1 };

@@ -17,10 +17,12 @@ typedef struct {
 
 INLINE Shape cubic_spline_shape(Lanes q)
 {
-    Lanes outer = lanes_positive_part(1 - q), inner = lanes_positive_part(0.5F - q);
-    Lanes outer_squared = outer * outer, inner_squared = 4 * inner * inner;
-    return (Shape){outer_squared * outer - inner_squared * inner,
-                   3 * (outer_squared - inner_squared)};
+    /* With inner = max(1 - 2 q, 0), w = outer^3 - inner^3 / 2. Its slope is a difference of
+     * squares, which this takes as a product. */
+    Lanes outer = lanes_positive_part(1 - q), difference = lanes_min(q, outer);
+    Lanes inner = outer - difference;
+    return (Shape){lanes_fma(inner * inner, -0.5F * inner, outer * outer * outer),
+                   3 * difference * (outer + inner)};
 }
 
 /* For a constant exponent from 2 to 7. */

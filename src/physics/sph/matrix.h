@@ -11,8 +11,9 @@ typedef struct {
 /* Adds the outer product of two parallel vectors. */
 INLINE Symmetric symmetric_add_outer(Symmetric sum, Vector a, Vector b)
 {
-    return (Symmetric){sum.xx + a.x * b.x, sum.yy + a.y * b.y, sum.zz + a.z * b.z,
-                       sum.xy + a.x * b.y, sum.xz + a.x * b.z, sum.yz + a.y * b.z};
+    return (Symmetric){lanes_fma(a.x, b.x, sum.xx), lanes_fma(a.y, b.y, sum.yy),
+                       lanes_fma(a.z, b.z, sum.zz), lanes_fma(a.x, b.y, sum.xy),
+                       lanes_fma(a.x, b.z, sum.xz), lanes_fma(a.y, b.z, sum.yz)};
 }
 
 INLINE Symmetric symmetric_scaled(Symmetric m, Lanes factor)
@@ -39,6 +40,14 @@ INLINE Vector symmetric_times(Symmetric m, Vector a)
                     vector_dot((Vector){m.xz, m.yz, m.zz}, a)};
 }
 
+/* sum + m a */
+INLINE Vector symmetric_add_times(Vector sum, Symmetric m, Vector a)
+{
+    sum = vector_add_scaled(sum, a.x, (Vector){m.xx, m.xy, m.xz});
+    sum = vector_add_scaled(sum, a.y, (Vector){m.xy, m.yy, m.yz});
+    return vector_add_scaled(sum, a.z, (Vector){m.xz, m.yz, m.zz});
+}
+
 /* What a . m a needs of a: the same for any m, and for -a. */
 INLINE Symmetric symmetric_probe(Vector a)
 {
@@ -50,8 +59,8 @@ INLINE Symmetric symmetric_probe(Vector a)
 /* a . m a */
 INLINE Lanes symmetric_along(Symmetric m, Symmetric probe)
 {
-    return (m.xx * probe.xx + m.yy * probe.yy + m.zz * probe.zz) +
-           (m.xy * probe.xy + m.xz * probe.xz + m.yz * probe.yz);
+    return vector_dot((Vector){m.xx, m.yy, m.zz}, (Vector){probe.xx, probe.yy, probe.zz}) +
+           vector_dot((Vector){m.xy, m.xz, m.yz}, (Vector){probe.xy, probe.xz, probe.yz});
 }
 
 INLINE Symmetric symmetric_adjugate(Symmetric m)

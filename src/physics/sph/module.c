@@ -81,6 +81,7 @@ static void plan_fields(Plan *plan, const Scheme *scheme)
     hydro->density = plan_field(plan, (FieldRow){"density", .evolution = EVOLUTION_PER_VOLUME,
                                                  .dataset.name = "Density",
                                                  .is_input = !scheme->density[ISA_PORTABLE]});
+    hydro->summed_density = hydro->density;
     hydro->grad_h = plan_field(plan, (FieldRow){.name = "grad_h"});
     if (!scheme->is_normalized)
         return;
@@ -91,8 +92,11 @@ static void plan_fields(Plan *plan, const Scheme *scheme)
 
 static Pass pass_of(const Sph *sph, PairKernel *const kernel[ISA_COUNT], Reach reach)
 {
-    Pass pass = {
-        .constants = sph->scheme.record.constants, .record = &sph->scheme.record, .reach = reach};
+    Pass pass = {.constants = sph->scheme.record.constants,
+                 .record = &sph->scheme.record,
+                 .reach = reach,
+                 .spares_record = sph->scheme.spares_record,
+                 .lists = reach == REACH_MARGIN ? LISTS_LEAVE : LISTS_TAKE};
     memcpy(pass.pairs, kernel, sizeof pass.pairs);
     return pass;
 }

@@ -22,6 +22,7 @@ typedef struct {
     PairKernel *gradients[ISA_COUNT];
     /* Over all pairs within either support. Ends with finish_forces. */
     PairKernel *forces[ISA_COUNT];
+    bool spares_record; /* as in Pass, for all of these */
     bool is_normalized; /* it has Hydro.partition and the two fields after that */
 } Scheme;
 

@@ -13,18 +13,43 @@ typedef struct {
 
 _Static_assert(sizeof(KeptPair) == SCRATCH_PER_ROUND * sizeof(Lanes), "a round's scratch");
 
+INLINE void keep_separations(const Targets *targets, Mask needs, bool any_needs, KeptPair *kept)
+{
+    for (int round = 0, rounds = targets->group->rounds; round < rounds; round++) {
+        const Place other = gather_place(targets->records, candidates_of(targets->group, round));
+        kept[round].separation = quick_separation_of(targets, other, needs, any_needs);
+        kept[round].distance = vector_length(kept[round].separation);
+        kept[round].mass = listed_mass(targets, round, &other);
+    }
+}
+
+INLINE const KeptPair *keep_pairs(const Targets *targets)
+{
+    KeptPair *kept = targets->group->scratch;
+    const Mask needs = need_fractions(targets);
+    if (mask_bits(needs))
+        keep_separations(targets, needs, true, kept);
+    else
+        keep_separations(targets, needs, false, kept);
+    return kept;
+}
+
 /* The sums of m w and of -m q dw/dq; the second is the first's derivative by ln H. */
 typedef struct {
     Lanes weight, growth;
 } KernelSums;
 
-INLINE void add_to_sums(KernelSums *sums, const Kernel *kernel, const KeptPair *pair,
-                        Lanes inverse_support)
+INLINE KernelSums sum_kernel(const Kernel *kernel, const KeptPair *kept, int rounds,
+                             Lanes inverse_support)
 {
-    Lanes q = pair->distance * inverse_support;
-    Shape shape = kernel_shape(kernel, q);
-    sums->weight += pair->mass * shape.value;
-    sums->growth += pair->mass * q * shape.slope;
+    KernelSums sums = {{0}, {0}};
+    for (const KeptPair *pair = kept; pair < kept + rounds; pair++) {
+        Lanes q = pair->distance * inverse_support;
+        Shape shape = kernel_shape(kernel, q);
+        sums.weight = lanes_fma(pair->mass, shape.value, sums.weight);
+        sums.growth = lanes_fma(pair->mass * q, shape.slope, sums.growth);
+    }
+    return sums;
 }
 
 /* Newton's method on the weight, which rises with H, kept within a bracket. */
@@ -68,15 +93,9 @@ INLINE Solution solve_support_with(const Kernel kernel, const State *state, cons
     /* Newton's method can cycle where a clump sits at the edge of the support. */
     enum { NEWTON_ONLY = 6 };
     const Group *group = targets->group;
-    KeptPair *kept = group->scratch;
-
+    const KeptPair *kept = keep_pairs(targets);
     Lanes inverse_support = targets->place.inverse_support;
-    KernelSums sums = {{0}, {0}};
-    for (int round = 0; round < group->rounds; round++) {
-        Pair pair = pair_of(targets, round);
-        kept[round] = (KeptPair){pair.separation, pair.distance, pair.mass};
-        add_to_sums(&sums, &kernel, &kept[round], inverse_support);
-    }
+    KernelSums sums = sum_kernel(&kernel, kept, group->rounds, inverse_support);
 
     Lanes largest = lanes_all(state->support_law.largest);
     Lanes smallest = lanes_all(0x1p-16F * targets->cell[0]);
@@ -92,9 +111,7 @@ INLINE Solution solve_support_with(const Kernel kernel, const State *state, cons
         if (!mask_bits(it.searching))
             break;
         inverse_support = 1 / it.support;
-        sums = (KernelSums){{0}, {0}};
-        for (int round = 0; round < group->rounds; round++)
-            add_to_sums(&sums, &kernel, &kept[round], inverse_support);
+        sums = sum_kernel(&kernel, kept, group->rounds, inverse_support);
     }
 
     Mask outgrown = it.at_limit & lanes_less(it.support, largest);
@@ -108,7 +125,7 @@ INLINE Solution solve_support_with(const Kernel kernel, const State *state, cons
         solution.grad_h =
             lanes_select(~it.at_limit & lanes_less(lanes_all(0), sums.growth),
                          (float)kernel.dimension * sums.weight / sums.growth, solution.grad_h);
-    store_field(state, hydro->density, group, solution.density);
+    store_field(state, hydro->summed_density, group, solution.density);
     store_field(state, hydro->grad_h, group, solution.grad_h);
 
     unsigned at_limit = mask_bits(it.at_limit), repeats = mask_bits(outgrown);

@@ -1,0 +1,381 @@
+#include "backend/cpu/sweep.h"
+
+#include "backend/cpu/halo.h"
+#include "base/threads.h"
+
+/* Of the tables of one thread. With 48 neighbors, a target takes about 65. */
+static size_t most_kept_words(const Neighborhood *neighborhood)
+{
+    return 100 * LEAF_SIZE * neighborhood->tile_leaves;
+}
+
+typedef struct {
+    Neighborhood *neighborhood;
+    const IndexList *targets;
+    SearchRule rule;
+    GroupWork *work;
+    const void *context;
+    size_t tile_leaves; /* see tile_end */
+    bool keeps_lists, takes_lists;
+} Sweep;
+
+/* Sets this thread's batch to the `index`-th of the sweep, as far as its probes. */
+static Searcher *load_batch(const Sweep *sweep, size_t index)
+{
+    Neighborhood *neighborhood = sweep->neighborhood;
+    Searcher *searcher = &neighborhood->searchers.items[omp_get_thread_num()];
+    Batch *batch = &searcher->batch;
+    size_t first = index * LEAF_SIZE;
+    batch->leaves = neighborhood->leaves.items;
+    batch->first_record = neighborhood->pool.first_record.items;
+    batch->count = (int)MIN(sweep->targets->count - first, LEAF_SIZE);
+    batch->record_offset = (uint32_t)neighborhood->record->floats / GATHER_UNIT;
+    for (int t = 0; t < batch->count; t++) {
+        uint32_t i = batch->target[t] = sweep->targets->items[first + (size_t)t];
+        if (t == 0 || i / LEAF_SIZE != batch->target[t - 1] / LEAF_SIZE)
+            neighborhood_touch(neighborhood, i / LEAF_SIZE);
+        const Leaf *leaf = &neighborhood->leaves.items[i / LEAF_SIZE];
+        for (int axis = 0; axis < 3; axis++)
+            batch->targets.cell[axis][t] = leaf->cell[axis][i % LEAF_SIZE];
+        batch->own_offset[t] =
+            (batch->first_record[i / LEAF_SIZE] + i % LEAF_SIZE) * batch->record_offset;
+        batch->targets.reach[t] = leaf->reach[i % LEAF_SIZE];
+    }
+    neighborhood->search->make_probes(batch, &sweep->rule);
+    return searcher;
+}
+
+/* Merges the local and the remote leaves that a probe found into global order. */
+static const IndexList *merge_found(const Neighborhood *neighborhood, Searcher *searcher)
+{
+    const IndexList *local = &searcher->local, *remote = &searcher->remote;
+    if (remote->count == 0)
+        return local;
+    const int64_t *global = neighborhood->global_leaf.items;
+    LIST_RESIZE(&searcher->found, local->count + remote->count);
+    uint32_t *out = searcher->found.items;
+    size_t l = 0;
+    for (size_t r = 0; r < remote->count; r++) {
+        uint32_t leaf = (uint32_t)neighborhood->local_leaves + remote->items[r];
+        while (l < local->count && global[local->items[l]] < global[leaf])
+            *out++ = local->items[l++];
+        *out++ = leaf;
+    }
+    while (l < local->count)
+        *out++ = local->items[l++];
+    return &searcher->found;
+}
+
+static void prefetch(const void *start, size_t bytes)
+{
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+}
+
+static void prefetch_records(const RecordPool *pool, uint32_t leaf)
+{
+    prefetch(record_pool_at(pool, pool->first_record.items[leaf]),
+             LEAF_SIZE * pool->floats * sizeof(float));
+}
+
+/* Makes a local leaf current and starts to fetch it, unless this thread has lately done so. */
+INLINE void prepare_leaf(Neighborhood *neighborhood, Searcher *searcher, uint32_t leaf)
+{
+    uint32_t *recent = &searcher->recent[leaf % RECENT_LEAVES];
+    if (*recent == leaf)
+        return;
+    *recent = leaf;
+    neighborhood_touch(neighborhood, leaf);
+    prefetch(&neighborhood->leaves.items[leaf], sizeof(Leaf));
+    prefetch_records(&neighborhood->pool, leaf);
+    FreshLeaves *fresh = &searcher->fresh;
+    if (fresh->count < COUNT_OF(fresh->items))
+        fresh->items[fresh->count++] = leaf;
+}
+
+static void search_batch(const Sweep *sweep, Searcher *searcher, bool with_halo)
+{
+    Neighborhood *neighborhood = sweep->neighborhood;
+    const Search *search = neighborhood->search;
+    Batch *batch = &searcher->batch;
+    for (const Probe *probe = batch->probes; probe < batch->probes + batch->probe_count; probe++) {
+        searcher->local.count = searcher->remote.count = 0;
+        if (!neighborhood->verlet.settings.enabled ||
+            !verlet_find(&neighborhood->verlet, batch, probe, &searcher->local))
+            search->walk(&neighborhood->tree, probe, &sweep->rule, &searcher->local);
+        for (size_t k = 0; k < searcher->local.count; k++)
+            prepare_leaf(neighborhood, searcher, searcher->local.items[k]);
+        if (with_halo)
+            search->walk(&neighborhood->halo_tree, probe, &sweep->rule, &searcher->remote);
+        neighborhood->sifting->sift(batch, probe, &sweep->rule,
+                                    merge_found(neighborhood, searcher));
+    }
+}
+
+static const uint32_t *make_table(const Sweep *sweep, size_t index, bool with_halo)
+{
+    Neighborhood *neighborhood = sweep->neighborhood;
+    Searcher *searcher = load_batch(sweep, index);
+    searcher->fresh.count = 0;
+    search_batch(sweep, searcher, with_halo);
+    bool keeps = sweep->keeps_lists && searcher->kept_tables.count < most_kept_words(neighborhood);
+    searcher->table.count = 0;
+    IndexList *tables = keeps ? &searcher->kept_tables : &searcher->table;
+    size_t start = tables->count;
+    neighborhood->sifting->tabulate(&searcher->batch, tables);
+    if (sweep->keeps_lists)
+        neighborhood->kept.of_batch.items[index] =
+            (KeptTable){start, keeps ? omp_get_thread_num() : -1, searcher->fresh};
+    return tables->items + start;
+}
+
+/* NULL if it was not kept. */
+static const uint32_t *take_table(const Neighborhood *neighborhood, size_t index)
+{
+    const KeptTable *kept = &neighborhood->kept.of_batch.items[index];
+    if (index + 1 < neighborhood->kept.of_batch.count)
+        for (uint32_t k = 0; k < kept[1].fresh.count; k++)
+            prefetch_records(&neighborhood->pool, kept[1].fresh.items[k]);
+    if (kept->thread < 0)
+        return NULL;
+    return neighborhood->searchers.items[kept->thread].kept_tables.items + kept->start;
+}
+
+/* Returns the number of candidates. */
+static size_t work_on_batch(const Sweep *sweep, size_t index, bool with_halo)
+{
+    Neighborhood *neighborhood = sweep->neighborhood;
+    const uint32_t *table = sweep->takes_lists ? take_table(neighborhood, index) : NULL;
+    if (!table)
+        table = make_table(sweep, index, with_halo);
+    Batch *batch = &neighborhood->searchers.items[omp_get_thread_num()].batch;
+    batch->records = neighborhood->pool.records.items;
+    return neighborhood->sifting->visit(batch, table, sweep->work, sweep->context);
+}
+
+static size_t first_leaf_of(const Sweep *sweep, size_t batch)
+{
+    return sweep->targets->items[batch * LEAF_SIZE] / LEAF_SIZE;
+}
+
+/* A tile is the batches within `tile_leaves` of its first, but enough of them to share out. */
+static size_t tile_end(const Sweep *sweep, size_t first)
+{
+    size_t count = leaves_for(sweep->targets->count);
+    size_t end = MIN(first + sweep->tile_leaves / 64 + 1, count);
+    while (end < count &&
+           first_leaf_of(sweep, end) - first_leaf_of(sweep, first) < sweep->tile_leaves)
+        end++;
+    return end;
+}
+
+/* How many leaves the pool should hold: those of a tile and those around it. */
+static size_t pool_room(const Sweep *sweep)
+{
+    return sweep->tile_leaves + sweep->tile_leaves / 2;
+}
+
+/* Drops all records unless there is room for the leaves of so many more batches. */
+static void make_room(const Sweep *sweep, size_t batches)
+{
+    Neighborhood *neighborhood = sweep->neighborhood;
+    size_t used = neighborhood->pool.used;
+    if (!sweep->takes_lists && used > 0 &&
+        MIN(used + batches, neighborhood->local_leaves) > pool_room(sweep))
+        record_pool_empty(&neighborhood->pool);
+    for (size_t t = 0; t < neighborhood->searchers.count; t++)
+        memset(neighborhood->searchers.items[t].recent, UINT8_MAX, sizeof(uint32_t[RECENT_LEAVES]));
+}
+
+/* On the interior batches while the halo is `under_way`, and on those at a border once that is
+ * NULL. On a single rank, on all. */
+static void work_on_tile(const Sweep *sweep, size_t first, size_t end, Transfer *under_way)
+{
+    const Neighborhood *neighborhood = sweep->neighborhood;
+    const bool *at_border =
+        neighborhood->domain->exchange.size > 1 ? neighborhood->at_border.items : NULL;
+    const bool with_halo = at_border && !under_way;
+    size_t pairs = 0;
+    /* Going through the columns in order is faster than the jumps of the searches. */
+#pragma omp parallel for if (end - first > 64)
+    for (size_t index = first; index < end; index++)
+        if (!at_border || at_border[index] == with_halo)
+            neighborhood_touch(sweep->neighborhood, first_leaf_of(sweep, index));
+#pragma omp parallel for schedule(dynamic, threads_chunk(end - first, 64)) reduction(+ : pairs) if (end - first > 1)
+    for (size_t index = first; index < end; index++) {
+        if (at_border && at_border[index] != with_halo)
+            continue;
+        if (under_way && omp_get_thread_num() == 0)
+            transfer_advance(under_way);
+        pairs += work_on_batch(sweep, index, with_halo);
+    }
+    sweep->neighborhood->counters->pairs += (int64_t)pairs;
+}
+
+static void work_on_batches(const Sweep *sweep, Transfer *under_way)
+{
+    for (size_t first = 0, end; first < leaves_for(sweep->targets->count); first = end) {
+        end = tile_end(sweep, first);
+        make_room(sweep, end - first);
+        work_on_tile(sweep, first, end, under_way);
+    }
+}
+
+/* By the tree's boxes around their supports, which needs no records. */
+static bool may_reach_border(const Sweep *sweep, size_t batch, IndexList *buffer)
+{
+    const Neighborhood *neighborhood = sweep->neighborhood;
+    const uint32_t *targets = sweep->targets->items;
+    size_t first = batch * LEAF_SIZE, end = MIN(first + LEAF_SIZE, sweep->targets->count);
+    buffer->count = 0;
+    for (size_t k = first; k < end && buffer->count == 0; k++) {
+        if (k > first && targets[k] / LEAF_SIZE == targets[k - 1] / LEAF_SIZE)
+            continue;
+        Bounds bounds =
+            tree_bounds(&neighborhood->tree, targets[k] / LEAF_SIZE, 1, sweep->rule.now);
+        Probe probe = {0};
+        for (int axis = 0; axis < 3; axis++) {
+            probe.center[axis] = bounds.center[axis];
+            probe.half[axis] = bounds.reach[axis] * sweep->rule.margin;
+        }
+        neighborhood->search->walk(&neighborhood->territory_tree, &probe, &sweep->rule, buffer);
+    }
+    return buffer->count > 0;
+}
+
+/* Notes which batches reach into another rank's territory, and what to ask of whom. */
+static void find_borders(const Sweep *sweep, Requests *requests)
+{
+    size_t count = leaves_for(sweep->targets->count);
+#pragma omp parallel if (count > 8)
+    {
+        Searcher *searcher = &sweep->neighborhood->searchers.items[omp_get_thread_num()];
+        Requests mine = {0};
+#pragma omp for nowait
+        for (size_t index = 0; index < count; index++) {
+            size_t before = mine.probes.count;
+            if (may_reach_border(sweep, index, &searcher->found)) {
+                load_batch(sweep, index);
+                for (int p = 0; p < searcher->batch.probe_count; p++)
+                    halo_request(sweep->neighborhood, &searcher->batch.probes[p], &sweep->rule,
+                                 &searcher->found, &mine);
+            }
+            sweep->neighborhood->at_border.items[index] = mine.probes.count > before;
+        }
+#pragma omp critical
+        requests_take(requests, &mine);
+    }
+}
+
+static void refresh_verlet_lists(Neighborhood *neighborhood, const SearchRule *rule)
+{
+#pragma omp parallel for
+    for (size_t leaf = 0; leaf < neighborhood->local_leaves; leaf++)
+        neighborhood_touch(neighborhood, leaf);
+    neighborhood->counters->list_builds += verlet_refresh(
+        &neighborhood->verlet, &neighborhood->tree, neighborhood->leaves.items, rule);
+}
+
+static void agree_on_halo(const Sweep *sweep)
+{
+    Neighborhood *neighborhood = sweep->neighborhood;
+    LIST_RESIZE(&neighborhood->at_border, leaves_for(sweep->targets->count));
+    Requests requests = {0};
+    halo_refresh_territories(neighborhood);
+    find_borders(sweep, &requests);
+    halo_agree(neighborhood, &requests, &sweep->rule);
+}
+
+static void work_with_halo(const Sweep *sweep)
+{
+    Neighborhood *neighborhood = sweep->neighborhood;
+    double start = MPI_Wtime();
+    if (!sweep->takes_lists)
+        agree_on_halo(sweep);
+    Transfer transfer = halo_start(neighborhood);
+    neighborhood->counters->halo_seconds += MPI_Wtime() - start;
+
+    work_on_batches(sweep, &transfer);
+
+    start = MPI_Wtime();
+    halo_finish(neighborhood, &transfer);
+    neighborhood->counters->halo_seconds += MPI_Wtime() - start;
+
+    work_on_batches(sweep, NULL);
+}
+
+/* Collective, as the halo stays the same only if all ranks take their lists. */
+static bool take_lists(Sweep *sweep)
+{
+    Neighborhood *neighborhood = sweep->neighborhood;
+    const RecordPool *pool = &neighborhood->pool;
+    double start = MPI_Wtime();
+    sweep->takes_lists = !exchange_any(&neighborhood->domain->exchange,
+                                       !kept_lists_hold(&neighborhood->kept, sweep->targets, pool));
+    neighborhood->counters->halo_seconds +=
+        neighborhood->domain->exchange.size > 1 ? MPI_Wtime() - start : 0;
+    if (!sweep->takes_lists)
+        return false;
+    const size_t used = pool->used;
+#pragma omp parallel for if (used > 256)
+    for (size_t slot = 0; slot < used; slot++)
+        neighborhood_touch(neighborhood, pool->leaf_in_slot[slot]);
+    return true;
+}
+
+/* Lists are kept where the pool can be expected to hold all that they point to. */
+static void prepare_search(Sweep *sweep, const Pass *pass)
+{
+    Neighborhood *neighborhood = sweep->neighborhood;
+    const size_t batches = leaves_for(sweep->targets->count);
+    kept_lists_drop(&neighborhood->kept);
+    make_room(sweep, batches);
+    sweep->keeps_lists = pass->lists == LISTS_LEAVE &&
+                         MIN(4 * batches, neighborhood->local_leaves) <= pool_room(sweep);
+    if (sweep->keeps_lists) {
+        sweep->rule.mutual = true;
+        kept_lists_begin(&neighborhood->kept, sweep->targets, &neighborhood->pool);
+        for (size_t t = 0; t < neighborhood->searchers.count; t++) {
+            IndexList *tables = &neighborhood->searchers.items[t].kept_tables;
+            /* Pages that it does not fill cost no memory, and growing would copy it. */
+            LIST_RESERVE(tables, MIN(most_kept_words(neighborhood), 100 * sweep->targets->count));
+            tables->count = 0;
+        }
+    }
+}
+
+float sweep_margin(const State *state, Reach reach)
+{
+    return reach == REACH_MARGIN && !supports_are_fixed(state) ? SUPPORT_MARGIN : 1;
+}
+
+void sweep_pairs(Neighborhood *neighborhood, const Pass *pass, const IndexList *targets,
+                 GroupWork *work, const void *context)
+{
+    const State *state = neighborhood->state;
+    const size_t threads = (size_t)omp_get_max_threads();
+    Sweep sweep = {.neighborhood = neighborhood,
+                   .targets = targets,
+                   .rule = {.now = state->clock.now,
+                            .margin = sweep_margin(state, pass->reach),
+                            .mutual = pass->reach == REACH_EITHER},
+                   .work = work,
+                   .context = context,
+                   .tile_leaves = pass->spares_record ? threads * neighborhood->tile_leaves
+                                                      : neighborhood->local_leaves};
+    for (int axis = 0; axis < 3; axis++)
+        sweep.rule.cell[axis] = box_cell(&state->box, axis);
+    neighborhood_use_record(neighborhood, pass->record);
+    while (neighborhood->searchers.count < threads)
+        LIST_APPEND(&neighborhood->searchers, (Searcher){0});
+    if (pass->lists != LISTS_TAKE || !take_lists(&sweep))
+        prepare_search(&sweep, pass);
+    if (targets->count > neighborhood->local_leaves)
+        tree_drift(&neighborhood->tree, state->clock.now);
+    if (neighborhood->verlet.settings.enabled && targets->count > 0)
+        refresh_verlet_lists(neighborhood, &sweep.rule);
+    if (neighborhood->domain->exchange.size == 1)
+        work_on_batches(&sweep, NULL);
+    else
+        work_with_halo(&sweep);
+}
