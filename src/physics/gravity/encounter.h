@@ -89,11 +89,11 @@ INLINE Quadrupole quadrupole_of(const Source *nodes)
 INLINE void add_quadrupole(Slot slot, const Quadrupole *body, Vector apart, Nearness near)
 {
     Vector e = vector_scaled(near.squared, apart), qe = times_symmetric(body->traceless, e);
-    Lanes eqe = vector_dot(qe, e), along = multiply_add(lanes_all(2.5F), eqe, body->mass);
-    Vector pull = {multiply_add(along, apart.x, -qe.x), multiply_add(along, apart.y, -qe.y),
-                   multiply_add(along, apart.z, -qe.z)};
+    Lanes eqe = vector_dot(qe, e), along = lanes_fma(lanes_all(2.5F), eqe, body->mass);
+    Vector pull = {lanes_fma(along, apart.x, -qe.x), lanes_fma(along, apart.y, -qe.y),
+                   lanes_fma(along, apart.z, -qe.z)};
     add_scaled_field(slot, near.inverse * near.squared, pull,
-                     near.inverse * multiply_add(lanes_all(0.5F), eqe, body->mass));
+                     near.inverse * lanes_fma(lanes_all(0.5F), eqe, body->mass));
 }
 
 INLINE void attract_by_nodes(Encounter meeting, Slot slot)

@@ -3,7 +3,7 @@
 #ifndef ASPHODEL_PHYSICS_GRAVITY_HARMONICS_H
 #define ASPHODEL_PHYSICS_GRAVITY_HARMONICS_H
 
-#include "physics/gravity/spline.h"
+#include "base/lanes.h"
 
 /* With 5, fewer nodes are left to the targets, but the whole is slower. */
 enum { HIGHEST_DEGREE = 4, HARMONICS = (HIGHEST_DEGREE + 1) * (HIGHEST_DEGREE + 1) };
@@ -53,8 +53,8 @@ INLINE void find_harmonics(Harmonics *set, bool regular, Lanes first, Vector at,
             const Complex below = harmonic(set, n - 1, m);
             Complex term = {up * below.re, up * below.im};
             if (m < n - 1)
-                term = (Complex){multiply_add(down, harmonic(set, n - 2, m).re, term.re),
-                                 multiply_add(down, harmonic(set, n - 2, m).im, term.im)};
+                term = (Complex){lanes_fma(down, harmonic(set, n - 2, m).re, term.re),
+                                 lanes_fma(down, harmonic(set, n - 2, m).im, term.im)};
             set_harmonic(set, n, m, term);
         }
         const float factor = regular ? 1 / (float)(2 * n) : (float)(2 * n - 1);
@@ -62,8 +62,8 @@ INLINE void find_harmonics(Harmonics *set, bool regular, Lanes first, Vector at,
         const Complex corner = harmonic(set, n - 1, n - 1);
         set_harmonic(set, n, n,
                      n == 1 ? (Complex){x * first, y * first}
-                            : (Complex){multiply_add(-y, corner.im, x * corner.re),
-                                        multiply_add(y, corner.re, x * corner.im)});
+                            : (Complex){lanes_fma(-y, corner.im, x * corner.re),
+                                        lanes_fma(y, corner.re, x * corner.im)});
     }
 }
 
@@ -73,15 +73,15 @@ INLINE Complex add_shifted(Complex sum, const Harmonics *inner, int k, const Har
                            int n, int m)
 {
     const Lanes axial = harmonic(inner, k, 0).re;
-    sum.re = multiply_add(axial, harmonic(outer, n + k, m).re, sum.re);
-    sum.im = multiply_add(axial, harmonic(outer, n + k, m).im, sum.im);
+    sum.re = lanes_fma(axial, harmonic(outer, n + k, m).re, sum.re);
+    sum.im = lanes_fma(axial, harmonic(outer, n + k, m).im, sum.im);
 #pragma GCC unroll 8
     for (int l = 1; l <= k; l++) {
         const Complex a = harmonic(inner, k, l), b = harmonic(outer, n + k, m + l);
         Complex c = harmonic(outer, n + k, m - l);
         c = l % 2 ? (Complex){-c.re, -c.im} : c;
-        sum.re = multiply_add(a.re, b.re + c.re, multiply_add(a.im, b.im - c.im, sum.re));
-        sum.im = multiply_add(a.re, b.im + c.im, multiply_add(a.im, c.re - b.re, sum.im));
+        sum.re = lanes_fma(a.re, b.re + c.re, lanes_fma(a.im, b.im - c.im, sum.re));
+        sum.im = lanes_fma(a.re, b.im + c.im, lanes_fma(a.im, c.re - b.re, sum.im));
     }
     return sum;
 }

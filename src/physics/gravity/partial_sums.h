@@ -3,7 +3,6 @@
 #define ASPHODEL_PHYSICS_GRAVITY_PARTIAL_SUMS_H
 
 #include "physics/gravity/source.h"
-#include "physics/gravity/spline.h"
 
 /* One target's. */
 typedef struct {
@@ -42,7 +41,7 @@ INLINE float folded(const float partial[LEAF_SIZE])
 INLINE void add_product(Slot slot, int sum, Lanes a, Lanes b)
 {
     float *place = slot.sums->of[sum] + slot.first;
-    lanes_store(place, multiply_add(a, b, lanes_load(place)));
+    lanes_store(place, lanes_fma(a, b, lanes_load(place)));
 }
 
 INLINE void add_scaled_field(Slot slot, Lanes factor, Vector direction, Lanes depth)

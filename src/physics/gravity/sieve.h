@@ -93,9 +93,9 @@ INLINE void attract_by_far_lanes(const Sifted *far, size_t first, const float ta
         const Nearness near = nearness_at(squared);
         const Radial cloud = cloud_radial(squared);
         acceleration = vector_add_scaled(
-            acceleration, mass * multiply_add(near.inverse, near.squared, -cloud.g[1]), apart);
+            acceleration, mass * lanes_fma(near.inverse, near.squared, -cloud.g[1]), apart);
         if (needs_depth)
-            depth = multiply_add(mass, near.inverse - cloud.g[0], depth);
+            depth = lanes_fma(mass, near.inverse - cloud.g[0], depth);
     }
     add_field(slot, vector_scaled(lanes_all(per_reach * per_reach), acceleration),
               per_reach * depth);
