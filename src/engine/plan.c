@@ -200,8 +200,9 @@ void plan_pass(Plan *plan, Stage stage, const char *timer, Pass pass)
 {
     if (pass.constants.size > MOST_CONSTANT_BYTES)
         error_abort("internal error: the constants of a pass exceed MOST_CONSTANT_BYTES");
+    size_t *longest = pass.spares_record ? &plan->longest_tiled_record : &plan->longest_record;
     if (pass.record)
-        plan->longest_record = MAX(plan->longest_record, pass.record->floats);
+        *longest = MAX(*longest, pass.record->floats);
     LIST_APPEND(&plan->tasks, (Task){stage, plan_timer(plan, timer), .pass = pass});
 }
 

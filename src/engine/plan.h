@@ -182,7 +182,8 @@ typedef struct {
     Columns columns;
     LIST_OF(PlannedField) fields;
     LIST_OF(Task) tasks;
-    size_t longest_record; /* in floats */
+    /* In floats: of the passes that keep the records of all particles, and of the others. */
+    size_t longest_record, longest_tiled_record;
     QuantitySet quantities;
     Dataset of_quantity[QUANTITY_COUNT], of_extra[MOST_EXTRAS];
     Extras extras;

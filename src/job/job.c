@@ -62,17 +62,33 @@ static bool check_ranks(const Job *job, Error *error)
     return true;
 }
 
+/* What does not shrink in proportion to a rank's share: the program and MPI, the records of a tile
+ * per thread, the neighbor lists of a share that fits those tiles, and the halo. */
+static double bytes_on_each_rank(const Simulation *sim)
+{
+    /* Measured on box and evrard. A halo particle also takes room where it comes from. */
+    const double program = 30e6, list = 400, halo_particle = 550, halo_per_face_particle = 20;
+    const Plan *plan = &sim->plan;
+    int ranks = comm_size(sim->comm);
+    double gas = (double)sim->counts[TYPE_GAS] / ranks;
+    double tiles = (double)sim->params->parallel.tile_particles * omp_get_max_threads();
+    size_t floats = MAX(plan->longest_tiled_record, plan->longest_record) - plan->longest_record;
+    double halo =
+        ranks > 1 ? halo_per_face_particle * pow(gas, 1 - 1.0 / sim->header.dimension) : 0;
+    return program + fmin(gas, tiles) * (double)(floats * sizeof(float)) +
+           (gas <= tiles ? gas * list : 0) + halo * halo_particle;
+}
+
 static void log_estimates(const Simulation *sim)
 {
-    /* The tree, the lists and a typical halo, beside the fields and the records. */
-    enum { OTHER_BYTES_EACH = 60 };
-    /* The program, MPI and the buffers for output. */
-    const double fixed_bytes = 45e6;
+    /* The tree and the leaves, beside the fields and the records. */
+    enum { OTHER_BYTES_EACH = 50 };
     const Params *params = sim->params;
     size_t bytes_each = columns_bytes_each(&sim->plan.columns, true) +
                         sim->plan.longest_record * sizeof(float) + sim->plan.bytes_each +
                         OTHER_BYTES_EACH;
     double memory = (double)bytes_each * (double)total_count(sim->counts) / comm_size(sim->comm);
+    double fixed_bytes = bytes_on_each_rank(sim);
     int64_t snapshots = 1 + outputs_snapshots_after(params, params->time.start);
     double snapshot =
         snapshot_bytes(params, simulation_quantities(sim), &sim->plan.extras, sim->counts);

@@ -57,13 +57,22 @@ def test_a_setting_after_a_binary_holds_for_its_row_alone(tmp_path):
         assert f"scheme: {scheme}" in used.read_text()
 
 
-def test_two_sizes_give_the_memory_per_particle():
-    found = tables(bench("box", "-n", 32, 8))
-    (growth,) = found["from 512 to 32768 particles"]["bytes per added particle"]
-    small, large = (found[f"box, {count} particles"]["peak MB"][0] for count in (512, 32768))
-    assert growth == pytest.approx(1e6 * (large - small) / (32768 - 512), rel=5e-3)
-    # docs/performance.md gives 403 for large runs; small ones take a sixth more.
-    assert growth == pytest.approx(450, rel=0.2)
+def test_a_particle_takes_its_columns_and_little_more_in_a_whole_run():
+    """From a file through one step, two snapshots and a checkpoint, with small buffers."""
+    step, columns = 1e-3, 164
+    settings = [
+        "hydro.scheme=classic",
+        f"time.fixed_step={step}",
+        "output.fields=[Coordinates]",
+        "parallel.tile_particles=8192",
+    ]
+    options = [word for setting in settings for word in ("--set", setting)]
+    found = tables(bench("box", "-n", 64, 32, "--end", step, *options))
+    (growth,) = found["from 32768 to 262144 particles"]["bytes per added particle"]
+    small, large = (found[f"box, {count} particles"]["peak MB"][0] for count in (32768, 262144))
+    assert growth == pytest.approx(1e6 * (large - small) / (262144 - 32768), rel=5e-3)
+    # A step takes about 35 more, and huge pages make the figure scatter by 10 at this size.
+    assert columns < growth < columns + 65
 
 
 def test_the_grader_scores_the_final_snapshot(shared, tmp_path):
