@@ -22,6 +22,7 @@ typedef struct {
     int count;
     uint32_t index[LEAF_SIZE];
     float least_softening, most_softening;
+    float heaviest_in_series;
     float allowed_error;      /* of one node's acceleration, per G */
     float allowed_mass_error; /* the same, times the square of the node's distance */
     /* 1 / the ambient pull of each target, the largest of those, and the largest mass. */

@@ -77,6 +77,7 @@ INLINE Mask fits_series(const TargetGroup *group, const Sighting *node)
     Lanes mass_error = weight * (angle * angle) *
                        (node->mass * (angle * angle) + 3 * node->trace * (inverse * inverse));
     return lanes_less(angle, lanes_all(widest_angle_of_series)) &
+           lanes_less(node->mass, lanes_all(group->heaviest_in_series)) &
            lanes_at_most(mass_error, lanes_min(group->allowed_error * (gap * gap),
                                                lanes_all(group->allowed_mass_error)));
 }

@@ -118,6 +118,8 @@ void targets_load(const TargetSet *targets, uint32_t leaf, TargetGroup *group)
     group->allowed_error = targets->tolerance * pull;
     group->allowed_mass_error =
         share_of_total_mass * targets->tolerance * (float)mass_tree_total_mass(tree);
+    /* A series would blur the exact field of a star. Nodes so heavy are too few to cost time. */
+    group->heaviest_in_series = (float)mass_tree_total_mass(tree) / 16;
     load_partner_bounds(targets, group);
     set_offsets(tree, group);
     set_sphere(tree, group);
