@@ -55,6 +55,9 @@ __attribute__((returns_nonnull)) char *memory_stream_finish(MemoryStream *stream
          ? (void)0                                                                                 \
          : (void)((list)->items =                                                                  \
                       memory_reserve((list)->items, &(list)->capacity, n, sizeof *(list)->items)))
+/* The same, if the content is not needed, and so no page has to be touched. */
+#define LIST_RESERVE_ANEW(list, n)                                                                 \
+    ((size_t)(n) > (list)->capacity ? (void)LIST_FREE(list) : (void)0, LIST_RESERVE(list, n))
 #define LIST_RESIZE(list, n) (LIST_RESERVE(list, n), (list)->count = (n))
 #define LIST_APPEND(list, ...)                                                                     \
     (LIST_RESERVE(list, (list)->count + 1), (list)->items[(list)->count++] = (__VA_ARGS__))

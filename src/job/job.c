@@ -71,7 +71,8 @@ static double bytes_on_each_rank(const Simulation *sim)
     const Plan *plan = &sim->plan;
     int ranks = comm_size(sim->comm);
     double gas = (double)sim->counts[TYPE_GAS] / ranks;
-    double tiles = (double)sim->params->parallel.tile_particles * omp_get_max_threads();
+    /* With what lies around them. */
+    double tiles = 1.5 * (double)sim->params->parallel.tile_particles * omp_get_max_threads();
     size_t floats = MAX(plan->longest_tiled_record, plan->longest_record) - plan->longest_record;
     double halo =
         ranks > 1 ? halo_per_face_particle * pow(gas, 1 - 1.0 / sim->header.dimension) : 0;

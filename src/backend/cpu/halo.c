@@ -230,9 +230,7 @@ Transfer halo_start(Neighborhood *neighborhood)
     RecordPool *pool = &neighborhood->pool;
     reserve_halo(pool, ranges_total(&neighborhood->halo_route.incoming));
     size_t size = item_bytes(pool), bytes = neighborhood->exports.count * size;
-    if (neighborhood->outgoing.capacity < bytes)
-        LIST_FREE(&neighborhood->outgoing);
-    LIST_RESERVE(&neighborhood->outgoing, bytes);
+    LIST_RESERVE_ANEW(&neighborhood->outgoing, bytes);
     pack_leaves(neighborhood, &neighborhood->exports, neighborhood->outgoing.items);
     Transfer transfer = {0};
     transfer_start(&neighborhood->domain->exchange, &neighborhood->halo_route,

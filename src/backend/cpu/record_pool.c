@@ -13,9 +13,7 @@ void record_pool_prepare(RecordPool *pool, size_t slots, size_t floats, bool exp
         LIST_RESERVE(&pool->first_record, room);
         memset(pool->first_record.items, UINT8_MAX, slots * sizeof(uint32_t));
     }
-    if (pool->records.capacity < room * LEAF_SIZE * floats)
-        LIST_FREE(&pool->records);
-    LIST_RESERVE(&pool->records, room * LEAF_SIZE * floats);
+    LIST_RESERVE_ANEW(&pool->records, room * LEAF_SIZE * floats);
     pool->floats = floats;
     record_pool_empty(pool);
 }

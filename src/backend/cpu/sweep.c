@@ -3,11 +3,9 @@
 #include "backend/cpu/halo.h"
 #include "base/threads.h"
 
-/* Of the tables of one thread. With 48 neighbors, a target takes about 65. */
-static size_t most_kept_words(const Neighborhood *neighborhood)
-{
-    return 100 * LEAF_SIZE * neighborhood->tile_leaves;
-}
+/* A thread keeps at most so many words of tables for each target; one with 48 neighbors takes about
+ * 65. The table that passes this bound is given some room too. */
+enum { KEPT_WORDS_EACH = 100, LAST_TABLE_WORDS = 1 << 14 };
 
 typedef struct {
     Neighborhood *neighborhood;
@@ -17,6 +15,7 @@ typedef struct {
     const void *context;
     size_t tile_leaves; /* see tile_end */
     bool keeps_lists, takes_lists;
+    size_t kept_words; /* beyond which a thread keeps no more tables */
 } Sweep;
 
 /* Sets this thread's batch to the `index`-th of the sweep, as far as its probes. */
@@ -118,7 +117,7 @@ static const uint32_t *make_table(const Sweep *sweep, size_t index, bool with_ha
     Searcher *searcher = load_batch(sweep, index);
     searcher->fresh.count = 0;
     search_batch(sweep, searcher, with_halo);
-    bool keeps = sweep->keeps_lists && searcher->kept_tables.count < most_kept_words(neighborhood);
+    bool keeps = sweep->keeps_lists && searcher->kept_tables.count < sweep->kept_words;
     searcher->table.count = 0;
     IndexList *tables = keeps ? &searcher->kept_tables : &searcher->table;
     size_t start = tables->count;
@@ -323,25 +322,33 @@ static bool take_lists(Sweep *sweep)
     return true;
 }
 
-/* Lists are kept where the pool can be expected to hold all that they point to. */
+static void start_keeping(Sweep *sweep)
+{
+    Neighborhood *neighborhood = sweep->neighborhood;
+    sweep->keeps_lists = sweep->rule.mutual = true;
+    sweep->kept_words =
+        KEPT_WORDS_EACH * MIN(sweep->targets->count, LEAF_SIZE * neighborhood->tile_leaves);
+    kept_lists_begin(&neighborhood->kept, sweep->targets, &neighborhood->pool);
+    for (size_t t = 0; t < neighborhood->searchers.count; t++) {
+        IndexList *tables = &neighborhood->searchers.items[t].kept_tables;
+        /* Pages that it does not fill cost no memory, and growing would copy it. */
+        LIST_RESERVE_ANEW(tables, sweep->kept_words + LAST_TABLE_WORDS);
+        tables->count = 0;
+    }
+}
+
 static void prepare_search(Sweep *sweep, const Pass *pass)
 {
+    /* Where only some particles are active, a batch touches about so many leaves of its own. */
+    enum { LEAVES_PER_BATCH = 4 };
     Neighborhood *neighborhood = sweep->neighborhood;
     const size_t batches = leaves_for(sweep->targets->count);
     kept_lists_drop(&neighborhood->kept);
     make_room(sweep, batches);
-    sweep->keeps_lists = pass->lists == LISTS_LEAVE &&
-                         MIN(4 * batches, neighborhood->local_leaves) <= pool_room(sweep);
-    if (sweep->keeps_lists) {
-        sweep->rule.mutual = true;
-        kept_lists_begin(&neighborhood->kept, sweep->targets, &neighborhood->pool);
-        for (size_t t = 0; t < neighborhood->searchers.count; t++) {
-            IndexList *tables = &neighborhood->searchers.items[t].kept_tables;
-            /* Pages that it does not fill cost no memory, and growing would copy it. */
-            LIST_RESERVE(tables, MIN(most_kept_words(neighborhood), 100 * sweep->targets->count));
-            tables->count = 0;
-        }
-    }
+    /* Lists hold only while the pool has all that they point to. */
+    if (pass->lists == LISTS_LEAVE &&
+        MIN(LEAVES_PER_BATCH * batches, neighborhood->local_leaves) <= pool_room(sweep))
+        start_keeping(sweep);
 }
 
 float sweep_margin(const State *state, Reach reach)
