@@ -211,8 +211,9 @@ static const ParamRow last_rows[] = {
      .help = "The most particles that a rank may hold, relative to the mean."},
     {KEY(parallel.tile_particles, INTEGER), .range = "[1, 134217728]", .fallback = "131072",
      .may_change = true,
-     .help = "A thread prepares about this many particles at a time for their neighbors to read. "
-             "Fewer save memory, and cost some time."},
+     .help = "How many particles a thread keeps ready for their neighbors, and keeps neighbor "
+             "lists for. "
+             "More cost memory, and save time if that covers all of its own."},
     {KEY(parallel.message_bytes, INTEGER), .range = "[64, 2147483647]", .fallback = "1073741824",
      .may_change = true, .help = "Longer MPI messages are split."},
 };
