@@ -27,7 +27,8 @@ static inline float *record_pool_at(const RecordPool *pool, size_t record)
     return pool->records.items + record * pool->floats;
 }
 
-/* The place for a local leaf's records. Only the thread that has claimed its stamp may call it. */
+/* The place for a local leaf's records. Among threads, only the one that has claimed its stamp may
+ * call it. */
 float *record_pool_place(RecordPool *pool, size_t leaf);
 
 #endif

@@ -1,7 +1,9 @@
 #include "backend/cpu/sweep.h"
 
+#include <omp.h>
+
 #include "backend/cpu/halo.h"
-#include "base/threads.h"
+#include "base/work_shares.h"
 
 /* A thread keeps at most so many words of tables for each target; one with 48 neighbors takes about
  * 65. The table that passes this bound is given some room too. */
@@ -186,28 +188,43 @@ static void make_room(const Sweep *sweep, size_t batches)
         memset(neighborhood->searchers.items[t].recent, UINT8_MAX, sizeof(uint32_t[RECENT_LEAVES]));
 }
 
-/* On the interior batches while the halo is `under_way`, and on those at a border once that is
- * NULL. On a single rank, on all. */
-static void work_on_tile(const Sweep *sweep, size_t first, size_t end, Transfer *under_way)
+/* The interior batches are due while the halo is `under_way`, and those at a border once that is
+ * NULL. On a single rank, all are. */
+static bool is_due(const Sweep *sweep, size_t index, const Transfer *under_way)
 {
     const Neighborhood *neighborhood = sweep->neighborhood;
-    const bool *at_border =
-        neighborhood->domain->exchange.size > 1 ? neighborhood->at_border.items : NULL;
-    const bool with_halo = at_border && !under_way;
-    size_t pairs = 0;
-    /* Going through the columns in order is faster than the jumps of the searches. */
+    return neighborhood->domain->exchange.size == 1 ||
+           neighborhood->at_border.items[index] == !under_way;
+}
+
+/* Going through the columns and the pool in order is faster than the jumps of the searches. */
+static void pack_ahead(const Sweep *sweep, size_t first, size_t end, const Transfer *under_way)
+{
+    Neighborhood *neighborhood = sweep->neighborhood;
+    for (size_t index = first; index < end; index++)
+        if (is_due(sweep, index, under_way))
+            record_pool_place(&neighborhood->pool, first_leaf_of(sweep, index));
 #pragma omp parallel for if (end - first > 64)
     for (size_t index = first; index < end; index++)
-        if (!at_border || at_border[index] == with_halo)
-            neighborhood_touch(sweep->neighborhood, first_leaf_of(sweep, index));
-#pragma omp parallel for schedule(dynamic, threads_chunk(end - first, 64)) reduction(+ : pairs) if (end - first > 1)
-    for (size_t index = first; index < end; index++) {
-        if (at_border && at_border[index] != with_halo)
-            continue;
-        if (under_way && omp_get_thread_num() == 0)
-            transfer_advance(under_way);
-        pairs += work_on_batch(sweep, index, with_halo);
-    }
+        if (is_due(sweep, index, under_way))
+            neighborhood_touch(neighborhood, first_leaf_of(sweep, index));
+}
+
+static void work_on_tile(const Sweep *sweep, size_t first, size_t end, Transfer *under_way)
+{
+    const bool with_halo = sweep->neighborhood->domain->exchange.size > 1 && !under_way;
+    WorkShares shares = work_shares_create(first, end);
+    size_t pairs = 0;
+#pragma omp parallel reduction(+ : pairs) if (end - first > 1)
+    for (Chunk chunk = {0}; work_shares_next(&shares, &chunk);)
+        for (size_t index = chunk.first; index < chunk.end; index++) {
+            if (!is_due(sweep, index, under_way))
+                continue;
+            if (under_way && omp_get_thread_num() == 0)
+                transfer_advance(under_way);
+            pairs += work_on_batch(sweep, index, with_halo);
+        }
+    work_shares_free(&shares);
     sweep->neighborhood->counters->pairs += (int64_t)pairs;
 }
 
@@ -216,6 +233,8 @@ static void work_on_batches(const Sweep *sweep, Transfer *under_way)
     for (size_t first = 0, end; first < leaves_for(sweep->targets->count); first = end) {
         end = tile_end(sweep, first);
         make_room(sweep, end - first);
+        if (!sweep->takes_lists)
+            pack_ahead(sweep, first, end, under_way);
         work_on_tile(sweep, first, end, under_way);
     }
 }
