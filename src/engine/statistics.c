@@ -1,10 +1,11 @@
 #include "engine/statistics.h"
 
 #include "base/exact_sum.h"
+#include "engine/leaf_sums.h"
 #include "engine/view.h"
 
 /* The totals of the plan follow those of the motion. */
-enum { MOST_TOTALS = 64 };
+enum { MOST_TOTALS = MOST_LEAF_SUMS };
 
 static size_t number_of_totals(const Plan *plan)
 {
@@ -80,24 +81,24 @@ static MotionUnits motion_units(const Simulation *sim)
                          simulation_unit(sim, &quantity_table[QUANTITY_VELOCITY])};
 }
 
-/* Of the particles [first, first + count) of one leaf. */
-static void add_particles(const Simulation *sim, const MotionUnits *units, size_t first,
-                          size_t count, bool are_leaving, ExactSum *totals)
+static void sample_totals(const Simulation *sim, const MotionUnits *units, LeafSample *leaf,
+                          double *sums)
 {
     static MotionSampler *const sample_motion[ISA_COUNT] = KERNEL(sample_motion);
     const Plan *plan = &sim->plan;
-    LeafSample leaf = {.first = first, .count = count, .are_leaving = are_leaving};
-    double sums[MOST_TOTALS];
-    sample_motion[sim->isa](&sim->state, units, &leaf, sums);
+    sample_motion[sim->isa](&sim->state, units, leaf, sums);
     for (size_t t = 0; t < plan->totals.count; t++) {
         const Total *total = &plan->totals.items[t];
-        sums[MOTION_TOTALS + t] = sum_in_leaf(sim, total, &leaf);
+        sums[MOTION_TOTALS + t] = sum_in_leaf(sim, total, leaf);
         if (total->is_energy)
             sums[TOTAL_ENERGY] += sums[MOTION_TOTALS + t];
     }
-    bool has_joined = are_leaving && sim->state.particles.flags[first] & FLAG_JOINED;
-    for (size_t total = 0; total < number_of_totals(plan); total++)
-        exact_sum_add(&totals[total], has_joined && is_motion(total) ? 0 : sums[total]);
+}
+
+static void terms_of_all_totals(const void *units, const Simulation *sim, size_t first,
+                                size_t count, double *sums)
+{
+    sample_totals(sim, units, &(LeafSample){.first = first, .count = count}, sums);
 }
 
 static double departed(const Simulation *sim, size_t index)
@@ -129,23 +130,26 @@ static void add_the_rest(const Simulation *sim, double *values)
         values[total] += sums[total];
 }
 
-/* Collective. Adds the sums of all ranks to `values`, and frees them. */
-static void finish_sums(const Simulation *sim, ExactSum *sums, double *values)
-{
-    exact_sum_reduce(sim->comm, sums, (int)number_of_totals(&sim->plan));
-    for (size_t total = 0; total < number_of_totals(&sim->plan); total++)
-        values[total] += exact_sum_value(&sums[total]);
-    free(sums);
-}
-
 static void book(Simulation *sim, const IndexList *leaving, unsigned accreted, double *ledger)
 {
-    ExactSum *sums = NEW_ZEROED(ExactSum, number_of_totals(&sim->plan));
+    const size_t totals = number_of_totals(&sim->plan);
     const MotionUnits units = motion_units(sim);
-    for (size_t k = 0; k < leaving->count; k++)
-        if ((sim->state.particles.flags[leaving->items[k]] & FLAG_ACCRETED) == accreted)
-            add_particles(sim, &units, leaving->items[k], 1, true, sums);
-    finish_sums(sim, sums, ledger);
+    ExactSum *sums = NEW_ZEROED(ExactSum, totals);
+    for (size_t k = 0; k < leaving->count; k++) {
+        const size_t i = leaving->items[k];
+        const unsigned flags = sim->state.particles.flags[i];
+        if ((flags & FLAG_ACCRETED) != accreted)
+            continue;
+        double terms[MOST_TOTALS];
+        sample_totals(sim, &units, &(LeafSample){.first = i, .count = 1, .are_leaving = true},
+                      terms);
+        for (size_t total = 0; total < totals; total++)
+            exact_sum_add(&sums[total], flags & FLAG_JOINED && is_motion(total) ? 0 : terms[total]);
+    }
+    exact_sum_reduce(sim->comm, sums, (int)totals);
+    for (size_t total = 0; total < totals; total++)
+        ledger[total] += exact_sum_value(&sums[total]);
+    free(sums);
 }
 
 void statistics_book_removal(Simulation *sim, const IndexList *leaving)
@@ -189,44 +193,26 @@ Statistics statistics_columns(const Simulation *sim)
 Statistics statistics_measure(Simulation *sim)
 {
     simulation_measure(sim);
-    size_t count = sim->state.particles.count, totals = number_of_totals(&sim->plan);
-    ExactSum *sums = NEW_ZEROED(ExactSum, totals);
     const MotionUnits units = motion_units(sim);
-#pragma omp parallel
-    {
-        ExactSum *mine = NEW_ZEROED(ExactSum, totals);
-#pragma omp for nowait
-        for (size_t first = 0; first < count; first += LEAF_SIZE)
-            add_particles(sim, &units, first, MIN(count - first, LEAF_SIZE), false, mine);
-#pragma omp critical
-        for (size_t total = 0; total < totals; total++)
-            exact_sum_merge(&sums[total], &mine[total]);
-        free(mine);
-    }
     double values[MOST_TOTALS] = {0};
-    finish_sums(sim, sums, values);
+    sum_over_leaves(sim, terms_of_all_totals, &units, number_of_totals(&sim->plan), values);
     add_the_rest(sim, values);
     return in_order(&sim->plan, values);
 }
 
+static void terms_of_total(const void *total, const Simulation *sim, size_t first, size_t count,
+                           double *sums)
+{
+    LeafSample leaf = {.first = first, .count = count};
+    simulation_read(sim, QUANTITY_MASS, first, count, leaf.mass);
+    *sums = sum_in_leaf(sim, total, &leaf);
+}
+
 static double sum_over_particles(const Simulation *sim, const Total *total)
 {
-    size_t count = sim->state.particles.count;
-    ExactSum sum = {0};
-#pragma omp parallel
-    {
-        ExactSum mine = {0};
-#pragma omp for nowait
-        for (size_t first = 0; first < count; first += LEAF_SIZE) {
-            LeafSample leaf = {.first = first, .count = MIN(count - first, LEAF_SIZE)};
-            simulation_read(sim, QUANTITY_MASS, first, leaf.count, leaf.mass);
-            exact_sum_add(&mine, sum_in_leaf(sim, total, &leaf));
-        }
-#pragma omp critical
-        exact_sum_merge(&sum, &mine);
-    }
-    exact_sum_reduce(sim->comm, &sum, 1);
-    return exact_sum_value(&sum);
+    double sum = 0;
+    sum_over_leaves(sim, terms_of_total, total, 1, &sum);
+    return sum;
 }
 
 static void read_kinetic_energy(const void *self, const Simulation *sim, const LeafSample *leaf,

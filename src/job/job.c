@@ -6,10 +6,10 @@
 
 #include "base/log.h"
 #include "engine/view.h"
-#include "io/write/snapshot.h"
 #include "job/analyses.h"
 #include "job/claim.h"
 #include "job/clearance.h"
+#include "job/estimates.h"
 #include "job/health.h"
 #include "job/progress.h"
 #include "job/restart.h"
@@ -60,48 +60,6 @@ static bool check_ranks(const Job *job, Error *error)
     if (!has_enough_ranks(job, &on_trial))
         log_warning(job->comm, "%s", on_trial.message);
     return true;
-}
-
-/* What does not shrink in proportion to a rank's share: the program and MPI, the records of a tile
- * per thread, the neighbor lists of a share that fits those tiles, and the halo. */
-static double bytes_on_each_rank(const Simulation *sim)
-{
-    /* Measured on box and evrard. A halo particle also takes room where it comes from. */
-    const double program = 30e6, list = 400, halo_particle = 550, halo_per_face_particle = 20;
-    const Plan *plan = &sim->plan;
-    int ranks = comm_size(sim->comm);
-    double gas = (double)sim->counts[TYPE_GAS] / ranks;
-    /* With what lies around them. */
-    double tiles = 1.5 * (double)sim->params->parallel.tile_particles * omp_get_max_threads();
-    size_t floats = MAX(plan->longest_tiled_record, plan->longest_record) - plan->longest_record;
-    double halo =
-        ranks > 1 ? halo_per_face_particle * pow(gas, 1 - 1.0 / sim->header.dimension) : 0;
-    return program + fmin(gas, tiles) * (double)(floats * sizeof(float)) +
-           (gas <= tiles ? gas * list : 0) + halo * halo_particle;
-}
-
-static void log_estimates(const Simulation *sim)
-{
-    /* The tree and the leaves, beside the fields and the records. */
-    enum { OTHER_BYTES_EACH = 50 };
-    const Params *params = sim->params;
-    size_t bytes_each = columns_bytes_each(&sim->plan.columns, true) +
-                        sim->plan.longest_record * sizeof(float) + sim->plan.bytes_each +
-                        OTHER_BYTES_EACH;
-    double memory = (double)bytes_each * (double)total_count(sim->counts) / comm_size(sim->comm);
-    double fixed_bytes = bytes_on_each_rank(sim);
-    int64_t snapshots = 1 + outputs_snapshots_after(params, params->time.start);
-    double snapshot =
-        snapshot_bytes(params, simulation_quantities(sim), &sim->plan.extras, sim->counts);
-    double most_share = MIN(params->parallel.memory_imbalance, comm_size(sim->comm));
-    log_info(sim->comm, "Memory per rank: about %.4g MB, and up to %.4g MB where steps are uneven",
-             (fixed_bytes + memory) / 1e6, (fixed_bytes + memory * most_share) / 1e6);
-    log_info(sim->comm, "Memory on any number of ranks: %.4g MB shared out, and %.4g MB on each",
-             memory * comm_size(sim->comm) / 1e6, fixed_bytes / 1e6);
-    log_info(sim->comm, "Output: %" PRId64 " snapshots of %.4g MB, %.4g MB in all", snapshots,
-             snapshot / 1e6, (double)snapshots * snapshot / 1e6);
-    log_info(sim->comm, "Checkpoints: %.4g MB each; two are kept, and a third while it is written",
-             checkpoint_bytes(sim) / 1e6);
 }
 
 /* Adds to the message of a failed step where its state can be seen. */
@@ -304,7 +262,7 @@ bool job_run(MPI_Comm comm, Params *params, const JobOptions *options, Error *er
         if (job.sim->plan.has_gas)
             kernel_check_settings(comm, params);
         if (options->dry_run)
-            log_estimates(job.sim);
+            estimates_log(job.sim);
         else
             ok = carry_out(&job, error);
         simulation_free(job.sim);

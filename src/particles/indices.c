@@ -27,3 +27,15 @@ void leaves_of(const IndexList *particles, IndexList *leaves)
             LIST_APPEND(leaves, leaf);
     }
 }
+
+void indices_merge(IndexList *merged, const IndexList *a, const IndexList *b)
+{
+    LIST_RESERVE(merged, a->count + b->count);
+    for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
+        uint32_t of_a = i < a->count ? a->items[i] : UINT32_MAX;
+        uint32_t of_b = j < b->count ? b->items[j] : UINT32_MAX;
+        merged->items[merged->count++] = MIN(of_a, of_b);
+        i += of_a <= of_b;
+        j += of_b <= of_a;
+    }
+}

@@ -54,14 +54,18 @@ typedef struct {
 typedef struct {
     /* Lists the candidates of the probe's targets among the `found` leaves. */
     void (*sift)(Batch *batch, const Probe *probe, const SearchRule *rule, const IndexList *found);
+} Sifting;
+
+typedef struct {
     /* Once every probe is sifted. Appends a table of the targets and their candidates. */
     void (*tabulate)(Batch *batch, IndexList *tables);
     /* Works on the groups of a table, and returns the number of its candidates. Of the batch, it
      * needs only the records and the scratch. */
     size_t (*visit)(Batch *batch, const uint32_t *table, GroupWork *work, const void *context);
-} Sifting;
+} Tables;
 
 ISA_DECLARE(Search, search);
 ISA_DECLARE(Sifting, sifting);
+ISA_DECLARE(Tables, tables);
 
 #endif

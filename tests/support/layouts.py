@@ -46,7 +46,9 @@ class Layout:
         return run(directory, parameters, "--restart", binary=binary, **self.launch)
 
 
-THREE_RANKS = Layout(3, 1, "avx2", {"message_bytes": 1000, "memory_imbalance": 1.1, "tile_particles": 48})
+THREE_RANKS = Layout(
+    3, 1, "avx2", {"message_bytes": 1000, "memory_imbalance": 1.1, "tile_particles": 48}
+)
 PORTABLE = Layout(threads=2, instruction_set="portable", parallel={"tile_particles": 80})
 
 # Starting the ranks costs more than most cases do, so each layout varies several things at once.

@@ -8,7 +8,8 @@ Neighborhood neighborhood_create(Domain *domain, const State *state, Isa isa,
                           .counters = counters,
                           .isa = isa,
                           .search = ISA_PICK(isa, search),
-                          .sifting = ISA_PICK(isa, sifting)};
+                          .sifting = ISA_PICK(isa, sifting),
+                          .tables = ISA_PICK(isa, tables)};
 }
 
 void neighborhood_release(Neighborhood *neighborhood)

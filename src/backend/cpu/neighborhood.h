@@ -26,6 +26,7 @@ typedef struct {
     Isa isa;
     const Search *search;
     const Sifting *sifting;
+    const Tables *tables;
     const Record *record; /* of the last sweep */
 
     Tree tree;

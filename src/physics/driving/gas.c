@@ -1,7 +1,7 @@
 #include "physics/driving/gas.h"
 
-#include "base/exact_sum.h"
 #include "base/geometry.h"
+#include "engine/leaf_sums.h"
 #include "physics/sph/sph.h"
 
 enum { MASS, VECTOR, SPEED_SQUARED = VECTOR + 3, ENERGY, TERMS };
@@ -9,37 +9,33 @@ enum { MASS, VECTOR, SPEED_SQUARED = VECTOR + 3, ENERGY, TERMS };
 /* Sets what a gas particle has per unit mass, for the terms after MASS. */
 typedef void Terms(const Simulation *sim, const void *context, size_t i, double terms[TERMS]);
 
-/* In internal units; means[MASS] is the total. A leaf is the same on any number of ranks, so within
- * one, plain sums will do. */
+typedef struct {
+    Terms *terms_of;
+    const void *context;
+} Average;
+
+static void weigh_by_mass(const void *context, const Simulation *sim, size_t first, size_t count,
+                          double *sums)
+{
+    const Average *of = context;
+    const Particles *particles = &sim->state.particles;
+    double terms[TERMS] = {[MASS] = 1};
+    for (size_t i = first; i < first + count; i++) {
+        if (particles->type[i] != TYPE_GAS)
+            continue;
+        of->terms_of(sim, of->context, i, terms);
+        for (int k = 0; k < TERMS; k++)
+            sums[k] += particles->mass[i] * terms[k];
+    }
+}
+
+/* In internal units; means[MASS] is the total. */
 static void average(const Simulation *sim, Terms *terms_of, const void *context,
                     double means[TERMS])
 {
-    const Particles *particles = &sim->state.particles;
-    ExactSum totals[TERMS] = {0};
-#pragma omp parallel
-    {
-        ExactSum mine[TERMS] = {0};
-#pragma omp for nowait
-        for (size_t first = 0; first < particles->count; first += LEAF_SIZE) {
-            double sums[TERMS] = {0}, terms[TERMS] = {[MASS] = 1};
-            for (size_t i = first; i < MIN(first + LEAF_SIZE, particles->count); i++) {
-                if (particles->type[i] != TYPE_GAS)
-                    continue;
-                terms_of(sim, context, i, terms);
-                for (int k = 0; k < TERMS; k++)
-                    sums[k] += particles->mass[i] * terms[k];
-            }
-            for (int k = 0; k < TERMS; k++)
-                exact_sum_add(&mine[k], sums[k]);
-        }
-#pragma omp critical
-        for (int k = 0; k < TERMS; k++)
-            exact_sum_merge(&totals[k], &mine[k]);
-    }
-    exact_sum_reduce(sim->comm, totals, TERMS);
-    means[MASS] = exact_sum_value(&totals[MASS]);
+    sum_over_leaves(sim, weigh_by_mass, &(Average){terms_of, context}, TERMS, means);
     for (int k = MASS + 1; k < TERMS; k++)
-        means[k] = means[MASS] > 0 ? exact_sum_value(&totals[k]) / means[MASS] : 0;
+        means[k] = means[MASS] > 0 ? means[k] / means[MASS] : 0;
 }
 
 static void state_terms(const Simulation *sim, const void *energy, size_t i, double terms[TERMS])

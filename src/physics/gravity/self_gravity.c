@@ -3,14 +3,12 @@
 #include <math.h>
 #include <omp.h>
 
-#include "base/threads.h"
 #include "engine/launch.h"
 #include "engine/stride.h"
 #include "physics/cosmology/settings.h"
+#include "physics/gravity/evaluation.h"
 #include "physics/gravity/mesh_stride.h"
-#include "physics/gravity/orbit_step.h"
 #include "physics/gravity/settings.h"
-#include "physics/gravity/targets.h"
 #include "physics/sph/settings.h"
 
 /* About what the tree takes per particle, and a mesh of the default size at its peak. */
@@ -22,11 +20,6 @@ enum { UPDATES_PER_SORT = 2 };
 /* The errors of the tree follow the shape of its nodes. Along one curve they add up to a steady
  * force and torque, which its mirror images take back. */
 enum { UPDATES_PER_TURN = 8 };
-
-/* What a source costs, in the pair interactions of SPH. */
-static const float work_of_particle = 0.1F, work_of_node = 0.2F, work_of_images = 0.6F;
-/* The targets of a group share this. */
-static const float work_of_expanding = 0.9F;
 
 void self_gravity_free(SelfGravity *gravity)
 {
@@ -49,18 +42,6 @@ static Softening softening_of(const Params *params, const State *state, bool ada
             SPLINE_PER_PLUMMER * gravity_softening(params, type, scale) / state->box.scales.length,
             least);
     return softening;
-}
-
-static void merge_into(IndexList *merged, const IndexList *a, const IndexList *b)
-{
-    LIST_RESERVE(merged, a->count + b->count);
-    for (size_t i = 0, j = 0; i < a->count || j < b->count;) {
-        uint32_t of_a = i < a->count ? a->items[i] : UINT32_MAX;
-        uint32_t of_b = j < b->count ? b->items[j] : UINT32_MAX;
-        merged->items[merged->count++] = MIN(of_a, of_b);
-        i += of_a <= of_b;
-        j += of_b <= of_a;
-    }
 }
 
 static IndexList all_leaves(const MassTree *tree)
@@ -95,7 +76,7 @@ static void update_tree(SelfGravity *gravity, Simulation *sim)
         mass_tree_build(tree);
         changed = all_leaves(tree);
     } else {
-        merge_into(&changed, &gravity->kicked, leaves);
+        indices_merge(&changed, &gravity->kicked, leaves);
     }
     mass_tree_update(tree, &changed);
     LIST_FREE(&changed);
@@ -108,122 +89,6 @@ static void update_tree(SelfGravity *gravity, Simulation *sim)
     while (gravity->walkers.count < (size_t)omp_get_max_threads())
         LIST_APPEND(&gravity->walkers,
                     (Walker){.tree = tree, .opening = ISA_PICK(gravity->isa, opening)});
-}
-
-/* What an evaluation is for. */
-typedef enum { FOR_PULL, FOR_FORCES, FOR_POTENTIAL } Purpose;
-
-/* Where forces cancel, as in a lattice or the center of a star, the pull that the whole mass has at
- * its typical distance takes the place of the particle's own. */
-static float ambient_pull(const MassTree *tree, float pull, double depth)
-{
-    const Box *box = &tree->state->box;
-    double mass = mass_tree_total_mass(tree);
-    double nearness = box->periodic[0] ? 1 / box_extent(box) : depth / mass;
-    return fmaxf(pull, (float)(mass * nearness * nearness));
-}
-
-static void limit_own_step(const SelfGravity *gravity, size_t i, float plummer,
-                           const float sums[SUM_COUNT])
-{
-    const State *state = gravity->tree.state;
-    float *last_step = &float_column(state, gravity->last_step, 0)[i];
-    bool is_gas = state->particles.type[i] == TYPE_GAS;
-    double pull = float_column(state, gravity->last_acceleration, 0)[i];
-    /* A periodic potential has no zero to count its depth from. */
-    if (!is_gas && !state->box.periodic[0])
-        pull = orbit_smooth_pull(pull, sums[SUM_DEPTH],
-                                 &float_column(state, gravity->steepness, 0)[i]);
-    const Surroundings here = {.is_gas = is_gas,
-                               .plummer_length = plummer,
-                               .pull = gravity->constant * pull,
-                               .frequency_squared = gravity->constant * sums[SUM_FREQUENCY]};
-    double step = orbit_step_among_particles(&here, gravity->step_accuracy);
-    /* Gas without a partner is on no orbit, and has no trend to follow. */
-    if (is_gas && here.frequency_squared == 0)
-        *last_step = 0;
-    limit_step_symmetrically(state, i, step, gravity->criterion, last_step);
-}
-
-static void apply(const SelfGravity *gravity, Purpose purpose, size_t i, float softening,
-                  const float sums[SUM_COUNT])
-{
-    const State *state = gravity->tree.state;
-    const Particles *particles = &state->particles;
-    const double constant = gravity->constant, a[3] = {sums[0], sums[1], sums[2]};
-    if (purpose != FOR_POTENTIAL) {
-        double all[3] = {a[0], a[1], a[2]};
-        for (int axis = 0; axis < 3 && gravity->mesh_depth; axis++)
-            all[axis] += float_column(state, gravity->mesh.acceleration, axis)[i] / constant;
-        float pull = (float)sqrt(all[0] * all[0] + all[1] * all[1] + all[2] * all[2]);
-        float_column(state, gravity->last_acceleration, 0)[i] = pull;
-        float_column(state, gravity->ambient_pull, 0)[i] =
-            ambient_pull(&gravity->tree, pull, sums[SUM_DEPTH]);
-    }
-    /* A particle's own well counts only where it changes, as in Price & Monaghan (2007). */
-    bool adaptive = softening_follows_support(&gravity->tree.softening, particles->type[i]);
-    float plummer = softening / (float)SPLINE_PER_PLUMMER;
-    float own_well = adaptive ? particles->mass[i] / plummer : 0;
-    float depth = sums[SUM_DEPTH] + (gravity->mesh_depth ? gravity->mesh_depth[i] : 0);
-    float_column(state, gravity->potential, 0)[i] = (float)(-constant * (own_well + depth));
-    if (purpose != FOR_FORCES)
-        return;
-    for (int axis = 0; axis < 3; axis++)
-        particles->next_acceleration[axis][i] += (float)(constant * a[axis]);
-    if (adaptive)
-        adaptive_set_term(state, &gravity->adaptive, i,
-                          constant * (own_well / softening + sums[SUM_SLOPE]));
-    limit_own_step(gravity, i, plummer, sums);
-}
-
-/* Returns the number of interactions. A node in the series counts once. */
-static size_t attract_group(SelfGravity *gravity, const TargetSet *targets, uint32_t leaf,
-                            Purpose purpose)
-{
-    TargetGroup group;
-    targets_load(targets, leaf, &group);
-    if (group.count == 0)
-        return 0;
-    Sources sources = walk_for_sources(&gravity->walkers.items[omp_get_thread_num()], &group);
-    float sums[LEAF_SIZE][SUM_COUNT];
-    const TreeArrays arrays = mass_tree_arrays(&gravity->tree);
-    ISA_PICK(gravity->isa, attraction_loop)->sum(&arrays, &gravity->ewald, &group, &sources, sums);
-
-    size_t points = sources.leaves.count * LEAF_SIZE;
-    size_t nodes = sources.nodes.count + sources.close_nodes.count;
-    size_t images = sources.imaged_nodes.count + sources.imaged_leaves.count * LEAF_SIZE;
-    float work = work_of_particle * (float)points + work_of_node * (float)nodes +
-                 work_of_images * (float)images +
-                 work_of_expanding * (float)sources.distant_nodes.count / (float)group.count;
-    for (int t = 0; t < group.count; t++) {
-        apply(gravity, purpose, group.index[t], group.points.softening[t], sums[t]);
-        if (purpose == FOR_FORCES)
-            gravity->tree.state->particles.work[group.index[t]] += work;
-    }
-    return (size_t)group.count * (points + nodes) + sources.distant_nodes.count;
-}
-
-/* Collective. The tree is up to date. */
-static size_t attract_all(SelfGravity *gravity, Simulation *sim, const IndexList *leaves,
-                          Purpose purpose)
-{
-    const TargetSet targets = {
-        &gravity->tree, leaves, purpose != FOR_POTENTIAL,
-        purpose == FOR_POTENTIAL || stride_ends(sim) || !run_is_cosmological(sim->params),
-        (float)gravity_settings(sim->params)->tolerance,
-        float_column(&sim->state, gravity->last_acceleration, 0),
-        /* The particles of a cosmological box only sample a fluid. */
-        run_is_cosmological(sim->params) ? NULL
-                                         : float_column(&sim->state, gravity->ambient_pull, 0)};
-    double start = MPI_Wtime();
-    targets_import_sources(&targets, gravity->walkers.items);
-    if (purpose == FOR_FORCES && gravity->tree.domain->exchange.size > 1)
-        sim->backend->counters.halo_seconds += MPI_Wtime() - start;
-    size_t interactions = 0;
-#pragma omp parallel for schedule(dynamic, threads_chunk(leaves->count, 16)) reduction(+ : interactions) if (leaves->count > 1)
-    for (size_t k = 0; k < leaves->count; k++)
-        interactions += attract_group(gravity, &targets, leaves->items[k], purpose);
-    return interactions;
 }
 
 /* Collective. Brings the tree up to date, and the mesh if that is due. */
@@ -252,7 +117,7 @@ static bool prime(void *self, Simulation *sim, Error *error)
     }
     update_sources(gravity, sim);
     for (int pass = 0; pass < PASSES; pass++)
-        attract_all(gravity, sim, &sim->active.leaves, FOR_PULL);
+        evaluate_gravity(gravity, sim, &sim->active.leaves, FOR_PULL);
     return true;
 }
 
@@ -266,7 +131,7 @@ static bool accelerate(void *self, Simulation *sim, Error *error)
         return false;
     update_sources(gravity, sim);
     sim->report.sum.counters[gravity->interactions_counter] +=
-        (double)attract_all(gravity, sim, &sim->active.leaves, FOR_FORCES);
+        (double)evaluate_gravity(gravity, sim, &sim->active.leaves, FOR_FORCES);
     sim->backend->invalidate(sim->backend, &sim->active.leaves);
     return true;
 }
@@ -285,7 +150,7 @@ static bool find_potentials(void *self, Simulation *sim, Error *error)
             ? long_range_depths(&gravity->mesh, sim, mass_tree_total_mass(&gravity->tree))
             : NULL;
     gravity->mesh_depth = depths;
-    attract_all(gravity, sim, &all, FOR_POTENTIAL);
+    evaluate_gravity(gravity, sim, &all, FOR_POTENTIAL);
     free(depths);
     LIST_FREE(&all);
     return true;

@@ -39,7 +39,7 @@ bool external_has_mass(const Params *params);
 bool gravity_check_softening(const Params *params, const int64_t counts[PARTICLE_TYPES],
                              Error *error);
 
-/* Those of the Module. */
+/* Module.resolve and Module.check: the defaults that follow from other keys, and the refusals. */
 bool gravity_resolve(const ResolveContext *run, Error *error);
 bool gravity_check(const Params *params, Error *error);
 

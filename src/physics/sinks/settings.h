@@ -27,7 +27,7 @@ static inline int sink_type(const Params *params)
     return sink_settings(params)->enabled ? (int)sink_settings(params)->type : TYPE_NONE;
 }
 
-/* That of the Module. */
+/* Module.resolve: the defaults that follow from other keys. */
 bool sinks_resolve(const ResolveContext *run, Error *error);
 
 #endif
