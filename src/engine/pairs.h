@@ -90,12 +90,16 @@ INLINE Vector separation_of(const Targets *targets, const Place *other)
     return (Vector){apart[0], apart[1], apart[2]};
 }
 
+INLINE float widest_cell(const Targets *targets)
+{
+    return MAX(targets->cell[0], MAX(targets->cell[1], targets->cell[2]));
+}
+
 /* Where a support is 2^24 cells or more, their fractions are below the rounding of a float, and a
  * loop can spare itself half of the work. These are the other targets. */
 INLINE Mask need_fractions(const Targets *targets)
 {
-    const float cell = MAX(targets->cell[0], MAX(targets->cell[1], targets->cell[2]));
-    return lanes_less(lanes_all(0x1p-24F), cell * targets->place.inverse_support);
+    return lanes_less(lanes_all(0x1p-24F), widest_cell(targets) * targets->place.inverse_support);
 }
 
 /* As separation_of where `needs` them, and elsewhere without the fractions. `any_needs` tells the

@@ -82,6 +82,13 @@ def test_given_smoothing_lengths_change_nothing(tmp_path):
     assert_same_bits(absent, runs(tmp_path / "wrong", jittered(6), box=1.0, SmoothingLength=wrong))
 
 
+@pytest.mark.parametrize("seed", [1, 6])
+def test_h_converges_within_a_clump_that_is_finer_than_the_search(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    positions = np.vstack([rng.random((600, 3)), rng.random(3) + 1e-10 * rng.random((8, 3))])
+    assert_solved(runs(tmp_path, positions, {"time.end": 1e-12}, box=1.0), box=1.0)
+
+
 def test_h_converges_beside_a_tight_clump(tmp_path):
     positions = np.vstack([0.4 + 1e-4 * ball(40), jittered(7)])
     assert_solved(runs(tmp_path, positions, {"time.end": 2e-4}, box=1.0), box=1.0)

@@ -130,7 +130,7 @@ void LANES_NAME(modern_density)(const State *state, const void *constants, const
     if (hydro->exposure.column)
         matrices.correction =
             symmetric_scaled(matrices.correction, 1 - load_field(state, hydro->exposure, group));
-    store_matrices(state, modern, group, &matrices);
+    store_matrices(state, modern, group, &matrices, solution.repeats);
 
     /* The rate at which the summed density changes, so that it is predicted well. */
     Lanes expansion = (float)kernel->dimension * ratio_or_zero(fit.recession, fit.spread);

@@ -68,9 +68,10 @@ INLINE Lanes advance_component(Lanes word, Lanes rates, Lanes elapsed)
                           unpack_strain(word) + unpack_strain(rates) * elapsed);
 }
 
-/* Also stores how fast they have changed since the last update. */
+/* Also stores how fast they have changed since the last update. A target that `repeats` keeps its
+ * old ones, as it will need them for that again. */
 INLINE void store_matrices(const State *state, const Modern *modern, const Group *group,
-                           const Matrices *matrices)
+                           const Matrices *matrices, Mask repeats)
 {
     const Lanes per_time = ratio_or_zero(lanes_all(1), times_since_update(state, group));
     const Symmetric *c = &matrices->correction, *s = &matrices->strain;
@@ -79,7 +80,8 @@ INLINE void store_matrices(const State *state, const Modern *modern, const Group
                            pack_component(c->xz, s->xz), pack_component(c->yz, s->yz)};
     for (int k = 0; k < SYMMETRIC; k++) {
         Lanes old = load_column(float_column(state, modern->matrices, k), group);
-        store_column(float_column(state, modern->matrices, k), group, words[k]);
+        store_column(float_column(state, modern->matrices, k), group,
+                     lanes_select(repeats, old, words[k]));
         store_column(float_column(state, modern->matrix_rates, k), group,
                      pack_rates((unpack_correction(words[k]) - unpack_correction(old)) * per_time,
                                 (unpack_strain(words[k]) - unpack_strain(old)) * per_time));

@@ -82,6 +82,7 @@ INLINE void iterate(Iteration *it, const KernelSums *sums, Lanes wanted, float t
 
 typedef struct {
     Lanes inverse_support, density, grad_h;
+    Mask repeats; /* the targets that come back in another launch */
 } Solution;
 
 /* Stores the targets' support, density and grad_h, and flags how each search ended. A target that
@@ -115,11 +116,17 @@ INLINE Solution solve_support_with(const Kernel kernel, const State *state, cons
     }
 
     Mask outgrown = it.at_limit & lanes_less(it.support, largest);
+    /* It has shrunk so far that the fractions of cells, which it left out, matter. */
+    Mask too_rough = ~need_fractions(targets) &
+                     lanes_less(it.support, lanes_all(0x1p22F * widest_cell(targets)));
+    it.support =
+        lanes_select(too_rough, lanes_max(it.support, lanes_all(widest_cell(targets))), it.support);
     Lanes wider = 1 + lanes_min((wanted - sums.weight) / sums.growth, lanes_all(0.5F));
     store_column(state->particles.support, group,
                  lanes_select(outgrown, lanes_min(it.support * wider, largest), it.support));
     Solution solution = {inverse_support,
-                         sums.weight * kernel_value_scale(&kernel, inverse_support), lanes_all(1)};
+                         sums.weight * kernel_value_scale(&kernel, inverse_support), lanes_all(1),
+                         outgrown | too_rough};
     /* Springel & Hernquist (2002). A support at its cap no longer follows the density. */
     if (hydro->corrects_grad_h && !supports_are_fixed(state))
         solution.grad_h =
@@ -128,7 +135,7 @@ INLINE Solution solve_support_with(const Kernel kernel, const State *state, cons
     store_field(state, hydro->summed_density, group, solution.density);
     store_field(state, hydro->grad_h, group, solution.grad_h);
 
-    unsigned at_limit = mask_bits(it.at_limit), repeats = mask_bits(outgrown);
+    unsigned at_limit = mask_bits(it.at_limit), repeats = mask_bits(solution.repeats);
     unsigned collapsed = mask_bits(lanes_at_most(it.support, smallest));
     for (int l = 0; l < group->count; l++)
         state->particles.flags[group->target[l]] = collapsed >> l & 1  ? SUPPORT_NONE

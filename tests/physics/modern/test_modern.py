@@ -1,5 +1,6 @@
 """The modern scheme against a loop over all pairs, conservation laws and exact solutions."""
 
+import h5py
 import numpy as np
 import pytest
 
@@ -185,3 +186,31 @@ def test_problems_in_3d_are_within_their_error_bounds(
     score = scores(run_modern(tmp_path, problem, 3, resolution, settings, ranks=2, timeout=1800))
     for name, bound in bounds.items():
         assert score[name] <= bound, name
+
+
+def strain_and_its_rate(checkpoint):
+    """By ID. Each is the upper half of a word."""
+    with h5py.File(checkpoint) as file:
+        particles = file["Particles"]
+        order = np.argsort(particles["id.0"][:])
+        words = [particles[f"{name}.0"][:][order] for name in ("matrices", "matrix_rates")]
+    return [(word & np.int32(-0x10000)).view(np.float32) for word in words]
+
+
+def test_matrices_change_at_their_rates_even_where_h_outgrew_the_search(tmp_path):
+    """Cold gas in random motion, whose supports change by far more than the search's margin."""
+    rng = np.random.default_rng(5)
+    positions, velocities = rng.random((500, 3)), rng.normal(0, 1, (500, 3))
+    step, states = 2.0**-7, []
+    for steps in (1, 2):
+        directory = tmp_path / str(steps)
+        settings = {"time.end": steps * step, "time.fixed_step": step, "hydro.alpha": 0}
+        run_particles(
+            directory, positions, settings, box=1.0, Velocities=velocities, InternalEnergy=1e-3
+        )
+        states.append(strain_and_its_rate(next(directory.glob("*/checkpoint.hdf5"))))
+    (before, _), (after, rate) = states
+    changed = after != before
+    per_time = rate[changed] / (after - before)[changed]
+    assert changed.mean() > 0.9
+    np.testing.assert_allclose(per_time, np.median(per_time), rtol=0.01)
