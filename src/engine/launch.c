@@ -17,7 +17,7 @@ void launch_on(Simulation *sim, const Pass *pass, const IndexList *targets)
     sim->backend->invalidate(sim->backend, NULL);
 }
 
-unsigned launch_until_done(Simulation *sim, const Pass *pass)
+unsigned launch_until_done(Simulation *sim, const Pass *pass, const Pass *after_each)
 {
     Backend *backend = sim->backend;
     IndexList again[2] = {{0}}, leaves = {0};
@@ -25,15 +25,16 @@ unsigned launch_until_done(Simulation *sim, const Pass *pass)
     unsigned all_flags = 0;
     for (unsigned flags = FLAG_REPEAT, round = 0; flags & FLAG_REPEAT; round++) {
         backend->run(backend, pass, targets);
+        if (after_each)
+            backend->run(backend, after_each, targets);
+        backend->invalidate(backend, round == 0 ? &sim->active.leaves : &leaves);
         flags = backend->select(backend, targets, FLAG_REPEAT, &again[round % 2]);
         targets = &again[round % 2];
         leaves_of(targets, &leaves);
-        backend->invalidate(backend, &leaves);
         backend->refit(backend, &leaves);
         exchange_reduce(&sim->domain.exchange, &flags, 1, MPI_UNSIGNED, MPI_BOR);
         all_flags |= flags;
     }
-    backend->invalidate(backend, &sim->active.leaves);
     LIST_FREE(&again[0]);
     LIST_FREE(&again[1]);
     LIST_FREE(&leaves);

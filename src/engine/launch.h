@@ -11,8 +11,9 @@ void launch(Simulation *sim, const Pass *pass);
 void launch_on(Simulation *sim, const Pass *pass, const IndexList *targets);
 
 /* On the active gas, and again on those that it gives FLAG_REPEAT, until there are none. They may
- * have changed their supports. Returns the flags that any target on any rank has had. */
-unsigned launch_until_done(Simulation *sim, const Pass *pass);
+ * have changed their supports. `after_each` follows each launch on the same targets, unless it is
+ * NULL. Returns the flags that any target on any rank has had. */
+unsigned launch_until_done(Simulation *sim, const Pass *pass, const Pass *after_each);
 
 /* The `targets` that have any of `flags`, in order. The caller frees the list. */
 IndexList select_flagged(Simulation *sim, const IndexList *targets, unsigned flags);

@@ -53,12 +53,10 @@ bool sph_find_densities(void *self, Simulation *sim, Error *error)
     sph->capped = 0;
     if (!sph->density.record)
         return true;
-    unsigned flags = launch_until_done(sim, &sph->density);
     const Hydro *hydro = sph->scheme.hydro;
-    if (hydro->summed_density.column != hydro->density.column)
-        launch(sim, &(Pass){.runs = KERNEL(adopt_density),
-                            .constants = CONSTANTS(*hydro),
-                            .only_gas = true});
+    const Pass adopt = {.runs = KERNEL(adopt_density), .constants = CONSTANTS(*hydro)};
+    unsigned flags = launch_until_done(
+        sim, &sph->density, hydro->summed_density.column != hydro->density.column ? &adopt : NULL);
     if (!(flags & (SUPPORT_CAPPED | SUPPORT_NONE)))
         return true;
     IndexList capped = select_flagged(sim, active_gas(&sim->active), SUPPORT_CAPPED);
