@@ -49,7 +49,7 @@ INLINE Lanes fma_by_lane(Lanes a, Lanes b, Lanes c)
 #else
 /* In double precision the product is exact. Rounding the sum twice then does harm only if it first
  * lands midway between two floats, or among the subnormal ones. */
-static inline Lanes lanes_fma(Lanes a, Lanes b, Lanes c)
+__attribute__((noinline, unused)) static Lanes lanes_fma(Lanes a, Lanes b, Lanes c)
 {
     typedef double Wide __attribute__((vector_size(32)));
     typedef uint64_t WideBits __attribute__((vector_size(32)));

@@ -158,10 +158,11 @@ INLINE Lanes viscous_push_of(const Hydro *hydro, const Setting *in, const Link *
     return coupling * braking;
 }
 
-INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Classic *classic,
-                               const Group *group, ViscosityForm form, bool has_field)
+INLINE void add_forces_of_form(const State *state, const Classic *classic, const Group *group,
+                               ViscosityForm form, bool has_field)
 {
     const Hydro *hydro = &classic->hydro;
+    const Kernel *kernel = &hydro->gradient_kernel;
     const Setting in = {.targets = targets_of(state, group),
                         .own = gather_flow(group->records, group->own_offset),
                         .form = form,
@@ -176,14 +177,14 @@ INLINE void add_forces_of_form(const Kernel kernel, const State *state, const Cl
         const int count = rounds_in_stretch(group, first);
         Link links[STRETCH];
         Contact contacts[STRETCH];
-        link_stretch(&kernel, &in.targets, first, links);
+        link_stretch(kernel, &in.targets, first, links);
         for (int k = 0; k < count; k++)
             meet(&in, candidates_of(group, first + k), &links[k], &contacts[k], &forces);
         for (int k = 0; k < count; k++) {
             const Link *link = &links[k];
             const Contact *contact = &contacts[k];
             note_signal(&forces, &signal, link->nearness, contact->sound, contact->recession);
-            Lanes impact = impact_of(&kernel, &in, link, contact);
+            Lanes impact = impact_of(kernel, &in, link, contact);
             Lanes viscous_push = viscous_push_of(hydro, &in, link, contact, impact);
             Lanes own_push = in.own.own[PRESSURE_TERM] * link->own_slope;
             Lanes other_push = contact->pressure_term * link->other_slope;
@@ -209,20 +210,16 @@ void LANES_NAME(classic_forces)(const State *state, const void *constants, const
 {
     const Hydro *hydro = constants;
     if (hydro->viscosity == VISCOSITY_RECONSTRUCTED)
-        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, constants, group,
-                    VISCOSITY_RECONSTRUCTED, false);
+        add_forces_of_form(state, constants, group, VISCOSITY_RECONSTRUCTED, false);
     else if (hydro->viscosity == VISCOSITY_MONAGHAN_GINGOLD)
-        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, constants, group,
-                    VISCOSITY_MONAGHAN_GINGOLD, false);
+        add_forces_of_form(state, constants, group, VISCOSITY_MONAGHAN_GINGOLD, false);
     else
-        WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, constants, group,
-                    VISCOSITY_SIGNAL_VELOCITY, false);
+        add_forces_of_form(state, constants, group, VISCOSITY_SIGNAL_VELOCITY, false);
 }
 
 void LANES_NAME(classic_magnetic_forces)(const State *state, const void *constants,
                                          const Group *group)
 {
     const Hydro *hydro = constants;
-    WITH_KERNEL(hydro->gradient_kernel, add_forces_of_form, state, constants, group,
-                hydro->viscosity, true);
+    add_forces_of_form(state, constants, group, hydro->viscosity, true);
 }

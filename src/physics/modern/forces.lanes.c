@@ -153,15 +153,14 @@ INLINE Lanes dissipate(const Modern *modern, const Setting *in, const Link *link
     return impact;
 }
 
-INLINE void add_stretch(const Kernel *kernel, const Modern *modern, const Setting *in, int first,
-                        Sums *sums)
+INLINE void add_stretch(const Modern *modern, const Setting *in, int first, Sums *sums)
 {
     const Group *group = in->targets.group;
     const int count = rounds_in_stretch(group, first);
     Link links[STRETCH];
     Contact contacts[STRETCH];
     Lanes impacts[STRETCH];
-    link_stretch(kernel, &in->targets, first, links);
+    link_stretch(&modern->hydro.gradient_kernel, &in->targets, first, links);
     for (int k = 0; k < count; k++)
         meet(in, candidates_of(group, first + k), &links[k], &contacts[k], &sums->forces);
     for (int k = 0; k < count; k++)
@@ -186,8 +185,7 @@ INLINE void add_stretch(const Kernel *kernel, const Modern *modern, const Settin
     }
 }
 
-INLINE void add_forces_with(const Kernel kernel, const State *state, const Modern *modern,
-                            const Group *group, bool has_field)
+INLINE void add_forces(const State *state, const Modern *modern, const Group *group, bool has_field)
 {
     const Hydro *hydro = &modern->hydro;
     const Setting in = {.targets = targets_of(state, group),
@@ -200,7 +198,7 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
                         .has_field = has_field};
     Sums sums = {.magnetic = magnetic_sums(has_field, group->records + MODERN_FLOATS, group)};
     for (int first = 0; first < group->rounds; first += STRETCH)
-        add_stretch(&kernel, modern, &in, first, &sums);
+        add_stretch(modern, &in, first, &sums);
     sums.forces.acceleration =
         vector_sum(vector_sum(sums.own_pressure, sums.other_pressure), sums.forces.acceleration);
     sums.forces.heating += sums.compression;
@@ -214,13 +212,11 @@ INLINE void add_forces_with(const Kernel kernel, const State *state, const Moder
 
 void LANES_NAME(modern_forces)(const State *state, const void *constants, const Group *group)
 {
-    const Modern *modern = constants;
-    WITH_KERNEL(modern->hydro.gradient_kernel, add_forces_with, state, modern, group, false);
+    add_forces(state, constants, group, false);
 }
 
 void LANES_NAME(modern_magnetic_forces)(const State *state, const void *constants,
                                         const Group *group)
 {
-    const Modern *modern = constants;
-    WITH_KERNEL(modern->hydro.gradient_kernel, add_forces_with, state, modern, group, true);
+    add_forces(state, constants, group, true);
 }

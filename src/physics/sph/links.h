@@ -42,16 +42,9 @@ INLINE void place_stretch(const Targets *targets, int first, Mask needs, bool an
     }
 }
 
-/* Fills the links of the stretch that begins with round `first`. */
-INLINE void link_stretch(const Kernel *kernel, const Targets *targets, int first, Link *links)
+INLINE void weigh_stretch(const Kernel kernel, const Targets *targets, int count,
+                          const Lanes *masses, Link *restrict links)
 {
-    const int count = rounds_in_stretch(targets->group, first);
-    Lanes masses[STRETCH];
-    const Mask needs = need_fractions(targets);
-    if (mask_bits(needs))
-        place_stretch(targets, first, needs, true, links, masses);
-    else
-        place_stretch(targets, first, needs, false, links, masses);
     for (int k = 0; k < count; k++) {
         Link *link = &links[k];
         const Pair pair = {.distance = link->distance,
@@ -60,9 +53,24 @@ INLINE void link_stretch(const Kernel *kernel, const Targets *targets, int first
         link->direction = vector_scaled(link->per_distance, link->direction);
         link->nearness = nearness_of(targets, &pair, link->per_distance);
         link->own_slope =
-            masses[k] * kernel_slope(kernel, pair.distance, targets->place.inverse_support);
-        link->other_slope = masses[k] * kernel_slope(kernel, pair.distance, pair.inverse_support);
+            masses[k] * kernel_slope(&kernel, pair.distance, targets->place.inverse_support);
+        link->other_slope = masses[k] * kernel_slope(&kernel, pair.distance, pair.inverse_support);
     }
+}
+
+/* Fills the links of the stretch that begins with round `first`. All that depends on the kernel's
+ * form is in here, so a scheme needs no copy of its own loops for each. */
+static inline void link_stretch(const Kernel *kernel, const Targets *targets, int first,
+                                Link *restrict links)
+{
+    Lanes masses[STRETCH];
+    const Mask needs = need_fractions(targets);
+    if (mask_bits(needs))
+        place_stretch(targets, first, needs, true, links, masses);
+    else
+        place_stretch(targets, first, needs, false, links, masses);
+    WITH_KERNEL(*kernel, weigh_stretch, targets, rounds_in_stretch(targets->group, first), masses,
+                links);
 }
 
 #endif
