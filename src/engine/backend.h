@@ -30,7 +30,7 @@ static inline const IndexList *active_gas(const Active *active)
 
 /* Running totals, which the engine takes and resets. */
 typedef struct {
-    int64_t pairs, halo_particles, list_builds;
+    int64_t pairs, pair_lanes, halo_particles, list_builds;
     double halo_seconds;
 } BackendCounters;
 

@@ -127,6 +127,7 @@ static void share_report(Simulation *sim)
     report->sum.active = (double)active->count;
     report->sum.work = report->most.work = backend->sum_work(backend, active);
     report->sum.pairs = report->most.pairs = (double)counters->pairs;
+    report->sum.pair_lanes = (double)counters->pair_lanes;
     report->sum.halo_particles = (double)counters->halo_particles;
     const Traffic *traffic = comm_traffic();
     report->sum.messages = (double)traffic->messages;

@@ -9,7 +9,7 @@
 typedef struct {
     struct {
         double seconds[MOST_TIMERS], counters[MOST_COUNTERS]; /* as the plan names them */
-        double active, removed, spawned, work, pairs, halo_particles, messages, bytes;
+        double active, removed, spawned, work, pairs, pair_lanes, halo_particles, messages, bytes;
     } sum;
     struct {
         double work, pairs, bytes, collectives, list_builds;

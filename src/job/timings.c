@@ -55,7 +55,7 @@ char *timings_header(const Plan *plan)
         fprintf(out, ",%s_seconds", plan->timers.items[phase]);
     fprintf(out,
             ",imbalance,time_bin,pairs,busiest_rank_pairs,halo_particles,messages,bytes,collectives"
-            ",busiest_rank_bytes");
+            ",busiest_rank_bytes,pair_lanes");
     for (size_t k = 0; k < plan->counters.count; k++)
         fprintf(out, ",%s", plan->counters.items[k]);
     return memory_stream_finish(&text);
@@ -70,9 +70,10 @@ void timings_print_row(FILE *stream, const TimingsRow *row, const Simulation *si
             report->sum.active, row->seconds);
     for (size_t phase = 0; phase < plan->timers.count; phase++)
         fprintf(stream, ",%.4g", report->sum.seconds[phase] / ranks);
-    fprintf(stream, ",%.4g,%d,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f", imbalance(report, ranks),
+    fprintf(stream, ",%.4g,%d,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f,%.0f", imbalance(report, ranks),
             row->deepest_bin, report->sum.pairs, report->most.pairs, report->sum.halo_particles,
-            report->sum.messages, report->sum.bytes, report->most.collectives, report->most.bytes);
+            report->sum.messages, report->sum.bytes, report->most.collectives, report->most.bytes,
+            report->sum.pair_lanes);
     for (size_t k = 0; k < plan->counters.count; k++)
         fprintf(stream, ",%.0f", report->sum.counters[k]);
     fputc('\n', stream);

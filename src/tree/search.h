@@ -56,12 +56,16 @@ typedef struct {
     void (*sift)(Batch *batch, const Probe *probe, const SearchRule *rule, const IndexList *found);
 } Sifting;
 
+/* Lanes that have no candidate left, or no target, are wasted. */
+typedef struct {
+    size_t candidates, lanes;
+} PairCounts;
+
 typedef struct {
     /* Once every probe is sifted. Appends a table of the targets and their candidates. */
     void (*tabulate)(Batch *batch, IndexList *tables);
-    /* Works on the groups of a table, and returns the number of its candidates. Of the batch, it
-     * needs only the records and the scratch. */
-    size_t (*visit)(Batch *batch, const uint32_t *table, GroupWork *work, const void *context);
+    /* Works on the groups of a table. Of the batch, it needs only the records and the scratch. */
+    PairCounts (*visit)(Batch *batch, const uint32_t *table, GroupWork *work, const void *context);
 } Tables;
 
 ISA_DECLARE(Search, search);

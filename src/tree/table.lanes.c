@@ -41,7 +41,9 @@ static void tabulate(Batch *batch, IndexList *tables)
         batch->list_start[t] = batch->list_start[model];
         batch->list_length[t] = batch->list_length[model];
     }
-    TableHead head = {.count = (uint32_t)batch->count, .candidates = (uint32_t)batch->lists.count};
+    TableHead head = {.count = (uint32_t)batch->count};
+    for (int t = 0; t < batch->count; t++)
+        head.candidates += batch->list_length[t];
     memcpy(head.target, batch->target, sizeof head.target);
     memcpy(head.own_offset, batch->own_offset, sizeof head.own_offset);
     memcpy(head.list_length, batch->list_length, sizeof head.list_length);
@@ -60,7 +62,7 @@ static void tabulate(Batch *batch, IndexList *tables)
     tables->count = end;
 }
 
-static size_t visit(Batch *batch, const uint32_t *table, GroupWork *work, const void *context)
+static PairCounts visit(Batch *batch, const uint32_t *table, GroupWork *work, const void *context)
 {
     const TableHead *head = (const TableHead *)table;
     const uint32_t *offsets = table + HEAD_WORDS;
@@ -79,7 +81,7 @@ static size_t visit(Batch *batch, const uint32_t *table, GroupWork *work, const 
                                .records = batch->records});
         offsets += rounds * LANES;
     }
-    return head->candidates;
+    return (PairCounts){head->candidates, (size_t)(offsets - table) - HEAD_WORDS};
 }
 
 const Tables LANES_NAME(tables) = {tabulate, visit};

@@ -128,6 +128,7 @@ def test_nearly_all_particles_in_a_millionth_of_the_volume(tmp_path):
     positions = np.vstack([0.3 + 0.01 * jittered(20), np.random.default_rng(1).random((80, 3))])
     timings = runs(tmp_path, positions, {"time.end": 5e-4}, box=1.0, ranks=4).table("timings")
     assert timings["pairs"].sum() < 400 * timings["active"].sum()
+    assert 1 < timings["pair_lanes"].sum() / timings["pairs"].sum() < 3
     assert timings["busiest_rank_pairs"].sum() < 1.3 * timings["pairs"].sum() / 4
 
 

@@ -123,7 +123,7 @@ static const uint32_t *take_table(const Neighborhood *neighborhood, size_t index
     return neighborhood->searchers.items[kept->thread].kept_tables.items + kept->start;
 }
 
-size_t batch_work(const Sweep *sweep, size_t index, bool with_halo)
+PairCounts batch_work(const Sweep *sweep, size_t index, bool with_halo)
 {
     Neighborhood *neighborhood = sweep->neighborhood;
     const uint32_t *table = sweep->takes_lists ? take_table(neighborhood, index) : NULL;

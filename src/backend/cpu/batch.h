@@ -18,7 +18,7 @@ typedef struct {
 /* Sets this thread's batch to the `index`-th of the sweep, as far as its probes. */
 Searcher *batch_load(const Sweep *sweep, size_t index);
 
-/* Finds its candidates or takes the kept ones, and works on them. Returns their number. */
-size_t batch_work(const Sweep *sweep, size_t index, bool with_halo);
+/* Finds its candidates or takes the kept ones, and works on them. */
+PairCounts batch_work(const Sweep *sweep, size_t index, bool with_halo);
 
 #endif

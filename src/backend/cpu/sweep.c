@@ -70,18 +70,21 @@ static void work_on_tile(const Sweep *sweep, size_t first, size_t end, Transfer 
 {
     const bool with_halo = sweep->neighborhood->domain->exchange.size > 1 && !under_way;
     WorkShares shares = work_shares_create(first, end);
-    size_t pairs = 0;
-#pragma omp parallel reduction(+ : pairs) if (end - first > 1)
+    size_t pairs = 0, lanes = 0;
+#pragma omp parallel reduction(+ : pairs, lanes) if (end - first > 1)
     for (Chunk chunk = {0}; work_shares_next(&shares, &chunk);)
         for (size_t index = chunk.first; index < chunk.end; index++) {
             if (!is_due(sweep, index, under_way))
                 continue;
             if (under_way && omp_get_thread_num() == 0)
                 transfer_advance(under_way);
-            pairs += batch_work(sweep, index, with_halo);
+            const PairCounts counts = batch_work(sweep, index, with_halo);
+            pairs += counts.candidates;
+            lanes += counts.lanes;
         }
     work_shares_free(&shares);
     sweep->neighborhood->counters->pairs += (int64_t)pairs;
+    sweep->neighborhood->counters->pair_lanes += (int64_t)lanes;
 }
 
 static void work_on_batches(const Sweep *sweep, Transfer *under_way)
