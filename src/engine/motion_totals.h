@@ -2,6 +2,7 @@
 #ifndef ASPHODEL_ENGINE_MOTION_TOTALS_H
 #define ASPHODEL_ENGINE_MOTION_TOTALS_H
 
+#include "engine/pass.h"
 #include "particles/motion.h"
 
 /* Angular momentum is about the user's origin. Here, the energy is the kinetic one too. */
@@ -57,6 +58,6 @@ typedef struct {
 typedef void MotionSampler(const State *state, const MotionUnits *units, LeafSample *leaf,
                            double sums[MOTION_TOTALS]);
 
-MotionSampler sample_motion_avx512, sample_motion_avx2, sample_motion_portable;
+DECLARE_KERNEL(MotionSampler, sample_motion);
 
 #endif

@@ -16,12 +16,9 @@ INLINE void sample_axis(const State *restrict state, const MotionUnits *units, i
     const AxisDecoder decoder = box_decoder(box, axis, state->time);
     size_t first = leaf->first;
     double resolution = box_resolution(box, axis);
-    uint64_t position[LEAF_SIZE];
-    /* Apart, because AVX2 has no vector instruction for its conversion. */
     for (size_t k = 0; k < count; k++)
-        position[k] = predict_position(particles, axis, first + k, elapsed[k], resolution);
-    for (size_t k = 0; k < count; k++)
-        lever[k] = axis_decode(&decoder, position[k]);
+        lever[k] = axis_decode(
+            &decoder, predict_position(particles, axis, first + k, elapsed[k], resolution));
     for (size_t k = 0; k < count; k++)
         leaf->position[k][axis] = lever[k];
     for (size_t k = 0; k < count; k++) {

@@ -10,6 +10,7 @@
 #include "base/exact_sum.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "run_with_mpi.h"
 
 enum { TERMS = 20000 };
 
@@ -79,7 +80,7 @@ static void one_bad_term_spoils_the_sum_on_every_rank(void **state)
     assert_true(isnan(exact_sum_value(&sum)));
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_partition_gives_the_rounded_integer_sum),
@@ -87,8 +88,5 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_largest_digits_do_not_overflow),
         cmocka_unit_test(one_bad_term_spoils_the_sum_on_every_rank),
     };
-    MPI_Init(&argc, &argv);
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    MPI_Finalize();
-    return failures;
+    RUN_WITH_MPI(tests);
 }

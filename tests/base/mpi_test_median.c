@@ -8,6 +8,7 @@
 #include "base/comm.h"
 #include "base/median.h"
 #include "base/random.h"
+#include "run_with_mpi.h"
 
 enum { MOST = 200 };
 
@@ -37,12 +38,9 @@ static void the_median_has_half_of_the_values_on_either_side(void **state)
     }
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_median_has_half_of_the_values_on_either_side)};
-    MPI_Init(&argc, &argv);
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    MPI_Finalize();
-    return failures;
+    RUN_WITH_MPI(tests);
 }

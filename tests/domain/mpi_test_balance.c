@@ -6,6 +6,7 @@
 #include <cmocka.h>
 
 #include "domain/balance.h"
+#include "run_with_mpi.h"
 
 enum { EACH = 400 * LEAF_SIZE };
 
@@ -85,13 +86,10 @@ static void no_rank_gets_more_than_it_can_hold(void **state)
         assert_true(fullest_rank(most) <= most);
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_rank_gets_more_than_it_can_hold),
         cmocka_unit_test(short_steps_in_one_place_are_shared_out_as_expected)};
-    MPI_Init(&argc, &argv);
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    MPI_Finalize();
-    return failures;
+    RUN_WITH_MPI(tests);
 }

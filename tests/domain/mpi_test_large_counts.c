@@ -9,6 +9,7 @@
 
 #include "domain/domain.h"
 #include "io/hdf5/dataset.h"
+#include "run_with_mpi.h"
 
 static const int64_t counts[] = {INT32_MAX, INT64_C(1) << 31, UINT32_MAX, INT64_C(1) << 32,
                                  (INT64_C(1) << 36) + 5};
@@ -92,15 +93,12 @@ static void rows_reach_their_places_in_a_file(void **state)
     assert_memory_equal(read, written, sizeof written);
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
     hdf5_prepare_mpi();
-    MPI_Init(&argc, &argv);
     const struct CMUnitTest tests[] = {cmocka_unit_test(shares_lie_end_to_end),
                                        cmocka_unit_test(every_place_has_its_owner_and_index),
                                        cmocka_unit_test(a_route_announces_whole_counts),
                                        cmocka_unit_test(rows_reach_their_places_in_a_file)};
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    MPI_Finalize();
-    return failures;
+    RUN_WITH_MPI(tests);
 }

@@ -9,6 +9,7 @@
 #include "backend/cpu/territories.h"
 #include "base/random.h"
 #include "physics/gravity/mass_tree.h"
+#include "run_with_mpi.h"
 
 /* From FEW to MANY segments, the depth of a tree doubles, and what goes to all grows 64-fold. */
 enum { FEW = 64, MANY = FEW * FEW, OWN_SEGMENT = 27, SEED = 5 };
@@ -149,13 +150,10 @@ static void territories_cover_all_gas_and_cost_a_rank_their_depth(void **state)
     assert_follows_the_depth(bytes_for_territories);
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_top_of_the_gravity_tree_costs_a_rank_its_depth),
         cmocka_unit_test(territories_cover_all_gas_and_cost_a_rank_their_depth)};
-    MPI_Init(&argc, &argv);
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    MPI_Finalize();
-    return failures;
+    RUN_WITH_MPI(tests);
 }

@@ -7,6 +7,7 @@
 
 #include "base/random.h"
 #include "domain/split.h"
+#include "run_with_mpi.h"
 
 enum { SEED = 11 };
 
@@ -72,11 +73,8 @@ static void ranks_get_equal_stretches_of_any_keys(void **state)
             check_split(makers[m], totals[t]);
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(ranks_get_equal_stretches_of_any_keys)};
-    MPI_Init(&argc, &argv);
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    MPI_Finalize();
-    return failures;
+    RUN_WITH_MPI(tests);
 }

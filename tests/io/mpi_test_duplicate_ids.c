@@ -8,6 +8,7 @@
 #include "base/comm.h"
 #include "base/memory.h"
 #include "io/read/duplicate_ids.h"
+#include "run_with_mpi.h"
 
 static void assert_matches_all_pairs(const uint64_t *ids, int64_t total)
 {
@@ -43,12 +44,9 @@ static void duplicates_are_those_of_an_all_pairs_search(void **state)
     }
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
-    MPI_Init(&argc, &argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(duplicates_are_those_of_an_all_pairs_search)};
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    MPI_Finalize();
-    return failures;
+    RUN_WITH_MPI(tests);
 }

@@ -12,6 +12,7 @@
 
 #include "base/memory.h"
 #include "problems/definition.h"
+#include "run_with_mpi.h"
 
 #define assert_near(value, expected, tolerance)                                                    \
     do {                                                                                           \
@@ -50,11 +51,5 @@ static inline void fixture_close(Fixture *fixture)
     particle_set_free(&fixture->set);
     params_free(&fixture->params);
 }
-
-#define RUN_WITH_MPI(tests)                                                                        \
-    MPI_Init(NULL, NULL);                                                                          \
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);                                      \
-    MPI_Finalize();                                                                                \
-    return failures
 
 #endif

@@ -190,7 +190,7 @@ static void judge(const TreeArrays *tree, const TargetGroup *group, const IndexL
         judge_all(tree, group, candidates, false, false, verdicts);
 }
 
-/* Whole cells and fractions move apart, because AVX2 cannot convert to integers of 64 bits. */
+/* Where the particles of a leaf are now, in whole cells and fractions of one. */
 static void place(const State *restrict state, const Softening *softening, size_t leaf,
                   MassPoints *restrict points)
 {

@@ -3,6 +3,7 @@
 #ifndef ASPHODEL_PHYSICS_SPH_GAS_NOW_H
 #define ASPHODEL_PHYSICS_SPH_GAS_NOW_H
 
+#include "engine/pass.h"
 #include "physics/sph/hydro.h"
 
 /* The field, which is the internal energy only of an ideal gas. */
@@ -21,7 +22,7 @@ INLINE float density_now(const State *state, const Hydro *hydro, size_t i)
 typedef void GasReader(const State *state, const Hydro *hydro, size_t first, size_t count,
                        double unit, double *values);
 
-GasReader read_energies_avx512, read_energies_avx2, read_energies_portable;
-GasReader read_densities_avx512, read_densities_avx2, read_densities_portable;
+DECLARE_KERNEL(GasReader, read_energies);
+DECLARE_KERNEL(GasReader, read_densities);
 
 #endif

@@ -105,7 +105,7 @@ static void read_is_new(const void *self, const Simulation *sim, const LeafSampl
 
 static void plan_star_formation(void *self, Plan *plan)
 {
-    if (!star_formation_settings(plan->params)->enabled)
+    if (!stars_form(plan->params))
         return;
     Schmidt *law = self;
     const Hydro *hydro = sph_of(plan)->scheme.hydro;

@@ -37,9 +37,8 @@ const ParamTable star_formation_keys = {rows, COUNT_OF(rows), sizeof(StarFormati
 
 bool star_formation_prepare(MPI_Comm comm, Params *params, ParticleSet *set, Error *error)
 {
-    const double *pending = star_formation_settings(params)->enabled
-                                ? particle_set_dataset(set, PENDING_SUPERNOVAE)
-                                : NULL;
+    const double *pending =
+        stars_form(params) ? particle_set_dataset(set, PENDING_SUPERNOVAE) : NULL;
     for (size_t i = 0; pending && i < set->count && error->status == STATUS_OK; i++) {
         double most = ceil(set->mass[i] * params_units(params).mass / CGS_SOLAR_MASS);
         if (set->type[i] == TYPE_STAR &&
