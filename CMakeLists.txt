@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(Asphodel VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Smoothed particle hydrodynamics with one answer on any number of ranks")
 
+option(ASPHODEL_GPU "Compile the kernels for NVIDIA cards too (needs Clang and LLVM 19 or later)" OFF)
 option(ASPHODEL_TESTS "Build the unit tests (needs cmocka)" OFF)
 option(ASPHODEL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ASPHODEL_WERROR "Treat warnings as errors" OFF)
@@ -64,12 +65,18 @@ target_compile_definitions(asphodel_dependencies INTERFACE
                            _GNU_SOURCE ASPHODEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(asphodel_dependencies INTERFACE
                       MPI::MPI_C OpenMP::OpenMP_C GSL::gsl ${HDF5_LIBRARIES} ${FFTW_LIBRARY}
-                      ${YAML_LIBRARY} m)
+                      ${YAML_LIBRARY} ${CMAKE_DL_LIBS} m)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE lane_sources CONFIGURE_DEPENDS src/*.lanes.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(REMOVE_ITEM sources ${lane_sources} ${cli_sources})
+# A GPU has the kernels of the engine and the modules, and others of its own.
+file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS
+     src/engine/*.lanes.c src/physics/*.lanes.c src/*.device.c)
+list(REMOVE_ITEM sources ${lane_sources} ${device_sources} ${cli_sources})
+if(ASPHODEL_GPU)
+  list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/src/backend/gpu/program.c)
+endif()
 
 add_library(asphodel_library STATIC ${sources})
 set_target_properties(asphodel_library PROPERTIES OUTPUT_NAME asphodel)
@@ -80,8 +87,8 @@ if(ASPHODEL_SANITIZE)
 endif()
 
 # Every *.lanes.c file is compiled once for each instruction set.
-function(add_instruction_set name)
-  add_library(lanes_${name} OBJECT ${lane_sources})
+function(add_instruction_set name files)
+  add_library(lanes_${name} OBJECT ${${files}})
   target_link_libraries(lanes_${name} PRIVATE asphodel_dependencies)
   target_compile_definitions(lanes_${name} PRIVATE LANES_TARGET=${name}
                              LANES_HEADER="base/lanes_${name}.h")
@@ -93,11 +100,17 @@ function(add_instruction_set name)
   target_sources(asphodel_library PRIVATE $<TARGET_OBJECTS:lanes_${name}>)
 endfunction()
 
-add_instruction_set(portable)
+# The first serves parallel.device: emulated, and gives each kernel an address on the host.
+add_instruction_set(device device_sources -O1)
+add_instruction_set(portable lane_sources)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_instruction_set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
-  add_instruction_set(avx512 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mbmi -mbmi2 -mpopcnt
-                      -mprefer-vector-width=512)
+  add_instruction_set(avx2 lane_sources -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
+  add_instruction_set(avx512 lane_sources -mavx512f -mavx512dq -mavx512vl -mavx512bw -mbmi -mbmi2
+                      -mpopcnt -mprefer-vector-width=512)
+endif()
+
+if(ASPHODEL_GPU)
+  include(cmake/gpu.cmake)
 endif()
 
 add_executable(asphodel ${cli_sources})

@@ -1,5 +1,6 @@
 /* A simulation's way through time. */
 #include "api/handle.h"
+#include "engine/fetch.h"
 #include "engine/launch.h"
 #include "params/convert.h"
 #include "params/number.h"
@@ -81,6 +82,7 @@ static void take_steps(AsphodelSimulation *simulation, double time, double secon
 {
     Simulation *sim = simulation->sim;
     if (!simulation_is_at_output(sim) && time < sim->history.epoch.stop_time) {
+        fetch_all(sim, TO_CHANGE);
         epoch_shorten(&sim->plan.dial, &sim->history.epoch, &sim->state, time);
         rebuild_tree(sim);
     }

@@ -24,6 +24,6 @@ Isa isa_widest(void)
 
 const char *isa_name(Isa isa)
 {
-    static const char *const names[] = {"avx512", "avx2", "portable"};
+    static const char *const names[] = {"avx512", "avx2", "portable", "device"};
     return names[isa];
 }

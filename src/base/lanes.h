@@ -1,4 +1,5 @@
-/* Vector arithmetic for *.lanes.c files, which are compiled once for each instruction set.
+/* Vector arithmetic for *.lanes.c files, which are compiled once for each instruction set
+ * and for the GPU.
  *
  * The C operators work on Lanes, and & | on Masks. Every operation here is rounded as IEEE says and
  * none mixes lanes, so a lane's result does not depend on how many lanes there are. The exceptions
@@ -39,7 +40,7 @@ enum { MASKS_IN_WORD = 64 };
 /* The name of this instruction set's copy of a public object. */
 #define LANES_NAME(name) LANES_EXPAND(name, LANES_TARGET)
 
-enum { ALL_LANES = (1U << LANES) - 1 };
+enum { ALL_LANES = (1U << LANES) - 1, ON_DEVICE = LANES == 1 };
 
 INLINE Lanes lanes_all(float value)
 {
@@ -51,10 +52,13 @@ INLINE Shorts shorts_all(int16_t value)
     return value + (Shorts){0};
 }
 
+/* A GPU would otherwise move single bytes. */
+#define AS_WORDS(address) __builtin_assume_aligned(address, sizeof(float))
+
 INLINE Lanes lanes_load(const void *source)
 {
     Lanes values;
-    memcpy(&values, source, sizeof values);
+    memcpy(&values, AS_WORDS(source), sizeof values);
     return values;
 }
 
@@ -65,7 +69,7 @@ INLINE IntLanes lanes_load_int(const void *source)
 
 INLINE void lanes_store(void *destination, Lanes values)
 {
-    memcpy(destination, &values, sizeof values);
+    memcpy(AS_WORDS(destination), &values, sizeof values);
 }
 
 /* Reads the bits as signed integers. */

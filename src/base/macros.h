@@ -14,6 +14,12 @@ enum { CACHE_LINE = 64 };
 
 #define INLINE static inline __attribute__((always_inline))
 
+/* How many words of 32 hold so many bits. */
+static inline size_t words_for(size_t bits)
+{
+    return (bits + 31) / 32;
+}
+
 #define FOR_EACH_BIT(bit, bits)                                                                    \
     for (unsigned bit##_left = (bits), bit; bit##_left && ((bit) = __builtin_ctz(bit##_left), 1);  \
          bit##_left &= bit##_left - 1)

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "base/memory.h"
+#include "base/macros.h"
 
 /* A number held as an unevaluated sum, for about twice the digits. */
 typedef struct {

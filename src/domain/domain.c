@@ -64,6 +64,14 @@ const Segment *domain_segment_of(const Domain *domain, int64_t leaf)
     return &segments[low];
 }
 
+int64_t domain_place_of(const Domain *domain, size_t index)
+{
+    const Span *span = domain->spans.items;
+    for (; index >= (size_t)span->count; span++)
+        index -= (size_t)span->count;
+    return span->first + (int64_t)index;
+}
+
 /* Returns the number of particles in the spans. */
 static size_t set_spans(Domain *domain)
 {
@@ -99,13 +107,7 @@ static void move_items(size_t size, const uint32_t *from, const uint32_t *to, si
     }
 }
 
-typedef struct {
-    IndexList stay_from, stay_to;
-    Route route;
-    uint32_t *leave_from, *arrive_to; /* in the order of the route's buffers */
-} Migration;
-
-static Migration plan_migration(Domain *domain, const int64_t *places, size_t count)
+Migration migration_plan(Domain *domain, const int64_t *places, size_t count)
 {
     Migration plan = {0};
     IndexList from = {0}, to = {0};
@@ -180,22 +182,32 @@ static void migrate_columns(Domain *domain, const Migration *plan, Particles *pa
         column_free(spare[size]);
 }
 
-void domain_migrate(Domain *domain, Particles *particles, int64_t *places, int64_t total)
+void migration_free(Migration *plan)
+{
+    LIST_FREE(&plan->stay_from);
+    LIST_FREE(&plan->stay_to);
+    route_free(&plan->route);
+    free(plan->leave_from);
+    free(plan->arrive_to);
+}
+
+size_t domain_resize(Domain *domain, int64_t total)
 {
     Segments before = domain->segments;
     domain->segments = (Segments){0};
     domain->total = total;
     set_segments(domain, before);
+    return set_spans(domain);
+}
 
+void domain_migrate(Domain *domain, Particles *particles, int64_t *places, int64_t total)
+{
+    const size_t count = domain_resize(domain, total);
     particles_clear_scratch(particles, domain->columns);
-    Migration plan = plan_migration(domain, places, particles->count);
+    Migration plan = migration_plan(domain, places, particles->count);
     free(places);
-    migrate_columns(domain, &plan, particles, set_spans(domain));
-    LIST_FREE(&plan.stay_from);
-    LIST_FREE(&plan.stay_to);
-    route_free(&plan.route);
-    free(plan.leave_from);
-    free(plan.arrive_to);
+    migrate_columns(domain, &plan, particles, count);
+    migration_free(&plan);
     /* The sort and the plan have left holes in the heap that the tree and the records may not fit.
      */
     memory_return_unused();

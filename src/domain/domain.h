@@ -36,6 +36,16 @@ static inline int64_t domain_leaf_count(const Domain *domain)
 
 const Segment *domain_segment_of(const Domain *domain, int64_t leaf);
 
+/* Of a local particle, in the global order. */
+int64_t domain_place_of(const Domain *domain, size_t index);
+
+/* Where this rank keeps the leaves of its s-th span. */
+static inline Span domain_local_leaves(const Domain *domain, size_t s)
+{
+    const Segment *segment = domain_segment_of(domain, domain->spans.items[s].first / LEAF_SIZE);
+    return (Span){segment->local_leaf, segment[1].first_leaf - segment->first_leaf};
+}
+
 /* One of the ranks that own the segments from `first` to `last`. Each rank is given another, in
  * turn, so that those who ask about a stretch of the order do not all ask the same. */
 static inline int domain_contact(const Domain *domain, const Segment *first, const Segment *last)
@@ -59,6 +69,20 @@ void domain_adopt(Domain *domain, Particles *particles, Segments segments);
 /* Collective. Gives the order `total` places, moves particle i to places[i] or drops it if that is
  * beyond them, and frees `places`. */
 void domain_migrate(Domain *domain, Particles *particles, int64_t *places, int64_t total);
+
+/* The parts of domain_migrate, for columns that are kept elsewhere. The first gives the order
+ * `total` places, and returns how many are this rank's. */
+size_t domain_resize(Domain *domain, int64_t total);
+
+typedef struct {
+    IndexList stay_from, stay_to;
+    Route route;
+    uint32_t *leave_from, *arrive_to; /* in the order of the route's buffers */
+} Migration;
+
+/* Collective. */
+Migration migration_plan(Domain *domain, const int64_t *places, size_t count);
+void migration_free(Migration *plan);
 
 /* Collective. Gives places at the end of the order to this rank's last `count` particles, which are
  * new. domain_sort has to follow. */

@@ -1,7 +1,6 @@
 /* The distributed sort. Only keys travel until every particle knows its place. */
 #include "domain/sort.h"
 
-#include "domain/domain.h"
 #include "domain/split.h"
 
 /* Restores a heap of ranges, with the least first key on top, after its item `at` has grown. */
@@ -64,26 +63,15 @@ int64_t *sort_rank_keys(Exchange *exchange, int64_t total, OrderKey *keys, size_
     return places;
 }
 
-static size_t local_index(const Domain *domain, int64_t place)
+int64_t *sort_places(Domain *domain, OrderKey *keys, size_t count)
 {
-    size_t index = 0;
-    const Span *span = domain->spans.items;
-    for (; place >= span->first + span->count; span++)
-        index += (size_t)span->count;
-    return index + (size_t)(place - span->first);
-}
-
-void domain_sort(Domain *domain, State *state, uint64_t turn)
-{
-    size_t count = state->particles.count;
-    particles_clear_scratch(&state->particles, domain->columns);
-    OrderKey *keys = order_keys(state, turn, domain->spans.items, domain->spans.count);
-    order_sort(keys, count);
     uint32_t *owners = NEW_ARRAY(uint32_t, count);
 #pragma omp parallel for
-    for (size_t k = 0; k < count; k++)
-        owners[k] = (uint32_t)local_index(domain, (int64_t)keys[k].words[ORDER_PREVIOUS_PLACE]);
-
+    for (size_t k = 0; k < count; k++) {
+        uint64_t *previous = &keys[k].words[ORDER_PREVIOUS_PLACE];
+        owners[k] = (uint32_t)*previous;
+        *previous = (uint64_t)domain_place_of(domain, owners[k]);
+    }
     int64_t *sorted_places = sort_rank_keys(&domain->exchange, domain->total, keys, count);
     int64_t *places = NEW_ARRAY(int64_t, count);
 #pragma omp parallel for
@@ -91,7 +79,16 @@ void domain_sort(Domain *domain, State *state, uint64_t turn)
         places[owners[k]] = sorted_places[k];
     free(sorted_places);
     free(owners);
-    int64_t left = 0;
+    return places;
+}
+
+void domain_sort(Domain *domain, State *state, uint64_t turn)
+{
+    size_t count = state->particles.count;
+    particles_clear_scratch(&state->particles, domain->columns);
+    OrderKey *keys = order_keys(state, turn);
+    order_sort(keys, count);
+    int64_t *places = sort_places(domain, keys, count), left = 0;
     for (size_t i = 0; i < count; i++)
         left += state->particles.type[i] != TYPE_NONE;
     domain_migrate(domain, &state->particles, places, comm_sum(domain->exchange.comm, left));

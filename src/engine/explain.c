@@ -35,6 +35,7 @@ char *shortest_step_explain(const Simulation *sim)
 {
     const Particles *particles = &sim->state.particles;
     const IndexList *active = &sim->active.all;
+    fetch_particles(sim, active, TO_READ);
     float shortest = INFINITY;
     size_t holder = 0;
     for (size_t k = 0; k < active->count; k++)
@@ -111,6 +112,7 @@ void fault_explain(Simulation *sim, Error *error)
     if (fault <= FAULT_UNDERFLOW && !launch_stage(sim, STAGE_FAULT, error))
         return;
     IndexList faulty = select_flagged(sim, &sim->active.all, fault);
+    fetch_particles(sim, &faulty, TO_READ);
     if (faulty.count > 0)
         fault_blame(sim, faulty.items[0], cause_text(sim, fault, faulty.items[0]), error);
     LIST_FREE(&faulty);

@@ -67,6 +67,7 @@ static void clear_faulty(float *rates, size_t count)
 void kick_clear_faulty_rates(Simulation *sim)
 {
     const Particles *particles = &sim->state.particles;
+    fetch_all(sim, TO_CHANGE);
     for (int axis = 0; axis < 3; axis++)
         clear_faulty(particles->acceleration[axis], particles->count);
     clear_faulty(particles->expansion, particles->count);
@@ -76,18 +77,18 @@ void kick_clear_faulty_rates(Simulation *sim)
             clear_faulty(rate_column(&sim->state, fields.items[f], k), particles->count);
 }
 
-static int64_t global_step(const State *state, const Params *params, const Epoch *epoch,
-                           int64_t longest, Exchange *exchange)
+static int64_t global_step(Simulation *sim, int64_t longest)
 {
+    const State *state = &sim->state;
+    const Params *params = sim->params;
+    const Epoch *epoch = &sim->history.epoch;
     int64_t left = epoch->stop - state->clock.now;
     if (!isnan(params->time.fixed_step)) {
         int64_t step = epoch_ticks_in(epoch, params->time.fixed_step);
         return left - step <= step >> 20 ? left : step;
     }
-    float limit = INFINITY;
-    for (size_t i = 0; i < state->particles.count; i++)
-        limit = MIN(limit, state->particles.step_limit[i]);
-    exchange_reduce(exchange, &limit, 1, MPI_FLOAT, MPI_MIN);
+    float limit = sim->backend->least_step_limit(sim->backend);
+    exchange_reduce(&sim->domain.exchange, &limit, 1, MPI_FLOAT, MPI_MIN);
     int64_t step = MIN(whole_ticks(limit / state->clock.tick), longest);
     /* Two equal steps before an output, in place of a full one and a sliver. */
     return left <= step ? left : MIN(step, (left + 1) / 2);
@@ -96,16 +97,15 @@ static int64_t global_step(const State *state, const Params *params, const Epoch
 void begin_steps(Simulation *sim)
 {
     const State *state = &sim->state;
-    const Particles *particles = &state->particles;
     const Params *params = sim->params;
     const Epoch *epoch = &sim->history.epoch;
     int64_t now = state->clock.now;
     int64_t longest = stride_longest_step(sim);
     if (stepping_is_global(params)) {
-        int64_t end = now + global_step(state, params, epoch, longest, &sim->domain.exchange);
+        int64_t end = now + global_step(sim, longest);
         end = isnan(params->time.fixed_step) ? MIN(end, sim->appointment) : end;
-        for (size_t i = 0; i < particles->count; i++)
-            particles->step_end[i] = particles->type[i] == TYPE_NONE ? NEVER : end;
+        launch_on(sim, &(Pass){.runs = KERNEL(begin_global_step), .constants = CONSTANTS(end)},
+                  NULL);
         return;
     }
     /* A step starts at a multiple of its length. */

@@ -229,3 +229,30 @@ void LANES_NAME(begin_step)(const State *state, const void *constants, size_t i)
         left > 0 && left > (float)(wake_tick(state, i, rules->limiter_ratio) - state->clock.now);
     state->particles.flags[i] = wakes ? FLAG_WAKES : 0;
 }
+
+void LANES_NAME(begin_global_step)(const State *state, const void *constants, size_t first,
+                                   size_t count)
+{
+    const int64_t end = *(const int64_t *)constants;
+    for (size_t i = first; i < first + count; i++)
+        state->particles.step_end[i] = state->particles.type[i] == TYPE_NONE ? NEVER : end;
+}
+
+void LANES_NAME(give_impulse)(const State *state, const void *constants, size_t first, size_t count)
+{
+    const double time = *(const double *)constants;
+    for (int axis = 0; axis < 3; axis++)
+        for (size_t i = first; i < first + count; i++)
+            state->particles.velocity[axis][i] +=
+                float_column(state, state->slow.acceleration, axis)[i] * time;
+}
+
+void LANES_NAME(add_slow_force)(const State *state, const void *constants, size_t first,
+                                size_t count)
+{
+    (void)constants;
+    for (int axis = 0; axis < 3; axis++)
+        for (size_t i = first; i < first + count; i++)
+            state->particles.next_acceleration[axis][i] +=
+                float_column(state, state->slow.acceleration, axis)[i];
+}

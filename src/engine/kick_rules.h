@@ -46,9 +46,15 @@ typedef struct {
     double ticks_per_time;
 } StepRules;
 
-/* Their constants are the fields that follow the volume, KickRules and StepRules. */
+/* Their constants are the fields that follow the volume, KickRules, StepRules and the last tick of
+ * the step. */
 DECLARE_KERNEL(RunKernel, predict_active);
 DECLARE_KERNEL(RunKernel, finish_step);
 DECLARE_KERNEL(ParticleKernel, begin_step);
+DECLARE_KERNEL(RunKernel, begin_global_step);
+
+/* Let the slow force act for the time in their constants, or add it to the other forces. */
+DECLARE_KERNEL(RunKernel, give_impulse);
+DECLARE_KERNEL(RunKernel, add_slow_force);
 
 #endif

@@ -9,12 +9,14 @@ void launch(Simulation *sim, const Pass *pass)
 {
     sim->backend->run(sim->backend, pass, active_targets(sim, pass));
     sim->backend->invalidate(sim->backend, &sim->active.leaves);
+    host_work_resume(sim);
 }
 
 void launch_on(Simulation *sim, const Pass *pass, const IndexList *targets)
 {
     sim->backend->run(sim->backend, pass, targets);
     sim->backend->invalidate(sim->backend, NULL);
+    host_work_resume(sim);
 }
 
 unsigned launch_until_done(Simulation *sim, const Pass *pass, const Pass *after_each)
@@ -38,6 +40,7 @@ unsigned launch_until_done(Simulation *sim, const Pass *pass, const Pass *after_
     LIST_FREE(&again[0]);
     LIST_FREE(&again[1]);
     LIST_FREE(&leaves);
+    host_work_resume(sim);
     return all_flags;
 }
 
@@ -48,6 +51,15 @@ IndexList select_flagged(Simulation *sim, const IndexList *targets, unsigned fla
     return flagged;
 }
 
+static bool run_task(Simulation *sim, const Task *task, Error *error)
+{
+    bool before = task->fetches ? sim->works_on_host : host_work_begin(sim);
+    bool ok = task->run(task->self, sim, error);
+    host_work_end(sim, before);
+    host_work_resume(sim);
+    return ok;
+}
+
 bool launch_stage(Simulation *sim, Stage stage, Error *error)
 {
     for (size_t k = 0; k < sim->plan.tasks.count; k++) {
@@ -56,7 +68,7 @@ bool launch_stage(Simulation *sim, Stage stage, Error *error)
             continue;
         if (!task->run)
             launch(sim, &task->pass);
-        else if (!task->run(task->self, sim, error))
+        else if (!run_task(sim, task, error))
             return false;
         if (task->timer >= 0)
             timer_book(sim, task->timer);
@@ -88,7 +100,8 @@ void sort_particles(Simulation *sim, uint64_t turn)
 {
     LIST_FREE(&sim->active.all);
     release_memory(sim);
-    domain_sort(&sim->domain, &sim->state, turn);
+    sim->backend->sort(sim->backend, turn);
+    host_work_resume(sim);
 }
 
 void find_active(Simulation *sim)

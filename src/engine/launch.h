@@ -2,12 +2,12 @@
 #ifndef ASPHODEL_ENGINE_LAUNCH_H
 #define ASPHODEL_ENGINE_LAUNCH_H
 
-#include "engine/simulation.h"
+#include "engine/fetch.h"
 
 /* Runs a pass on the active particles. */
 void launch(Simulation *sim, const Pass *pass);
 
-/* On other `targets`, of the types that the pass is for. */
+/* On other `targets`, of the types that the pass is for. One over runs takes NULL for all. */
 void launch_on(Simulation *sim, const Pass *pass, const IndexList *targets);
 
 /* On the active gas, and again on those that it gives FLAG_REPEAT, until there are none. They may

@@ -1,11 +1,13 @@
 #include "engine/leaf_sums.h"
 
 #include "base/exact_sum.h"
+#include "engine/fetch.h"
 
 void sum_over_leaves(const Simulation *sim, LeafTerms *terms, const void *context, size_t count,
                      double *totals)
 {
     const size_t particles = sim->state.particles.count;
+    fetch_all(sim, TO_READ);
     ExactSum *all = NEW_ZEROED(ExactSum, count);
 #pragma omp parallel
     {

@@ -3,36 +3,41 @@
 #include "engine/kick.h"
 #include "engine/launch.h"
 
-static void wake(const Particles *particles, const WakeRequest *request, IndexList *woken)
+/* Frees the requests. */
+static void wake(Simulation *sim, WakeRequests *requests, IndexList *woken)
 {
-    if (particles->step_end[request->index] <= request->tick)
-        return;
-    particles->step_end[request->index] = request->tick;
-    LIST_APPEND(woken, request->index);
+    if (requests->count > 0) {
+        sim->backend->wake(sim->backend, requests, woken);
+        host_work_resume(sim);
+    }
+    LIST_FREE(requests);
 }
 
-/* Carries out the local requests, and sends the others to their particles' owners. */
-static void wake_all(Simulation *sim, WakeRequests *requests, IndexList *woken)
+/* Collective. Replaces the requests for other ranks by theirs for this one. */
+static void deliver(Exchange *exchange, WakeRequests *requests)
 {
-    Exchange *exchange = &sim->domain.exchange;
+    WakeRequests foreign = {0};
     LIST_OF(int) ranks = {0};
+    size_t kept = 0;
     for (size_t k = 0; k < requests->count; k++) {
         const WakeRequest request = requests->items[k];
         if (request.rank == exchange->rank) {
-            wake(&sim->state.particles, &request, woken);
+            requests->items[kept++] = request;
         } else {
-            requests->items[ranks.count] = request;
+            LIST_APPEND(&foreign, request);
             LIST_APPEND(&ranks, request.rank);
         }
     }
+    requests->count = kept;
     Route route;
-    WakeRequest *received = exchange_deliver(exchange, ranks.items, requests->items, ranks.count,
+    WakeRequest *received = exchange_deliver(exchange, ranks.items, foreign.items, ranks.count,
                                              sizeof(WakeRequest), &route);
     for (size_t k = 0; k < ranges_total(&route.incoming); k++)
-        wake(&sim->state.particles, &received[k], woken);
+        LIST_APPEND(requests, received[k]);
     free(received);
     route_free(&route);
     LIST_FREE(&ranks);
+    LIST_FREE(&foreign);
 }
 
 /* Collective. Appends those that it wakes. */
@@ -42,14 +47,16 @@ static void wake_around(Simulation *sim, const IndexList *wakers, int64_t ratio,
         return;
     WakeRequests requests = {0};
     sim->backend->find_sleepers(sim->backend, sim->bare_record, wakers, ratio, &requests);
-    wake_all(sim, &requests, woken);
-    LIST_FREE(&requests);
+    deliver(&sim->domain.exchange, &requests);
+    wake(sim, &requests, woken);
 }
 
 static void wake_each(Simulation *sim, const IndexList *particles, int64_t tick, IndexList *woken)
 {
+    WakeRequests requests = {0};
     for (size_t k = 0; k < particles->count; k++)
-        wake(&sim->state.particles, &(WakeRequest){tick, particles->items[k], 0}, woken);
+        LIST_APPEND(&requests, (WakeRequest){tick, particles->items[k], sim->domain.exchange.rank});
+    wake(sim, &requests, woken);
 }
 
 /* Frees the list. */

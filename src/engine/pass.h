@@ -47,20 +47,37 @@ typedef struct {
 /* Completes the record of an image, whose position and velocity are already mirrored. */
 typedef void MirrorKernel(const void *constants, const Mirror *mirror, float *record);
 
-/* Declares the copies of a kernel that a *.lanes.c file defines as LANES_NAME(name). */
-#define DECLARE_KERNEL(type, name) type name##_avx512, name##_avx2, name##_portable
+/* Declares the copies of a kernel that a *.lanes.c file defines as LANES_NAME(name). The build
+ * finds the kernels for the GPU by this macro, at the start of a line in a header. */
+#define DECLARE_KERNEL(type, name) type name##_avx512, name##_avx2, name##_portable, name##_device
 
 /* All of them, for a member of a Record or a Pass. */
-#define KERNEL(name) ISA_COPIES(name)
+#define KERNEL(name)                                                                               \
+    {                                                                                              \
+        ISA_COPIES(name), name##_device                                                            \
+    }
 
-/* A struct that a kernel reads, and that a back end may copy at each launch. Any address in it must
- * be that of an array which never changes. */
+/* An array whose address stands among the constants, which may be NULL. */
+typedef struct {
+    const void *member; /* where it stands */
+    size_t bytes;
+} ConstantArray;
+
+enum { MOST_CONSTANT_ARRAYS = 4 };
+
+/* Fills in the first few. */
+typedef void ArrayLister(const void *constants, ConstantArray arrays[MOST_CONSTANT_ARRAYS]);
+
+/* A struct that a kernel reads. A GPU gets a copy at each launch, so the struct may hold no address
+ * of the host but those of the arrays that it lists. */
 typedef struct {
     const void *data;
     size_t size;
+    ArrayLister *list_arrays; /* or NULL */
 } Constants;
 
-#define CONSTANTS(object) ((Constants){&(object), sizeof(object)})
+#define CONSTANTS_WITH_ARRAYS(object, lister) ((Constants){&(object), sizeof(object), lister})
+#define CONSTANTS(object) CONSTANTS_WITH_ARRAYS(object, NULL)
 
 /* What a particle tells its neighbors, on this rank and in the halos of the others. plan_record
  * makes one from a list of fields. */

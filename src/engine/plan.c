@@ -212,6 +212,12 @@ void plan_task(Plan *plan, Stage stage, const char *timer, TaskFunction *run, vo
                 (Task){stage, timer ? plan_timer(plan, timer) : -1, .run = run, .self = self});
 }
 
+void plan_fetching_task(Plan *plan, Stage stage, const char *timer, TaskFunction *run, void *self)
+{
+    plan_task(plan, stage, timer, run, self);
+    plan->tasks.items[plan->tasks.count - 1].fetches = true;
+}
+
 void plan_quantity(Plan *plan, Quantity quantity, QuantityReader *read, const void *self)
 {
     plan->quantities |= QUANTITY_BIT(quantity);

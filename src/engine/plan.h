@@ -75,6 +75,7 @@ typedef struct {
     int timer;
     TaskFunction *run; /* NULL for a pass */
     void *self;
+    bool fetches; /* see plan_fetching_task */
     Pass pass;
 } Task;
 
@@ -212,8 +213,12 @@ const Record *plan_record(Plan *plan, const Field *fields, int count);
 /* Runs the pass on the active particles. Its time goes to `timer`_seconds in timings.csv. */
 void plan_pass(Plan *plan, Stage stage, const char *timer, Pass pass);
 
-/* `timer` is NULL outside the step. */
+/* `timer` is NULL outside the step. The task may read and change any particle, so with a GPU all of
+ * them travel to the host and back. */
 void plan_task(Plan *plan, Stage stage, const char *timer, TaskFunction *run, void *self);
+
+/* The same for a task that touches only what it has fetched; see engine/fetch.h. */
+void plan_fetching_task(Plan *plan, Stage stage, const char *timer, TaskFunction *run, void *self);
 
 /* Each returns the number of the name, which is added if it is new. A criterion is for limit_step,
  * and a counter is a column of timings.csv that sums StepReport.sum.counters. */

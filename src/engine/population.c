@@ -35,6 +35,7 @@ void population_remove(Simulation *sim)
     if (!plan_loses_particles(&sim->plan))
         error_abort("internal error: FLAG_REMOVE needs Plan.removes_particles");
     IndexList leaving = select_flagged(sim, &sim->active.all, FLAG_REMOVE);
+    fetch_particles(sim, &leaving, TO_CHANGE);
     look_half_a_step_ahead(&sim->state.particles, &leaving);
     statistics_book_removal(sim, &leaving);
     int64_t counts[PARTICLE_TYPES] = {0};
@@ -61,6 +62,7 @@ static void stop_fields(Simulation *sim, size_t i)
 
 void population_convert(Simulation *sim, const IndexList *chosen, int type)
 {
+    fetch_particles(sim, chosen, TO_CHANGE);
     for (size_t k = 0; k < chosen->count; k++) {
         sim->state.particles.type[chosen->items[k]] = (uint8_t)type;
         stop_fields(sim, chosen->items[k]);
@@ -116,10 +118,12 @@ bool population_spawn(Simulation *sim, Error *error)
                          simulation_time(sim));
     release_memory(sim);
     IndexList parents = select_flagged(sim, &sim->active.all, FLAG_SPAWN);
+    bool before = host_work_begin(sim);
     append_offspring(sim, &parents);
     LIST_FREE(&parents);
     sim->history.largest_id += count;
     bool ok = launch_stage(sim, STAGE_SPAWNED, error);
     count_types(sim);
+    host_work_end(sim, before);
     return ok;
 }

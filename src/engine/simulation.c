@@ -24,7 +24,7 @@ Simulation *simulation_create(MPI_Comm comm, const SimulationParts *parts)
     statistics_plan(sim);
     sim->view_spans = NEW_ARRAY(Rows, 1);
     *sim->view_spans = (Rows){.row_size = sizeof(Span)};
-    sim->backend = parts->backend(sim->params, sim->isa, &sim->domain, &sim->state);
+    sim->backend = parts->backend(sim->comm, sim->params, sim->isa, &sim->domain, &sim->state);
     /* Balance as soon as the first steps are known. */
     sim->lost_work = INFINITY;
     sim->expected_imbalance = 1;

@@ -39,7 +39,8 @@ struct Simulation {
     History history;
     Domain domain;
     Backend *backend;
-    int64_t rebuilds; /* how often the leaves, the box or the tick have been new */
+    bool works_on_host; /* see host_work_begin */
+    int64_t rebuilds;   /* how often the leaves, the box or the tick have been new */
     Active active;
     double step_length; /* of the present step, in the user's units */
     /* STAGE_BETWEEN may lower it to a tick at which the clock has to stop. Fixed steps do not. */

@@ -37,6 +37,7 @@ static void move_clock(Simulation *sim)
     double time = epoch_time(&sim->plan.dial, epoch, next);
     if (sim->history.ending == ENDING_REACHED || sim->history.meets_next) {
         sim->history.meets_next = false;
+        fetch_all(sim, TO_CHANGE);
         epoch_stop_at(epoch, &sim->state, next, time);
         rebuild_tree(sim);
     }
@@ -74,6 +75,7 @@ static bool rebalance(Simulation *sim)
     int ranks = domain->exchange.size;
     if (ranks == 1 || sim->lost_work <= work_of_balancing * (double)domain->total / ranks)
         return false;
+    fetch_all(sim, TO_READ);
     Balance balance = balance_plan(domain, &sim->state.particles,
                                    sim->params->parallel.memory_imbalance, MOST_PARTICLES_PER_RANK);
     sim->lost_work = 0;
@@ -81,8 +83,17 @@ static bool rebalance(Simulation *sim)
     if (balance.segments.count == 0)
         return false;
     release_memory(sim);
+    fetch_all(sim, TO_CHANGE);
     domain_adopt(domain, &sim->state.particles, balance.segments);
     return true;
+}
+
+/* Searches resolve a share of the range, which escapers may have widened. */
+static void shrink_box(Simulation *sim)
+{
+    fetch_all(sim, TO_CHANGE);
+    if (box_shrink(sim->comm, &sim->state, sim->params))
+        launch_stage_or_abort(sim, STAGE_FIT);
 }
 
 /* The order of the particles enters every sum, so only integers that all ranks share decide when to
@@ -92,10 +103,8 @@ static void maintain_domain(Simulation *sim)
     const History *history = &sim->history;
     bool sorts = total_count(sim->counts) > 0 && history->updates - history->updates_at_last_sort >=
                                                      sim->plan.updates_per_sort * sim->domain.total;
-    /* Searches resolve a share of the range, which escapers may have widened. */
-    bool has_lost_some = simulation_removed_places(sim) != 0;
-    if (sorts && has_lost_some && box_shrink(sim->comm, &sim->state, sim->params))
-        launch_stage_or_abort(sim, STAGE_FIT);
+    if (sorts && simulation_removed_places(sim) != 0)
+        shrink_box(sim);
     if (sorts)
         sort_again(sim);
     if (rebalance(sim) || sorts)
@@ -165,6 +174,7 @@ static bool change_population(Simulation *sim, Error *error)
 
 static void grow_box(Simulation *sim)
 {
+    fetch_all(sim, TO_CHANGE);
     box_double_range(&sim->state.box, &sim->state.particles);
     launch_stage_or_abort(sim, STAGE_FIT);
     rebuild_tree(sim);
@@ -204,6 +214,7 @@ bool simulation_advance(Simulation *sim, double output, Error *error)
     sim->timer_start = MPI_Wtime();
     sim->is_measured = false;
     if (simulation_is_at_output(sim)) {
+        fetch_all(sim, TO_CHANGE);
         sim->history.epoch =
             epoch_begin(&sim->plan.dial, &sim->state, simulation_time(sim), output);
         rebuild_tree(sim);

@@ -1,5 +1,8 @@
 #include "engine/stride.h"
 
+#include "engine/kick_rules.h"
+#include "engine/launch.h"
+
 static bool takes_strides(const Simulation *sim)
 {
     return (sim->plan.dial.rate_at || sim->plan.slow_acceleration.column) &&
@@ -37,17 +40,10 @@ double stride_arrears(const Simulation *sim)
 /* Lets the slow force act on the active particles for that long. */
 static void push(Simulation *sim, double time)
 {
-    State *state = &sim->state;
-    const IndexList *active = &sim->active.all;
-    state->slow.arrears -= time;
-    if (time == 0)
-        return;
-#pragma omp parallel for
-    for (size_t k = 0; k < active->count; k++)
-        for (int axis = 0; axis < 3; axis++)
-            state->particles.velocity[axis][active->items[k]] +=
-                float_column(state, state->slow.acceleration, axis)[active->items[k]] * time;
-    sim->backend->invalidate(sim->backend, NULL);
+    sim->state.slow.arrears -= time;
+    if (time != 0)
+        launch_on(sim, &(Pass){.runs = KERNEL(give_impulse), .constants = CONSTANTS(time)},
+                  &sim->active.all);
 }
 
 void stride_begin(Simulation *sim)
@@ -70,14 +66,8 @@ int64_t stride_longest_step(const Simulation *sim)
 
 void stride_add_force(Simulation *sim)
 {
-    const State *state = &sim->state;
-    const IndexList *active = &sim->active.all;
-    if (!state->slow.acceleration.column || !stepping_is_global(sim->params))
-        return;
-    for (int axis = 0; axis < 3; axis++)
-        for (size_t k = 0; k < active->count; k++)
-            state->particles.next_acceleration[axis][active->items[k]] +=
-                float_column(state, state->slow.acceleration, axis)[active->items[k]];
+    if (sim->state.slow.acceleration.column && stepping_is_global(sim->params))
+        launch(sim, &(Pass){.runs = KERNEL(add_slow_force)});
 }
 
 void stride_finish(Simulation *sim)

@@ -1,5 +1,7 @@
 #include "engine/view.h"
 
+#include "engine/fetch.h"
+
 static const QuantitySet OWN_QUANTITIES =
     QUANTITY_BIT(QUANTITY_POSITION) | QUANTITY_BIT(QUANTITY_VELOCITY) |
     QUANTITY_BIT(QUANTITY_ACCELERATION) | QUANTITY_BIT(QUANTITY_MASS) |
@@ -122,6 +124,7 @@ ParticleView simulation_view(const Simulation *sim)
     for (Quantity q = 0; q < QUANTITY_COUNT; q++)
         if (sim->plan.of_quantity[q].is_measured && !sim->is_measured)
             available &= ~QUANTITY_BIT(q);
+    fetch_all(sim, TO_READ);
     const Particles *particles = &sim->state.particles;
     /* The first rank shows the bodies, after all other particles. */
     Rows bodies =

@@ -1,5 +1,6 @@
 #include "job/checkpoint.h"
 
+#include "engine/fetch.h"
 #include "io/hdf5/attribute.h"
 #include "io/hdf5/checksum.h"
 #include "job/checkpoint_rows.h"
@@ -100,6 +101,7 @@ static void write_state(Hdf5File *file, const Simulation *sim, const OutputCount
 bool checkpoint_write(const char *path, Simulation *sim, const OutputCounts *outputs,
                       const char *given_keys, Error *error)
 {
+    fetch_all(sim, TO_READ);
     Hdf5File file;
     if (!hdf5_create(sim->comm, path, &file, error))
         return false;

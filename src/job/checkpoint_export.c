@@ -25,7 +25,7 @@ Simulation *checkpoint_revive(MPI_Comm comm, const char *path, Params *params, E
     if (checkpoint_read(comm, path, &checkpoint, error) &&
         recover_params(comm, path, &checkpoint, params, error) &&
         setup_check_ranks(comm, checkpoint.counts, error)) {
-        sim = setup_create(comm, params, checkpoint.history.first_counts);
+        sim = setup_create_on_cpu(comm, params, checkpoint.history.first_counts);
         if (!checkpoint_load(path, &checkpoint, sim, error) || !simulation_resume(sim, error)) {
             simulation_free(sim);
             sim = NULL;

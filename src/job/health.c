@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/median.h"
 #include "engine/explain.h"
+#include "engine/fetch.h"
 #include "engine/view.h"
 
 /* Sinks alone take many short steps in every close encounter, which cost next to nothing. */
@@ -86,6 +87,7 @@ static void check_escapers(Health *health, const Simulation *sim, double least_r
     if (box->periodic[0] + box->periodic[1] + box->periodic[2] == box->dimension ||
         total_count(sim->counts) == 0)
         return;
+    fetch_all(sim, TO_READ);
     IndexList present = {0};
     for (uint32_t i = 0; i < sim->state.particles.count; i++)
         if (sim->state.particles.type[i] != TYPE_NONE)

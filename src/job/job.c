@@ -49,12 +49,13 @@ static bool has_enough_ranks(const Job *job, Error *error)
            analyses_check(job->params, &job->setup, comm_size(job->comm), error);
 }
 
-/* A dry run is often made on fewer ranks than the job will have, so it only warns. */
+/* A dry run is often made on fewer ranks than the job will have, so it only warns, and it needs no
+ * cards. */
 static bool check_ranks(const Job *job, Error *error)
 {
     Error on_trial = {0};
     if (!job->options->dry_run)
-        return has_enough_ranks(job, error);
+        return has_enough_ranks(job, error) && setup_check_device(job->comm, job->params, error);
     if (!analyses_check(job->params, &job->setup, INT_MAX, error))
         return false;
     if (!has_enough_ranks(job, &on_trial))
@@ -257,8 +258,10 @@ bool job_run(MPI_Comm comm, Params *params, const JobOptions *options, Error *er
         log_info(comm, "The run in %s is finished; only a later time.end would continue it",
                  params->output.directory);
     } else if (ok && check_ranks(&job, error)) {
-        job.sim = setup_create(comm, params, job.setup.counts);
+        job.sim =
+            (options->dry_run ? setup_create_on_cpu : setup_create)(comm, params, job.setup.counts);
         log_plan(job.sim);
+        setup_log_device(job.sim);
         if (job.sim->plan.has_gas)
             kernel_check_settings(comm, params);
         if (options->dry_run)

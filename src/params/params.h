@@ -36,6 +36,7 @@ typedef enum { REGION_BOX, REGION_SPHERE } RegionShape;
 typedef enum { PRECISION_MIXED, PRECISION_SINGLE, PRECISION_DOUBLE } Precision;
 typedef enum { CHOSEN_GADGET, CHOSEN_SWIFT } ChosenConvention;
 typedef enum { SIMD_AUTO, SIMD_AVX512, SIMD_AVX2, SIMD_PORTABLE } InstructionSet;
+typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU, DEVICE_EMULATED } DeviceChoice;
 typedef struct {
     RegionShape shape;
     double low[3], high[3], center[3], radius;
@@ -121,6 +122,7 @@ typedef struct {
         double interval_seconds, wall_limit_seconds, margin_seconds;
     } checkpoint;
     struct {
+        DeviceChoice device;
         InstructionSet instruction_set;
         double memory_imbalance;
         int64_t message_bytes, tile_particles;

@@ -204,6 +204,10 @@ static const ParamRow last_rows[] = {
     {KEY(checkpoint.margin_seconds, REAL), MEASURES(wall_time), NOT_NEGATIVE,
      .derived = "from the last write's time", .may_change = true,
      .help = "How long before the wall limit the run stops."},
+    {KEY(parallel.device, CHOICE), CHOICES("auto", "cpu", "gpu", "emulated"), .fallback = "auto",
+     .may_change = true,
+     .help = "Where the steps are taken. auto is the CPU, gpu gives each rank an NVIDIA card, and "
+             "emulated runs the GPU's code on the CPU, for tests."},
     {KEY(parallel.instruction_set, CHOICE), CHOICES("auto", "avx512", "avx2", "portable"),
      .fallback = "auto", .may_change = true,
      .help = "The vector instructions of the pair loops. All give the same bits."},

@@ -82,8 +82,7 @@ size_t column_item_size(const Column *column)
 void *column_pad(const Column *column, void *data, size_t count)
 {
     size_t room = leaves_for(count) * LEAF_SIZE, size = column_item_size(column);
-    int filling = column->offset == offsetof(Particles, type) ? TYPE_NONE : 0;
-    memset((char *)data + count * size, filling, (room - count) * size);
+    memset((char *)data + count * size, column_filling(column), (room - count) * size);
     return data;
 }
 

@@ -39,6 +39,12 @@ static inline void **column_address(Particles *particles, const Column *column)
     return (void **)((char *)particles + column->offset);
 }
 
+/* The bytes that fill the last leaf. */
+static inline uint8_t column_filling(const Column *column)
+{
+    return column->offset == offsetof(Particles, type) ? TYPE_NONE : 0;
+}
+
 /* Room for `count` particles in whole leaves. Only the filling of the last leaf is set. */
 void *column_allocate(const Column *column, size_t count);
 void column_free(void *data);

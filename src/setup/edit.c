@@ -174,7 +174,8 @@ Simulation *setup_edit(Simulation *old, Params *params, const Edit *edit, Error 
     /* The modules stay those of all the types that the run has had. */
     for (int type = 0; type < PARTICLE_TYPES; type++)
         setup.counts[type] = old->history.first_counts[type] + joining.counts[type];
-    if (!setup_resolve_again(comm, params, &setup, error) || !setup_check(comm, params, error))
+    if (!setup_resolve_again(comm, params, &setup, error) || !setup_check(comm, params, error) ||
+        !setup_check_device(comm, params, error))
         return NULL;
     Simulation *sim = setup_create(comm, params, setup.counts);
     inherit(sim, old);

@@ -1,6 +1,7 @@
 #include "setup/kernel_checks.h"
 
 #include "base/exact_sum.h"
+#include "engine/fetch.h"
 #include "params/formula.h"
 #include "params/read.h"
 #include "params/row.h"
@@ -272,6 +273,7 @@ KernelReach kernel_reach_of_particles(const Simulation *sim)
 {
     if (!sim->plan.has_gas)
         return (KernelReach){NAN, NAN};
+    fetch_all(sim, TO_READ);
     const Particles *particles = &sim->state.particles;
     const Hydro *hydro = sph_of(&sim->plan)->scheme.hydro;
     const float *density = float_column(&sim->state, hydro->density, 0);

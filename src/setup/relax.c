@@ -267,7 +267,7 @@ static bool relax(MPI_Comm comm, const Params *user, const SphereModel *sphere, 
     double energy = comm_max(comm, set->count ? set->internal_energy[0] : 0);
     double mass = comm_max(comm, set->count ? set->mass[0] : 0);
     double tolerance = user->initial_conditions.relaxation_tolerance;
-    Simulation *sim = setup_create(comm, &params, counts);
+    Simulation *sim = setup_create_on_cpu(comm, &params, counts);
     Relaxer relaxer = {sim, sph_of(&sim->plan)->scheme.hydro, sphere};
     bool ok = setup_start(sim, set, error) &&
               iterate(&relaxer, isnan(tolerance) ? DEFAULT_TOLERANCE : tolerance, error);

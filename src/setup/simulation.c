@@ -3,7 +3,9 @@
 #include <inttypes.h>
 
 #include "backend/cpu/cpu.h"
+#include "backend/gpu/gpu.h"
 #include "base/arithmetic.h"
+#include "base/log.h"
 #include "params/read.h"
 #include "particles/box_fit.h"
 #include "physics/gravity/settings.h"
@@ -18,13 +20,26 @@ static Isa chosen_isa(const Params *params)
     return choice == SIMD_AUTO ? isa_widest() : (Isa)(choice - SIMD_AVX512);
 }
 
+/* A card has yet to confirm the GPU's bits and its speed, so auto does not take one. */
+static bool uses_device(const Params *params)
+{
+    return params->parallel.device == DEVICE_GPU || params->parallel.device == DEVICE_EMULATED;
+}
+
 bool setup_check(MPI_Comm comm, const Params *params, Error *error)
 {
     if (!isa_is_supported(chosen_isa(params)))
         params_refuse(params, "parallel.instruction_set", error, "this processor has no %s",
                       isa_name(chosen_isa(params)));
+    if (uses_device(params))
+        gpu_check(params, error);
     physics_check(params, error);
     return arithmetic_check(comm, error);
+}
+
+bool setup_check_device(MPI_Comm comm, const Params *params, Error *error)
+{
+    return gpu_check_cards(comm, params, error);
 }
 
 bool setup_check_ranks(MPI_Comm comm, const int64_t counts[PARTICLE_TYPES], Error *error)
@@ -36,14 +51,38 @@ bool setup_check_ranks(MPI_Comm comm, const int64_t counts[PARTICLE_TYPES], Erro
                                                  total, least, MOST_PARTICLES_PER_RANK);
 }
 
-Simulation *setup_create(MPI_Comm comm, const Params *params, const int64_t counts[PARTICLE_TYPES])
+static Simulation *create(MPI_Comm comm, const Params *params, const int64_t counts[PARTICLE_TYPES],
+                          BackendFactory *backend)
 {
     return simulation_create(comm, &(SimulationParts){.params = params,
                                                       .header = setup_header(params),
                                                       .counts = counts,
                                                       .modules = physics_modules,
-                                                      .backend = cpu_backend_create,
+                                                      .backend = backend,
                                                       .isa = chosen_isa(params)});
+}
+
+Simulation *setup_create(MPI_Comm comm, const Params *params, const int64_t counts[PARTICLE_TYPES])
+{
+    return create(comm, params, counts,
+                  uses_device(params) ? gpu_backend_create : cpu_backend_create);
+}
+
+Simulation *setup_create_on_cpu(MPI_Comm comm, const Params *params,
+                                const int64_t counts[PARTICLE_TYPES])
+{
+    return create(comm, params, counts, cpu_backend_create);
+}
+
+void setup_log_device(const Simulation *sim)
+{
+    const DeviceChoice choice = sim->params->parallel.device;
+    if (sim->backend->device)
+        log_info(sim->comm, "The steps are taken on one %s for each rank, as parallel.device asks",
+                 gpu_name(sim->backend));
+    else if (choice == DEVICE_AUTO && gpu_is_built())
+        log_info(sim->comm, "The steps are taken on the CPU, because GPUs are used only with "
+                            "parallel.device: gpu");
 }
 
 /* Of the gas, spread evenly over the box; in the user's units. */
@@ -89,7 +128,7 @@ Simulation *setup_simulation(MPI_Comm comm, Params *params, Error *error)
 {
     Setup setup;
     if (!setup_resolve(comm, params, &setup, error) || !setup_check(comm, params, error) ||
-        !setup_check_ranks(comm, setup.counts, error))
+        !setup_check_device(comm, params, error) || !setup_check_ranks(comm, setup.counts, error))
         return NULL;
     Simulation *sim = setup_create(comm, params, setup.counts);
     ParticleSet set;

@@ -30,7 +30,7 @@ bool setup_write_start(MPI_Comm comm, Params *params, const char *path, Error *e
     Setup setup;
     if (!setup_resolve(comm, params, &setup, error))
         return false;
-    Simulation *sim = setup_create(comm, params, setup.counts);
+    Simulation *sim = setup_create_on_cpu(comm, params, setup.counts);
     ParticleSet set = {0};
     bool ok = setup_particles(comm, params, &setup, &sim->plan, &set, error) &&
               write_particles(comm, params, &set, path, error);

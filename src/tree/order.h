@@ -3,29 +3,13 @@
 #ifndef ASPHODEL_TREE_ORDER_H
 #define ASPHODEL_TREE_ORDER_H
 
-#include "base/comm.h"
-#include "particles/motion.h"
+#include "tree/order_key.h"
 
-enum { ORDER_WORDS = 4 };
+/* `turn` is that of the Hilbert curve. */
+OrderRule order_rule(const Box *box, uint64_t turn);
 
-/* Compares as one number, most significant word first. */
-typedef struct {
-    uint64_t words[ORDER_WORDS];
-} OrderKey;
-
-enum { ORDER_PREVIOUS_PLACE = ORDER_WORDS - 1 };
-
-static inline bool order_less(const OrderKey *a, const OrderKey *b)
-{
-    for (int w = 0; w < ORDER_WORDS; w++)
-        if (a->words[w] != b->words[w])
-            return a->words[w] < b->words[w];
-    return false;
-}
-
-/* The keys of the local particles now, in a new block. `spans` are their places so far. `turn`
- * is that of the Hilbert curve. */
-OrderKey *order_keys(const State *state, uint64_t turn, const Span *spans, size_t span_count);
+/* Those of order_key_of for all local particles, in a new block. */
+OrderKey *order_keys(const State *state, uint64_t turn);
 
 /* Quick where the keys are nearly in order. */
 void order_sort(OrderKey *keys, size_t count);

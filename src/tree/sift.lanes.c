@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "base/lanes.h"
+#include "base/memory.h"
 #include "tree/search.h"
 
 enum { PIECES_IN_LEAF = LEAF_SIZE / LANES };

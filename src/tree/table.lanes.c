@@ -1,6 +1,7 @@
 /* From a list of candidates for each target to the rows that pair loops read, and that can be kept.
  */
 #include "base/lanes.h"
+#include "base/memory.h"
 #include "tree/search.h"
 
 /* A table is this, and then the rows of each Group. */

@@ -9,7 +9,7 @@
 #include <math.h>
 
 #include "base/isa.h"
-#include "particles/indices.h"
+#include "particles/particles.h"
 
 enum { TREE_WIDTH = 16, TREE_LEVELS = 8 };
 
@@ -50,6 +50,12 @@ static inline float cells_between(uint32_t from, uint32_t to)
 
 /* Of no particles at all. */
 Summary summary_empty(void);
+
+static inline Summary summary_at_rest(const Bounds *bounds)
+{
+    return (Summary){.bounds = *bounds, .next = INT64_MAX};
+}
+
 Bounds bounds_join(const Bounds *a, const Bounds *b);
 bool bounds_contain(const Bounds *outer, const Bounds *inner);
 /* A half width that allows for the rounding of centers and of single precision. */
@@ -64,6 +70,16 @@ static inline void summary_set_velocities(Summary *summary, int axis, float low,
     summary->spread[axis] = (high - low) / 2 + 1e-6F * (fabsf(low) + fabsf(high));
 }
 
+void node_clear(Node *node, int64_t now);
+void node_set_child(Node *node, int child, const Summary *summary);
+/* Moves its boxes to `now`. */
+void node_drift(Node *node, int64_t now);
+int64_t node_next_tick(const Node *node);
+/* A LeafMeasure for the level above: `context` is the first node of a level. */
+Summary node_summarize(const void *context, size_t index);
+
+/* Sets all but the nodes, and returns how many of those it needs. */
+size_t tree_lay_out(Tree *tree, size_t leaf_count);
 void tree_build(Tree *tree, size_t leaf_count, int64_t now, LeafMeasure *measure,
                 const void *context);
 /* Measures `leaves` again. Its cost follows their number. */
@@ -78,6 +94,8 @@ static inline const Node *tree_node(const Tree *tree, int level, size_t index)
     return &tree->nodes.items[tree->level_start[level] + index];
 }
 
+/* Of the `index`-th of all children on a level. */
+Bounds tree_child_bounds(const Tree *tree, int level, size_t index, int64_t now);
 /* Around the leaves [first, first + count). */
 Bounds tree_bounds(const Tree *tree, size_t first, size_t count, int64_t now);
 

@@ -1,5 +1,7 @@
 #include "tree/verlet.h"
 
+#include "particles/indices.h"
+
 /* A leaf in cells that hold more than this many leaves gets no list, which bounds time and memory
  * where h varies. Uniform gas with 400 neighbors has about 400. */
 enum { MOST_LEAVES_AROUND = 1024 };

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "backend/cpu/territories.h"
+#include "backend/territories.h"
 #include "base/random.h"
 #include "physics/gravity/mass_tree.h"
 #include "run_with_mpi.h"

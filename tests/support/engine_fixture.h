@@ -15,7 +15,7 @@ enum { MOST_TEST_STEPS = 1000 };
 /* In place of KERNEL, for a plain function that serves every instruction set. */
 #define PLAIN_KERNEL(name)                                                                         \
     {                                                                                              \
-        name, name, name                                                                           \
+        name, name, name, name                                                                     \
     }
 
 /* Sets the type, position and velocity of the set's i-th particle from its ID. */

@@ -5,6 +5,7 @@
 #include "backend/cpu/images.h"
 #include "backend/cpu/sleepers.h"
 #include "backend/cpu/sweep.h"
+#include "backend/reach.h"
 
 /* Below this many particles, starting threads costs more than it saves. */
 enum { WORTH_THREADS = 512 };
@@ -12,6 +13,7 @@ enum { WORTH_THREADS = 512 };
 typedef struct {
     Backend backend;
     const Params *params;
+    State *state;
     Neighborhood neighborhood;
 } Cpu;
 
@@ -23,6 +25,11 @@ static Neighborhood *neighborhood_of(const Backend *backend)
 static void release(Backend *backend)
 {
     neighborhood_release(neighborhood_of(backend));
+}
+
+static void sort(Backend *backend, uint64_t turn)
+{
+    domain_sort(neighborhood_of(backend)->domain, ((Cpu *)backend)->state, turn);
 }
 
 static void rebuild(Backend *backend)
@@ -64,14 +71,9 @@ static void leaves_near(const Backend *backend, const uint64_t place[3], double 
                         IndexList *leaves)
 {
     const Neighborhood *neighborhood = neighborhood_of(backend);
-    const Box *box = &neighborhood->state->box;
-    uint32_t center[3] = {0};
-    float half[3] = {0};
-    for (int axis = 0; axis < box->dimension; axis++) {
-        center[axis] = (uint32_t)(place[axis] >> 32);
-        half[axis] = (float)radius / box_cell(box, axis);
-    }
-    tree_leaves_near(&neighborhood->tree, center, half, neighborhood->state->clock.now, leaves);
+    const Probe cube = probe_of_cube(&neighborhood->state->box, place, radius);
+    tree_leaves_near(&neighborhood->tree, cube.center, cube.half, neighborhood->state->clock.now,
+                     leaves);
 }
 
 static void list_active(const Backend *backend, Active *active)
@@ -123,12 +125,22 @@ static void run_in_runs(RunKernel *kernel, const State *state, const void *const
     }
 }
 
+static void run_on_all(const Pass *pass, Isa isa, const State *state)
+{
+    const size_t count = state->particles.count;
+#pragma omp parallel for if (count > WORTH_THREADS)
+    for (size_t first = 0; first < count; first += LONGEST_RUN)
+        pass->runs[isa](state, pass->constants.data, first, MIN(count - first, LONGEST_RUN));
+}
+
 static void run(Backend *backend, const Pass *pass, const IndexList *targets)
 {
     Neighborhood *neighborhood = neighborhood_of(backend);
     const State *state = neighborhood->state;
     ParticleKernel *each = pass->each[neighborhood->isa];
-    if (each) {
+    if (!targets) {
+        run_on_all(pass, neighborhood->isa, state);
+    } else if (each) {
 #pragma omp parallel for if (targets->count > WORTH_THREADS)
         for (size_t k = 0; k < targets->count; k++)
             each(state, pass->constants.data, targets->items[k]);
@@ -167,10 +179,19 @@ static double sum_work(const Backend *backend, const IndexList *targets)
     return sum;
 }
 
+static float least_step_limit(const Backend *backend)
+{
+    const Particles *particles = &neighborhood_of(backend)->state->particles;
+    float limit = INFINITY;
+    for (size_t i = 0; i < particles->count; i++)
+        limit = MIN(limit, particles->step_limit[i]);
+    return limit;
+}
+
 static void find_sleepers(Backend *backend, const Record *record, const IndexList *wakers,
                           int64_t ratio, WakeRequests *requests)
 {
-    static GroupWork *const work[ISA_COUNT] = KERNEL(list_sleepers);
+    static GroupWork *const work[ISA_COUNT] = {ISA_COPIES(list_sleepers)};
     Neighborhood *neighborhood = neighborhood_of(backend);
     int threads = omp_get_max_threads();
     SleeperSweep sweep = {neighborhood, ratio, NEW_ZEROED(WakeRequests, threads)};
@@ -184,16 +205,31 @@ static void find_sleepers(Backend *backend, const Record *record, const IndexLis
     free(sweep.requests);
 }
 
+static void wake(Backend *backend, const WakeRequests *requests, IndexList *woken)
+{
+    int64_t *step_end = neighborhood_of(backend)->state->particles.step_end;
+    for (size_t k = 0; k < requests->count; k++) {
+        const WakeRequest *request = &requests->items[k];
+        if (step_end[request->index] <= request->tick)
+            continue;
+        step_end[request->index] = request->tick;
+        LIST_APPEND(woken, request->index);
+    }
+}
+
 static void free_backend(Backend *backend)
 {
     release(backend);
     free(backend);
 }
 
-Backend *cpu_backend_create(const Params *params, Isa isa, Domain *domain, const State *state)
+Backend *cpu_backend_create(MPI_Comm comm, const Params *params, Isa isa, Domain *domain,
+                            State *state)
 {
+    (void)comm;
     Cpu *cpu = NEW_ZEROED(Cpu, 1);
     cpu->backend = (Backend){.release = release,
+                             .sort = sort,
                              .rebuild = rebuild,
                              .refit = refit,
                              .invalidate = invalidate,
@@ -204,9 +240,12 @@ Backend *cpu_backend_create(const Params *params, Isa isa, Domain *domain, const
                              .run = run,
                              .select = select_by_flags,
                              .sum_work = sum_work,
+                             .least_step_limit = least_step_limit,
                              .find_sleepers = find_sleepers,
+                             .wake = wake,
                              .free = free_backend};
     cpu->params = params;
+    cpu->state = state;
     cpu->neighborhood = neighborhood_create(domain, state, isa, &cpu->backend.counters);
     return &cpu->backend;
 }

@@ -3,9 +3,6 @@
 #include <omp.h>
 #include <string.h>
 
-/* A territory is wider than its gas by this share of its size, so that it seldom changes. */
-static const float territory_room = 1.0F / 16;
-
 /* A leaf in a message; its records follow. */
 typedef struct {
     int64_t global_leaf;
@@ -45,99 +42,17 @@ int64_t halo_place_of(const Neighborhood *neighborhood, size_t record)
            (int64_t)(record - arrival_of(pool, k) - header_records(pool));
 }
 
-static Summary at_rest(const Bounds *bounds)
-{
-    return (Summary){.bounds = *bounds, .next = INT64_MAX};
-}
-
-static Summary measure_territory(const void *context, size_t index)
-{
-    const Neighborhood *neighborhood = context;
-    bool mine = index < neighborhood->domain->spans.count;
-    return mine ? summary_empty() : at_rest(&neighborhood->territories.items[index].bounds);
-}
-
-/* Tight around the gas of one of this rank's spans. */
-static Territory measure_span(const Neighborhood *neighborhood, size_t span)
-{
-    const Domain *domain = neighborhood->domain;
-    const Segment *segment = domain_segment_of(domain, domain->spans.items[span].first / LEAF_SIZE);
-    uint32_t index = (uint32_t)(segment - domain->segments.items);
-    return (Territory){tree_bounds(&neighborhood->tree, (size_t)segment->local_leaf,
-                                   (size_t)(segment[1].first_leaf - segment->first_leaf),
-                                   neighborhood->state->clock.now),
-                       index, index + 1};
-}
-
-static bool territories_hold(const Neighborhood *neighborhood)
-{
-    for (size_t s = 0; s < neighborhood->domain->spans.count; s++) {
-        Bounds bounds = measure_span(neighborhood, s).bounds;
-        if (neighborhood->territories.count == 0 ||
-            !bounds_contain(&neighborhood->territories.items[s].bounds, &bounds))
-            return false;
-    }
-    return true;
-}
-
-void halo_refresh_territories(Neighborhood *neighborhood)
+void halo_refresh_borders(Neighborhood *neighborhood)
 {
     Domain *domain = neighborhood->domain;
-    if (!exchange_any(&domain->exchange, !territories_hold(neighborhood)))
-        return;
-    Territories *territories = &neighborhood->territories;
-    LIST_RESIZE(territories, domain->spans.count);
+    Bounds *own = NEW_ARRAY(Bounds, domain->spans.count);
     for (size_t s = 0; s < domain->spans.count; s++) {
-        territories->items[s] = measure_span(neighborhood, s);
-        Bounds *bounds = &territories->items[s].bounds;
-        for (int axis = 0; axis < 3 && bounds->half[0] >= 0; axis++) {
-            float room = padded_half(territory_room * bounds->reach[axis]);
-            bounds->half[axis] += room;
-            bounds->reach[axis] += room;
-        }
+        const Span leaves = domain_local_leaves(domain, s);
+        own[s] = tree_bounds(&neighborhood->tree, (size_t)leaves.first, (size_t)leaves.count,
+                             neighborhood->state->clock.now);
     }
-    territories_complete(domain, territories);
-    tree_build(&neighborhood->territory_tree, territories->count, 0, measure_territory,
-               neighborhood);
-}
-
-/* The probe's requests so far start at `first`. */
-static void request_once(Requests *requests, size_t first, const Probe *probe, int rank)
-{
-    for (size_t asked = first; asked < requests->ranks.count; asked++)
-        if (requests->ranks.items[asked] == rank)
-            return;
-    LIST_APPEND(&requests->ranks, rank);
-    LIST_APPEND(&requests->probes, *probe);
-}
-
-void halo_request(const Neighborhood *neighborhood, const Probe *probe, const SearchRule *rule,
-                  IndexList *buffer, Requests *requests)
-{
-    buffer->count = 0;
-    neighborhood->search->walk(&neighborhood->territory_tree, probe, rule, buffer);
-    size_t first = requests->ranks.count;
-    for (size_t k = 0; k < buffer->count; k++) {
-        /* It has several segments only if the probe reaches beyond this rank's own territory. */
-        const Territory *territory = &neighborhood->territories.items[buffer->items[k]];
-        for (uint32_t s = territory->first; s < territory->end; s++)
-            request_once(requests, first, probe, neighborhood->domain->segments.items[s].rank);
-    }
-}
-
-static void requests_free(Requests *requests)
-{
-    LIST_FREE(&requests->probes);
-    LIST_FREE(&requests->ranks);
-}
-
-void requests_take(Requests *requests, Requests *more)
-{
-    for (size_t k = 0; k < more->ranks.count; k++) {
-        LIST_APPEND(&requests->ranks, more->ranks.items[k]);
-        LIST_APPEND(&requests->probes, more->probes.items[k]);
-    }
-    requests_free(more);
+    borders_refresh(&neighborhood->borders, domain, own);
+    free(own);
 }
 
 /* The local leaves that any of the probes reaches. `taken` has a zero for each leaf, and is left
@@ -182,24 +97,18 @@ static void pack_leaves(Neighborhood *neighborhood, const IndexList *leaves, cha
 
 static void reserve_halo(RecordPool *pool, size_t count)
 {
-    size_t floats = arrival_of(pool, count) * pool->floats;
-    if (floats / GATHER_UNIT > UINT32_MAX)
-        error_abort("one rank needs %zu particles as neighbors, too many to index; use more ranks",
-                    (pool->slots + count) * LEAF_SIZE);
-    LIST_RESERVE(&pool->records, floats);
+    records_check_count(arrival_of(pool, count), pool->floats);
+    LIST_RESERVE(&pool->records, arrival_of(pool, count) * pool->floats);
 }
 
 void halo_agree(Neighborhood *neighborhood, Requests *requests, const SearchRule *rule)
 {
     Exchange *exchange = &neighborhood->domain->exchange;
     Route asking;
-    Probe *probes = exchange_deliver(exchange, requests->ranks.items, requests->probes.items,
-                                     requests->ranks.count, sizeof *probes, &asking);
-    requests_free(requests);
+    Probe *probes = requests_deliver(requests, exchange, &asking);
 
     size_t askers = asking.incoming.count;
     IndexList *answers = NEW_ARRAY(IndexList, askers);
-    size_t *counts = NEW_ARRAY(size_t, askers);
 #pragma omp parallel for schedule(dynamic) if (askers > 1)
     for (size_t k = 0; k < askers; k++) {
         Searcher *searcher = &neighborhood->searchers.items[omp_get_thread_num()];
@@ -208,20 +117,10 @@ void halo_agree(Neighborhood *neighborhood, Requests *requests, const SearchRule
         const MessageRange *range = &asking.incoming.items[k];
         answers[k] = leaves_reached(neighborhood, probes + range->first, range->count, rule,
                                     searcher->taken);
-        counts[k] = answers[k].count;
     }
 
     route_free(&neighborhood->halo_route);
-    neighborhood->halo_route = route_of_answers(exchange, &asking, counts);
-    neighborhood->exports.count = 0;
-    for (IndexList *answer = answers; answer < answers + askers; answer++) {
-        for (size_t k = 0; k < answer->count; k++)
-            LIST_APPEND(&neighborhood->exports, answer->items[k]);
-        LIST_FREE(answer);
-    }
-    route_free(&asking);
-    free(counts);
-    free(answers);
+    neighborhood->halo_route = answers_route(exchange, &asking, answers, &neighborhood->exports);
     free(probes);
 }
 
@@ -248,7 +147,7 @@ static int compare_halo_leaves(const void *a, const void *b)
 
 static Summary measure_halo_leaf(const void *context, size_t index)
 {
-    return at_rest(&((const HaloLeaf *const *)context)[index]->bounds);
+    return summary_at_rest(&((const HaloLeaf *const *)context)[index]->bounds);
 }
 
 void halo_finish(Neighborhood *neighborhood, Transfer *transfer)

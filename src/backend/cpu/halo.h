@@ -4,21 +4,8 @@
 
 #include "backend/cpu/neighborhood.h"
 
-/* Probe k goes to ranks[k]. Starts as {0}. */
-typedef struct {
-    LIST_OF(Probe) probes;
-    LIST_OF(int) ranks;
-} Requests;
-
-/* Collective. Publishes new territories if any rank's gas has left its own. */
-void halo_refresh_territories(Neighborhood *neighborhood);
-
-/* Adds a request for each rank whose territory the probe reaches. `buffer` is scratch. */
-void halo_request(const Neighborhood *neighborhood, const Probe *probe, const SearchRule *rule,
-                  IndexList *buffer, Requests *requests);
-
-/* Moves all of `more` to `requests`. */
-void requests_take(Requests *requests, Requests *more);
+/* Collective. As borders_refresh. */
+void halo_refresh_borders(Neighborhood *neighborhood);
 
 /* Collective. Settles which leaves go where, and frees `requests`. */
 void halo_agree(Neighborhood *neighborhood, Requests *requests, const SearchRule *rule);

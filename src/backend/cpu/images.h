@@ -1,11 +1,9 @@
-/* With mirrors, a pair kernel also meets the images of its candidates.
- *
- * An image is never nearer to a target than its original, so the search needs to know nothing of
- * mirrors. A target's images follow its real candidates, mirror by mirror and in the same order. */
+/* A sweep that adds the images of backend/mirrors.h to each group. */
 #ifndef ASPHODEL_BACKEND_CPU_IMAGES_H
 #define ASPHODEL_BACKEND_CPU_IMAGES_H
 
 #include "backend/cpu/neighborhood.h"
+#include "backend/reach.h"
 
 /* One thread's; starts as {0}. */
 typedef struct {
@@ -17,8 +15,7 @@ typedef struct {
     const State *state;
     const Pass *pass;
     Isa isa;
-    float margin;
-    bool others_may_reach; /* farther than the target does */
+    ImageReach reach;
     ImageBuffers *buffers; /* one per thread */
 } ImageSweep;
 

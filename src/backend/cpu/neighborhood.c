@@ -37,11 +37,10 @@ void neighborhood_release(Neighborhood *neighborhood)
     LIST_FREE(&neighborhood->kept.of_batch);
     kept_lists_drop(&neighborhood->kept);
     LIST_FREE(&neighborhood->global_leaf);
-    LIST_FREE(&neighborhood->territories);
+    borders_free(&neighborhood->borders);
     verlet_release(&neighborhood->verlet);
     tree_free(&neighborhood->tree);
     tree_free(&neighborhood->halo_tree);
-    tree_free(&neighborhood->territory_tree);
     record_pool_free(&neighborhood->pool);
     neighborhood->record = NULL;
 }
@@ -51,7 +50,7 @@ void neighborhood_rebuild(Neighborhood *neighborhood)
     const State *state = neighborhood->state;
     size_t count = leaves_for(state->particles.count);
     neighborhood->local_leaves = count;
-    neighborhood->territories.count = 0;
+    borders_free(&neighborhood->borders);
     verlet_release(&neighborhood->verlet);
     tree_build(&neighborhood->tree, count, state->clock.now, neighborhood->search->measure, state);
     record_pool_empty(&neighborhood->pool);
@@ -73,6 +72,7 @@ void neighborhood_use_record(Neighborhood *neighborhood, const Record *record)
                 LIST_APPEND(&neighborhood->global_leaf, place / LEAF_SIZE);
         }
     }
+    records_check_count(count * LEAF_SIZE, record->floats);
     record_pool_prepare(&neighborhood->pool, count, record->floats, expects_halo);
     neighborhood->record = record;
 }

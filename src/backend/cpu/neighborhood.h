@@ -2,9 +2,8 @@
 #ifndef ASPHODEL_BACKEND_CPU_NEIGHBORHOOD_H
 #define ASPHODEL_BACKEND_CPU_NEIGHBORHOOD_H
 
+#include "backend/borders.h"
 #include "backend/cpu/kept_lists.h"
-#include "backend/cpu/territories.h"
-#include "engine/backend.h"
 #include "tree/verlet.h"
 
 enum { RECENT_LEAVES = 512 };
@@ -44,9 +43,8 @@ typedef struct {
     IndexList exports;       /* the local leaves that go out by that route */
     LIST_OF(bool) at_border; /* for each batch: whether it needs the halo */
     Tree halo_tree;
-    LIST_OF(char) outgoing;  /* kept, because fresh pages cost more than filling them */
-    Territories territories; /* with room to move; this rank's come first */
-    Tree territory_tree;     /* of those that other ranks own */
+    LIST_OF(char) outgoing; /* kept, because fresh pages cost more than filling them */
+    Borders borders;
     LIST_OF(Searcher) searchers;
 
 } Neighborhood;

@@ -12,10 +12,8 @@ static void request(const Neighborhood *neighborhood, size_t record, int64_t tic
 {
     const RecordPool *pool = &neighborhood->pool;
     if (record / LEAF_SIZE >= pool->slots) {
-        int64_t place = halo_place_of(neighborhood, record);
-        const Segment *segment = domain_segment_of(neighborhood->domain, place / LEAF_SIZE);
-        LIST_APPEND(requests, (WakeRequest){tick, (uint32_t)segment_local_index(segment, place),
-                                            segment->rank});
+        LIST_APPEND(requests, wake_request_at(neighborhood->domain,
+                                              halo_place_of(neighborhood, record), tick));
         return;
     }
     uint32_t j = pool->leaf_in_slot[record / LEAF_SIZE] * LEAF_SIZE + record % LEAF_SIZE;

@@ -4,6 +4,7 @@
 
 #include "backend/cpu/batch.h"
 #include "backend/cpu/halo.h"
+#include "backend/reach.h"
 #include "base/work_shares.h"
 
 /* A thread keeps at most so many words of tables for each target; one with 48 neighbors takes about
@@ -115,9 +116,22 @@ static bool may_reach_border(const Sweep *sweep, size_t batch, IndexList *buffer
             probe.center[axis] = bounds.center[axis];
             probe.half[axis] = bounds.reach[axis] * sweep->rule.margin;
         }
-        neighborhood->search->walk(&neighborhood->territory_tree, &probe, &sweep->rule, buffer);
+        neighborhood->search->walk(&neighborhood->borders.tree, &probe, &sweep->rule, buffer);
     }
     return buffer->count > 0;
+}
+
+static void request_for_batch(const Sweep *sweep, Searcher *searcher, Requests *requests)
+{
+    const Neighborhood *neighborhood = sweep->neighborhood;
+    const Batch *batch = &searcher->batch;
+    for (const Probe *probe = batch->probes; probe < batch->probes + batch->probe_count; probe++) {
+        searcher->found.count = 0;
+        neighborhood->search->walk(&neighborhood->borders.tree, probe, &sweep->rule,
+                                   &searcher->found);
+        borders_request(&neighborhood->borders, neighborhood->domain, probe, &searcher->found,
+                        requests);
+    }
 }
 
 /* Notes which batches reach into another rank's territory, and what to ask of whom. */
@@ -133,9 +147,7 @@ static void find_borders(const Sweep *sweep, Requests *requests)
             size_t before = mine.probes.count;
             if (may_reach_border(sweep, index, &searcher->found)) {
                 batch_load(sweep, index);
-                for (int p = 0; p < searcher->batch.probe_count; p++)
-                    halo_request(sweep->neighborhood, &searcher->batch.probes[p], &sweep->rule,
-                                 &searcher->found, &mine);
+                request_for_batch(sweep, searcher, &mine);
             }
             sweep->neighborhood->at_border.items[index] = mine.probes.count > before;
         }
@@ -158,7 +170,7 @@ static void agree_on_halo(const Sweep *sweep)
     Neighborhood *neighborhood = sweep->neighborhood;
     LIST_RESIZE(&neighborhood->at_border, leaves_for(sweep->targets->count));
     Requests requests = {0};
-    halo_refresh_territories(neighborhood);
+    halo_refresh_borders(neighborhood);
     find_borders(sweep, &requests);
     halo_agree(neighborhood, &requests, &sweep->rule);
 }
@@ -226,11 +238,6 @@ static void prepare_search(Sweep *sweep, const Pass *pass)
         start_keeping(sweep);
 }
 
-float sweep_margin(const State *state, Reach reach)
-{
-    return reach == REACH_MARGIN && !supports_are_fixed(state) ? SUPPORT_MARGIN : 1;
-}
-
 void sweep_pairs(Neighborhood *neighborhood, const Pass *pass, const IndexList *targets,
                  GroupWork *work, const void *context)
 {
@@ -238,15 +245,11 @@ void sweep_pairs(Neighborhood *neighborhood, const Pass *pass, const IndexList *
     const size_t threads = (size_t)omp_get_max_threads();
     Sweep sweep = {.neighborhood = neighborhood,
                    .targets = targets,
-                   .rule = {.now = state->clock.now,
-                            .margin = sweep_margin(state, pass->reach),
-                            .mutual = pass->reach == REACH_EITHER},
+                   .rule = search_rule(state, pass->reach),
                    .work = work,
                    .context = context,
                    .tile_leaves = pass->spares_record ? threads * neighborhood->tile_leaves
                                                       : neighborhood->local_leaves};
-    for (int axis = 0; axis < 3; axis++)
-        sweep.rule.cell[axis] = box_cell(&state->box, axis);
     neighborhood_use_record(neighborhood, pass->record);
     while (neighborhood->searchers.count < threads)
         LIST_APPEND(&neighborhood->searchers, (Searcher){0});

@@ -8,9 +8,6 @@
 
 #include "backend/cpu/neighborhood.h"
 
-/* How much farther than their supports the targets of a sweep search. */
-float sweep_margin(const State *state, Reach reach);
-
 /* Collective. Calls `work` from several threads, once for each group of `targets`, which are gas.
  * Of the pass, it takes only what says how to search. The halo stays until the next sweep. */
 void sweep_pairs(Neighborhood *neighborhood, const Pass *pass, const IndexList *targets,

@@ -76,7 +76,7 @@ static void plan_beta(BetaCooling *cooling, Plan *plan)
     cooling->beta = cooling_settings(plan->params)->beta;
     cooling->energy = sph_of(plan)->scheme.hydro->energy;
     cooling->radiated = cooling_plan_radiated(plan);
-    plan_task(plan, STAGE_GRADIENTS, "cooling", cool_in_orbits, cooling);
+    plan_fetching_task(plan, STAGE_GRADIENTS, "cooling", cool_in_orbits, cooling);
 }
 
 static void plan_cooling(void *self, Plan *plan)

@@ -23,6 +23,16 @@ static bool note_start(void *self, Simulation *sim, Error *error)
     return true;
 }
 
+static void list_tables(const void *constants, ConstantArray arrays[MOST_CONSTANT_ARRAYS])
+{
+    const Curve *curve = &((const Radiative *)constants)->curve;
+    const TownsendTable *table = &((const Radiative *)constants)->table;
+    const size_t cells = (size_t)(curve->last_cell - curve->first_cell) + 1;
+    arrays[0] = (ConstantArray){&curve->nodes, (cells + 1) * sizeof *curve->nodes};
+    arrays[1] = (ConstantArray){&table->rows, table->count * sizeof *table->rows};
+    arrays[2] = (ConstantArray){&table->row_at_cell, cells * sizeof *table->row_at_cell};
+}
+
 /* All gas takes the shortest first step, because the neighbors of hot gas are pushed too. */
 static bool shorten_first_step(void *self, Simulation *sim, Error *error)
 {
@@ -32,8 +42,9 @@ static bool shorten_first_step(void *self, Simulation *sim, Error *error)
         return true;
     cooling->is_at_start = false;
     launch(sim, &(Pass){.each = KERNEL(limit_first_step),
-                        .constants = CONSTANTS(cooling->constants),
+                        .constants = CONSTANTS_WITH_ARRAYS(cooling->constants, list_tables),
                         .only_gas = true});
+    fetch_all(sim, TO_CHANGE);
     const Particles *particles = &sim->state.particles;
     const IndexList *gas = active_gas(&sim->active);
     int criterion = cooling->constants.first_step_criterion;
@@ -82,12 +93,13 @@ void radiative_plan(RadiativeRun *self, Plan *plan, Metallicity metals, Field ra
     plan_task(plan, STAGE_FIT, NULL, fit, self);
     plan_pass(plan, STAGE_BEGUN, "cooling",
               (Pass){.each = KERNEL(forecast_cooling),
-                     .constants = CONSTANTS(*cooling),
+                     .constants = CONSTANTS_WITH_ARRAYS(*cooling, list_tables),
                      .only_gas = true});
-    plan_pass(
-        plan, STAGE_FORCES, "cooling",
-        (Pass){.each = KERNEL(finish_cooling), .constants = CONSTANTS(*cooling), .only_gas = true});
+    plan_pass(plan, STAGE_FORCES, "cooling",
+              (Pass){.each = KERNEL(finish_cooling),
+                     .constants = CONSTANTS_WITH_ARRAYS(*cooling, list_tables),
+                     .only_gas = true});
     cooling->first_step_criterion = plan_criterion(plan, "cooling");
     plan_task(plan, STAGE_START, NULL, note_start, self);
-    plan_task(plan, STAGE_FORCES, "cooling", shorten_first_step, self);
+    plan_fetching_task(plan, STAGE_FORCES, "cooling", shorten_first_step, self);
 }

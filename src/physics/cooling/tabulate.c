@@ -76,7 +76,8 @@ static TownsendTable tabulate_rows(Simulation *sim, Factors to, const Curve *cur
             below++;
         row_at_cell[cell - curve->first_cell] = below;
     }
-    return (TownsendTable){plan_keep(&sim->plan, rows.items), plan_keep(&sim->plan, row_at_cell)};
+    return (TownsendTable){plan_keep(&sim->plan, rows.items), plan_keep(&sim->plan, row_at_cell),
+                           rows.count};
 }
 
 static const double *tabulate_nodes(Simulation *sim, Factors to, Curve *curve)

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const TownsendRow *rows;     /* from the floor up; the last has an infinite energy */
     const uint32_t *row_at_cell; /* for each of the curve's: that of its lowest energy */
+    size_t count;                /* of the rows */
 } TownsendTable;
 
 /* How long it takes to cool from `energy` to the row, in the row's own cooling times. */

@@ -97,7 +97,7 @@ static void plan_cosmology(void *self, Plan *plan)
     plan_saved(plan, "expansion_ledger", expansion->ledger, LEDGER_SIZE);
     plan_statistic(plan, "redshift", &expansion->redshift);
     plan_statistic(plan, "redshifted_energy", &expansion->loss);
-    plan_task(plan, STAGE_KICKED, "kick", keep_ledger, expansion);
+    plan_fetching_task(plan, STAGE_KICKED, "kick", keep_ledger, expansion);
     plan_task(plan, STAGE_MEASURE, NULL, measure, expansion);
 }
 

@@ -147,7 +147,7 @@ static void plan_disk(void *self, Plan *plan)
     plan_saved(plan, "disk_host.radius", &host->radius, 1);
     plan_saved(plan, "disk_host.mass", &host->mass, 1);
     plan_task(plan, STAGE_START, NULL, check_heating, self);
-    plan_task(plan, STAGE_GRADIENTS, "disk", update, self);
+    plan_fetching_task(plan, STAGE_GRADIENTS, "disk", update, self);
 }
 
 const Module disk_module = {.resolve = resolve, .size = sizeof(DiskRun), .plan = plan_disk};

@@ -2,6 +2,7 @@
 
 #include "base/exact_sum.h"
 #include "base/log.h"
+#include "engine/fetch.h"
 #include "physics/sph/settings.h"
 
 static double mass_within(const ExternalField *center, double radius)
@@ -13,6 +14,7 @@ static double mass_within(const ExternalField *center, double radius)
 static int find_primary(const Centers *centers, const Simulation *sim, double *mean_distance)
 {
     const State *state = &sim->state;
+    fetch_all(sim, TO_READ);
     ExactSum *votes = NEW_ZEROED(ExactSum, 2 * (size_t)MOST_CENTERS), *sums = votes + MOST_CENTERS;
     for (size_t i = 0; i < state->particles.count; i++) {
         if (state->particles.type[i] != TYPE_GAS)

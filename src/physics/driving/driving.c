@@ -118,9 +118,12 @@ bool driving_accelerate(void *self, Simulation *sim, Error *error)
     Driving *driving = self;
     if (sim->counts[TYPE_GAS] == 0)
         return true;
-    if (pattern_is_due(&driving->pattern, &driving->modes, sim->state.time) &&
-        !update(driving, sim, error))
-        return false;
+    if (pattern_is_due(&driving->pattern, &driving->modes, sim->state.time)) {
+        bool before = host_work_begin(sim), ok = update(driving, sim, error);
+        host_work_end(sim, before);
+        if (!ok)
+            return false;
+    }
     Force *force = &driving->force;
     set_waves(driving, sim, sim->state.time, &force->waves);
     for (int axis = 0; axis < 3; axis++)

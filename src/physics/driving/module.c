@@ -92,7 +92,7 @@ static void plan_driving(void *self, Plan *plan)
     driving->preview =
         plan_field(plan, (FieldRow){"driving_preview", .is_vector = true, .is_scratch = true});
     driving->force.criterion = plan_criterion(plan, "driving");
-    plan_task(plan, STAGE_FORCES, "driving", driving_accelerate, driving);
+    plan_fetching_task(plan, STAGE_FORCES, "driving", driving_accelerate, driving);
     plan_columns(driving, plan);
     plan_state(driving, plan);
 }

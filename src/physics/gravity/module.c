@@ -68,6 +68,12 @@ static void read_potential_energy(const void *self, const Simulation *sim, const
                                    leaf->are_leaving ? 1 : 0.5);
 }
 
+static void list_fields(const void *constants, ConstantArray arrays[MOST_CONSTANT_ARRAYS])
+{
+    const External *external = constants;
+    arrays[0] = (ConstantArray){&external->fields, external->count * sizeof *external->fields};
+}
+
 static void plan_gravity(void *self, Plan *plan)
 {
     Gravity *gravity = self;
@@ -97,7 +103,8 @@ static void plan_gravity(void *self, Plan *plan)
         external->last_step = plan_field(plan, (FieldRow){.name = "external_step"});
     if (external->count > 0)
         plan_pass(plan, STAGE_FORCES, "gravity",
-                  (Pass){.each = KERNEL(external_accelerate), .constants = CONSTANTS(*external)});
+                  (Pass){.each = KERNEL(external_accelerate),
+                         .constants = CONSTANTS_WITH_ARRAYS(*external, list_fields)});
     plan_task(plan, STAGE_FIT, NULL, fit, gravity);
     plan_quantity(plan, QUANTITY_POTENTIAL, read_potential, gravity);
     point_masses_plan(plan, fields, external->count);

@@ -2,6 +2,7 @@
 
 #include "base/exact_sum.h"
 #include "base/log.h"
+#include "engine/fetch.h"
 #include "engine/view.h"
 #include "params/convert.h"
 #include "physics/mhd/units.h"
@@ -125,6 +126,7 @@ static bool describe_start(void *self, Simulation *sim, Error *error)
     if (!monitor->is_starting)
         return true;
     monitor->is_starting = false;
+    fetch_all(sim, TO_READ);
     const Survey survey = survey_gas(monitor->of, sim, 0);
     const double *sum = survey.of;
     char convention[CONVENTION_SIZE];
@@ -156,5 +158,5 @@ void monitor_plan(Plan *plan, const MagnetizedGas *of)
     plan_statistic(plan, "largest_divergence_error", &monitor->largest_error);
     plan_task(plan, STAGE_MEASURE, NULL, measure, monitor);
     plan_task(plan, STAGE_START, NULL, note_start, monitor);
-    plan_task(plan, STAGE_KICKED, "kick", describe_start, monitor);
+    plan_fetching_task(plan, STAGE_KICKED, "kick", describe_start, monitor);
 }

@@ -68,7 +68,7 @@ static void plan_ohmic(void *self, Plan *plan)
                      .record = &run->record,
                      .reach = REACH_EITHER});
     if (!isnan(plan->params->time.fixed_step))
-        plan_task(plan, STAGE_FORCES, "resistivity", refuse_long_step, NULL);
+        plan_fetching_task(plan, STAGE_FORCES, "resistivity", refuse_long_step, NULL);
 }
 
 const Module ohmic_module = {

@@ -77,6 +77,7 @@ static bool refuse_long_step(void *self, Simulation *sim, Error *error)
     (void)self;
     IndexList flagged = select_flagged(sim, active_gas(&sim->active), FLAG_OVERSHOOTS);
     if (flagged.count > 0) {
+        fetch_particles(sim, &flagged, TO_READ);
         size_t i = flagged.items[0];
         double step =
             sim->state.particles.step_limit[i] * scales_unit(&sim->state.box.scales, 0, 0, 1);
@@ -114,7 +115,7 @@ static void plan_diffusion(Diffusion *diffusion, Plan *plan)
                      .record = plan_record(plan, fields, MIXED_SHARE),
                      .reach = REACH_EITHER});
     if (!isnan(plan->params->time.fixed_step))
-        plan_task(plan, STAGE_FORCES, "diffusion", refuse_long_step, NULL);
+        plan_fetching_task(plan, STAGE_FORCES, "diffusion", refuse_long_step, NULL);
     plan_pass(plan, STAGE_FORCES, "diffusion",
               (Pass){.pairs = KERNEL(diffusion_transfer),
                      .constants = constants,

@@ -1,6 +1,7 @@
 #include "physics/sph/densest.h"
 
 #include "base/log.h"
+#include "engine/fetch.h"
 #include "engine/view.h"
 #include "params/read.h"
 #include "physics/sph/densest_rule.h"
@@ -16,6 +17,7 @@ static bool measure(void *self, Simulation *sim, Error *error)
 {
     enum { PIECE = 256 };
     (void)error;
+    fetch_all(sim, TO_READ);
     size_t count = sim->state.particles.count;
     double largest = 0;
 #pragma omp parallel for reduction(max : largest)
@@ -75,7 +77,7 @@ void densest_plan(Plan *plan, const Hydro *hydro)
 {
     Densest *densest = plan_keep(plan, NEW_ZEROED(Densest, 1));
     plan_statistic(plan, "largest_density", &densest->largest);
-    plan_task(plan, STAGE_MEASURE, NULL, measure, densest);
+    plan_fetching_task(plan, STAGE_MEASURE, NULL, measure, densest);
     densest->end_density = fmax(hydro_settings(plan->params)->end_density, 0);
     plan_saved(plan, "end_density", &densest->end_density, 1);
     plan_task(plan, STAGE_RESUME, NULL, resume, densest);

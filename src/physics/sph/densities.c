@@ -63,6 +63,7 @@ bool sph_find_densities(void *self, Simulation *sim, Error *error)
     sph->capped = (int64_t)capped.count;
     LIST_FREE(&capped);
     IndexList coincident = select_flagged(sim, active_gas(&sim->active), SUPPORT_NONE);
+    fetch_particles(sim, &coincident, TO_READ);
     if (coincident.count > 0)
         refuse_coincident(sim, coincident.items[0], error);
     LIST_FREE(&coincident);

@@ -68,11 +68,6 @@ Kernel kernel_of_family(KernelFamily family, int dimension, double cut)
                     .central_value = (float)row->central_value};
 }
 
-double unit_ball_volume(int dimension)
-{
-    return dimension == 1 ? 2 : dimension == 2 ? M_PI : 4 * M_PI / 3;
-}
-
 double kernel_neighbors_at_eta(const Kernel *kernel, double eta)
 {
     double neighbors = unit_ball_volume(kernel->dimension);

@@ -3,6 +3,8 @@
 #ifndef ASPHODEL_PHYSICS_SPH_KERNEL_H
 #define ASPHODEL_PHYSICS_SPH_KERNEL_H
 
+#include <math.h>
+
 typedef enum {
     KERNEL_CUBIC_SPLINE,
     KERNEL_QUINTIC_SPLINE,
@@ -44,7 +46,10 @@ typedef struct {
 Kernel kernel_of_family(KernelFamily family, int dimension, double cut);
 
 /* 2, pi or 4 pi / 3. */
-double unit_ball_volume(int dimension);
+static inline double unit_ball_volume(int dimension)
+{
+    return dimension == 1 ? 2 : dimension == 2 ? M_PI : 4 * M_PI / 3;
+}
 
 /* V_d (eta kappa)^d */
 double kernel_neighbors_at_eta(const Kernel *kernel, double eta);

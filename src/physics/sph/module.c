@@ -105,21 +105,21 @@ void sph_plan_scheme(Plan *plan, const Scheme *scheme)
 {
     Sph *sph = plan_module(plan, &sph_module);
     sph->scheme = *scheme;
-    sph->scheme.record.constants = (Constants){scheme->hydro, scheme->constants_size};
+    sph->scheme.record.constants = (Constants){scheme->hydro, scheme->constants_size, NULL};
     set_constants(plan, scheme->hydro);
     plan_fields(plan, scheme);
     sph_plan_quantities(plan, scheme->hydro);
 
     if (scheme->density[ISA_PORTABLE])
         sph->density = pass_of(sph, scheme->density, REACH_MARGIN);
-    plan_task(plan, STAGE_SUPPORTS, "density", sph_find_densities, sph);
+    plan_fetching_task(plan, STAGE_SUPPORTS, "density", sph_find_densities, sph);
     if (scheme->gradients[ISA_PORTABLE])
         plan_pass(plan, STAGE_GRADIENTS, "forces", pass_of(sph, scheme->gradients, REACH_OWN));
     plan_pass(plan, STAGE_FORCES, "forces", pass_of(sph, scheme->forces, REACH_EITHER));
 
     plan_task(plan, STAGE_FIT, NULL, fit, sph);
     plan_task(plan, STAGE_START, NULL, sph_find_first_densities, sph);
-    plan_task(plan, STAGE_SYNCHRONIZED, NULL, sph_warn_of_caps, sph);
+    plan_fetching_task(plan, STAGE_SYNCHRONIZED, NULL, sph_warn_of_caps, sph);
     plan_task(plan, STAGE_FAULT, NULL, blame_hot_gas, sph);
     densest_plan(plan, scheme->hydro);
 }

@@ -1,7 +1,7 @@
 /* Where the gas of other ranks may be. A rank knows the segments near its own one by one, and the
  * others in groups that grow with their distance, so it keeps little of a large run. */
-#ifndef ASPHODEL_BACKEND_CPU_TERRITORIES_H
-#define ASPHODEL_BACKEND_CPU_TERRITORIES_H
+#ifndef ASPHODEL_BACKEND_TERRITORIES_H
+#define ASPHODEL_BACKEND_TERRITORIES_H
 
 #include "domain/domain.h"
 #include "tree/tree.h"

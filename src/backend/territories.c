@@ -1,6 +1,6 @@
 /* The segments are the leaves of a tree. On the way up, a rank gets the siblings of the groups that
  * it has a part in. On the way down, it opens the other groups that touch its own territories. */
-#include "backend/cpu/territories.h"
+#include "backend/territories.h"
 
 enum { GROUP_BITS = 3, MOST_LEVELS = 32 / GROUP_BITS };
 

@@ -1,0 +1,160 @@
+/* Moves the particles between the device and the host. */
+#include "backend/gpu/device.h"
+#include "backend/gpu/moves.h"
+
+static size_t leaf_bytes(const Column *column)
+{
+    return LEAF_SIZE * column_item_size(column);
+}
+
+static char *on_host(const Device *device, const Column *column)
+{
+    return *column_address(&device->host->particles, column);
+}
+
+static void get_all(Device *device)
+{
+    FOR_EACH_COLUMN (column, device->domain->columns)
+        device_get(device, on_host(device, column), *column_address(&device->particles, column),
+                   leaves_for(device->particles.count) * leaf_bytes(column));
+}
+
+/* The host may have changed their number. */
+static void put_all(Device *device)
+{
+    const size_t count = device->host->particles.count, leaves = leaves_for(count);
+    const bool grows = count > device->room || !device->particles.id;
+    FOR_EACH_COLUMN (column, device->domain->columns) {
+        void **data = column_address(&device->particles, column);
+        if (grows) {
+            device_discard(device, *data);
+            *data = device_allocate(device, leaves * leaf_bytes(column));
+        }
+        device_put(device, *data, on_host(device, column), leaves * leaf_bytes(column));
+    }
+    device->room = grows ? leaves * LEAF_SIZE : device->room;
+    device->particles.count = count;
+}
+
+static void list_columns(const void *constants, ConstantArray arrays[MOST_CONSTANT_ARRAYS])
+{
+    const LeafMove *move = constants;
+    arrays[0] = (ConstantArray){&move->columns, move->column_count * sizeof *move->columns};
+    arrays[1] = (ConstantArray){&move->leaves, move->leaf_count * sizeof *move->leaves};
+}
+
+/* Between the host's columns and the same rows end to end. */
+static void move_on_host(const Device *device, const IndexList *leaves, char *packed, bool gathers)
+{
+    FOR_EACH_COLUMN (column, device->domain->columns) {
+        const size_t bytes = leaf_bytes(column);
+        for (size_t k = 0; k < leaves->count; k++, packed += bytes) {
+            char *row = on_host(device, column) + leaves->items[k] * bytes;
+            memcpy(gathers ? packed : row, gathers ? row : packed, bytes);
+        }
+    }
+}
+
+/* All columns in one copy. */
+static void move_leaves(Device *device, const IndexList *leaves, bool to_host)
+{
+    LIST_OF(MovedColumn) columns = {0};
+    size_t words = 0;
+    FOR_EACH_COLUMN (column, device->domain->columns) {
+        const size_t row_words = leaf_bytes(column) / sizeof(uint32_t);
+        LIST_APPEND(&columns, (MovedColumn){column->offset, row_words, words});
+        words += leaves->count * row_words;
+    }
+    const size_t bytes = words * sizeof(uint32_t);
+    DEVICE_RESIZE(device, &device->transit, bytes);
+    const LeafMove move = {columns.items,
+                           columns.count,
+                           leaves->items,
+                           leaves->count,
+                           (uint32_t *)device->transit.items,
+                           to_host};
+    char *packed = NEW_ARRAY(char, bytes);
+    if (!to_host) {
+        move_on_host(device, leaves, packed, true);
+        device_put(device, move.packed, packed, bytes);
+    }
+    device_run(device, move_leaves_device, CONSTANTS_WITH_ARRAYS(move, list_columns),
+               columns.count * leaves->count);
+    if (to_host) {
+        device_get(device, packed, move.packed, bytes);
+        move_on_host(device, leaves, packed, false);
+    }
+    free(packed);
+    LIST_FREE(&columns);
+}
+
+static void add_leaves(IndexList *leaves, const IndexList *more)
+{
+    IndexList merged = {0};
+    indices_merge(&merged, leaves, more);
+    LIST_FREE(leaves);
+    *leaves = merged;
+}
+
+void device_lend_particles(Device *device, const IndexList *leaves, Access access)
+{
+    /* Beyond this share, packing them costs more than it saves. */
+    enum { WORTH_ALL = 4 };
+    Loan *loan = &device->loan;
+    if (loan->changes_all)
+        return;
+    if (leaves && leaves->count > leaves_for(device->particles.count) / WORTH_ALL)
+        leaves = NULL;
+    if (!loan->has_all) {
+        device_refresh_particles(device);
+        if (leaves) {
+            move_leaves(device, leaves, true);
+            add_leaves(&loan->leaves, leaves);
+        } else {
+            get_all(device);
+            loan->has_all = true;
+        }
+    }
+    if (access == TO_CHANGE && leaves)
+        add_leaves(&loan->changed_leaves, leaves);
+    loan->changes_all = access == TO_CHANGE && !leaves;
+}
+
+void device_refresh_particles(Device *device)
+{
+    if (device->loan.changes_all)
+        put_all(device);
+    else if (device->loan.changed_leaves.count > 0)
+        move_leaves(device, &device->loan.changed_leaves, false);
+}
+
+/* So that host code which has not fetched what it reads goes wrong at once. */
+static void spoil(const Device *device, size_t first_leaf, size_t leaves)
+{
+    FOR_EACH_COLUMN (column, device->domain->columns)
+        memset(on_host(device, column) + first_leaf * leaf_bytes(column), UINT8_MAX,
+               leaves * leaf_bytes(column));
+}
+
+void device_take_particles(Device *device)
+{
+    Loan *loan = &device->loan;
+    device_refresh_particles(device);
+    if (device->driver->is_emulated && loan->has_all)
+        spoil(device, 0, leaves_for(device->particles.count));
+    for (size_t k = 0; device->driver->is_emulated && !loan->has_all && k < loan->leaves.count; k++)
+        spoil(device, loan->leaves.items[k], 1);
+    loan->has_all = loan->changes_all = false;
+    loan->leaves.count = loan->changed_leaves.count = 0;
+}
+
+void device_recount_particles(Device *device, size_t count)
+{
+    if (count == device->particles.count)
+        return;
+    device->particles.count = count;
+    particles_free(&device->host->particles, device->domain->columns);
+    particles_allocate(&device->host->particles, device->domain->columns, count);
+    if (device->driver->is_emulated)
+        spoil(device, 0, leaves_for(count));
+}
