@@ -4,11 +4,11 @@
 #include "physics/gravity/images.h"
 #include "physics/gravity/sieve.h"
 
-static void attract_images(const Ewald *ewald, const TargetGroup *group, const Source *source,
-                           Vector cell, Slot slot)
+static void attract_images(const Ewald *ewald, const TargetGroup *group, TargetRange served,
+                           const Source *source, Vector cell, Slot slot)
 {
     cell = vector_scaled(lanes_all(1 / ewald->unit), cell);
-    for (int t = 0; t < group->count; t++, slot.sums++) {
+    for (int t = served.first; t < served.end; t++, slot.sums++) {
         ImageField field = field_of_images(ewald, separation_from(group, t, source, cell, true),
                                            source->mass, source->second);
         add_field(slot, field.acceleration, field.depth);
@@ -29,7 +29,8 @@ static void attract_by_near_points(const TreeArrays *tree, const TargetGroup *gr
                                    .compact = true,
                                    .split = true,
                                    .adaptive = tree->adaptive,
-                                   .per_reach = 1 / tree->reach};
+                                   .per_reach = 1 / tree->reach,
+                                   .served = targets_served(tree, group)};
         attract_by_points(meeting, stranger, (Slot){sums, k % LEAF_SIZE});
     }
     near->count = 0;
@@ -38,7 +39,7 @@ static void attract_by_near_points(const TreeArrays *tree, const TargetGroup *gr
 INLINE void attract_by_leaf(const TreeArrays *tree, const TargetGroup *group, uint32_t leaf,
                             bool compact, bool split, PartialSums *sums)
 {
-    const MassPoints *points = points_of_leaf(&tree->points, leaf);
+    const MassPoints *points = points_in(tree, leaf);
     for (int l = 0; l < LEAF_SIZE; l += LANES) {
         const Source source = source_of_points(points, l);
         attract_by_points(encounter(tree, group, source, compact, split),
@@ -57,7 +58,7 @@ static void attract_by_leaves_in_reach(const TreeArrays *tree, const TargetGroup
         if (leaf == group->index[0] / LEAF_SIZE)
             attract_by_leaf(tree, group, leaf, true, true, sums);
         else
-            sift_leaf(tree, group, points_of_leaf(&tree->points, leaf), &near, &far);
+            sift_leaf(tree, group, points_in(tree, leaf), &near, &far);
         if (sifted_is_full(&near) || k + 1 == leaves->count)
             attract_by_near_points(tree, group, &near, sums);
         if (sifted_is_full(&far) || k + 1 == leaves->count)
@@ -94,13 +95,15 @@ static void sum_images(const TreeArrays *tree, const Ewald *ewald, const TargetG
     const Vector cell = cell_lengths(tree);
     for (size_t k = 0; k < sources->imaged_nodes.count; k += LANES) {
         const Source source = source_of_nodes(tree, sources->imaged_nodes.items + k);
-        attract_images(ewald, group, &source, cell, (Slot){sums, k % LEAF_SIZE});
+        attract_images(ewald, group, targets_served(tree, group), &source, cell,
+                       (Slot){sums, k % LEAF_SIZE});
     }
     for (size_t k = 0; k < sources->imaged_leaves.count; k++)
         for (int l = 0; l < LEAF_SIZE; l += LANES) {
             const Source source =
-                source_of_points(points_of_leaf(&tree->points, sources->imaged_leaves.items[k]), l);
-            attract_images(ewald, group, &source, cell, (Slot){sums, (size_t)l});
+                source_of_points(points_in(tree, sources->imaged_leaves.items[k]), l);
+            attract_images(ewald, group, targets_served(tree, group), &source, cell,
+                           (Slot){sums, (size_t)l});
         }
 }
 
@@ -115,8 +118,9 @@ INLINE float largest(const float partial[LEAF_SIZE])
 static void sum(const TreeArrays *tree, const Ewald *ewald, const TargetGroup *group,
                 const Sources *sources, float sums[LEAF_SIZE][SUM_COUNT])
 {
-    PartialSums partial[LEAF_SIZE];
-    memset(partial, 0, (size_t)group->count * sizeof *partial);
+    const TargetRange served = targets_served(tree, group);
+    PartialSums partial[MOST_TARGETS_SERVED];
+    memset(partial, 0, (size_t)(served.end - served.first) * sizeof *partial);
     if (tree->reach > 0 && group->compact)
         sum_nearest(tree, group, sources, true, true, partial);
     else if (tree->reach > 0)
@@ -126,10 +130,12 @@ static void sum(const TreeArrays *tree, const Ewald *ewald, const TargetGroup *g
     else
         sum_nearest(tree, group, sources, false, false, partial);
     sum_images(tree, ewald, group, sources, partial);
-    for (int t = 0; t < group->count; t++)
-        for (int k = 0; k < SUM_COUNT; k++)
-            sums[t][k] = k == SUM_FREQUENCY ? largest(partial[t].of[k]) : folded(partial[t].of[k]);
-    if (sources->distant_nodes.count > 0)
+    for (int t = served.first; t < served.end; t++)
+        for (int k = 0; k < SUM_COUNT; k++) {
+            const float *parts = partial[t - served.first].of[k];
+            sums[t][k] = k == SUM_FREQUENCY ? largest(parts) : folded(parts);
+        }
+    if (!ON_DEVICE && sources->distant_nodes.count > 0)
         sum_distant(tree, group, &sources->distant_nodes, sums);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     Vector cell, from_first;
     bool compact, split, adaptive;
     float per_reach;
+    TargetRange served;
 } Encounter;
 
 INLINE Encounter encounter(const TreeArrays *tree, const TargetGroup *group, Source source,
@@ -22,9 +23,15 @@ INLINE Encounter encounter(const TreeArrays *tree, const TargetGroup *group, Sou
     source.fraction[0] =
         lanes_select(lanes_less(lanes_all(0), source.mass), source.fraction[0], lanes_all(0x1p32F));
     Vector cell = cell_lengths(tree);
-    return (Encounter){
-        group,   source, cell,           separation_from(group, 0, &source, cell, true),
-        compact, split,  tree->adaptive, split ? 1 / tree->reach : 0};
+    return (Encounter){group,
+                       source,
+                       cell,
+                       separation_from(group, 0, &source, cell, true),
+                       compact,
+                       split,
+                       tree->adaptive,
+                       split ? 1 / tree->reach : 0,
+                       targets_served(tree, group)};
 }
 
 INLINE Vector separation(const Encounter *meeting, int t)
@@ -64,7 +71,7 @@ INLINE void add_multipole(Slot slot, const Source *nodes, Vector apart, Lanes in
 
 INLINE void attract_by_nodes_in_reach(Encounter meeting, Slot slot)
 {
-    for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
+    for (int t = meeting.served.first; t < meeting.served.end; t++, slot.sums++) {
         Vector apart = separation(&meeting, t);
         Lanes squared = vector_dot(apart, apart), inverse = nearness_at(squared).inverse;
         add_multipole(slot, &meeting.source, apart, inverse,
@@ -99,7 +106,7 @@ INLINE void add_quadrupole(Slot slot, const Quadrupole *body, Vector apart, Near
 INLINE void attract_by_nodes(Encounter meeting, Slot slot)
 {
     const Quadrupole body = quadrupole_of(&meeting.source);
-    for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
+    for (int t = meeting.served.first; t < meeting.served.end; t++, slot.sums++) {
         Vector apart = separation(&meeting, t);
         add_quadrupole(slot, &body, apart, nearness_at(vector_dot(apart, apart)));
     }
@@ -146,7 +153,7 @@ INLINE void note_partners(const Encounter *meeting, int t, Lanes mass, const Sof
 INLINE void attract_by_close_nodes(Encounter meeting, Slot slot)
 {
     const Source *nodes = &meeting.source;
-    for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
+    for (int t = meeting.served.first; t < meeting.served.end; t++, slot.sums++) {
         Vector apart = separation(&meeting, t);
         const SoftPair pair = soft_pair(&meeting, t, vector_dot(apart, apart));
         add_multipole(slot, nodes, apart, pair.inverse, pair.of_tree);
@@ -178,7 +185,7 @@ INLINE void add_soft_points(const Encounter *meeting, int t, Vector apart, Lanes
 INLINE void attract_by_points(Encounter meeting, uint32_t first, Slot slot)
 {
     Lanes close = close_reach_squared(meeting.group, &meeting.source, meeting.adaptive);
-    for (int t = 0, count = meeting.group->count; t < count; t++, slot.sums++) {
+    for (int t = meeting.served.first; t < meeting.served.end; t++, slot.sums++) {
         Vector apart = separation(&meeting, t);
         Lanes squared = vector_dot(apart, apart);
         if (__builtin_expect(!mask_bits(lanes_less(squared, close)), true)) {

@@ -29,6 +29,12 @@ INLINE int ewald_term(int x, int y, int z)
     return order * (order + 1) * (order + 2) / 6 + (y + z) * (y + z + 1) / 2 + z;
 }
 
+static inline size_t ewald_bytes(const Ewald *ewald)
+{
+    return (size_t)ewald->points[0] * ewald->points[1] * ewald->points[2] * EWALD_TERMS *
+           sizeof(float);
+}
+
 Ewald ewald_create(const Box *box);
 void ewald_free(Ewald *ewald);
 

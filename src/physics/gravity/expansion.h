@@ -16,8 +16,10 @@ typedef struct {
     Lanes quadrupole[QUADRUPOLE_TERMS]; /* the harmonics of degree 2, per mass */
 } Distant;
 
-INLINE Distant distant_of(Encounter meeting)
+INLINE Distant distant_nodes(const TreeArrays *tree, const TargetGroup *group,
+                             const uint32_t *numbers)
 {
+    const Encounter meeting = encounter(tree, group, source_of_nodes(tree, numbers), true, false);
     const Source *nodes = &meeting.source;
     const Lanes *q = nodes->second;
     const float unit = meeting.group->radius, per_area = 1 / (unit * unit);
@@ -53,19 +55,19 @@ INLINE void expand(const Distant *nodes, Harmonics *series)
 }
 
 /* The series at a target is its depth, and that of degree 1 there is its acceleration. Here the
- * lanes are targets. */
-static inline void add_series(const TargetGroup *group, const Harmonics partial[LEAF_SIZE / LANES],
+ * lanes are targets. `partial` has the Harmonics of the LEAF_SIZE partial sums. */
+static inline void add_series(const TargetGroup *group, TargetRange served, const void *partial,
                               float sums[LEAF_SIZE][SUM_COUNT])
 {
     Harmonics series, powers;
     for (int k = 0; k < HARMONICS; k++) {
         float term[LEAF_SIZE];
         for (int l = 0; l < LEAF_SIZE; l += LANES)
-            lanes_store(term + l, partial[l / LANES].terms[k]);
+            lanes_store(term + l, lanes_load((const Lanes *)partial + (l / LANES * HARMONICS + k)));
         series.terms[k] = lanes_all(folded(term));
     }
     const float per_unit = 1 / group->radius;
-    for (int first = 0; first < group->count; first += LANES) {
+    for (int first = served.first; first < served.end; first += LANES) {
         const Vector at = {(lanes_load(group->offset[0] + first) - group->middle[0]) * per_unit,
                            (lanes_load(group->offset[1] + first) - group->middle[1]) * per_unit,
                            (lanes_load(group->offset[2] + first) - group->middle[2]) * per_unit};
@@ -79,7 +81,7 @@ static inline void add_series(const TargetGroup *group, const Harmonics partial[
                 across = add_shifted(across, &powers, k, &series, 1, 1);
             }
         }
-        for (int l = 0; l < MIN(group->count - first, LANES); l++) {
+        for (int l = 0; l < MIN(served.end - first, LANES); l++) {
             float *sum = sums[first + l];
             sum[SUM_ACCELERATION] += per_unit * across.re[l];
             sum[SUM_ACCELERATION + 1] += per_unit * across.im[l];
@@ -98,12 +100,11 @@ static inline void sum_distant(const TreeArrays *tree, const TargetGroup *group,
         const size_t count = MIN(nodes->count - first, NODE_BLOCK);
         Distant block[NODE_BLOCK / LANES];
         for (size_t k = 0; k < count; k += LANES)
-            block[k / LANES] = distant_of(encounter(
-                tree, group, source_of_nodes(tree, nodes->items + first + k), true, false));
+            block[k / LANES] = distant_nodes(tree, group, nodes->items + first + k);
         for (size_t k = 0; k < count; k += LANES)
-            expand(&block[k / LANES], &series[k % LEAF_SIZE / LANES]);
+            expand(&block[k / LANES], &series[(first + k) % LEAF_SIZE / LANES]);
     }
-    add_series(group, series, sums);
+    add_series(group, targets_served(tree, group), series, sums);
 }
 
 #endif

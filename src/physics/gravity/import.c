@@ -1,6 +1,7 @@
 /* One round of fetching nodes from their owners. An answer is a node's content, followed by the
  * answers for its children; both sides can tell its length from the node's name. */
-#include "physics/gravity/mass_tree.h"
+#include "backend/gpu/device.h"
+#include "physics/gravity/device_tree.h"
 
 /* Two levels at once save rounds, for a few more bytes. */
 enum { DEPTH = 2 };
@@ -9,6 +10,54 @@ enum { DEPTH = 2 };
 static int depth_of_answer(const MassTree *tree, NodeName name)
 {
     return mass_tree_keepers(tree, name).is_shared ? 1 : DEPTH;
+}
+
+/* The rows of an array on a GPU that answers need, and where each has to go. */
+typedef struct {
+    IndexList rows;
+    LIST_OF(char *) places;
+} Gaps;
+
+typedef struct {
+    Gaps points, multipoles;
+} AnswerGaps;
+
+/* Returns their end. */
+static char *leave_gaps(Gaps *gaps, uint32_t first, uint32_t count, size_t size, char *out)
+{
+    for (uint32_t row = first; row < first + count; row++, out += size) {
+        LIST_APPEND(&gaps->rows, row);
+        LIST_APPEND(&gaps->places, out);
+    }
+    return out;
+}
+
+/* Frees the gaps. */
+static void fill_gaps(Device *device, Gaps *gaps, const void *array, size_t size)
+{
+    char *rows = memory_allocate(gaps->rows.count, size);
+    device_get_rows(device, rows, array, size, &gaps->rows);
+    for (size_t k = 0; k < gaps->rows.count; k++)
+        memcpy(gaps->places.items[k], rows + k * size, size);
+    free(rows);
+    LIST_FREE(&gaps->rows);
+    LIST_FREE(&gaps->places);
+}
+
+static char *pack_content(MassTree *tree, uint32_t index, AnswerGaps *gaps, char *out)
+{
+    const MassNode *node = &tree->nodes.items[index];
+    if (tree->device)
+        return node->name.level == 0
+                   ? leave_gaps(&gaps->points, node->content, 1, sizeof(MassPoints), out)
+                   : leave_gaps(&gaps->multipoles, node->content, node->children, sizeof(Multipole),
+                                out);
+    if (node->name.level == 0) {
+        const PointSupply supply = mass_tree_points(tree);
+        return mempcpy(out, points_of_leaf(&supply, node->content), sizeof(MassPoints));
+    }
+    mass_tree_touch(tree, index);
+    return mempcpy(out, &tree->multipoles.items[node->content], node->children * sizeof(Multipole));
 }
 
 // NOLINTBEGIN(misc-no-recursion): DEPTH calls deep
@@ -24,17 +73,12 @@ static size_t answer_bytes(const MassTree *tree, NodeName name, int depth)
     return bytes;
 }
 
-static char *pack(MassTree *tree, uint32_t index, int depth, char *out)
+static char *pack(MassTree *tree, uint32_t index, int depth, AnswerGaps *gaps, char *out)
 {
     const MassNode *node = &tree->nodes.items[index];
-    if (node->name.level == 0) {
-        const PointSupply supply = mass_tree_points(tree);
-        return mempcpy(out, points_of_leaf(&supply, node->content), sizeof(MassPoints));
-    }
-    mass_tree_touch(tree, index);
-    out = mempcpy(out, &tree->multipoles.items[node->content], node->children * sizeof(Multipole));
+    out = pack_content(tree, index, gaps, out);
     for (uint32_t k = 0; k < node->children && depth > 1; k++)
-        out = pack(tree, node->content + k, depth - 1, out);
+        out = pack(tree, node->content + k, depth - 1, gaps, out);
     return out;
 }
 
@@ -86,8 +130,15 @@ static char *ask(MassTree *tree, const Route *route, const NodeName *names)
     Route back = {.outgoing = answer_ranges(tree, &route->incoming, asked),
                   .incoming = answer_ranges(tree, &route->outgoing, names)};
     char *outgoing = memory_allocate(ranges_total(&back.outgoing), 1), *out = outgoing;
+    AnswerGaps gaps = {0};
     for (size_t k = 0; k < ranges_total(&route->incoming); k++)
-        out = pack(tree, mass_tree_find(tree, asked[k]), depth_of_answer(tree, asked[k]), out);
+        out =
+            pack(tree, mass_tree_find(tree, asked[k]), depth_of_answer(tree, asked[k]), &gaps, out);
+    if (tree->device) {
+        fill_gaps(tree->device, &gaps.points, tree->on_device.points.items, sizeof(MassPoints));
+        fill_gaps(tree->device, &gaps.multipoles, tree->on_device.multipoles.items,
+                  sizeof(Multipole));
+    }
     char *answers = route_send(exchange, &back, outgoing, 1);
     free(outgoing);
     free(asked);
@@ -133,6 +184,8 @@ bool mass_tree_import(MassTree *tree, const IndexList *wanted)
         if (nodes[k] < tree->resident)
             LIST_APPEND(&tree->grafts, nodes[k]);
     }
+    if (tree->device)
+        device_mass_tree_follow(tree, &distinct);
     free(answers);
     free(names);
     free(nodes);

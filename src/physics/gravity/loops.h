@@ -14,6 +14,7 @@ typedef struct {
     const Box *box;
     bool adaptive; /* as in Softening */
     float reach;   /* beyond which a mesh does all; 0 without one */
+    int target;    /* on a GPU, the one of its group that the thread serves */
 } TreeArrays;
 
 /* The active particles of one leaf, which walk the tree together. */
@@ -67,6 +68,7 @@ typedef struct {
     LeafPlacer *place;
 } Opening;
 
+/* On a GPU, it leaves out the series. */
 typedef void Attraction(const TreeArrays *tree, const Ewald *ewald, const TargetGroup *group,
                         const Sources *sources, float sums[LEAF_SIZE][SUM_COUNT]);
 

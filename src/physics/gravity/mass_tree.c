@@ -1,5 +1,7 @@
 #include "physics/gravity/mass_tree.h"
 
+#include "physics/gravity/device_tree.h"
+
 enum { BITS_PER_LEVEL = 2, WORTH_THREADS = 32 };
 _Static_assert(FAN_OUT == 1 << BITS_PER_LEVEL, "a level is a digit of a leaf's number");
 
@@ -101,10 +103,14 @@ void mass_tree_build(MassTree *tree)
     tree->multipoles.items[NODE_NONE] = (Multipole){.most_softening = 1};
     if (tree->nodes.items[NODE_ROOT].owner == OWNER_SHARED)
         mass_tree_subscribe(tree);
+    if (tree->device)
+        device_mass_tree_build(tree);
 }
 
 void mass_tree_free(MassTree *tree)
 {
+    if (tree->device)
+        device_mass_tree_free(tree);
     LIST_FREE(&tree->nodes);
     LIST_FREE(&tree->multipoles);
     LIST_FREE(&tree->points);
@@ -132,13 +138,16 @@ uint32_t mass_tree_find(const MassTree *tree, NodeName name)
     return node;
 }
 
-static void measure(MassTree *tree, uint32_t index)
+static void measure(MassTree *tree, const IndexList *nodes)
 {
-    const MassNode *node = &tree->nodes.items[index];
-    tree->moments[index] =
-        node->name.level == 0
-            ? moments_of_leaf(tree->state, &tree->softening, node->content)
-            : moments_join(tree->state, &tree->moments[node->content], node->children);
+    if (tree->device) {
+        device_mass_tree_measure(tree, nodes);
+        return;
+    }
+#pragma omp parallel for if (nodes->count > WORTH_THREADS)
+    for (size_t k = 0; k < nodes->count; k++)
+        mass_node_measure(tree->state, &tree->softening, tree->nodes.items, nodes->items[k],
+                          tree->moments);
 }
 
 /* Replaces ascending nodes by their parents. */
@@ -162,9 +171,7 @@ static void measure_upward(MassTree *tree, const IndexList *leaves)
         changed.items[k] = tree->leaf_nodes.items[leaves->items[k]];
     for (int level = 0; level <= tree->nodes.items[NODE_ROOT].name.level; level++) {
         size_t count = changed.count;
-#pragma omp parallel for if (count > WORTH_THREADS)
-        for (size_t k = 0; k < count; k++)
-            measure(tree, changed.items[k]);
+        measure(tree, &changed);
         if ((size_t)level < tree->subscriptions.count)
             mass_tree_share(tree, level, &changed);
         bool has_grown = changed.count > count;
@@ -186,13 +193,19 @@ void mass_tree_update(MassTree *tree, const IndexList *leaves)
 {
     for (size_t k = 0; k < tree->grafts.count; k++)
         tree->nodes.items[tree->grafts.items[k]].content = CONTENT_ABSENT;
-    tree->grafts.count = 0;
     tree->nodes.count = tree->multipoles.count = tree->resident;
     tree->points.count = 0;
+    if (tree->device)
+        device_mass_tree_follow(tree, &tree->grafts);
+    tree->grafts.count = 0;
     while (tree->caches.count < (size_t)omp_get_max_threads())
         LIST_APPEND(&tree->caches, point_cache_create());
     stamps_expire_all(&tree->stamps);
     measure_upward(tree, leaves);
+    if (tree->device) {
+        device_mass_tree_get_moments(tree, &(IndexList){&(uint32_t){NODE_ROOT}, 1, 1});
+        device_mass_tree_predict(tree);
+    }
 }
 
 static void predict_content(MassTree *tree, const MassNode *node)

@@ -10,28 +10,9 @@
 #include <omp.h>
 
 #include "base/stamps.h"
-#include "domain/domain.h"
+#include "engine/backend.h"
 #include "physics/gravity/loops.h"
-
-/* The first node has no mass, and fills up vectors. */
-enum { NODE_NONE, NODE_ROOT };
-enum { OWNER_SHARED = -1 };
-#define CONTENT_ABSENT UINT32_MAX
-
-/* The same on every rank. */
-typedef struct {
-    int64_t index;
-    int level;
-} NodeName;
-
-typedef struct {
-    NodeName name;
-    int owner; /* this rank, OWNER_SHARED, or the rank to ask for it */
-    uint32_t parent;
-    uint32_t content; /* its first child, or at level 0 its number in a PointSupply */
-    uint8_t children;
-    bool marked; /* scratch; false between calls */
-} MassNode;
+#include "physics/gravity/mass_node.h"
 
 /* The children of shared nodes on one level, between the ranks that keep them and those that keep
  * only their parents. */
@@ -40,7 +21,19 @@ typedef struct {
     IndexList served; /* the nodes that have come along it */
 } Subscriptions;
 
+/* What a GPU has of the tree. It keeps the moments, of which the host gets only those of the root
+ * and those that other ranks need. */
 typedef struct {
+    LIST_OF(MassNode) nodes;
+    LIST_OF(Moments) moments;
+    LIST_OF(Multipole) multipoles;
+    LIST_OF(MassPoints) points; /* of the local leaves, and then of the imported ones */
+    IndexList leaf_nodes;
+} DeviceMassTree;
+
+typedef struct {
+    Device *device; /* NULL on the CPU */
+    DeviceMassTree on_device;
     Domain *domain;
     const State *state;
     Softening softening;
@@ -88,8 +81,12 @@ static inline PointSupply mass_tree_points(const MassTree *tree)
 
 static inline TreeArrays mass_tree_arrays(const MassTree *tree)
 {
-    return (TreeArrays){tree->multipoles.items, mass_tree_points(tree), &tree->state->box,
-                        tree->softening.adaptive, tree->reach};
+    return (TreeArrays){tree->multipoles.items,
+                        mass_tree_points(tree),
+                        &tree->state->box,
+                        tree->softening.adaptive,
+                        tree->reach,
+                        0};
 }
 
 /* Whether the tree has to sum the further images of a periodic box. */

@@ -1,5 +1,6 @@
 #include "physics/gravity/mesh_stride.h"
 
+#include "engine/fetch.h"
 #include "engine/statistics.h"
 #include "engine/view.h"
 #include "physics/gravity/long_range.h"
@@ -16,6 +17,7 @@ double mesh_longest_stride(Simulation *sim)
 {
     const State *state = &sim->state;
     const IndexList *active = &sim->active.all;
+    fetch_all(sim, TO_READ);
     float most[2] = {0}; /* the step, and the square of the acceleration */
     for (size_t k = 0; k < active->count; k++) {
         float squared = 0;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <omp.h>
 
+#include "backend/gpu/device.h"
 #include "engine/launch.h"
 #include "engine/stride.h"
 #include "physics/cosmology/settings.h"
@@ -27,6 +28,8 @@ void self_gravity_free(SelfGravity *gravity)
         walker_free(&gravity->walkers.items[k]);
     LIST_FREE(&gravity->walkers);
     LIST_FREE(&gravity->kicked);
+    /* The device has gone, and its memory with it. */
+    gravity->tree.device = NULL;
     mass_tree_free(&gravity->tree);
     ewald_free(&gravity->ewald);
     long_range_free(&gravity->mesh);
@@ -66,6 +69,9 @@ static void update_tree(SelfGravity *gravity, Simulation *sim)
     /* In the units of an expanding frame, G grows. */
     gravity->constant = gravity_settings(sim->params)->constant * sim->state.frame.scale /
                         scales_unit(&sim->state.box.scales, 3, -1, -2);
+    tree->device = sim->backend->device;
+    if (tree->device)
+        device_refresh_particles(tree->device);
     if (gravity->rebuilds != sim->rebuilds) {
         gravity->rebuilds = sim->rebuilds;
         gravity->isa = sim->isa;
@@ -95,10 +101,13 @@ static void update_tree(SelfGravity *gravity, Simulation *sim)
 static void update_sources(SelfGravity *gravity, Simulation *sim)
 {
     update_tree(gravity, sim);
-    gravity->mesh_depth = float_column(&sim->state, gravity->mesh.depth, 0);
+    const Device *device = gravity->tree.device;
+    const Particles *particles = device ? &device->particles : &sim->state.particles;
+    gravity->mesh_depth = particles->of_modules[gravity->mesh.depth.column];
     if (!gravity->mesh.depth.column || !stride_ends(sim))
         return;
     timer_book(sim, gravity->tree_timer);
+    fetch_all(sim, TO_CHANGE);
     long_range_update(&gravity->mesh, sim, gravity->constant, mass_tree_total_mass(&gravity->tree));
     timer_book(sim, gravity->mesh_timer);
 }
@@ -145,12 +154,18 @@ static bool find_potentials(void *self, Simulation *sim, Error *error)
         return true;
     update_tree(gravity, sim);
     IndexList all = all_leaves(&gravity->tree);
-    float *depths =
-        gravity->mesh.depth.column
-            ? long_range_depths(&gravity->mesh, sim, mass_tree_total_mass(&gravity->tree))
-            : NULL;
-    gravity->mesh_depth = depths;
+    float *depths = NULL, *copy = NULL;
+    Device *device = gravity->tree.device;
+    if (gravity->mesh.depth.column) {
+        fetch_all(sim, TO_READ);
+        depths = long_range_depths(&gravity->mesh, sim, mass_tree_total_mass(&gravity->tree));
+        if (device)
+            copy = device_duplicate(device, depths, sim->state.particles.count * sizeof *depths);
+    }
+    gravity->mesh_depth = copy ? copy : depths;
     evaluate_gravity(gravity, sim, &all, FOR_POTENTIAL);
+    if (copy)
+        device_discard(device, copy);
     free(depths);
     LIST_FREE(&all);
     return true;
@@ -167,7 +182,10 @@ static bool limit_stride(void *self, Simulation *sim, Error *error)
 static bool release_tree(void *self, Simulation *sim, Error *error)
 {
     (void)sim, (void)error;
-    mass_tree_free(&((SelfGravity *)self)->tree);
+    SelfGravity *gravity = self;
+    if (gravity->tree.device)
+        device_walks_release(&gravity->device_walks, gravity->tree.device);
+    mass_tree_free(&gravity->tree);
     return true;
 }
 
@@ -197,7 +215,7 @@ static void plan_mesh(SelfGravity *gravity, Plan *plan)
         gravity->longest_stride = INFINITY;
         plan->longest_stride = &gravity->longest_stride;
         plan_saved(plan, "longest_stride", &gravity->longest_stride, 1);
-        plan_task(plan, STAGE_KICKED, "mesh", limit_stride, gravity);
+        plan_fetching_task(plan, STAGE_KICKED, "mesh", limit_stride, gravity);
     }
     plan->bytes_each += MESH_BYTES_EACH;
 }
@@ -216,15 +234,15 @@ void self_gravity_plan(SelfGravity *gravity, Plan *plan)
     gravity->step_accuracy = settings->step_accuracy;
 
     plan_task(plan, STAGE_START, NULL, prime, gravity);
-    plan_task(plan, STAGE_FORCES, "gravity", accelerate, gravity);
+    plan_fetching_task(plan, STAGE_FORCES, "gravity", accelerate, gravity);
     if (settings->mesh > 0)
         plan_mesh(gravity, plan);
     if (run_is_cosmological(plan->params))
         plan_saved(plan, "softening_scale", &gravity->softening_scale, 1);
     if (settings->adaptive_softening && plan->has_gas)
         plan_adaptive_softening(&gravity->adaptive, plan);
-    plan_task(plan, STAGE_MEASURE, NULL, find_potentials, gravity);
-    plan_task(plan, STAGE_RELEASE, NULL, release_tree, gravity);
+    plan_fetching_task(plan, STAGE_MEASURE, NULL, find_potentials, gravity);
+    plan_fetching_task(plan, STAGE_RELEASE, NULL, release_tree, gravity);
     plan->measuring_is_costly = true;
     plan->bytes_each += TREE_BYTES_EACH;
     plan->updates_per_sort = UPDATES_PER_SORT;

@@ -5,8 +5,8 @@
 
 #include "engine/simulation.h"
 #include "physics/gravity/adaptive.h"
+#include "physics/gravity/device_walks.h"
 #include "physics/gravity/long_range.h"
-#include "physics/gravity/walk.h"
 
 /* Nothing in here outlasts a step that could not be rebuilt from the State, bit for bit. */
 typedef struct {
@@ -21,8 +21,9 @@ typedef struct {
     Isa isa;
     MassTree tree;
     Ewald ewald;
-    LongRange mesh;          /* {0} without one */
-    const float *mesh_depth; /* during a pass; NULL without a mesh */
+    LongRange mesh; /* {0} without one */
+    const float
+        *mesh_depth; /* during a pass, and on the GPU if there is one; NULL without a mesh */
     double longest_stride;
     double softening_scale; /* the scale factor when a stride last ended */
     double constant;        /* G, in internal units */
@@ -30,6 +31,7 @@ typedef struct {
     int64_t rebuilds; /* the simulation's, when the tree was laid out */
     IndexList kicked; /* the leaves that were active in the last step */
     LIST_OF(Walker) walkers;
+    DeviceWalks device_walks;
 } SelfGravity;
 
 void self_gravity_plan(SelfGravity *gravity, Plan *plan);

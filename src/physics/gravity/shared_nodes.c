@@ -1,7 +1,7 @@
 /* Keeps the shared nodes current. On each level, a rank gets the siblings of the nodes above its
  * own leaves, each from one rank that keeps it, as in the butterfly of an all-reduce. So it
  * receives in proportion to the depth of the tree, and not to the number of ranks. */
-#include "physics/gravity/mass_tree.h"
+#include "physics/gravity/device_tree.h"
 
 typedef struct {
     int64_t index; /* on its level */
@@ -54,6 +54,8 @@ void mass_tree_share(MassTree *tree, int level, IndexList *changed)
     const MessageRanges *askers = &subscriptions->route.incoming;
     LIST_OF(NodeUpdate) updates = {0};
     size_t *counts = NEW_ZEROED(size_t, askers->count);
+    if (tree->device)
+        device_mass_tree_get_moments(tree, &subscriptions->served);
     mark(tree, changed, true);
     for (size_t a = 0; a < askers->count; a++)
         for (size_t k = 0; k < askers->items[a].count; k++) {
@@ -69,11 +71,15 @@ void mass_tree_share(MassTree *tree, int level, IndexList *changed)
     Exchange *exchange = &tree->domain->exchange;
     Route back = route_of_answers(exchange, &subscriptions->route, counts);
     NodeUpdate *news = route_send(exchange, &back, updates.items, sizeof *news);
-    for (size_t k = 0; k < ranges_total(&back.incoming); k++) {
+    const size_t count = ranges_total(&back.incoming);
+    for (size_t k = 0; k < count; k++) {
         uint32_t node = mass_tree_find(tree, (NodeName){news[k].index, level});
         tree->moments[node] = news[k].moments;
         LIST_APPEND(changed, node);
     }
+    if (tree->device && count > 0)
+        device_mass_tree_put_moments(
+            tree, &(IndexList){changed->items + changed->count - count, count, count});
     free(news);
     route_free(&back);
     free(counts);

@@ -107,14 +107,15 @@ static inline void attract_by_far_points(const TreeArrays *tree, const TargetGro
 {
     const float per_reach = 1 / tree->reach;
     sifted_pad(far);
-    for (int t = 0; t < group->count; t++) {
+    const TargetRange served = targets_served(tree, group);
+    for (int t = served.first; t < served.end; t++, sums++) {
         const float target[3] = {group->offset[0][t] * per_reach, group->offset[1][t] * per_reach,
                                  group->offset[2][t] * per_reach};
         for (size_t first = 0; first < LEAF_SIZE; first += LANES)
             if (group->needs_depth)
-                attract_by_far_lanes(far, first, target, per_reach, true, (Slot){sums + t, first});
+                attract_by_far_lanes(far, first, target, per_reach, true, (Slot){sums, first});
             else
-                attract_by_far_lanes(far, first, target, per_reach, false, (Slot){sums + t, first});
+                attract_by_far_lanes(far, first, target, per_reach, false, (Slot){sums, first});
     }
     far->count = 0;
 }

@@ -14,7 +14,27 @@ typedef struct {
 
 /* Loops over nodes are split into stages, each of which runs over a block of this many. A stage is
  * then short enough for the processor to overlap the roots and divisions of several vectors. */
-enum { NODE_BLOCK = 8 * LEAF_SIZE };
+enum { NODE_BLOCK = ON_DEVICE ? 1 : 8 * LEAF_SIZE };
+
+/* The targets [first, end) of a group. */
+typedef struct {
+    int first, end;
+} TargetRange;
+
+enum { MOST_TARGETS_SERVED = ON_DEVICE ? 1 : LEAF_SIZE };
+
+/* By one call of the loops. */
+INLINE TargetRange targets_served(const TreeArrays *tree, const TargetGroup *group)
+{
+    return ON_DEVICE ? (TargetRange){tree->target, tree->target + 1}
+                     : (TargetRange){0, group->count};
+}
+
+/* A GPU has those of all leaves at hand. */
+INLINE const MassPoints *points_in(const TreeArrays *tree, uint32_t leaf)
+{
+    return ON_DEVICE ? &tree->points.imported[leaf] : points_of_leaf(&tree->points, leaf);
+}
 
 /* The halves of their Multipoles. */
 INLINE void gather_nodes(const TreeArrays *tree, const uint32_t *nodes, int half, Lanes out[8])

@@ -2,19 +2,17 @@
 #ifndef ASPHODEL_PHYSICS_GRAVITY_TARGETS_H
 #define ASPHODEL_PHYSICS_GRAVITY_TARGETS_H
 
+#include "physics/gravity/group.h"
 #include "physics/gravity/walk.h"
 
 /* One group for each of some local leaves. */
 typedef struct {
     MassTree *tree;
     const IndexList *leaves;
-    bool only_active, needs_depth;
-    float tolerance;
-    const float *last_acceleration,
-        *ambient_pull; /* see SelfGravity; without the second, no partners */
+    GroupRules rules;
 } TargetSet;
 
-/* Any thread may call it. The group is empty if all particles have been removed from the leaf. */
+/* Any thread may call it. */
 void targets_load(const TargetSet *targets, uint32_t leaf, TargetGroup *group);
 
 /* Collective. Fetches all that the groups will open, by the very test of their walks. There is a

@@ -3,14 +3,14 @@
 #define ASPHODEL_PHYSICS_GRAVITY_WALK_H
 
 #include "physics/gravity/mass_tree.h"
+#include "physics/gravity/walk_lists.h"
 
 /* One thread's buffers; all but the first two members start as zero. */
 typedef struct {
     MassTree *tree;
     const Opening *opening;
-    IndexList candidates, pending; /* the second have yet to have their images summed */
-    Verdicts verdicts;
-    IndexList leaves, imaged_leaves;
+    WalkLists lists;
+    IndexList *missing; /* during walk_for_imports */
 } Walker;
 
 void walker_free(Walker *walker);
