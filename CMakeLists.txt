@@ -104,6 +104,7 @@ endfunction()
 add_instruction_set(device device_sources -O1)
 add_instruction_set(portable lane_sources)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(lanes_device PRIVATE -mfma)
   add_instruction_set(avx2 lane_sources -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
   add_instruction_set(avx512 lane_sources -mavx512f -mavx512dq -mavx512vl -mavx512bw -mbmi -mbmi2
                       -mpopcnt -mprefer-vector-width=512)

@@ -16,7 +16,7 @@ endforeach()
 set(shared_sources
     base/portable_math.c base/random.c particles/box.c tree/hilbert.c tree/nodes.c
     physics/sph/eos.c physics/gravity/effects.c physics/gravity/group.c physics/gravity/moments.c
-    physics/gravity/orbit_step.c)
+    physics/gravity/orbit_step.c physics/sinks/visits.c)
 list(TRANSFORM shared_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
 
 # Every kernel that a header declares, if there is a carrier for its type.

@@ -1,5 +1,3 @@
-/* A superaccumulator, after Neal (2015, arXiv:1505.05571). Digit k counts units of 2^(32 k - 1074).
- * The spare bits of each digit let carries wait. */
 #include "base/exact_sum.h"
 
 #include <math.h>
@@ -8,56 +6,16 @@
 #include "base/comm.h"
 #include "base/memory.h"
 
-enum {
-    DIGIT_BITS = 32,
-    FRACTION_BITS = 52,
-    EXPONENT_MASK = 0x7ff,
-    LEAST_EXPONENT = -1074,
-    /* An addition changes a digit by at most 2^52, so this many fit in 63 bits. */
-    ADDITIONS_PER_CARRY = 1024,
-    /* With a leading digit of 1, these still hold 53 bits and the two that decide the rounding. */
-    ROUNDED_DIGITS = 3,
-    TOP = EXACT_SUM_DIGITS - 1
-};
-
-/* Brings all digits into [0, 2^32) but the top one, which keeps the sign. */
-static void carry(ExactSum *sum)
-{
-    for (int k = 0; k < TOP; k++) {
-        sum->digits[k + 1] += sum->digits[k] >> DIGIT_BITS;
-        sum->digits[k] &= UINT32_MAX;
-    }
-    sum->additions = 0;
-}
-
-void exact_sum_add(ExactSum *sum, double value)
-{
-    union {
-        double value;
-        uint64_t bits;
-    } term = {value};
-    uint64_t exponent = term.bits >> FRACTION_BITS & EXPONENT_MASK;
-    if (exponent == EXPONENT_MASK) {
-        sum->not_finite++;
-        return;
-    }
-    uint64_t normal = exponent != 0;
-    uint64_t mantissa = (term.bits & ((1ULL << FRACTION_BITS) - 1)) | normal << FRACTION_BITS;
-    uint64_t digit = (exponent - normal) / DIGIT_BITS, shift = (exponent - normal) % DIGIT_BITS;
-    int64_t sign = signbit(value) ? -1 : 1;
-    sum->digits[digit] += sign * (int64_t)(mantissa << shift & UINT32_MAX);
-    sum->digits[digit + 1] += sign * (int64_t)(mantissa >> (DIGIT_BITS - shift));
-    if (++sum->additions == ADDITIONS_PER_CARRY)
-        carry(sum);
-}
+/* With a leading digit of 1, these still hold 53 bits and the two that decide the rounding. */
+enum { ROUNDED_DIGITS = 3, LEAST_EXPONENT = -1074, TOP = EXACT_SUM_DIGITS - 1 };
 
 void exact_sum_merge(ExactSum *sum, const ExactSum *other)
 {
-    carry(sum);
+    exact_sum_carry(sum);
     for (int k = 0; k < EXACT_SUM_DIGITS; k++)
         sum->digits[k] += other->digits[k];
     sum->not_finite += other->not_finite;
-    carry(sum);
+    exact_sum_carry(sum);
 }
 
 static void negate(ExactSum *sum)
@@ -69,11 +27,11 @@ static void negate(ExactSum *sum)
 /* Replaces a sum by its carried magnitude, and returns its sign. */
 static int take_sign(ExactSum *sum)
 {
-    carry(sum);
+    exact_sum_carry(sum);
     if (sum->digits[TOP] >= 0)
         return 1;
     negate(sum);
-    carry(sum);
+    exact_sum_carry(sum);
     return -1;
 }
 
@@ -110,7 +68,7 @@ void exact_sum_reduce(MPI_Comm comm, ExactSum *sums, int count)
     for (size_t i = 0; i < (size_t)count; i++) {
         sums[i].not_finite = packed[i * words];
         memcpy(sums[i].digits + used.first, packed + i * words + 1, bytes);
-        carry(&sums[i]);
+        exact_sum_carry(&sums[i]);
     }
     free(packed);
 }
@@ -123,10 +81,10 @@ static double round_to_double(const ExactSum *sum)
         lowest--;
     unsigned __int128 leading = 0;
     for (int k = lowest + ROUNDED_DIGITS - 1; k >= lowest; k--)
-        leading = leading << DIGIT_BITS | (uint64_t)sum->digits[k];
+        leading = leading << EXACT_DIGIT_BITS | (uint64_t)sum->digits[k];
     for (int k = 0; k < lowest; k++)
         leading |= sum->digits[k] != 0; /* breaks what would look like a tie */
-    return ldexp((double)leading, DIGIT_BITS * lowest + LEAST_EXPONENT);
+    return ldexp((double)leading, EXACT_DIGIT_BITS * lowest + LEAST_EXPONENT);
 }
 
 double exact_sum_value(const ExactSum *sum)

@@ -3,6 +3,7 @@
 #ifndef ASPHODEL_ENGINE_PLAN_H
 #define ASPHODEL_ENGINE_PLAN_H
 
+#include "base/rows.h"
 #include "engine/field_record.h"
 #include "engine/motion_totals.h"
 #include "engine/timeline.h"

@@ -3,7 +3,7 @@
 #ifndef ASPHODEL_PARTICLES_BODY_H
 #define ASPHODEL_PARTICLES_BODY_H
 
-#include "base/rows.h"
+#include <stdint.h>
 
 /* The start of a module's row, in the user's units and coordinates. */
 typedef struct {

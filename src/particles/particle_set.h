@@ -2,6 +2,7 @@
 #ifndef ASPHODEL_PARTICLES_PARTICLE_SET_H
 #define ASPHODEL_PARTICLES_PARTICLE_SET_H
 
+#include "base/rows.h"
 #include "params/boundary.h"
 #include "particles/cosmology.h"
 #include "particles/dataset.h"

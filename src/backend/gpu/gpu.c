@@ -207,6 +207,11 @@ Backend *gpu_backend_create(MPI_Comm comm, const Params *params, Isa isa, Domain
 
 bool gpu_check(const Params *params, Error *error)
 {
+#ifdef __x86_64__
+    if (params->parallel.device == DEVICE_EMULATED && !isa_is_supported(ISA_AVX2))
+        return params_refuse(params, "parallel.device", error,
+                             "this processor has no avx2, which parallel.device: emulated needs");
+#endif
     return params->neighbor_search.type == SEARCH_TREE ||
            params_refuse(params, "neighbor_search.type", error,
                          "a GPU has no neighbor_search.type: linked_list; use tree, which gives "

@@ -96,6 +96,23 @@ static void add_leaves(IndexList *leaves, const IndexList *more)
     *leaves = merged;
 }
 
+/* Those that the host lacks. */
+static void get_leaves(Device *device, const IndexList *leaves)
+{
+    IndexList *held = &device->loan.leaves, lacking = {0};
+    for (size_t k = 0, h = 0; k < leaves->count; k++) {
+        while (h < held->count && held->items[h] < leaves->items[k])
+            h++;
+        if (h == held->count || held->items[h] != leaves->items[k])
+            LIST_APPEND(&lacking, leaves->items[k]);
+    }
+    if (lacking.count == 0)
+        return;
+    move_leaves(device, &lacking, true);
+    add_leaves(held, &lacking);
+    LIST_FREE(&lacking);
+}
+
 void device_lend_particles(Device *device, const IndexList *leaves, Access access)
 {
     /* Beyond this share, packing them costs more than it saves. */
@@ -105,15 +122,12 @@ void device_lend_particles(Device *device, const IndexList *leaves, Access acces
         return;
     if (leaves && leaves->count > leaves_for(device->particles.count) / WORTH_ALL)
         leaves = NULL;
-    if (!loan->has_all) {
+    if (!loan->has_all && leaves) {
+        get_leaves(device, leaves);
+    } else if (!loan->has_all) {
         device_refresh_particles(device);
-        if (leaves) {
-            move_leaves(device, leaves, true);
-            add_leaves(&loan->leaves, leaves);
-        } else {
-            get_all(device);
-            loan->has_all = true;
-        }
+        get_all(device);
+        loan->has_all = true;
     }
     if (access == TO_CHANGE && leaves)
         add_leaves(&loan->changed_leaves, leaves);

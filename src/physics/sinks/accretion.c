@@ -8,6 +8,7 @@
 #include "physics/gravity/settings.h"
 #include "physics/sinks/coupling.h"
 #include "physics/sinks/creation.h"
+#include "physics/sinks/prospects.h"
 
 enum { NO_SINK = -1 };
 
@@ -34,7 +35,7 @@ static Body body_of(const State *state, size_t i)
 static int64_t choose_sink(const Sinks *sinks, const State *state, size_t i)
 {
     const Body gas = body_of(state, i);
-    int64_t crossed = sinks_contacts(sinks, state)[i] - CONTACT_FIRST_SINK;
+    int64_t crossed = contacts_in(state, sinks->contact)[i] - CONTACT_FIRST_SINK;
     int64_t certain = NO_SINK, likely = NO_SINK;
     double least_of_certain = INFINITY, least = 0;
     for (int64_t index = 0; index < (int64_t)sinks->all.count; index++) {
@@ -79,19 +80,20 @@ static void take(const Simulation *sim, size_t i, int64_t sink, Captures *captur
     state->particles.flags[i] |= FLAG_REMOVE | FLAG_ACCRETED | FLAG_JOINED;
 }
 
-static void take_contacts(const Sinks *sinks, const Simulation *sim, Captures *captures)
+static void take_contacts(const Sinks *sinks, Simulation *sim, Captures *captures)
 {
     const State *state = &sim->state;
-    const IndexList *gas = active_gas(&sim->active);
-    for (size_t k = 0; k < gas->count && sinks->all.count > 0; k++) {
-        size_t i = gas->items[k];
-        if (sinks_contacts(sinks, state)[i] == CONTACT_NONE ||
-            state->particles.flags[i] & FLAG_REMOVE)
+    IndexList gas = select_flagged(sim, active_gas(&sim->active), FLAG_NEAR_SINK);
+    fetch_particles(sim, &gas, TO_CHANGE);
+    for (size_t k = 0; k < gas.count; k++) {
+        size_t i = gas.items[k];
+        if (state->particles.flags[i] & FLAG_REMOVE)
             continue;
         int64_t sink = choose_sink(sinks, state, i);
         if (sink != NO_SINK)
             take(sim, i, sink, captures);
     }
+    LIST_FREE(&gas);
 }
 
 /* For one sink, any order will do that does not depend on the ranks. */
@@ -177,14 +179,17 @@ bool sinks_accrete(void *self, Simulation *sim, Error *error)
     if (sim->history.step == 0 || total_count(sim->counts) == 0)
         return true;
     Captures captures = {0};
+    sinks_flag_prospects(sinks, sim);
     take_contacts(sinks, sim, &captures);
     for (size_t index = 0; index < sinks->all.count; index++)
         if (sim->state.time >= sink_at(sinks, index)->birth_end)
             sink_at(sinks, index)->birth_radius = 0;
     Seeds seeds = sinks_find_seeds(sinks, sim);
     for (size_t k = 0; k < seeds.count; k++)
-        if (seeds.items[k].rank == sim->domain.exchange.rank)
+        if (seeds.items[k].rank == sim->domain.exchange.rank) {
+            fetch_particles(sim, &(IndexList){&seeds.items[k].index, 1, 1}, TO_CHANGE);
             take(sim, seeds.items[k].index, (int64_t)(sinks->all.count + k), &captures);
+        }
 
     IndexList leaving = select_flagged(sim, &sim->active.all, FLAG_REMOVE);
     if (exchange_any(&sim->domain.exchange, leaving.count > 0)) {

@@ -5,10 +5,12 @@
 #include "base/geometry.h"
 #include "base/log.h"
 #include "engine/kick.h"
+#include "engine/launch.h"
 #include "engine/limiter.h"
 #include "engine/population.h"
 #include "engine/view.h"
 #include "params/read.h"
+#include "physics/sinks/prospects.h"
 
 /* A peak with this many times the creation density would soon stall the run. It becomes a sink even
  * if it is not bound; or else even beside another sink. */
@@ -87,15 +89,23 @@ static Seed seed_of(const Sinks *sinks, const Simulation *sim, uint32_t i)
     return seed;
 }
 
-static Seeds dense_gas(const Sinks *sinks, const Simulation *sim)
+void sinks_flag_prospects(const Sinks *sinks, Simulation *sim)
 {
-    const IndexList *gas = active_gas(&sim->active);
-    const float *density = float_column(&sim->state, sinks->density, 0);
-    double least = sinks->settings->creation_density / density_unit(sim);
+    const Prospects prospects = {sinks->all.count > 0 ? sinks->contact : (Field){0}, sinks->density,
+                                 sinks->settings->creation_density / density_unit(sim)};
+    launch(sim, &(Pass){.runs = KERNEL(flag_prospects),
+                        .constants = CONSTANTS(prospects),
+                        .only_gas = true});
+}
+
+static Seeds dense_gas(const Sinks *sinks, Simulation *sim)
+{
+    IndexList gas = select_flagged(sim, active_gas(&sim->active), FLAG_DENSE);
+    fetch_particles(sim, &gas, TO_READ);
     Seeds seeds = {0};
-    for (size_t k = 0; k < gas->count; k++) {
-        uint32_t i = gas->items[k];
-        if (!(density[i] > least) || sim->state.particles.flags[i] & FLAG_REMOVE)
+    for (size_t k = 0; k < gas.count; k++) {
+        uint32_t i = gas.items[k];
+        if (sim->state.particles.flags[i] & FLAG_REMOVE)
             continue;
         Seed seed = seed_of(sinks, sim, i);
         double most_mass = 4 * M_PI / 3 * seed.density * seed.radius * seed.radius * seed.radius;
@@ -103,6 +113,7 @@ static Seeds dense_gas(const Sinks *sinks, const Simulation *sim)
             resists_tides(sinks, &sim->state.box, &seed, most_mass))
             LIST_APPEND(&seeds, seed);
     }
+    LIST_FREE(&gas);
     return seeds;
 }
 
@@ -143,6 +154,7 @@ static IndexList gas_around(Simulation *sim, const Seed *seed)
     IndexList leaves = {0}, gas = {0};
     sim->backend->leaves_near(sim->backend, seed->place, seed->radius / state->box.scales.length,
                               &leaves);
+    fetch_leaves(sim, &leaves, TO_READ);
     for (size_t k = 0; k < leaves.count; k++)
         FOR_EACH_BIT (bit, gas_in_leaf(&state->particles, leaves.items[k])) {
             uint32_t i = leaves.items[k] * LEAF_SIZE + bit;
@@ -281,12 +293,13 @@ void sinks_create(Sinks *sinks, const Simulation *sim, const Body *gas, const Se
              time, gas->id, gas->position[0], gas->position[1], gas->position[2], seed->density);
 }
 
-bool sinks_check_creation_density(const Sinks *sinks, const Simulation *sim, Error *error)
+bool sinks_check_creation_density(const Sinks *sinks, Simulation *sim, Error *error)
 {
     /* A snapshot of a collapse may well have a core that is ripe. */
     const int64_t most_ripe_in = 4;
     if (isnan(sinks->settings->creation_density))
         return true;
+    sinks_flag_prospects(sinks, sim);
     Seeds seeds = dense_gas(sinks, sim);
     int64_t ripe = comm_sum(sim->comm, (int64_t)seeds.count), gas = sim->counts[TYPE_GAS];
     double densest = 0;

@@ -19,13 +19,17 @@ typedef struct {
 
 typedef LIST_OF(Seed) Seeds;
 
-/* Collective, after the kick. Those that do become sinks now, the same on every rank. */
+/* Sets the flags of physics/sinks/prospects.h. */
+void sinks_flag_prospects(const Sinks *sinks, Simulation *sim);
+
+/* Collective, after the kick and those flags. Those that do become sinks now, the same on every
+ * rank. */
 Seeds sinks_find_seeds(const Sinks *sinks, Simulation *sim);
 
 /* Adds a sink in place of the seed's `gas`. */
 void sinks_create(Sinks *sinks, const Simulation *sim, const Body *gas, const Seed *seed);
 
 /* Collective. Refuses a creation density that over a quarter of the gas has from the start. */
-bool sinks_check_creation_density(const Sinks *sinks, const Simulation *sim, Error *error);
+bool sinks_check_creation_density(const Sinks *sinks, Simulation *sim, Error *error);
 
 #endif

@@ -17,7 +17,7 @@ static inline size_t blocks_for(size_t count)
 /* All zero in open space. */
 typedef struct {
     double period[3], per_period[3];
-    const Ewald *ewald;  /* NULL unless all images attract, and not only the nearest */
+    Ewald ewald;         /* {0} unless all images attract, and not only the nearest */
     double ewald_length; /* the unit of length that the table is in */
 } Periods;
 
@@ -87,10 +87,13 @@ typedef struct {
     float mass, softening;
 } SoftMass;
 
+/* Adds to `reactions` how the force and the potential at each sink have changed over the step, and
+ * the impulse that makes up for its having felt the earlier force all along. */
+typedef SinkPull PullLoop(const SinkField *field, const SinkTarget *target,
+                          ReactionBlock *reactions);
+
 typedef struct {
-    /* Adds to `reactions` how the force and the potential at each sink have changed over the step,
-     * and the impulse that makes up for its having felt the earlier force all along. */
-    SinkPull (*pull)(const SinkField *field, const SinkTarget *target, ReactionBlock *reactions);
+    PullLoop *pull;
     double (*potential)(const SinkField *field, const double position[3], double least_core);
     /* From all other sinks, or their nearest images. */
     Derivatives (*derivatives)(const OrbitBlock *blocks, size_t count, const Periods *periods,

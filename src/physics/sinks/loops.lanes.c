@@ -36,7 +36,7 @@ typedef struct {
 static void add_images(const Periods *periods, const SinkRow pull, Attraction *sum)
 {
     enum { WIDTH = MAX((int)LANES, (int)SINK_BLOCK) };
-    const double length = periods->ewald_length, per_unit = 1 / (length * periods->ewald->unit);
+    const double length = periods->ewald_length, per_unit = 1 / (length * periods->ewald.unit);
     float apart[3][WIDTH] = {{0}};
     for (int axis = 0; axis < 3; axis++)
         for (int k = 0; k < SINK_BLOCK; k++)
@@ -45,7 +45,7 @@ static void add_images(const Periods *periods, const SinkRow pull, Attraction *s
         Vector offset = {lanes_load(apart[0] + first), lanes_load(apart[1] + first),
                          lanes_load(apart[2] + first)};
         ImageField field =
-            field_of_images(periods->ewald, offset, lanes_all(1), (Lanes[SYMMETRIC]){{0}});
+            field_of_images(&periods->ewald, offset, lanes_all(1), (Lanes[SYMMETRIC]){{0}});
         for (int k = first; k < MIN(first + LANES, SINK_BLOCK); k++) {
             double slope = pull[k] / (length * length);
             sum->acceleration[0][k] += slope * field.acceleration.x[k - first];
@@ -85,7 +85,7 @@ INLINE void attract(const Periods *periods, const SinkPlaces *sinks, const SinkR
         out->acceleration[2][k] = frequency_squared * z;
         out->well[k] = nearness * (0.5 * squared * (nearness * nearness) - 1.5);
     }
-    if (width == SINK_BLOCK && periods->ewald)
+    if (width == SINK_BLOCK && periods->ewald.terms)
         add_images(periods, sinks->pull, out);
 }
 
@@ -176,7 +176,7 @@ INLINE SinkPull pull_of_places(const SinkField *field, const SinkTarget *target,
 static SinkPull pull(const SinkField *field, const SinkTarget *target,
                      ReactionBlock *restrict reactions)
 {
-    if (field->count > SINK_BLOCK / 2 || field->periods.ewald)
+    if (field->count > SINK_BLOCK / 2 || field->periods.ewald.terms)
         return pull_of_places(field, target, SINK_BLOCK, reactions);
     return field->count > 1 ? pull_of_places(field, target, SINK_BLOCK / 2, reactions)
                             : pull_of_places(field, target, 1, reactions);

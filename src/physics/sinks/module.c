@@ -71,9 +71,8 @@ static bool fit(void *self, Simulation *sim, Error *error)
             sinks->periods.period[axis] = box->range[axis] * box->scales.length;
             sinks->periods.per_period[axis] = 1 / sinks->periods.period[axis];
         }
-    if (gravity_settings(sim->params)->self && box->periodic[0] && !sinks->ewald.terms) {
-        sinks->ewald = ewald_create(box);
-        sinks->periods.ewald = &sinks->ewald;
+    if (gravity_settings(sim->params)->self && box->periodic[0] && !sinks->periods.ewald.terms) {
+        sinks->periods.ewald = ewald_create(box);
         sinks->periods.ewald_length = box->scales.length;
     }
     return true;
@@ -208,10 +207,10 @@ static void plan_sinks(void *self, Plan *plan)
     plan_task(plan, STAGE_FIT, NULL, fit, sinks);
     plan_task(plan, STAGE_START, NULL, start, sinks);
     plan_task(plan, STAGE_RESUME, NULL, resume, sinks);
-    plan_task(plan, STAGE_SUPPORTS, "sink_orbits", sinks_advance, sinks);
-    plan_task(plan, STAGE_FORCES, "sinks", sinks_attract, sinks);
-    plan_task(plan, STAGE_KICKED, "sinks", sinks_accrete, sinks);
-    plan_task(plan, STAGE_MEASURE, NULL, measure, sinks);
+    plan_fetching_task(plan, STAGE_SUPPORTS, "sink_orbits", sinks_advance, sinks);
+    plan_fetching_task(plan, STAGE_FORCES, "sinks", sinks_attract, sinks);
+    plan_fetching_task(plan, STAGE_KICKED, "sinks", sinks_accrete, sinks);
+    plan_fetching_task(plan, STAGE_MEASURE, NULL, measure, sinks);
 }
 
 static void free_sinks(void *self)
@@ -221,7 +220,7 @@ static void free_sinks(void *self)
     LIST_FREE(&sinks->slots);
     LIST_FREE(&sinks->past);
     LIST_FREE(&sinks->present);
-    ewald_free(&sinks->ewald);
+    ewald_free(&sinks->periods.ewald);
 }
 
 const Module sinks_module = {.keys = &sink_keys,

@@ -275,7 +275,7 @@ bool sinks_advance(void *self, Simulation *sim, Error *error)
         if (!resolve_meeting(sinks, sim, stuck, error))
             return false;
     }
-    if (sinks->periods.ewald)
+    if (sinks->periods.ewald.terms)
         kick_by_images(sinks, sim->step_length);
     return true;
 }

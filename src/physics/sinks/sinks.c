@@ -57,7 +57,7 @@ double sinks_mutual_potential(const Sinks *sinks, const Box *box, size_t index)
 {
     const Sink *sink = sink_at(sinks, index);
     double sums[4] = {0};
-    if (sinks->periods.ewald) {
+    if (sinks->periods.ewald.terms) {
         const SinkField field = sinks_field(sinks);
         sinks->loops->images(&field, sink->body.position, sums);
     }

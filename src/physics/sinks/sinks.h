@@ -7,23 +7,7 @@
 #include "physics/gravity/external.h"
 #include "physics/sinks/loops.h"
 #include "physics/sinks/settings.h"
-
-/* Within this share of its accretion radius, a sink takes all gas. */
-static const double CERTAIN_SHARE = 0.8;
-
-/* Each member has a row in physics/sinks/module.c. */
-typedef struct {
-    Body body;
-    double residual[3]; /* what rounding has left out of the position */
-    double radius, formation_time;
-    double potential;
-    double force[3];              /* of all particles, each as of its last update */
-    double image_acceleration[3]; /* from the further images of the sinks, at the last step */
-    /* A new sink takes all gas within this radius, until this time. */
-    double birth_radius, birth_end;
-    double accreted_since_row, time_of_row; /* of sinks.csv */
-    int64_t slot;
-} Sink;
+#include "physics/sinks/sink.h"
 
 /* A sink's place in the blocks. It outlasts a merger until the next output time, because particles
  * may still be feeling what it held. */
@@ -32,9 +16,6 @@ typedef struct {
     double well;   /* the potential of all particles there, per G, each as of its last update */
     int64_t owner; /* the index of its sink, or of the one that has swallowed that */
 } SinkSlot;
-
-/* A particle may be within a sink's reach, or it has passed through the core of one in its step. */
-enum { CONTACT_NONE, CONTACT_NEAR, CONTACT_FIRST_SINK };
 
 /* The module's `self`. */
 typedef struct {
@@ -48,7 +29,9 @@ typedef struct {
     const SinkLoops *loops;
     double constant; /* G */
     Periods periods;
-    Ewald ewald;
+    float *ewald_on_device; /* the terms of periods.ewald */
+    IndexList targets_on_device;
+    LIST_OF(ReactionBlock) reactions_on_device;
     Field density, exposure, last_step;
     Field contact; /* of active gas: see CONTACT_NONE */
     int criterion;
@@ -65,11 +48,6 @@ static inline Sink *sink_at(const Sinks *sinks, size_t index)
 static inline SinkSlot *slot_at(const Sinks *sinks, size_t index)
 {
     return rows_at(&sinks->slots, index);
-}
-
-static inline int32_t *sinks_contacts(const Sinks *sinks, const State *state)
-{
-    return state->particles.of_modules[sinks->contact.column];
 }
 
 /* Gives a sink of `all` its slot. */

@@ -42,6 +42,8 @@ IndexList stars_exploding(const Simulation *sim)
 {
     const Schmidt *law = plan_module(&sim->plan, &star_formation_module);
     IndexList stars = {0};
+    if (sim->counts[TYPE_STAR] > 0)
+        fetch_particles(sim, &sim->active.all, TO_READ);
     for (size_t k = 0; k < sim->active.all.count && sim->counts[TYPE_STAR] > 0; k++)
         if (time_to_supernovae(law, sim, sim->active.all.items[k]) <= 0)
             LIST_APPEND(&stars, sim->active.all.items[k]);
@@ -52,6 +54,8 @@ IndexList stars_exploding(const Simulation *sim)
 static void limit_steps_of_stars(const Schmidt *law, const Simulation *sim)
 {
     double delay = MOST_DELAY / params_units(sim->params).time;
+    if (sim->counts[TYPE_STAR] > 0)
+        fetch_particles(sim, &sim->active.all, TO_CHANGE);
     for (size_t k = 0; k < sim->active.all.count && sim->counts[TYPE_STAR] > 0; k++) {
         size_t i = sim->active.all.items[k];
         double left = time_to_supernovae(law, sim, i);
@@ -129,7 +133,7 @@ static void plan_star_formation(void *self, Plan *plan)
     law->criterion = plan_criterion(plan, "star formation");
     plan->needs_ended_ticks = true;
     plan_task(plan, STAGE_FIT, NULL, fit, law);
-    plan_task(plan, STAGE_KICKED, "star_formation", form_stars, law);
+    plan_fetching_task(plan, STAGE_KICKED, "star_formation", form_stars, law);
     plan_total(plan,
                (Total){"formed_stellar_mass", .read = read_is_new, .self = law, .is_record = true});
 }

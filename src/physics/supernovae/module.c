@@ -3,6 +3,7 @@
 #include "physics/cooling/module.h"
 #include "base/geometry.h"
 #include "base/log.h"
+#include "engine/fetch.h"
 #include "engine/kick.h"
 #include "engine/limiter.h"
 #include "particles/indices.h"
@@ -51,6 +52,7 @@ static void receive(Supernovae *supernovae, Simulation *sim, size_t i, const Inj
     const State *state = &sim->state;
     const Hydro *hydro = sph_of(&sim->plan)->scheme.hydro;
     double unit = state->box.scales.velocity, *energy = &double_column(state, hydro->energy, 0)[i];
+    fetch_particles(sim, &(IndexList){&(uint32_t){(uint32_t)i}, 1, 1}, TO_CHANGE);
     LIST_APPEND(&supernovae->hit, (uint32_t)i);
     *energy += injection->heat / (unit * unit);
     if (supernovae->radiated.column)
@@ -176,11 +178,11 @@ static void plan_supernovae(void *self, Plan *plan)
     plan_saved(plan, "injected_energy", &supernovae->injected_energy, 1);
     plan_statistic(plan, "injected_energy", &supernovae->injected_energy);
     plan_statistic(plan, "supernovae", &supernovae->count);
-    plan_task(plan, STAGE_BETWEEN, "supernovae", explode, supernovae);
+    plan_fetching_task(plan, STAGE_BETWEEN, "supernovae", explode, supernovae);
     if (stepping_is_global(plan->params))
         return;
-    plan_task(plan, STAGE_DUE, "supernovae", wake, supernovae);
-    plan_task(plan, STAGE_BEGUN, "supernovae", match_steps, supernovae);
+    plan_fetching_task(plan, STAGE_DUE, "supernovae", wake, supernovae);
+    plan_fetching_task(plan, STAGE_BEGUN, "supernovae", match_steps, supernovae);
 }
 
 static void free_supernovae(void *self)

@@ -1,6 +1,7 @@
 #include "physics/supernovae/nearest.h"
 
 #include "base/geometry.h"
+#include "engine/fetch.h"
 #include "engine/view.h"
 
 typedef LIST_OF(Receiver) ReceiverList;
@@ -28,6 +29,7 @@ static void collect(Simulation *sim, const Bursts *bursts, size_t burst, double 
             box_encode(box, axis, center[axis] - box->drift[axis] * (state->time - box->start));
     IndexList leaves = {0};
     sim->backend->leaves_near(sim->backend, place, radius / box->scales.length, &leaves);
+    fetch_leaves(sim, &leaves, TO_READ);
     near->count = 0;
     for (size_t k = 0; k < leaves.count; k++)
         FOR_EACH_BIT (bit, gas_in_leaf(&state->particles, leaves.items[k])) {

@@ -2,6 +2,7 @@
 
 #include "base/portable_math.h"
 #include "base/random.h"
+#include "engine/fetch.h"
 #include "physics/star_formation/module.h"
 #include "physics/supernovae/settings.h"
 
@@ -53,6 +54,7 @@ typedef struct {
  * wins. */
 static void place_on_gas(const Simulation *sim, uint64_t seed, bool only_active, double position[3])
 {
+    fetch_all(sim, TO_READ);
     const Particles *particles = &sim->state.particles;
     Draw first = {INFINITY, {0}};
     for (size_t i = 0; i < particles->count; i++) {
@@ -155,6 +157,7 @@ void schedule_strike_off(Schedule *schedule, const Simulation *sim)
          (next = random_time_after(settings, schedule->last_random)) <= due_until(sim);)
         schedule->last_random = next;
     IndexList stars = stars_give_feedback(sim->params) ? stars_exploding(sim) : (IndexList){0};
+    fetch_particles(sim, &stars, TO_CHANGE);
     for (size_t k = 0; k < stars.count; k++)
         stars_pending_supernovae(sim)[stars.items[k]] = 0;
     LIST_FREE(&stars);
