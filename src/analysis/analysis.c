@@ -5,8 +5,8 @@
 #include "analysis/catalog_file.h"
 #include "analysis/spectrum_file.h"
 
-/* The default mesh of as many particles as a rank can hold. */
-static const double MOST_CELLS_PER_RANK = 8.0 * MOST_PARTICLES_PER_RANK;
+/* About the default mesh of as many particles as a rank can hold. */
+static const double MOST_CELLS_PER_RANK = 0x1p30;
 
 static bool wants_power_spectrum(const Params *params)
 {

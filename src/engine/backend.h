@@ -7,6 +7,7 @@
 #include "domain/domain.h"
 #include "engine/pass.h"
 #include "params/params.h"
+#include "particles/occupied.h"
 
 /* The particle at `index` on `rank` has to be updated by `tick`. */
 typedef struct {
@@ -80,7 +81,9 @@ struct Backend {
     unsigned (*select)(Backend *backend, const IndexList *targets, unsigned flags,
                        IndexList *chosen);
     double (*sum_work)(const Backend *backend, const IndexList *targets);
+    /* Of all local particles. */
     float (*least_step_limit)(const Backend *backend);
+    Occupied (*occupied)(const Backend *backend);
     /* Collective. Appends a request for each neighbor of `wakers` whose step may end after their
      * wake_tick. Any `record` will do. */
     void (*find_sleepers)(Backend *backend, const Record *record, const IndexList *wakers,

@@ -78,7 +78,8 @@ Simulation *simulation_create(MPI_Comm comm, const SimulationParts *parts);
 /* Collective. Takes NULL. */
 void simulation_free(Simulation *sim);
 
-/* Collective. Takes the particles into a `box` that fits them, frees `set`, and sorts them. */
+/* Collective. Takes the particles into a `box` that fits them, frees `set`, and sorts them. From
+ * here on, the host has to fetch them: see engine/fetch.h. */
 void simulation_take(Simulation *sim, Box box, ParticleSet *set);
 
 /* Collective, after simulation_take of a set with this `header`. Finds the first forces. After

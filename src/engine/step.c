@@ -91,9 +91,14 @@ static bool rebalance(Simulation *sim)
 /* Searches resolve a share of the range, which escapers may have widened. */
 static void shrink_box(Simulation *sim)
 {
+    const Occupied occupied = sim->backend->occupied(sim->backend);
+    const Shrinking shrinking =
+        box_plan_shrinking(sim->comm, &sim->state.box, sim->params, &occupied);
+    if (shrinking.halvings == 0)
+        return;
     fetch_all(sim, TO_CHANGE);
-    if (box_shrink(sim->comm, &sim->state, sim->params))
-        launch_stage_or_abort(sim, STAGE_FIT);
+    box_shrink(&sim->state, &shrinking);
+    launch_stage_or_abort(sim, STAGE_FIT);
 }
 
 /* The order of the particles enters every sum, so only integers that all ranks share decide when to

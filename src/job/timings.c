@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <omp.h>
 
+#include "backend/gpu/device.h"
 #include "base/log.h"
 #include "engine/kick.h"
 
@@ -79,6 +80,18 @@ void timings_print_row(FILE *stream, const TimingsRow *row, const Simulation *si
     fputc('\n', stream);
 }
 
+/* Collective. */
+static void log_device_use(const Simulation *sim, const DeviceUse *use)
+{
+    double peak = comm_max(sim->comm, (double)use->peak_bytes);
+    double launches = comm_max(sim->comm, (double)use->launches);
+    double copied = comm_max(sim->comm, (double)use->copied_bytes);
+    log_info(sim->comm,
+             "A GPU held up to %.4g MB, ran %.0f kernels, and exchanged %.4g MB with its host, "
+             "start and outputs included",
+             peak / 1e6, launches, copied / 1e6);
+}
+
 void timings_log_summary(const Timings *timings, const Simulation *sim)
 {
     const Plan *plan = &sim->plan;
@@ -96,6 +109,8 @@ void timings_log_summary(const Timings *timings, const Simulation *sim)
              100 * total->sum.active / (double)all->steps / particles, imbalance(total, ranks));
     if (sim->params->neighbor_search.type == SEARCH_LINKED_LIST)
         log_info(sim->comm, "The Verlet lists were rebuilt %.0f times", total->most.list_builds);
+    if (sim->backend->device)
+        log_device_use(sim, &sim->backend->device->use);
     log_info(sim->comm, "  phase      seconds");
     for (size_t phase = 0; phase < plan->timers.count; phase++)
         if (total->sum.seconds[phase] > 0)

@@ -142,64 +142,56 @@ void box_double_range(Box *box, Particles *particles)
     }
 }
 
-/* Collective. In steps of a position, around the faces and all that the particles and their
- * supports can reach before their steps end. */
-static Interval occupied_steps(MPI_Comm comm, const State *state, const Faces *faces, int axis)
+/* Collective. In steps of a position, around the faces and what all ranks have occupied. */
+static Interval occupied_steps(MPI_Comm comm, const Occupied *mine, const Faces *faces, int axis)
 {
-    const Particles *particles = &state->particles;
-    double low = INFINITY, high = -INFINITY;
-    for (size_t i = 0; i < particles->count; i++) {
-        if (particles->type[i] == TYPE_NONE)
-            continue;
-        double step =
-            (double)(particles->step_end[i] - particles->step_begin[i]) * state->clock.tick;
-        double reach = step * (fabs(particles->velocity[axis][i]) +
-                               step / 2 * fabsf(particles->acceleration[axis][i]));
-        reach += particles->type[i] == TYPE_GAS ? particles->support[i] : 0;
-        reach *= box_resolution(&state->box, axis);
-        low = fmin(low, (double)(int64_t)particles->position[axis][i] - reach);
-        high = fmax(high, (double)(int64_t)particles->position[axis][i] + reach);
-    }
-    Interval occupied = interval_between(comm_min(comm, low), comm_max(comm, high));
+    Interval occupied =
+        interval_between(comm_min(comm, mine->low[axis]), comm_max(comm, mine->high[axis]));
     for (const Face *face = faces->items; face < faces->items + faces->count; face++)
         if (face->axis == axis)
             occupied = interval_with(occupied, (double)(int64_t)face->position);
     return occupied;
 }
 
-bool box_shrink(MPI_Comm comm, State *state, const Params *params)
+Shrinking box_plan_shrinking(MPI_Comm comm, const Box *box, const Params *params,
+                             const Occupied *mine)
 {
     /* A little is not worth it, and would soon be undone. */
     enum { LEAST_HALVINGS = 4, MOST_HALVINGS = 32 };
-    Box *box = &state->box;
     const Faces faces = box_faces(box, params, ~(1U << WALL_NONE));
     /* As at the start, all open axes get one range, which suits the periodic ones too. */
-    double middle[3] = {0}, extent = 0, range = 0;
+    Shrinking shrinking = {0};
+    double extent = 0, range = 0;
     for (int axis = 0; axis < box->dimension; axis++) {
         if (box->periodic[axis]) {
             extent = fmax(extent, box->range[axis]);
             continue;
         }
-        Interval occupied = occupied_steps(comm, state, &faces, axis);
-        middle[axis] = occupied.middle;
+        Interval occupied = occupied_steps(comm, mine, &faces, axis);
+        shrinking.middle[axis] = occupied.middle;
         extent = fmax(extent, occupied.width / box_resolution(box, axis));
         range = box->range[axis];
     }
     int halvings =
         extent > 0 && range > 0 ? MIN(ilogb(range / RANGE_IN_EXTENTS / extent), MOST_HALVINGS) : 0;
-    if (halvings < LEAST_HALVINGS)
-        return false;
+    shrinking.halvings = halvings < LEAST_HALVINGS ? 0 : halvings;
+    return shrinking;
+}
+
+void box_shrink(State *state, const Shrinking *shrinking)
+{
+    Box *box = &state->box;
+    const int halvings = shrinking->halvings;
     for (int axis = 0; axis < box->dimension; axis++) {
         if (box->periodic[axis])
             continue;
-        int64_t shift = (int64_t)middle[axis];
+        int64_t shift = (int64_t)shrinking->middle[axis];
         box->origin[axis] += (double)shift / box_resolution(box, axis) * box->scales.length;
         box->range[axis] = ldexp(box->range[axis], -halvings);
         uint64_t *position = state->particles.position[axis];
         for (size_t i = 0; i < state->particles.count; i++)
             position[i] = (position[i] - (uint64_t)shift) << halvings;
     }
-    return true;
 }
 
 Faces box_faces(const Box *box, const Params *params, unsigned kinds)

@@ -3,7 +3,7 @@
 #define ASPHODEL_PARTICLES_BOX_FIT_H
 
 #include "base/comm.h"
-#include "particles/motion.h"
+#include "particles/occupied.h"
 #include "particles/particle_set.h"
 
 /* Collective. `least_extent` and `duration` are in the user's units, and `gravity_constant` is 0
@@ -16,9 +16,18 @@ void box_allow_speed(Box *box, double speed);
 
 void box_double_range(Box *box, Particles *particles);
 
-/* Collective, when every particle is within a step. Fits the open axes to the particles again if
- * they take up little of the range, and returns whether it did. A sort has to follow. */
-bool box_shrink(MPI_Comm comm, State *state, const Params *params);
+/* Of the range of the open axes, about a middle in steps of a position. */
+typedef struct {
+    int halvings;
+    double middle[3];
+} Shrinking;
+
+/* Collective. None, unless the particles take up little of the range. */
+Shrinking box_plan_shrinking(MPI_Comm comm, const Box *box, const Params *params,
+                             const Occupied *mine);
+
+/* A sort has to follow. */
+void box_shrink(State *state, const Shrinking *shrinking);
 
 /* The faces whose WallKind has its bit set in `kinds`. They hold until the box changes. */
 Faces box_faces(const Box *box, const Params *params, unsigned kinds);

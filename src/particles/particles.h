@@ -16,8 +16,8 @@ enum { TYPE_NONE = PARTICLE_TYPES };
 /* A leaf is this many consecutive particles of the global order. Ranks own whole leaves. */
 enum { LEAF_SIZE = 16 };
 
-/* Offsets into the neighbor records are 32-bit; this leaves room for as large a halo. */
-enum { MOST_PARTICLES_PER_RANK = 1 << 27 };
+/* Offsets into the neighbor records are 32-bit; this leaves room for a halo. */
+enum { MOST_PARTICLES_PER_RANK = 160000000 };
 
 /* Of all modules together. */
 enum { MOST_FIELDS = 96, MOST_MODULE_COLUMNS = 128 };

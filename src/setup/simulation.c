@@ -6,6 +6,7 @@
 #include "backend/gpu/gpu.h"
 #include "base/arithmetic.h"
 #include "base/log.h"
+#include "engine/fetch.h"
 #include "params/read.h"
 #include "particles/box_fit.h"
 #include "physics/gravity/settings.h"
@@ -120,6 +121,7 @@ bool setup_start(Simulation *sim, ParticleSet *set, Error *error)
         return false;
     }
     simulation_take(sim, box, set);
+    fetch_all(sim, TO_READ);
     return check_contrasts(sim->comm, &sim->state, error) &&
            simulation_start(sim, &set->header, error);
 }

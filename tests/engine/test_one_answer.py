@@ -9,7 +9,7 @@ import pytest
 
 from case import TESTS, find_cases
 from harness import REPOSITORY, run
-from layouts import LAYOUTS, MANY_RANKS
+from layouts import LAYOUTS, MANY_RANKS, ON_DEVICE
 from measures import reported
 from restarting import ONE_STEP, assert_same_run
 
@@ -29,6 +29,8 @@ def matrix():
             marks = [pytest.mark.quick] if case.quick and label in LAYOUTS else []
             marks += [pytest.mark.sanitize] if label in case.sanitize else []
             yield pytest.param(name, layout, id=f"{name}-{label}", marks=marks)
+        for label, layout in ON_DEVICE.items():
+            yield pytest.param(name, layout, id=f"{name}-{label}", marks=[pytest.mark.slow])
 
 
 @pytest.fixture(scope="module")

@@ -53,4 +53,8 @@ PORTABLE = Layout(threads=2, instruction_set="portable", parallel={"tile_particl
 
 # Starting the ranks costs more than most cases do, so each layout varies several things at once.
 LAYOUTS = {"three_ranks": THREE_RANKS, "restarts": replace(PORTABLE, ranks=2, restarts=True)}
+ON_DEVICE = {
+    "emulated": Layout(parallel={"device": "emulated"}),
+    "emulated_ranks": replace(THREE_RANKS, parallel=THREE_RANKS.parallel | {"device": "emulated"}),
+}
 MANY_RANKS = {"five_ranks": Layout(ranks=5), "eight_ranks": Layout(ranks=8)}

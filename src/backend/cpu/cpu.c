@@ -188,6 +188,11 @@ static float least_step_limit(const Backend *backend)
     return limit;
 }
 
+static Occupied occupied(const Backend *backend)
+{
+    return occupied_by(neighborhood_of(backend)->state, 0, 1);
+}
+
 static void find_sleepers(Backend *backend, const Record *record, const IndexList *wakers,
                           int64_t ratio, WakeRequests *requests)
 {
@@ -241,6 +246,7 @@ Backend *cpu_backend_create(MPI_Comm comm, const Params *params, Isa isa, Domain
                              .select = select_by_flags,
                              .sum_work = sum_work,
                              .least_step_limit = least_step_limit,
+                             .occupied = occupied,
                              .find_sleepers = find_sleepers,
                              .wake = wake,
                              .free = free_backend};

@@ -29,8 +29,8 @@ static void check(const Cuda *cuda, CudaResult result, const char *what)
     if (result == CUDA_OUT_OF_MEMORY)
         out_of_memory(cuda, what);
     if (result != CUDA_OK)
-        error_abort("the %s failed: cannot %s (%s); --restart goes on from the last checkpoint, "
-                    "also with parallel.device: cpu",
+        error_abort("the %s failed: cannot %s (%s); any checkpoint is intact, and "
+                    "parallel.device: cpu gives the same result",
                     cuda->driver.name, what, cuda_explain(&cuda->card.cu, result));
 }
 

@@ -16,7 +16,7 @@ Device *device_create(Driver *driver, Domain *domain, State *host)
 void device_free(Device *device)
 {
     while (device->blocks.count > 0)
-        device_discard(device, device->blocks.items[0]);
+        device_discard(device, device->blocks.items[0].start);
     LIST_FREE(&device->blocks);
     LIST_FREE(&device->parcel);
     LIST_FREE(&device->loan.leaves);
@@ -28,14 +28,17 @@ void device_free(Device *device)
 void *device_allocate(Device *device, size_t bytes)
 {
     void *block = device->driver->allocate(device->driver, MAX(bytes, 1));
-    LIST_APPEND(&device->blocks, block);
+    LIST_APPEND(&device->blocks, (DeviceBlock){block, bytes});
+    device->use.bytes += bytes;
+    device->use.peak_bytes = MAX(device->use.peak_bytes, device->use.bytes);
     return block;
 }
 
 void device_discard(Device *device, void *block)
 {
     for (size_t k = 0; block && k < device->blocks.count; k++)
-        if (device->blocks.items[k] == block) {
+        if (device->blocks.items[k].start == block) {
+            device->use.bytes -= device->blocks.items[k].bytes;
             device->blocks.items[k] = device->blocks.items[--device->blocks.count];
             device->driver->discard(device->driver, block);
             return;
@@ -44,12 +47,14 @@ void device_discard(Device *device, void *block)
 
 void device_put(Device *device, void *to, const void *from, size_t bytes)
 {
+    device->use.copied_bytes += (int64_t)bytes;
     if (bytes > 0)
         device->driver->copy(device->driver, COPY_TO_DEVICE, to, from, bytes);
 }
 
 void device_get(Device *device, void *to, const void *from, size_t bytes)
 {
+    device->use.copied_bytes += (int64_t)bytes;
     if (bytes > 0)
         device->driver->copy(device->driver, COPY_TO_HOST, to, from, bytes);
 }
@@ -152,6 +157,30 @@ static size_t add_to_parcel(Bytes *parcel, const void *data, size_t bytes)
     return start;
 }
 
+/* Puts the arrays of the constants after all else, and their addresses on the device into the copy
+ * of the constants. Makes room there for the parcel. */
+static void add_arrays(Device *device, Constants constants, size_t constants_at)
+{
+    Bytes *parcel = &device->parcel;
+    ConstantArray arrays[MOST_CONSTANT_ARRAYS] = {{0}};
+    size_t array_at[MOST_CONSTANT_ARRAYS] = {0};
+    if (constants.list_arrays)
+        constants.list_arrays(constants.data, arrays);
+    for (size_t k = 0; k < MOST_CONSTANT_ARRAYS; k++) {
+        const void *array = arrays[k].member ? *(const void *const *)arrays[k].member : NULL;
+        if (array)
+            array_at[k] = add_to_parcel(parcel, array, arrays[k].bytes);
+    }
+    DEVICE_RESIZE(device, &device->arguments, parcel->count);
+    for (size_t k = 0; k < MOST_CONSTANT_ARRAYS; k++)
+        if (array_at[k] > 0) {
+            ptrdiff_t offset = (const char *)arrays[k].member - (const char *)constants.data;
+            *(char **)(parcel->items + constants_at + offset) =
+                device->arguments.items + array_at[k];
+            device->use.copied_bytes += (int64_t)arrays[k].bytes;
+        }
+}
+
 /* One copy takes along the State, the job, the constants and their arrays. */
 void device_launch(Device *device, Carrier *carrier, AnyKernel *kernel, Constants constants,
                    Constants job, size_t threads)
@@ -164,27 +193,13 @@ void device_launch(Device *device, Carrier *carrier, AnyKernel *kernel, Constant
     ((State *)parcel->items)->particles = device->particles;
     const size_t job_at = add_to_parcel(parcel, job.data, job.size);
     const size_t constants_at = add_to_parcel(parcel, constants.data, constants.size);
-
-    ConstantArray arrays[MOST_CONSTANT_ARRAYS] = {{0}};
-    size_t array_at[MOST_CONSTANT_ARRAYS] = {0};
-    if (constants.list_arrays)
-        constants.list_arrays(constants.data, arrays);
-    for (size_t k = 0; k < MOST_CONSTANT_ARRAYS; k++) {
-        const void *array = arrays[k].member ? *(const void *const *)arrays[k].member : NULL;
-        if (array)
-            array_at[k] = add_to_parcel(parcel, array, arrays[k].bytes);
-    }
-    DEVICE_RESIZE(device, &device->arguments, parcel->count);
+    add_arrays(device, constants, constants_at);
     char *start = device->arguments.items;
-    for (size_t k = 0; k < MOST_CONSTANT_ARRAYS; k++)
-        if (array_at[k] > 0) {
-            ptrdiff_t offset = (const char *)arrays[k].member - (const char *)constants.data;
-            *(char **)(parcel->items + constants_at + offset) = start + array_at[k];
-        }
-    device_put(device, start, parcel->items, parcel->count);
-    device->driver->launch(device->driver,
-                           &(Launch){carrier, kernel, (const State *)start, start + constants_at,
+    Driver *driver = device->driver;
+    driver->copy(driver, COPY_TO_DEVICE, start, parcel->items, parcel->count);
+    driver->launch(driver, &(Launch){carrier, kernel, (const State *)start, start + constants_at,
                                      start + job_at, threads});
+    device->use.launches++;
 }
 
 void device_run(Device *device, ThreadKernel *kernel, Constants constants, size_t threads)

@@ -16,6 +16,18 @@ typedef struct {
 
 typedef LIST_OF(char) Bytes;
 
+typedef struct {
+    void *start;
+    size_t bytes;
+} DeviceBlock;
+
+/* So far. */
+typedef struct {
+    int64_t launches;
+    int64_t copied_bytes; /* to and from the host, without the launches' State and constants */
+    size_t bytes, peak_bytes;
+} DeviceUse;
+
 struct Device {
     Driver *driver;
     Domain *domain;
@@ -24,8 +36,9 @@ struct Device {
     size_t room;         /* for so many particles */
     Loan loan;
 
-    LIST_OF(void *) blocks; /* all that are allocated */
-    Bytes parcel;           /* on the host: what the next launch takes along */
+    DeviceUse use;
+    LIST_OF(DeviceBlock) blocks; /* all that are allocated */
+    Bytes parcel;                /* on the host: what the next launch takes along */
     /* On the device. */
     Bytes arguments, result, transit;
     IndexList indices;

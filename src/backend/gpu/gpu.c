@@ -155,6 +155,11 @@ static float least_step_limit(const Backend *backend)
     return device_least_step_limit(refreshed(backend));
 }
 
+static Occupied occupied(const Backend *backend)
+{
+    return device_occupied(refreshed(backend));
+}
+
 static void find_sleepers(Backend *backend, const Record *record, const IndexList *wakers,
                           int64_t ratio, WakeRequests *requests)
 {
@@ -194,6 +199,7 @@ Backend *gpu_backend_create(MPI_Comm comm, const Params *params, Isa isa, Domain
                              .select = select_by_flags,
                              .sum_work = sum_work,
                              .least_step_limit = least_step_limit,
+                             .occupied = occupied,
                              .find_sleepers = find_sleepers,
                              .wake = wake,
                              .free = free_backend,

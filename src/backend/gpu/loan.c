@@ -2,6 +2,13 @@
 #include "backend/gpu/device.h"
 #include "backend/gpu/moves.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes) ((void)(start), (void)(bytes))
+#define ASAN_UNPOISON_MEMORY_REGION ASAN_POISON_MEMORY_REGION
+#endif
+
 static size_t leaf_bytes(const Column *column)
 {
     return LEAF_SIZE * column_item_size(column);
@@ -12,8 +19,32 @@ static char *on_host(const Device *device, const Column *column)
     return *column_address(&device->host->particles, column);
 }
 
+/* In an emulation, host code that has not fetched what it reads has to go wrong. So it finds gas,
+ * which no loop skips, of absurd but finite values, which no comparison ignores. Under
+ * AddressSanitizer, the very read is reported. */
+static void spoil(const Device *device, size_t first_leaf, size_t leaves)
+{
+    enum { ABSURD = 0x7e };
+    if (!device->driver->is_emulated)
+        return;
+    FOR_EACH_COLUMN (column, device->domain->columns) {
+        char *start = on_host(device, column) + first_leaf * leaf_bytes(column);
+        memset(start, column->offset == offsetof(Particles, type) ? TYPE_GAS : ABSURD,
+               leaves * leaf_bytes(column));
+        ASAN_POISON_MEMORY_REGION(start, leaves * leaf_bytes(column));
+    }
+}
+
+static void unspoil(const Device *device, size_t first_leaf, size_t leaves)
+{
+    FOR_EACH_COLUMN (column, device->domain->columns)
+        ASAN_UNPOISON_MEMORY_REGION(on_host(device, column) + first_leaf * leaf_bytes(column),
+                                    leaves * leaf_bytes(column));
+}
+
 static void get_all(Device *device)
 {
+    unspoil(device, 0, leaves_for(device->particles.count));
     FOR_EACH_COLUMN (column, device->domain->columns)
         device_get(device, on_host(device, column), *column_address(&device->particles, column),
                    leaves_for(device->particles.count) * leaf_bytes(column));
@@ -108,6 +139,8 @@ static void get_leaves(Device *device, const IndexList *leaves)
     }
     if (lacking.count == 0)
         return;
+    for (size_t k = 0; k < lacking.count; k++)
+        unspoil(device, lacking.items[k], 1);
     move_leaves(device, &lacking, true);
     add_leaves(held, &lacking);
     LIST_FREE(&lacking);
@@ -142,21 +175,13 @@ void device_refresh_particles(Device *device)
         move_leaves(device, &device->loan.changed_leaves, false);
 }
 
-/* So that host code which has not fetched what it reads goes wrong at once. */
-static void spoil(const Device *device, size_t first_leaf, size_t leaves)
-{
-    FOR_EACH_COLUMN (column, device->domain->columns)
-        memset(on_host(device, column) + first_leaf * leaf_bytes(column), UINT8_MAX,
-               leaves * leaf_bytes(column));
-}
-
 void device_take_particles(Device *device)
 {
     Loan *loan = &device->loan;
     device_refresh_particles(device);
-    if (device->driver->is_emulated && loan->has_all)
+    if (loan->has_all)
         spoil(device, 0, leaves_for(device->particles.count));
-    for (size_t k = 0; device->driver->is_emulated && !loan->has_all && k < loan->leaves.count; k++)
+    for (size_t k = 0; !loan->has_all && k < loan->leaves.count; k++)
         spoil(device, loan->leaves.items[k], 1);
     loan->has_all = loan->changes_all = false;
     loan->leaves.count = loan->changed_leaves.count = 0;
@@ -169,6 +194,5 @@ void device_recount_particles(Device *device, size_t count)
     device->particles.count = count;
     particles_free(&device->host->particles, device->domain->columns);
     particles_allocate(&device->host->particles, device->domain->columns, count);
-    if (device->driver->is_emulated)
-        spoil(device, 0, leaves_for(count));
+    spoil(device, 0, leaves_for(count));
 }

@@ -79,3 +79,18 @@ float device_least_step_limit(Device *device)
     memcpy(&limit, &bits, sizeof limit);
     return limit;
 }
+
+Occupied device_occupied(Device *device)
+{
+    enum { PARTICLES_IN_PART = 256 };
+    const size_t count = device->particles.count / PARTICLES_IN_PART + 1;
+    const OccupiedParts survey = {device_result(device, count * sizeof(Occupied)), count};
+    device_run(device, survey_occupied_device, CONSTANTS(survey), count);
+    Occupied *parts = NEW_ARRAY(Occupied, count), all = occupied_by_none();
+    device_get(device, parts, survey.parts, count * sizeof *parts);
+    for (const Occupied *part = parts; part < parts + count; part++)
+        for (int axis = 0; axis < 3; axis++)
+            occupied_include(&all, axis, part->low[axis], part->high[axis]);
+    free(parts);
+    return all;
+}

@@ -10,5 +10,6 @@ unsigned device_select_flagged(Device *device, const IndexList *targets, Selecti
                                unsigned flags, IndexList *chosen);
 double device_sum_work(Device *device, Selection targets);
 float device_least_step_limit(Device *device);
+Occupied device_occupied(Device *device);
 
 #endif

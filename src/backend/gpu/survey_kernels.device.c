@@ -49,3 +49,9 @@ void survey_step_limits_device(const State *state, const void *constants, size_t
     memcpy(&bits, &least, sizeof bits);
     atomic_lower(&survey->findings->least_limit, (int64_t)bits - BITS_OF_INFINITY);
 }
+
+void survey_occupied_device(const State *state, const void *constants, size_t thread)
+{
+    const OccupiedParts *survey = constants;
+    survey->parts[thread] = occupied_by(state, thread, survey->count);
+}

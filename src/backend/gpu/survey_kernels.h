@@ -3,6 +3,7 @@
 #define ASPHODEL_BACKEND_GPU_SURVEY_KERNELS_H
 
 #include "backend/gpu/thread.h"
+#include "particles/occupied.h"
 
 typedef struct {
     uint16_t active, gas;
@@ -36,5 +37,13 @@ typedef struct {
 DECLARE_DEVICE_KERNEL(ThreadKernel, survey_flags);
 DECLARE_DEVICE_KERNEL(ThreadKernel, survey_work);
 DECLARE_DEVICE_KERNEL(ThreadKernel, survey_step_limits);
+
+/* A thread for each part. The particles are dealt out in turn. */
+typedef struct {
+    Occupied *parts;
+    size_t count;
+} OccupiedParts;
+
+DECLARE_DEVICE_KERNEL(ThreadKernel, survey_occupied);
 
 #endif
