@@ -22,7 +22,7 @@ list(TRANSFORM shared_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
 # Every kernel that a header declares, if there is a carrier for its type.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS src/*.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
-set(declaration "^DECLARE(_DEVICE)?_KERNEL\\(((Thread|Particle|Run|Pair|Pack|Mirror)Kernel), ([a-z0-9_]+)\\)")
+set(declaration "^DECLARE(_DEVICE)?_KERNEL\\(((Thread|Particle|Run|Leaf|Pair|Pack|Mirror)Kernel), ([a-z0-9_]+)\\)")
 foreach(header ${headers})
   file(STRINGS ${header} lines REGEX ${declaration})
   foreach(line IN LISTS lines)

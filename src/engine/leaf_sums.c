@@ -6,8 +6,14 @@
 void sum_over_leaves(const Simulation *sim, LeafTerms *terms, const void *context, size_t count,
                      double *totals)
 {
-    const size_t particles = sim->state.particles.count;
     fetch_all(sim, TO_READ);
+    sum_known_terms(sim, terms, context, count, totals);
+}
+
+void sum_known_terms(const Simulation *sim, LeafTerms *terms, const void *context, size_t count,
+                     double *totals)
+{
+    const size_t particles = sim->state.particles.count;
     ExactSum *all = NEW_ZEROED(ExactSum, count);
 #pragma omp parallel
     {

@@ -16,4 +16,8 @@ typedef void LeafTerms(const void *context, const Simulation *sim, size_t first,
 void sum_over_leaves(const Simulation *sim, LeafTerms *terms, const void *context, size_t count,
                      double *totals);
 
+/* The same for terms that read no particle, so that none has to be fetched. */
+void sum_known_terms(const Simulation *sim, LeafTerms *terms, const void *context, size_t count,
+                     double *totals);
+
 #endif

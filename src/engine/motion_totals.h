@@ -49,6 +49,15 @@ typedef struct {
     bool are_leaving; /* then the energy of a pair counts in full */
 } LeafSample;
 
+/* The leaf's share of a total, from what each has per unit mass. */
+INLINE double mass_weighted_sum(const LeafSample *leaf, const double per_mass[LEAF_SIZE])
+{
+    double terms[LEAF_SIZE];
+    for (size_t k = 0; k < LEAF_SIZE; k++)
+        terms[k] = k < leaf->count ? per_mass[k] * leaf->mass[k] : 0;
+    return leaf_sum(terms);
+}
+
 /* What turns internal values into the user's. */
 typedef struct {
     double mass, velocity;
@@ -59,5 +68,18 @@ typedef void MotionSampler(const State *state, const MotionUnits *units, LeafSam
                            double sums[MOTION_TOTALS]);
 
 DECLARE_KERNEL(MotionSampler, sample_motion);
+
+/* For *.device.c files: the same for the whole `index`-th leaf. */
+INLINE void sample_leaf_on_device(const State *state, const MotionUnits *units, size_t index,
+                                  LeafSample *leaf, double sums[MOTION_TOTALS])
+{
+    leaf->first = index * LEAF_SIZE;
+    leaf->count = MIN(state->particles.count - leaf->first, LEAF_SIZE);
+    leaf->are_leaving = false;
+    sample_motion_device(state, units, leaf, sums);
+}
+
+/* Its constants are the MotionUnits, and it writes the MOTION_TOTALS. */
+DECLARE_DEVICE_KERNEL(LeafKernel, sum_motion);
 
 #endif

@@ -37,6 +37,9 @@ typedef void PairKernel(const State *state, const void *constants, const Group *
 typedef void PackKernel(const State *state, const void *constants, size_t index, Leaf *leaf,
                         float *records);
 
+/* Writes a few numbers about the `index`-th leaf, and changes no particle. */
+typedef void LeafKernel(const State *state, const void *constants, size_t index, double *values);
+
 /* How an image differs from its original. */
 typedef struct {
     float sign[3];      /* -1 along each mirrored axis, otherwise 1 */
@@ -50,6 +53,9 @@ typedef void MirrorKernel(const void *constants, const Mirror *mirror, float *re
 /* Declares the copies of a kernel that a *.lanes.c file defines as LANES_NAME(name). The build
  * finds the kernels for the GPU by this macro, at the start of a line in a header. */
 #define DECLARE_KERNEL(type, name) type name##_avx512, name##_avx2, name##_portable, name##_device
+
+/* Likewise for one that only a GPU has, which a *.device.c file defines as name_device. */
+#define DECLARE_DEVICE_KERNEL(type, name) type name##_device
 
 /* All of them, for a member of a Record or a Pass. */
 #define KERNEL(name)                                                                               \

@@ -108,6 +108,9 @@ typedef struct {
     /* It counts what has happened, so the share of a removed particle stays in it. Its reader gets
      * no positions. */
     bool is_record;
+    /* May be NULL. Has a GPU find each leaf's share, and returns those in a new block. Unless all
+     * totals have this, each row of statistics fetches all particles. */
+    double *(*read_on_device)(const void *self, const Simulation *sim, MotionUnits units);
 } Total;
 
 /* A member of a struct that is saved. In Rows it is one value of 8 bytes, or an array of them. */

@@ -70,9 +70,7 @@ static double sum_in_leaf(const Simulation *sim, const Total *total, const LeafS
         return 0;
     double terms[LEAF_SIZE] = {0};
     total->read(total->self, sim, leaf, terms);
-    for (size_t k = 0; k < LEAF_SIZE; k++)
-        terms[k] *= leaf->mass[k];
-    return leaf_sum(terms);
+    return mass_weighted_sum(leaf, terms);
 }
 
 static MotionUnits motion_units(const Simulation *sim)
@@ -81,24 +79,67 @@ static MotionUnits motion_units(const Simulation *sim)
                          simulation_unit(sim, &quantity_table[QUANTITY_VELOCITY])};
 }
 
+static void set_total(const Plan *plan, size_t t, double sum, double *sums)
+{
+    sums[MOTION_TOTALS + t] = sum;
+    if (plan->totals.items[t].is_energy)
+        sums[TOTAL_ENERGY] += sum;
+}
+
 static void sample_totals(const Simulation *sim, const MotionUnits *units, LeafSample *leaf,
                           double *sums)
 {
     static MotionSampler *const sample_motion[ISA_COUNT] = KERNEL(sample_motion);
     const Plan *plan = &sim->plan;
     sample_motion[sim->isa](&sim->state, units, leaf, sums);
-    for (size_t t = 0; t < plan->totals.count; t++) {
-        const Total *total = &plan->totals.items[t];
-        sums[MOTION_TOTALS + t] = sum_in_leaf(sim, total, leaf);
-        if (total->is_energy)
-            sums[TOTAL_ENERGY] += sums[MOTION_TOTALS + t];
-    }
+    for (size_t t = 0; t < plan->totals.count; t++)
+        set_total(plan, t, sum_in_leaf(sim, &plan->totals.items[t], leaf), sums);
 }
 
 static void terms_of_all_totals(const void *units, const Simulation *sim, size_t first,
                                 size_t count, double *sums)
 {
     sample_totals(sim, units, &(LeafSample){.first = first, .count = count}, sums);
+}
+
+/* For each leaf. */
+typedef struct {
+    double *of_motion, *of_total[MOST_TOTALS]; /* NULL for one that is zero */
+} DeviceTerms;
+
+static void terms_from_device(const void *context, const Simulation *sim, size_t first,
+                              size_t count, double *sums)
+{
+    (void)count;
+    const DeviceTerms *terms = context;
+    const size_t leaf = first / LEAF_SIZE;
+    memcpy(sums, terms->of_motion + leaf * MOTION_TOTALS, MOTION_TOTALS * sizeof *sums);
+    for (size_t t = 0; t < sim->plan.totals.count; t++)
+        set_total(&sim->plan, t, terms->of_total[t] ? terms->of_total[t][leaf] : 0, sums);
+}
+
+static bool device_reads_all(const Simulation *sim)
+{
+    for (size_t t = 0; t < sim->plan.totals.count; t++)
+        if (sim->plan.totals.items[t].read && !sim->plan.totals.items[t].read_on_device)
+            return false;
+    return sim->backend->device;
+}
+
+/* Collective. */
+static void sum_on_device(const Simulation *sim, MotionUnits units, double *values)
+{
+    const Plan *plan = &sim->plan;
+    DeviceTerms terms = {.of_motion = sim->backend->read_leaves(sim->backend, sum_motion_device,
+                                                                CONSTANTS(units), MOTION_TOTALS)};
+    for (size_t t = 0; t < plan->totals.count; t++) {
+        const Total *total = &plan->totals.items[t];
+        terms.of_total[t] = total->read ? total->read_on_device(total->self, sim, units) : NULL;
+    }
+    sum_known_terms(sim, terms_from_device, &terms, number_of_totals(plan), values);
+    for (size_t t = 0; t < plan->totals.count; t++)
+        free(terms.of_total[t]);
+    free(terms.of_motion);
 }
 
 static double departed(const Simulation *sim, size_t index)
@@ -195,7 +236,10 @@ Statistics statistics_measure(Simulation *sim)
     simulation_measure(sim);
     const MotionUnits units = motion_units(sim);
     double values[MOST_TOTALS] = {0};
-    sum_over_leaves(sim, terms_of_all_totals, &units, number_of_totals(&sim->plan), values);
+    if (device_reads_all(sim))
+        sum_on_device(sim, units, values);
+    else
+        sum_over_leaves(sim, terms_of_all_totals, &units, number_of_totals(&sim->plan), values);
     add_the_rest(sim, values);
     return in_order(&sim->plan, values);
 }

@@ -36,6 +36,7 @@ bool timings_row_ends_at(int64_t step);
 char *timings_header(const Plan *plan);
 void timings_print_row(FILE *stream, const TimingsRow *row, const Simulation *sim);
 
+/* Collective. */
 void timings_log_summary(const Timings *timings, const Simulation *sim);
 
 #endif

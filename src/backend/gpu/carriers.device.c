@@ -20,6 +20,13 @@ void carry_RunKernel(AnyKernel *kernel, const State *state, const void *constant
     ((RunKernel *)kernel)(state, constants, selected(job, thread), 1);
 }
 
+void carry_LeafKernel(AnyKernel *kernel, const State *state, const void *constants, const void *job,
+                      size_t thread)
+{
+    const LeafJob *leaves = job;
+    ((LeafKernel *)kernel)(state, constants, thread, leaves->values + thread * leaves->width);
+}
+
 void carry_PackKernel(AnyKernel *kernel, const State *state, const void *constants, const void *job,
                       size_t thread)
 {

@@ -12,6 +12,14 @@ Carrier carry_ThreadKernel;
 Carrier carry_ParticleKernel, carry_RunKernel;
 
 typedef struct {
+    double *values;
+    size_t width;
+} LeafJob;
+
+/* A thread for each local leaf. */
+Carrier carry_LeafKernel;
+
+typedef struct {
     SearchSpace space;
     bool packs_all; /* that are stale, and not only the wanted ones */
 } PackJob;

@@ -73,6 +73,11 @@ static void lend(Backend *backend, const IndexList *leaves, Access access)
     device_lend_particles(backend->device, leaves, access);
 }
 
+static double *read_leaves(Backend *backend, LeafKernel *kernel, Constants constants, size_t width)
+{
+    return device_read_leaves(refreshed(backend), kernel, constants, width);
+}
+
 static void sort(Backend *backend, uint64_t turn)
 {
     device_sort(taken(backend), turn);
@@ -187,6 +192,7 @@ Backend *gpu_backend_create(MPI_Comm comm, const Params *params, Isa isa, Domain
     Driver *driver = params->parallel.device == DEVICE_GPU ? cuda_open(comm) : emulated_open();
     gpu->backend = (Backend){.release = release,
                              .lend = lend,
+                             .read_leaves = read_leaves,
                              .sort = sort,
                              .rebuild = rebuild,
                              .refit = refit,

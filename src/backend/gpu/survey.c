@@ -1,5 +1,6 @@
 #include "backend/gpu/survey.h"
 
+#include "backend/gpu/carriers.h"
 #include "backend/gpu/survey_kernels.h"
 
 /* Sets `particles` to those whose bits are set: among the active ones, or the active gas. */
@@ -93,4 +94,14 @@ Occupied device_occupied(Device *device)
             occupied_include(&all, axis, part->low[axis], part->high[axis]);
     free(parts);
     return all;
+}
+
+double *device_read_leaves(Device *device, LeafKernel *kernel, Constants constants, size_t width)
+{
+    const size_t leaves = leaves_for(device->particles.count);
+    const LeafJob job = {device_result(device, leaves * width * sizeof(double)), width};
+    device_launch(device, carry_LeafKernel, (AnyKernel *)kernel, constants, CONSTANTS(job), leaves);
+    double *values = NEW_ARRAY(double, leaves *width);
+    device_get(device, values, job.values, leaves * width * sizeof *values);
+    return values;
 }

@@ -11,5 +11,6 @@ unsigned device_select_flagged(Device *device, const IndexList *targets, Selecti
 double device_sum_work(Device *device, Selection targets);
 float device_least_step_limit(Device *device);
 Occupied device_occupied(Device *device);
+double *device_read_leaves(Device *device, LeafKernel *kernel, Constants constants, size_t width);
 
 #endif

@@ -11,9 +11,6 @@
 /* The GPU's own kind of kernel. Its constants may hold any addresses on the device. */
 typedef void ThreadKernel(const State *state, const void *constants, size_t thread);
 
-/* As DECLARE_KERNEL, for one that a *.device.c file defines as name_device. */
-#define DECLARE_DEVICE_KERNEL(type, name) type name##_device
-
 typedef void AnyKernel(void);
 
 /* Does what one thread has to do to call a kernel of a certain type. `job` tells it for whom. */

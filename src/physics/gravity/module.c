@@ -3,10 +3,10 @@
 #include "engine/view.h"
 #include "physics/gravity/mesh_size.h"
 #include "physics/gravity/point_mass.h"
+#include "physics/gravity/potential.h"
 #include "physics/gravity/self_gravity.h"
 #include "physics/gravity/settings.h"
 #include "physics/gravity/softening.h"
-#include "physics/gravity/wells.h"
 
 typedef struct {
     SelfGravity among_particles;
@@ -37,13 +37,8 @@ static bool fit(void *self, Simulation *sim, Error *error)
 static double potential_at(const Gravity *gravity, const Simulation *sim, size_t i,
                            const double position[3], double share)
 {
-    const External *external = &gravity->external;
     const FurtherMasses *further = &gravity->further;
-    const float *own = float_column(&sim->state, external->self_potential, 0);
-    double scale = sim->state.frame.scale;
-    double potential = external_potential(external, &sim->state.box, position,
-                                          sim->state.particles.type[i] == TYPE_GAS) +
-                       (own ? own[i] * external->potential_unit * share / (scale * scale) : 0);
+    double potential = potential_of_fields(&gravity->external, &sim->state, i, position, share);
     return further->potential ? potential + further->potential(further->self, sim, i, position)
                               : potential;
 }
@@ -59,19 +54,27 @@ static void read_potential(const void *self, const Simulation *sim, Quantity qua
     }
 }
 
-/* Each of a pair has half of its energy, unless one takes it all away. */
 static void read_potential_energy(const void *self, const Simulation *sim, const LeafSample *leaf,
                                   double *per_mass)
 {
     for (size_t k = 0; k < leaf->count; k++)
-        per_mass[k] = potential_at(self, sim, leaf->first + k, leaf->position[k],
-                                   leaf->are_leaving ? 1 : 0.5);
+        per_mass[k] =
+            potential_at(self, sim, leaf->first + k, leaf->position[k], share_of_pairs(leaf));
 }
 
+/* Of constants that begin with an External. */
 static void list_fields(const void *constants, ConstantArray arrays[MOST_CONSTANT_ARRAYS])
 {
     const External *external = constants;
     arrays[0] = (ConstantArray){&external->fields, external->count * sizeof *external->fields};
+}
+
+static double *read_potential_energy_on_device(const void *self, const Simulation *sim,
+                                               MotionUnits units)
+{
+    const PotentialSurvey survey = {((const Gravity *)self)->external, units};
+    return sim->backend->read_leaves(sim->backend, sum_potential_energy_device,
+                                     CONSTANTS_WITH_ARRAYS(survey, list_fields), 1);
 }
 
 static void plan_gravity(void *self, Plan *plan)
@@ -84,7 +87,7 @@ static void plan_gravity(void *self, Plan *plan)
     plan_timer(plan, "gravity");
     plan_counter(plan, "gravity_interactions");
     plan_total(plan, (Total){"potential_energy", true, acts ? read_potential_energy : NULL,
-                             .self = gravity});
+                             .self = gravity, .read_on_device = read_potential_energy_on_device});
     if (!acts)
         return;
 

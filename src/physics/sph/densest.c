@@ -1,23 +1,22 @@
 #include "physics/sph/densest.h"
 
 #include "base/log.h"
-#include "engine/fetch.h"
 #include "engine/view.h"
 #include "params/read.h"
 #include "physics/sph/densest_rule.h"
+#include "physics/sph/gas_now.h"
 #include "physics/sph/settings.h"
 
 typedef struct {
+    const Hydro *hydro;
     DensityLimit limit;
     double largest;
     double end_density; /* in force; 0 for none */
 } Densest;
 
-static bool measure(void *self, Simulation *sim, Error *error)
+static double largest_on_cpu(const Simulation *sim)
 {
     enum { PIECE = 256 };
-    (void)error;
-    fetch_all(sim, TO_READ);
     size_t count = sim->state.particles.count;
     double largest = 0;
 #pragma omp parallel for reduction(max : largest)
@@ -29,7 +28,29 @@ static bool measure(void *self, Simulation *sim, Error *error)
         for (size_t k = 0; k < size; k++)
             largest = MAX(largest, density[k]);
     }
-    ((Densest *)self)->largest = comm_max(sim->comm, largest);
+    return largest;
+}
+
+static double largest_on_device(const Hydro *hydro, const Simulation *sim)
+{
+    const GasSurvey survey = {*hydro,
+                              .unit = simulation_unit(sim, &quantity_table[QUANTITY_DENSITY])};
+    double *of_leaf =
+        sim->backend->read_leaves(sim->backend, find_largest_density_device, CONSTANTS(survey), 1);
+    double largest = 0;
+    for (size_t leaf = 0; leaf < leaves_for(sim->state.particles.count); leaf++)
+        largest = MAX(largest, of_leaf[leaf]);
+    free(of_leaf);
+    return largest;
+}
+
+static bool measure(void *self, Simulation *sim, Error *error)
+{
+    (void)error;
+    Densest *densest = self;
+    densest->largest =
+        comm_max(sim->comm, sim->backend->device ? largest_on_device(densest->hydro, sim)
+                                                 : largest_on_cpu(sim));
     return true;
 }
 
@@ -76,6 +97,7 @@ static bool resume(void *self, Simulation *sim, Error *error)
 void densest_plan(Plan *plan, const Hydro *hydro)
 {
     Densest *densest = plan_keep(plan, NEW_ZEROED(Densest, 1));
+    densest->hydro = hydro;
     plan_statistic(plan, "largest_density", &densest->largest);
     plan_fetching_task(plan, STAGE_MEASURE, NULL, measure, densest);
     densest->end_density = fmax(hydro_settings(plan->params)->end_density, 0);

@@ -3,6 +3,7 @@
 #include "engine/view.h"
 #include "params/read.h"
 #include "physics/sph/densest.h"
+#include "physics/sph/gas_now.h"
 #include "physics/sph/sph.h"
 #include "physics/walls/settings.h"
 
@@ -131,13 +132,21 @@ static void read_thermal_energy(const void *self, const Simulation *sim, const L
     simulation_read(sim, QUANTITY_INTERNAL_ENERGY, leaf->first, leaf->count, per_mass);
 }
 
+static double *read_thermal_energy_on_device(const void *self, const Simulation *sim,
+                                             MotionUnits units)
+{
+    const GasSurvey survey = {*((const Sph *)self)->scheme.hydro, units,
+                              simulation_unit(sim, &quantity_table[QUANTITY_INTERNAL_ENERGY])};
+    return sim->backend->read_leaves(sim->backend, sum_thermal_energy_device, CONSTANTS(survey), 1);
+}
+
 /* The tables of a run have these columns even without gas. */
 static void plan_sph(void *self, Plan *plan)
 {
     plan_timer(plan, "density");
     plan_timer(plan, "forces");
     plan_total(plan, (Total){"thermal_energy", true, plan->has_gas ? read_thermal_energy : NULL,
-                             .self = self});
+                             .self = self, .read_on_device = read_thermal_energy_on_device});
 }
 
 const Module sph_module = {.keys = &sph_keys,

@@ -10,11 +10,11 @@ static double gas_value(const Hydro *hydro, const State *state, Quantity quantit
         return predict_support(state, i, time_asleep(state, i));
     if (quantity == QUANTITY_HEATING_RATE)
         return rate_column(state, hydro->energy, 0)[i];
-    double energy = energy_now(state, hydro, i);
-    float density = density_now(state, hydro, i);
     if (quantity == QUANTITY_PRESSURE)
-        return eos_evaluate(&hydro->eos, density, (float)energy).pressure;
-    return eos_internal_energy(&hydro->eos, density, energy);
+        return eos_evaluate(&hydro->eos, density_now(state, hydro, i),
+                            (float)energy_now(state, hydro, i))
+            .pressure;
+    return internal_energy_now(state, hydro, i);
 }
 
 /* NULL if the quantity has none. */
