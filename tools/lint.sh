@@ -20,7 +20,11 @@ import json
 from pathlib import Path
 
 commands = json.loads(Path("build/compile_commands.json").read_text())
-kept = [entry for entry in commands if "LANES_TARGET=avx" not in entry["command"]]
+kept = [
+    entry
+    for entry in commands
+    if not entry["file"].endswith(".lanes.c") or "LANES_TARGET=portable" in entry["command"]
+]
 Path("build/tidy/compile_commands.json").write_text(json.dumps(kept))
 PYTHON
 

@@ -32,6 +32,11 @@ build_and_run_unit_tests() {
     check env --chdir="$1" ctest --parallel 2 --timeout 300 --output-on-failure --no-tests=error
 }
 
+# Where packages cannot be installed, it may be missing, and the tests of its output are skipped.
+has_gpu_compiler() {
+    command -v clang-19 >/dev/null && echo ON || echo OFF
+}
+
 finish() {
     stage "Done"
     if ((${#failed[@]})); then
@@ -53,7 +58,7 @@ unset PYTHONDONTWRITEBYTECODE
 
 stage "Build and unit tests"
 install_test_requirements &
-build_and_run_unit_tests build
+build_and_run_unit_tests build -DASPHODEL_GPU="$(has_gpu_compiler)"
 wait $!
 
 if $quick; then

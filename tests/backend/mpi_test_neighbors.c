@@ -205,7 +205,8 @@ static const Module checker_module = {.size = sizeof(Checker), .plan = plan_chec
 /* Every neighbor has to be found once and in order. Returns the candidates per neighbor. */
 static double check_run(Scene *scene, bool periodic, SearchType search, Isa isa)
 {
-    static const int lanes[ISA_COUNT] = {[ISA_AVX512] = 16, [ISA_AVX2] = 8, [ISA_PORTABLE] = 4};
+    static const int lanes[ISA_COUNT] = {
+        [ISA_AVX512] = 16, [ISA_AVX2] = 8, [ISA_PORTABLE] = 4, [ISA_DEVICE] = 1};
     for (uint64_t id = 0; id < COUNT; id++)
         bodies[id] = scene(&(Random){SEED, id, 0});
     EngineFixture run = {.module = &checker_module,
@@ -271,12 +272,21 @@ static void neighbors_are_found_nearly_half_a_periodic_box_away(void **state)
     check_run(wide_supports, true, SEARCH_TREE, isa_widest());
 }
 
+static void a_gpu_finds_them_in_all_those_scenes(void **state)
+{
+    (void)state;
+    check_both_boxes(clump_in_thin_gas, SEARCH_TREE, ISA_DEVICE);
+    check_both_boxes(crossing_clouds, SEARCH_TREE, ISA_DEVICE);
+    check_run(wide_supports, true, SEARCH_TREE, ISA_DEVICE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(neighbors_are_found_across_a_contrast_of_supports),
         cmocka_unit_test(neighbors_are_found_where_they_have_drifted_in_their_sleep),
         cmocka_unit_test(neighbors_are_found_nearly_half_a_periodic_box_away),
+        cmocka_unit_test(a_gpu_finds_them_in_all_those_scenes),
     };
     RUN_WITH_MPI(tests);
 }

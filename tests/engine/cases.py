@@ -81,6 +81,7 @@ CASES = {
         {"time.end": 4, "gravity.external": [{"type": "uniform", "acceleration": [0, 0, -1]}]},
         scattering,
         assert_box_grew,
+        emulate=["emulated"],
     ),
     "pileup": Case(
         {
@@ -92,5 +93,6 @@ CASES = {
         pileup,
         check_on_ranks=assert_rebalanced,
         quick=True,
+        emulate=["emulated_ranks"],
     ),
 }

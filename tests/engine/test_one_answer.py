@@ -9,7 +9,7 @@ import pytest
 
 from case import TESTS, find_cases
 from harness import REPOSITORY, run
-from layouts import LAYOUTS, MANY_RANKS, ON_DEVICE
+from layouts import LAYOUTS, MANY_RANKS, ON_DEVICE, suits_gpu
 from measures import reported
 from restarting import ONE_STEP, assert_same_run
 
@@ -24,13 +24,16 @@ MODULES = {
 
 def matrix():
     for name, case in CASES.items():
-        assert set(case.sanitize) <= LAYOUTS.keys(), f"{name} names a layout that does not exist"
+        named = {*case.sanitize, *case.emulate}
+        assert named <= {*LAYOUTS, *ON_DEVICE}, f"{name} names a layout that does not exist"
         for label, layout in (LAYOUTS | MANY_RANKS if case.many_ranks else LAYOUTS).items():
             marks = [pytest.mark.quick] if case.quick and label in LAYOUTS else []
             marks += [pytest.mark.sanitize] if label in case.sanitize else []
             yield pytest.param(name, layout, id=f"{name}-{label}", marks=marks)
-        for label, layout in ON_DEVICE.items():
-            yield pytest.param(name, layout, id=f"{name}-{label}", marks=[pytest.mark.slow])
+        for label, layout in ON_DEVICE.items() if suits_gpu(case.settings) else ():
+            marks = [] if label in case.emulate else [pytest.mark.slow]
+            marks += [pytest.mark.sanitize] if label in case.sanitize else []
+            yield pytest.param(name, layout, id=f"{name}-{label}", marks=marks)
 
 
 @pytest.fixture(scope="module")

@@ -31,6 +31,8 @@ class Case:
     quick: bool = False
     # The names of the layouts on which it also runs under the sanitizers.
     sanitize: Collection[str] = ()
+    # Those of layouts.ON_DEVICE on which tools/test.sh runs it. On the others it is marked slow.
+    emulate: Collection[str] = ()
 
     def prepare(self, directory):
         """Returns the parameters, with every field written in full at least twice on the way."""

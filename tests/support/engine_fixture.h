@@ -1,8 +1,9 @@
-/* The engine and the CPU back end with a test's own module, and no physics. */
+/* The engine and a back end with a test's own module, and no physics. */
 #ifndef ASPHODEL_TESTS_ENGINE_FIXTURE_H
 #define ASPHODEL_TESTS_ENGINE_FIXTURE_H
 
 #include "backend/cpu/cpu.h"
+#include "backend/gpu/gpu.h"
 #include "engine/launch.h"
 #include "engine/module.h"
 #include "particles/box_fit.h"
@@ -26,7 +27,7 @@ typedef struct {
     ParticleMaker *make;
     int count;     /* of particles, whose IDs start at 0 */
     bool periodic; /* in the unit cube */
-    Isa isa;
+    Isa isa;       /* ISA_DEVICE for the emulated GPU */
     SearchType search;
 
     Params params; /* engine_open fills the rest */
@@ -47,6 +48,8 @@ static inline void engine_open(EngineFixture *fixture)
     params->time.end = 1;
     params->time.force_factor = 1;
     params->neighbor_search.type = fixture->search;
+    const bool on_device = fixture->isa == ISA_DEVICE;
+    params->parallel.device = on_device ? DEVICE_EMULATED : DEVICE_CPU;
     ParticleSet set = {.header.dimension = 3};
     for (int axis = 0; axis < 3; axis++) {
         set.header.periodic[axis] = fixture->periodic;
@@ -62,15 +65,17 @@ static inline void engine_open(EngineFixture *fixture)
         counts[set.type[i]]++;
     }
     MPI_Allreduce(MPI_IN_PLACE, counts, PARTICLE_TYPES, MPI_INT64_T, MPI_SUM, comm);
-    fixture->sim = simulation_create(comm, &(SimulationParts){.params = params,
-                                                              .header = set.header,
-                                                              .counts = counts,
-                                                              .modules = {&fixture->module, 1},
-                                                              .backend = cpu_backend_create,
-                                                              .isa = fixture->isa});
+    fixture->sim = simulation_create(
+        comm, &(SimulationParts){.params = params,
+                                 .header = set.header,
+                                 .counts = counts,
+                                 .modules = {&fixture->module, 1},
+                                 .backend = on_device ? gpu_backend_create : cpu_backend_create,
+                                 .isa = on_device ? ISA_PORTABLE : fixture->isa});
     fixture->self = plan_module(&fixture->sim->plan, fixture->module);
     fixture->sim->state.support_law = (SupportLaw){.largest = INFINITY};
     simulation_take(fixture->sim, box_fit(comm, &set, 0, params->time.end, 0), &set);
+    fetch_all(fixture->sim, TO_CHANGE);
 }
 
 /* Collective. Finds the first forces, once the test has set the supports and its own fields. */

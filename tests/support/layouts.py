@@ -7,6 +7,12 @@ from restarting import ONE_STEP
 
 FLAG_OF_INSTRUCTION_SET = {"avx2": "avx2", "avx512": "avx512bw"}
 
+EMULATED = {"parallel.device": "emulated"}
+
+
+def suits_gpu(parameters):
+    return not any(name.startswith("neighbor_search") for name in parameters)
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -14,7 +20,8 @@ class Layout:
     threads: int = 1
     instruction_set: str = "auto"
     parallel: dict = field(default_factory=dict)
-    # Begins on one rank, and stops after a step, at the first snapshot and after another step.
+    # Begins on one rank, and stops after a step, at the first snapshot and after another step. The
+    # first of these jobs is on the emulated GPU.
     restarts: bool = False
 
     @property
@@ -40,7 +47,9 @@ class Layout:
         to_snapshot = {
             "time.end": parameters.get("time.start", 0) + parameters["output.snapshot_interval"]
         }
-        assert_job_ends("stopped", to_snapshot | ONE_STEP)
+        assert_job_ends(
+            "stopped", to_snapshot | ONE_STEP | (EMULATED if suits_gpu(parameters) else {})
+        )
         assert_job_ends("finished", to_snapshot)
         assert_job_ends("stopped", ONE_STEP | Layout(instruction_set="avx512").settings, threads=1)
         return run(directory, parameters, "--restart", binary=binary, **self.launch)

@@ -35,13 +35,16 @@ SlurmctldPidFile=/run/slurmctld.pid
 SlurmdPidFile=/run/%n.pid
 SlurmdLogFile=$logs/%n.log
 TmpFS=/run/scratch
-NodeName=node1 NodeAddr=127.0.0.1 Port=7001 CPUs=32
-NodeName=node2 NodeAddr=127.0.0.1 Port=7002 CPUs=32
+GresTypes=gpu
+NodeName=node1 NodeAddr=127.0.0.1 Port=7001 CPUs=32 Gres=gpu:2
+NodeName=node2 NodeAddr=127.0.0.1 Port=7002 CPUs=32 Gres=gpu:2
 PreemptType=preempt/partition_prio
 PreemptMode=REQUEUE
 PartitionName=all Nodes=ALL Default=YES GraceTime=600
 PartitionName=urgent Nodes=ALL PriorityTier=2
 CONFIGURATION
+# Any devices will do for the count.
+printf 'Name=gpu File=%s\n' /dev/null /dev/zero >"$(dirname "$SLURM_CONF")/gres.conf"
 
 mungekey --create --keyfile=/run/munge/key
 munged --key-file=/run/munge/key --log-file=/run/munge/log --seed-file=/run/munge/seed

@@ -56,19 +56,33 @@ class Job:
         return Run(self.directory / "out")
 
 
-def submit(cluster, name, *options, launcher="mpirun", first=":", settings=None):
+def prepare(cluster, name, first, settings):
+    """Returns the directory of a job, and its environment."""
     directory = cluster.directory / name
     write_parameters(directory / "my run.yml", {**BLAST, **(settings or {})})
     wrapper = directory / "asphodel"
     wrapper.write_text(WRAPPER.format(first=first, binary=BINARY))
     wrapper.chmod(0o755)
+    return directory, {"ASPHODEL": str(wrapper)}
+
+
+def submit(cluster, name, *options, launcher="mpirun", first=":", settings=None):
+    directory, env = prepare(cluster, name, first, settings)
     number = cluster.command(
         *("sbatch", "--parsable", "--output=job.log", "--nodes=2", "--ntasks=2", *options),
         *(SCRIPTS / "job.sbatch", "my run.yml"),
         cwd=directory,
-        env={"ASPHODEL": str(wrapper), "ASPHODEL_LAUNCHER": launcher},
+        env=env | {"ASPHODEL_LAUNCHER": launcher},
     )
     return Job(number.strip(), directory)
+
+
+def submit_to_gpus(cluster):
+    """The emulation stands in for the cards that the script asks for."""
+    emulate = 'set -- "${@/#parallel.device=gpu/parallel.device=emulated}"'
+    directory, env = prepare(cluster, "gpus", emulate, {"time.end": 0.002})
+    script = SCRIPTS / "gpu.sh", 2, 2, "my run.yml", "--parsable", "--output=job.log"
+    return Job(cluster.command(*script, cwd=directory, env=env).strip(), directory)
 
 
 def assert_ended(cluster, job, state, restarts, status):
@@ -102,6 +116,7 @@ def test_jobs_requeue_until_finished_and_never_after_a_failure_or_a_stop(tmp_pat
         unwarned = submit(cluster, "unwarned", "--cpus-per-task=2", first=NEARLY_OUT_OF_TIME)
         failing = submit(cluster, "failing", launcher=SRUN, settings=CRUSHING)
         stopped = submit(cluster, "stopped", first="mkdir -p out; touch out/stop")
+        on_gpus = submit_to_gpus(cluster)
         reference = run(tmp_path / "reference", BLAST)
         cluster.wait_for_all_jobs()
 
@@ -112,6 +127,10 @@ def test_jobs_requeue_until_finished_and_never_after_a_failure_or_a_stop(tmp_pat
         assert_continued(cluster, unwarned, "the wall-clock limit", reference)
         assert_ended(cluster, failing, "FAILED", 0, "failed")
         assert_ended(cluster, stopped, "COMPLETED", 0, "stopped")
+        assert_ended(cluster, on_gpus, "COMPLETED", 0, "finished")
+        assert cluster.job(on_gpus.number)["TresPerNode"].endswith("gpu:2")
+        assert "on 4 ranks of 4 threads" in on_gpus.log
+        assert "on one emulated GPU for each rank" in on_gpus.log
 
 
 @pytest.mark.slow

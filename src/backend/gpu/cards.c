@@ -10,6 +10,7 @@
 typedef struct {
     CudaUuid uuid;
     int rank, device;
+    int choices; /* how many that rank has */
 } Offer;
 
 typedef LIST_OF(Offer) Offers;
@@ -63,9 +64,20 @@ static void list_cards(CudaApi *cu, int rank, Offers *offers, Error *error)
                   LEAST_CAPABILITY);
 }
 
-/* Keeps of all `count` offers, which are in the order of the ranks, those that are taken up. */
+/* Ranks that see few cards choose first. */
+static int by_choice(const void *first, const void *second)
+{
+    const Offer *a = first, *b = second;
+    if (a->choices != b->choices)
+        return a->choices - b->choices;
+    return a->rank != b->rank ? a->rank - b->rank : a->device - b->device;
+}
+
+/* Keeps of all `count` offers those that are taken up. */
 static size_t share_out(Offer *offers, size_t count)
 {
+    if (count > 0)
+        qsort(offers, count, sizeof *offers, by_choice);
     size_t taken = 0;
     for (size_t k = 0; k < count; k++) {
         bool is_free = true;
@@ -83,6 +95,8 @@ static void choose_in_node(MPI_Comm node, Card *card, Error *error)
     const int rank = comm_rank(node), ranks = comm_size(node);
     Offers mine = {0};
     list_cards(&card->cu, rank, &mine, error);
+    for (size_t k = 0; k < mine.count; k++)
+        mine.items[k].choices = (int)mine.count;
     size_t count = mine.count;
     Offer *offers = comm_gather(node, mine.items, sizeof(Offer), &count);
     const size_t taken = share_out(offers, count);
@@ -90,8 +104,9 @@ static void choose_in_node(MPI_Comm node, Card *card, Error *error)
         error_set(error, STATUS_BAD_INPUT,
                   "its %d ranks have only %zu card%s between them; start one rank for each card",
                   ranks, taken, taken == 1 ? "" : "s");
-    if (taken == (size_t)ranks)
-        card->device = offers[rank].device;
+    for (size_t k = 0; k < taken; k++)
+        if (offers[k].rank == rank)
+            card->device = offers[k].device;
     free(offers);
     LIST_FREE(&mine);
 }

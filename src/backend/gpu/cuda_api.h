@@ -57,8 +57,7 @@ typedef struct {
     int device;
 } Card;
 
-/* Collective. Loads the driver, and gives each rank the first card that it sees and no lower rank
- * on its node has taken. */
+/* Collective. Loads the driver, and gives each rank a card that it sees and no other rank has. */
 bool card_choose(MPI_Comm comm, Card *card, Error *error);
 
 const char *cuda_explain(const CudaApi *cu, CudaResult result);

@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "base/portable_math.h"
+#include "engine/fetch.h"
 #include "engine/view.h"
 #include "params/read.h"
 #include "physics/sph/guess.h"
@@ -113,6 +114,7 @@ static void turn_entropy_into_energy(const Hydro *hydro, Simulation *sim)
     /* An entropy is physical, and so is the density that it goes with. */
     double scale = sim->state.frame.scale;
     density_unit /= scale * scale * scale;
+    fetch_all(sim, TO_CHANGE);
     const float *density = float_column(&sim->state, hydro->density, 0);
     double *energy = double_column(&sim->state, hydro->energy, 0);
     for (size_t i = 0; i < sim->state.particles.count; i++)
@@ -123,6 +125,7 @@ bool sph_find_first_densities(void *self, Simulation *sim, Error *error)
 {
     Sph *sph = self;
     if (sph->density.record) {
+        fetch_all(sim, TO_CHANGE);
         guess_supports(&sim->state, sph->scheme.hydro->neighbors, sim->domain.total);
         rebuild_tree(sim);
     }

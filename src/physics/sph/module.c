@@ -119,7 +119,7 @@ void sph_plan_scheme(Plan *plan, const Scheme *scheme)
     plan_pass(plan, STAGE_FORCES, "forces", pass_of(sph, scheme->forces, REACH_EITHER));
 
     plan_task(plan, STAGE_FIT, NULL, fit, sph);
-    plan_task(plan, STAGE_START, NULL, sph_find_first_densities, sph);
+    plan_fetching_task(plan, STAGE_START, NULL, sph_find_first_densities, sph);
     plan_fetching_task(plan, STAGE_SYNCHRONIZED, NULL, sph_warn_of_caps, sph);
     plan_task(plan, STAGE_FAULT, NULL, blame_hot_gas, sph);
     densest_plan(plan, scheme->hydro);

@@ -16,7 +16,7 @@ def with_viscosity(name, **options):
 
 CASES = {
     "reconstructed": with_viscosity("reconstructed", quick=True),
-    "signal_velocity": with_viscosity("signal_velocity"),
+    "signal_velocity": with_viscosity("signal_velocity", emulate=["emulated_ranks"]),
     "monaghan_gingold": with_viscosity("monaghan_gingold"),
     "collapse": Case(problem("evrard", 8, 0.4, hydro={"scheme": "classic"})),
 }

@@ -14,5 +14,6 @@ CASES = {
         | {"box.boundaries": ["periodic", "free_slip_low", "open"]},
         check=assert_all_regions_occur,
         quick=True,
+        emulate=["emulated"],
     ),
 }

@@ -26,5 +26,6 @@ CASES = {
             "time.end": 3,
         },
         quick=True,
+        emulate=["emulated"],
     ),
 }

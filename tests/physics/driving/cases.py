@@ -46,6 +46,7 @@ CASES = {
         },
         initial_conditions=write_box_with_sink,
         check=assert_accreted,
+        emulate=["emulated"],
     ),
     "cooling": Case(
         {

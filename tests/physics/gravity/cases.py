@@ -63,6 +63,7 @@ CASES = {
         gas_and_halos,
         many_ranks=True,
         sanitize=["three_ranks"],
+        emulate=["emulated"],
     ),
     "planet_in_disk": Case(
         {
@@ -74,6 +75,6 @@ CASES = {
         assert_the_hilbert_curve_turned_several_times,
     ),
     "adaptive_collapse": Case(problem("evrard", 8, 0.8, gravity={"adaptive_softening": True})),
-    "jeans": Case(problem("jeans", 6, 0.3)),
-    "plummer": Case(problem("plummer", 7, 1)),
+    "jeans": Case(problem("jeans", 6, 0.3), emulate=["emulated_ranks"]),
+    "plummer": Case(problem("plummer", 7, 1), emulate=["emulated_ranks"]),
 }

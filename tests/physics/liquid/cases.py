@@ -27,7 +27,9 @@ def splash(settings, **options):
 CASES = {
     "usual": splash(WENDLAND),
     "muller": splash(MULLER | {"eos.clamp_negative_pressure": True}),
-    "all_terms": splash(ALL_TERMS, quick=True, sanitize=["three_ranks", "restarts"]),
+    "all_terms": splash(
+        ALL_TERMS, quick=True, sanitize=["three_ranks", "restarts"], emulate=["emulated"]
+    ),
     "dam_break": Case(problem("dam_break", 8, 0.02, liquid={"xsph": 0.2, "surface_tension": 0.05})),
     "summed_dam_break": Case(problem("dam_break", 8, 0.02, liquid={"density": "summation"})),
 }

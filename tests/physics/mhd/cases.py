@@ -80,5 +80,6 @@ CASES = {
         },
         lambda directory: write_gas(directory, 8, 1000, 3),
         check_stars,
+        emulate=["emulated"],
     ),
 }

@@ -37,5 +37,6 @@ CASES = {
         check,
         quick=True,
         sanitize=["three_ranks"],
+        emulate=["emulated"],
     ),
 }

@@ -51,6 +51,7 @@ CASES = {
         {"box.remove_beyond": 10, "kernel.dim": 2, "time.end": 0.4, "time.max_step": 0.01},
         cloud_and_stray,
         assert_searches_recovered,
+        emulate=["emulated_ranks"],
     ),
     "blast": Case(
         problem("sedov", 12, 0.4) | {"box.boundaries": "outflow", "time.max_step": 0.1},
@@ -74,5 +75,6 @@ CASES = {
         | {"box.boundaries": ["outflow_high", "periodic", "open"]},
         check=lambda result: assert_mass_is_booked(result, 0.05),
         quick=True,
+        emulate=["emulated"],
     ),
 }

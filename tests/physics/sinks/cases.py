@@ -53,6 +53,7 @@ CASES = {
         cluster_in_gas,
         check_cluster,
         quick=True,
+        emulate=["emulated_ranks"],
     ),
     "periodic": Case(
         {
@@ -63,6 +64,7 @@ CASES = {
         box_with_sinks,
         assert_accreted,
         sanitize=["restarts"],
+        emulate=["emulated"],
     ),
     "alone": Case(problem("pythagorean", 1, 4.0), sanitize=["three_ranks"]),
 }

@@ -45,6 +45,7 @@ CASES = {
         2, {"family": "quintic_spline", "gradient_family": "wendland_c6"}, "none", {}
     ),
     "normalized_blast": Case(
-        problem("sedov", 16, 0.04, kernel=FLAT, normalization={"mode": "normalized_gradient"})
+        problem("sedov", 16, 0.04, kernel=FLAT, normalization={"mode": "normalized_gradient"}),
+        emulate=["emulated_ranks"],
     ),
 }

@@ -24,6 +24,7 @@ CASES = {
         },
         lambda directory: write_gas(directory, 8, 1000, 3),
         assert_formed_and_exploded,
+        emulate=["emulated"],
     ),
     "cloud": Case(
         UNITS

@@ -43,5 +43,6 @@ CASES = {
         },
         lambda directory: write_gas(directory, 12, 300),
         assert_went_off(3),
+        emulate=["emulated_ranks"],
     ),
 }

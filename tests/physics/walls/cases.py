@@ -21,7 +21,9 @@ def mixed(scheme, **options):
 
 CASES = {
     "mixed_classic": mixed("classic"),
-    "mixed_modern": mixed("modern", quick=True),
+    "mixed_modern": mixed(
+        "modern", quick=True, emulate=["emulated_ranks"], sanitize=["emulated_ranks"]
+    ),
     "square": Case(
         problem("box", 12, 0.5, kernel={"dim": 2}, time={"max_step": 1})
         | {"box.boundaries": ["no_slip", "reflecting", "open"]}
