@@ -216,8 +216,8 @@ static const ParamRow last_rows[] = {
     {KEY(parallel.tile_particles, INTEGER), .range = "[1, 134217728]", .fallback = "131072",
      .may_change = true,
      .help = "How many particles a thread keeps ready for their neighbors, and keeps neighbor "
-             "lists for. "
-             "More cost memory, and save time if that covers all of its own."},
+             "lists for. More cost memory, and save time if that covers all of its own. On a GPU, "
+             "the memory of the longer lists follows it."},
     {KEY(parallel.message_bytes, INTEGER), .range = "[64, 2147483647]", .fallback = "1073741824",
      .may_change = true, .help = "Longer MPI messages are split."},
 };
