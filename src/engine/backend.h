@@ -57,6 +57,8 @@ struct Backend {
     /* NULL if it works on the host's columns. Otherwise makes those hold for some leaves, or for
      * all if that is NULL, until a pass, a waking or a sort. */
     void (*lend)(Backend *backend, const IndexList *leaves, Access access);
+    /* NULL likewise. The host will change no more of what it has, and so sends it only once. */
+    void (*end_changes)(Backend *backend);
     /* NULL likewise. Returns `width` values for each local leaf, in a new block. */
     double *(*read_leaves)(Backend *backend, LeafKernel *kernel, Constants constants, size_t width);
     /* Collective. As domain_sort. */

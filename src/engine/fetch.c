@@ -22,6 +22,12 @@ void fetch_particles(const Simulation *sim, const IndexList *particles, Access a
     LIST_FREE(&leaves);
 }
 
+void fetch_end_changes(const Simulation *sim)
+{
+    if (sim->backend->end_changes && !sim->works_on_host)
+        sim->backend->end_changes(sim->backend);
+}
+
 bool host_work_begin(Simulation *sim)
 {
     bool before = sim->works_on_host;
@@ -33,6 +39,7 @@ bool host_work_begin(Simulation *sim)
 void host_work_end(Simulation *sim, bool before)
 {
     sim->works_on_host = before;
+    fetch_end_changes(sim);
 }
 
 void host_work_resume(const Simulation *sim)

@@ -86,6 +86,7 @@ void launch_stage_or_abort(Simulation *sim, Stage stage)
 void rebuild_tree(Simulation *sim)
 {
     sim->rebuilds++;
+    fetch_end_changes(sim);
     sim->backend->rebuild(sim->backend);
 }
 

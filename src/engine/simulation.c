@@ -114,6 +114,7 @@ void simulation_take(Simulation *sim, Box box, ParticleSet *set)
 {
     const Plan *plan = &sim->plan;
     State *state = &sim->state;
+    bool before = host_work_begin(sim);
     state->box = box;
     simulation_set_time(sim, box.start);
     particles_allocate(&state->particles, &plan->columns, set->count);
@@ -142,6 +143,7 @@ void simulation_take(Simulation *sim, Box box, ParticleSet *set)
         sort_particles(sim, 0);
     else
         domain_adopt(&sim->domain, &state->particles, domain_equal_segments(&sim->domain));
+    host_work_end(sim, before);
 }
 
 bool simulation_start(Simulation *sim, const SetHeader *header, Error *error)
@@ -156,8 +158,10 @@ bool simulation_start(Simulation *sim, const SetHeader *header, Error *error)
 
 bool simulation_resume(Simulation *sim, Error *error)
 {
+    bool before = host_work_begin(sim);
     derive_state(sim);
     domain_adopt(&sim->domain, &sim->state.particles, domain_equal_segments(&sim->domain));
+    host_work_end(sim, before);
     rebuild_tree(sim);
     find_active(sim);
     /* A forced change to global steps may find particles in the middle of their own. */

@@ -81,9 +81,10 @@ void timings_print_row(FILE *stream, const TimingsRow *row, const Simulation *si
 }
 
 /* Collective. */
-static void log_device_use(const Simulation *sim, const DeviceUse *use)
+static void log_device_use(const Simulation *sim, Device *device)
 {
-    double peak = comm_max(sim->comm, (double)use->peak_bytes);
+    const DeviceUse *use = &device->use;
+    double peak = comm_max(sim->comm, (double)device_peak_bytes(device));
     double launches = comm_max(sim->comm, (double)use->launches);
     double copied = comm_max(sim->comm, (double)use->copied_bytes);
     log_info(sim->comm,
@@ -110,7 +111,7 @@ void timings_log_summary(const Timings *timings, const Simulation *sim)
     if (sim->params->neighbor_search.type == SEARCH_LINKED_LIST)
         log_info(sim->comm, "The Verlet lists were rebuilt %.0f times", total->most.list_builds);
     if (sim->backend->device)
-        log_device_use(sim, &sim->backend->device->use);
+        log_device_use(sim, sim->backend->device);
     log_info(sim->comm, "  phase      seconds");
     for (size_t phase = 0; phase < plan->timers.count; phase++)
         if (total->sum.seconds[phase] > 0)

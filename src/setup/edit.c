@@ -1,5 +1,6 @@
 #include "setup/edit.h"
 
+#include "engine/launch.h"
 #include "engine/statistics.h"
 #include "engine/view.h"
 #include "io/column.h"
@@ -165,6 +166,21 @@ static void inherit(Simulation *sim, Simulation *old)
     history->meets_next = true;
 }
 
+/* A GPU may not have room for both, so the old one waits on the host. */
+static bool start_successor(Simulation *old, Simulation *sim, ParticleSet *set, Error *error)
+{
+    if (!old->backend->device)
+        return setup_start(sim, set, error);
+    fetch_all(old, TO_CHANGE);
+    release_memory(old);
+    if (setup_start(sim, set, error))
+        return true;
+    fetch_all(sim, TO_CHANGE);
+    release_memory(sim);
+    rebuild_tree(old);
+    return false;
+}
+
 Simulation *setup_edit(Simulation *old, Params *params, const Edit *edit, Error *error)
 {
     MPI_Comm comm = old->comm;
@@ -183,7 +199,7 @@ Simulation *setup_edit(Simulation *old, Params *params, const Edit *edit, Error 
     bool ok = gather_particles(old, sim, edit, &joining, &set, error) &&
               initial_conditions_check(comm, "after the change", &set, error) &&
               count_particles(sim, &set, error) && cosmic_matter_check(comm, params, &set, error) &&
-              physics_prepare(comm, params, &set, error) && setup_start(sim, &set, error);
+              physics_prepare(comm, params, &set, error) && start_successor(old, sim, &set, error);
     particle_set_free(&set);
     if (ok)
         return sim;

@@ -2,10 +2,11 @@
 
 import re
 import shutil
+import sys
 
 import pytest
 
-from harness import BINARY, REPOSITORY, call, run
+from harness import BINARY, REPOSITORY, asphodel, call, run
 from restarting import BLAST, ONE_STEP, assert_same_run, complaints
 
 PTX = BINARY.parent / "gpu/kernels.ptx"
@@ -53,9 +54,8 @@ def test_every_kernel_of_a_pass_has_an_entry():
 
 @pytest.mark.skipif(not shutil.which("ptxas"), reason="the CUDA toolkit is not installed")
 def test_nvidias_assembler_takes_the_kernels(tmp_path):
-    """It reads all of the text, and makes code for the entries that are named."""
-    entries = "--entry=modern_forces,attract_targets"
-    call("ptxas", "-arch=sm_90", "--warning-as-error", entries, PTX, "-o", tmp_path / "code")
+    """Without optimizing, which only takes longer."""
+    call("ptxas", "-arch=sm_90", "-O0", "--warning-as-error", PTX, "-o", tmp_path / "code")
     assert (tmp_path / "code").stat().st_size > 10_000
 
 
@@ -110,6 +110,21 @@ def test_each_rank_takes_another_card_whichever_it_is_shown(tmp_path, driver, se
     result = run(tmp_path, ON_GPU, env=env, ranks=2, binary=wrapper, status=1)
     assert sorted((tmp_path / "taken").read_text()) == ["4", "7"]
     assert "on one Idle Card for each rank" in result.stdout
+
+
+def test_simulations_on_parts_of_a_job_take_different_cards(tmp_path, driver):
+    """The first launch ends the job, so only the second rank starts one."""
+    script = """
+from mpi4py import MPI
+from asphodel import Simulation
+if MPI.COMM_WORLD.rank == 1:
+    start = {"problem": "box", "resolution": 6}
+    Simulation(initial_conditions=start, parallel={"device": "gpu"}, comm=MPI.COMM_SELF)
+"""
+    env = driver | {"IDLE_CARDS": "47", "IDLE_TAKEN": str(tmp_path / "taken")}
+    env |= {"PYTHONPATH": str(REPOSITORY / "tools/python/src")}
+    asphodel("-c", script, binary=sys.executable, ranks=2, env=env, cwd=tmp_path, status=1)
+    assert (tmp_path / "taken").read_text() == "7"
 
 
 @pytest.mark.parametrize(

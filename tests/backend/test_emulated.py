@@ -43,9 +43,35 @@ def test_the_particles_stay_on_the_device(tmp_path, problem, resolution, setting
     assert 0 < np.diff(moved)[0] / np.diff(updates)[0] < 30
 
 
+def test_they_stay_there_in_individual_steps_too(tmp_path):
+    """The limiter is at work. What does travel follows the active particles, which are few."""
+    moved, steps = [], []
+    for end in (0.002, 0.006):
+        settings = {"kernel.dim": 2, "time.end": end, "output.statistics_interval": 1} | EMULATED
+        result = run_problem(tmp_path / str(end), "sedov", 96, settings)
+        moved.append(device_use(result)[1])
+        steps.append(len(result.table("timings")))
+    assert 0 < np.diff(moved)[0] / np.diff(steps)[0] / 96**2 < 5
+
+
+def test_a_snapshot_takes_the_particles_to_the_host_and_back_once(tmp_path):
+    """They have 217 bytes each, so a third copy would make 651."""
+    moved = []
+    for snapshots in (1, 2):
+        times = {"time": {"fixed_step": 1e-5, "end": 4e-5}, "kernel.dim": 1}
+        outputs = {"output": {"snapshot_interval": 4e-5 / snapshots, "statistics_interval": 1}}
+        settings = times | outputs | EMULATED
+        moved.append(
+            device_use(run_problem(tmp_path / str(snapshots), "sound_wave", 4096, settings))[1]
+        )
+    assert 434 <= np.diff(moved)[0] / 4096 < 500
+
+
 def test_the_memory_allows_150_million_particles_in_80_gb(tmp_path):
-    result = run_problem(tmp_path, "box", 32, EMULATED | ONE_STEP)
-    assert device_use(result)[0] / 32**3 * 150e6 < 0.9 * 80e9
+    """Small tiles leave out the lists whose memory does not grow with a run."""
+    tiles = {"parallel.tile_particles": 64}
+    result = run_problem(tmp_path, "box", 24, EMULATED | ONE_STEP | tiles)
+    assert device_use(result)[0] / 24**3 * 150e6 < 0.9 * 80e9
 
 
 @pytest.mark.sanitize

@@ -143,6 +143,30 @@ def test_a_change_in_every_step_keeps_the_accuracy_of_a_blast():
     assert np.mean(np.abs(edited["Density"] / plain["Density"] - 1)) < 0.01
 
 
+def test_looks_early_stops_and_edits_have_the_same_bits_on_the_emulated_gpu():
+    def study(device):
+        start = {"problem": "evrard", "resolution": 6}
+        simulation = Simulation(initial_conditions=start, parallel={"device": device})
+
+        def interrupt(now):
+            if now["Density"].max() > 0 and now.steps == 3:
+                raise InterruptedError
+
+        with pytest.raises(InterruptedError):
+            simulation.advance(0.8, callback=interrupt)
+        simulation.advance(float(simulation.time) + 0.01)
+        simulation["Velocities"] = 2 * simulation["Velocities"]
+        masses = np.array(simulation["Masses"])
+        masses[0] *= 1e-30
+        with pytest.raises(InputError, match="of the mean mass"):
+            simulation["Masses"] = masses
+        simulation.advance(0.6)
+        return simulation
+
+    expected = study("cpu").snapshot()
+    assert_has_the_bits_of(study("emulated"), expected.path)
+
+
 def test_an_edit_keeps_the_accounts_and_the_sinks():
     disk = {"problem": "disk", "resolution": 10, "outer_radius": 5}
     physics = {"eos": {"type": "ideal"}, "cooling": {"type": "beta", "beta": 1}}

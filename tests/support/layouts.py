@@ -1,5 +1,6 @@
 """The one matrix of ways to share out a run. None of them may change a bit of its result."""
 
+import os
 from dataclasses import dataclass, field, replace
 
 from harness import BINARY, PROCESSOR_FLAGS, run
@@ -62,8 +63,10 @@ PORTABLE = Layout(threads=2, instruction_set="portable", parallel={"tile_particl
 
 # Starting the ranks costs more than most cases do, so each layout varies several things at once.
 LAYOUTS = {"three_ranks": THREE_RANKS, "restarts": replace(PORTABLE, ranks=2, restarts=True)}
+# On a machine with cards, ASPHODEL_DEVICE=gpu puts those in the place of the emulation.
+DEVICE = {"device": os.environ.get("ASPHODEL_DEVICE", "emulated")}
 ON_DEVICE = {
-    "emulated": Layout(parallel={"device": "emulated"}),
-    "emulated_ranks": replace(THREE_RANKS, parallel=THREE_RANKS.parallel | {"device": "emulated"}),
+    "emulated": Layout(parallel=DEVICE),
+    "emulated_ranks": replace(THREE_RANKS, parallel=THREE_RANKS.parallel | DEVICE),
 }
 MANY_RANKS = {"five_ranks": Layout(ranks=5), "eight_ranks": Layout(ranks=8)}

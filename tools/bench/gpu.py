@@ -5,7 +5,7 @@
 
 Without names, it does all four. The CPU's runs use all cores, and --ranks is the number of cards for
 the bits. It stops with status 1 if any bit differs or a run fails; a missed speed is only shown.
-Needs numpy and h5py, and the last check about 60 GB of the host's memory. --trial tries the script
+Needs numpy and h5py, and the last check some tens of GB of memory and of disk. --trial tries the script
 itself, with tiny runs on the emulated GPU.
 """
 
@@ -144,7 +144,9 @@ def check_speed(runner: Runner) -> None:
         resolution = TRIAL_RESOLUTION if runner.is_trial else BOX_RESOLUTION
         settings = runner.device | {"hydro.scheme": scheme, "time.stepping": "global"}
         result = runner.run(f"box_{scheme}", "box", resolution, settings)
-        rate = result.steps()["active"].sum() / result.steps()["seconds"].sum()
+        # The first step brings the particles back from the first snapshot.
+        steps = result.steps()[1:]
+        rate = steps["active"].sum() / steps["seconds"].sum()
         figure = f"{rate / 1e6:.3g} million updates per second"
         show(f"box, {scheme}", figure, f"{wanted / 1e6:.0f}", rate >= wanted)
         shutil.rmtree(result.output)

@@ -10,7 +10,7 @@
 typedef struct {
     CudaUuid uuid;
     int rank, device;
-    int choices; /* how many that rank has */
+    int choices, preference; /* how many that rank has, and which of them it is */
 } Offer;
 
 typedef LIST_OF(Offer) Offers;
@@ -70,7 +70,7 @@ static int by_choice(const void *first, const void *second)
     const Offer *a = first, *b = second;
     if (a->choices != b->choices)
         return a->choices - b->choices;
-    return a->rank != b->rank ? a->rank - b->rank : a->device - b->device;
+    return a->rank != b->rank ? a->rank - b->rank : a->preference - b->preference;
 }
 
 /* Keeps of all `count` offers those that are taken up. */
@@ -95,8 +95,13 @@ static void choose_in_node(MPI_Comm node, Card *card, Error *error)
     const int rank = comm_rank(node), ranks = comm_size(node);
     Offers mine = {0};
     list_cards(&card->cu, rank, &mine, error);
-    for (size_t k = 0; k < mine.count; k++)
-        mine.items[k].choices = (int)mine.count;
+    /* Simulations on other parts of the job are not asked, but begin at other cards. */
+    const size_t first = (size_t)comm_rank(MPI_COMM_WORLD);
+    for (size_t k = 0; k < mine.count; k++) {
+        Offer *offer = &mine.items[(first + k) % mine.count];
+        offer->choices = (int)mine.count;
+        offer->preference = (int)k;
+    }
     size_t count = mine.count;
     Offer *offers = comm_gather(node, mine.items, sizeof(Offer), &count);
     const size_t taken = share_out(offers, count);

@@ -103,6 +103,14 @@ static void launch(Driver *driver, const Launch *given)
         check(cuda, result, memory_format("run %s", name));
 }
 
+static size_t bytes_in_use(Driver *driver)
+{
+    const Cuda *cuda = (Cuda *)driver;
+    size_t free_bytes = 0, all_bytes = 0;
+    check(cuda, enter(cuda)->MemGetInfo_v2(&free_bytes, &all_bytes), "count its memory");
+    return all_bytes - free_bytes;
+}
+
 static void close_driver(Driver *driver)
 {
     Cuda *cuda = (Cuda *)driver;
@@ -136,7 +144,8 @@ bool cuda_check(MPI_Comm comm, Error *error)
 Driver *cuda_open(MPI_Comm comm)
 {
     Cuda *cuda = NEW_ZEROED(Cuda, 1);
-    cuda->driver = (Driver){allocate, discard, copy, fill, launch, close_driver, false, "GPU"};
+    cuda->driver =
+        (Driver){allocate, discard, copy, fill, launch, bytes_in_use, close_driver, false, "GPU"};
     Error error = {0};
     if (!card_choose(comm, &cuda->card, &error))
         error_abort("%s", error.message);

@@ -25,6 +25,12 @@ void device_free(Device *device)
     free(device);
 }
 
+size_t device_peak_bytes(Device *device)
+{
+    const size_t in_use = device->driver->bytes_in_use(device->driver);
+    return device->use.peak_bytes + MAX(in_use, device->use.bytes) - device->use.bytes;
+}
+
 void *device_allocate(Device *device, size_t bytes)
 {
     void *block = device->driver->allocate(device->driver, MAX(bytes, 1));

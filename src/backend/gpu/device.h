@@ -12,6 +12,7 @@
 typedef struct {
     bool has_all, changes_all;
     IndexList leaves, changed_leaves; /* unless it has or changes all */
+    bool changes_have_ended;
 } Loan;
 
 typedef LIST_OF(char) Bytes;
@@ -48,6 +49,9 @@ struct Device {
 Device *device_create(Driver *driver, Domain *domain, State *host);
 /* With all blocks that are left, so a module need not free its own at the end. */
 void device_free(Device *device);
+
+/* The most that the blocks have taken, and what the driver takes beside them. */
+size_t device_peak_bytes(Device *device);
 
 /* Any size may be zero, and any block NULL. */
 void *device_allocate(Device *device, size_t bytes);
@@ -106,6 +110,8 @@ void device_lend_particles(Device *device, const IndexList *leaves, Access acces
 void device_refresh_particles(Device *device);
 /* Before kernels that change any: the same, and then the host's columns are stale. */
 void device_take_particles(Device *device);
+/* If the host has all particles and may change them, frees their memory on the device. */
+void device_vacate_particles(Device *device);
 /* After the device's columns were replaced by some for this many particles. */
 void device_recount_particles(Device *device, size_t count);
 

@@ -25,6 +25,8 @@ struct Driver {
     void (*copy)(Driver *driver, CopyDirection direction, void *to, const void *from, size_t bytes);
     void (*fill)(Driver *driver, void *start, uint8_t byte, size_t bytes);
     void (*launch)(Driver *driver, const Launch *launch);
+    /* With what the driver keeps for itself and for the threads; 0 if that is not known. */
+    size_t (*bytes_in_use)(Driver *driver);
     void (*close)(Driver *driver);
     bool is_emulated;
     char name[128];

@@ -36,6 +36,12 @@ static void launch(Driver *driver, const Launch *call)
         call->carrier(call->kernel, call->state, call->constants, call->job, call->threads - k);
 }
 
+static size_t bytes_in_use(Driver *driver)
+{
+    (void)driver;
+    return 0;
+}
+
 static void close_driver(Driver *driver)
 {
     free(driver);
@@ -44,6 +50,7 @@ static void close_driver(Driver *driver)
 Driver *emulated_open(void)
 {
     Driver *driver = NEW_ARRAY(Driver, 1);
-    *driver = (Driver){allocate, discard, copy, fill, launch, close_driver, true, "emulated GPU"};
+    *driver = (Driver){allocate,     discard,      copy, fill,          launch,
+                       bytes_in_use, close_driver, true, "emulated GPU"};
     return driver;
 }

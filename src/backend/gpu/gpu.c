@@ -66,11 +66,17 @@ static void release(Backend *backend)
 {
     device_neighborhood_release(near_of(backend));
     DEVICE_FREE(backend->device, &backend->device->transit);
+    device_vacate_particles(backend->device);
 }
 
 static void lend(Backend *backend, const IndexList *leaves, Access access)
 {
     device_lend_particles(backend->device, leaves, access);
+}
+
+static void end_changes(Backend *backend)
+{
+    backend->device->loan.changes_have_ended = true;
 }
 
 static double *read_leaves(Backend *backend, LeafKernel *kernel, Constants constants, size_t width)
@@ -192,6 +198,7 @@ Backend *gpu_backend_create(MPI_Comm comm, const Params *params, Isa isa, Domain
     Driver *driver = params->parallel.device == DEVICE_GPU ? cuda_open(comm) : emulated_open();
     gpu->backend = (Backend){.release = release,
                              .lend = lend,
+                             .end_changes = end_changes,
                              .read_leaves = read_leaves,
                              .sort = sort,
                              .rebuild = rebuild,

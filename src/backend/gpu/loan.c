@@ -151,6 +151,7 @@ void device_lend_particles(Device *device, const IndexList *leaves, Access acces
     /* Beyond this share, packing them costs more than it saves. */
     enum { WORTH_ALL = 4 };
     Loan *loan = &device->loan;
+    loan->changes_have_ended &= access == TO_READ;
     if (loan->changes_all)
         return;
     if (leaves && leaves->count > leaves_for(device->particles.count) / WORTH_ALL)
@@ -169,10 +170,24 @@ void device_lend_particles(Device *device, const IndexList *leaves, Access acces
 
 void device_refresh_particles(Device *device)
 {
-    if (device->loan.changes_all)
+    Loan *loan = &device->loan;
+    if (loan->changes_all)
         put_all(device);
-    else if (device->loan.changed_leaves.count > 0)
-        move_leaves(device, &device->loan.changed_leaves, false);
+    else if (loan->changed_leaves.count > 0)
+        move_leaves(device, &loan->changed_leaves, false);
+    if (loan->changes_have_ended) {
+        loan->changes_all = false;
+        loan->changed_leaves.count = 0;
+    }
+}
+
+void device_vacate_particles(Device *device)
+{
+    if (!device->loan.changes_all || !device->particles.id)
+        return;
+    FOR_EACH_COLUMN (column, device->domain->columns)
+        device_discard(device, *column_address(&device->particles, column));
+    device->particles = (Particles){.count = device->particles.count};
 }
 
 void device_take_particles(Device *device)

@@ -98,7 +98,7 @@ static void plan_cosmology(void *self, Plan *plan)
     plan_statistic(plan, "redshift", &expansion->redshift);
     plan_statistic(plan, "redshifted_energy", &expansion->loss);
     plan_fetching_task(plan, STAGE_KICKED, "kick", keep_ledger, expansion);
-    plan_task(plan, STAGE_MEASURE, NULL, measure, expansion);
+    plan_fetching_task(plan, STAGE_MEASURE, NULL, measure, expansion);
 }
 
 const Module cosmology_module = {.keys = &cosmology_keys,

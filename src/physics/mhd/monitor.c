@@ -67,6 +67,7 @@ static void survey_particle(const MagnetizedGas *of, const State *state, size_t 
 /* Collective. A field below `floor` counts as that strong in its error. */
 static Survey survey_gas(const MagnetizedGas *of, const Simulation *sim, double floor)
 {
+    fetch_all(sim, TO_READ);
     const State *state = &sim->state;
     ExactSum sums[SUMS] = {0};
     Survey all = {{0}, 0};
@@ -126,7 +127,6 @@ static bool describe_start(void *self, Simulation *sim, Error *error)
     if (!monitor->is_starting)
         return true;
     monitor->is_starting = false;
-    fetch_all(sim, TO_READ);
     const Survey survey = survey_gas(monitor->of, sim, 0);
     const double *sum = survey.of;
     char convention[CONVENTION_SIZE];
@@ -156,7 +156,7 @@ void monitor_plan(Plan *plan, const MagnetizedGas *of)
     monitor->of = of;
     plan_statistic(plan, "divergence_error", &monitor->mean_error);
     plan_statistic(plan, "largest_divergence_error", &monitor->largest_error);
-    plan_task(plan, STAGE_MEASURE, NULL, measure, monitor);
-    plan_task(plan, STAGE_START, NULL, note_start, monitor);
+    plan_fetching_task(plan, STAGE_MEASURE, NULL, measure, monitor);
+    plan_fetching_task(plan, STAGE_START, NULL, note_start, monitor);
     plan_fetching_task(plan, STAGE_KICKED, "kick", describe_start, monitor);
 }
