@@ -18,7 +18,8 @@ foreach(source ${test_sources})
 endforeach()
 
 # These are built elsewhere; this shows them to the warnings and the linters.
-file(GLOB fuzz_sources CONFIGURE_DEPENDS support/*.c fuzz/*.c ../tools/example/*.c)
+file(GLOB fuzz_sources CONFIGURE_DEPENDS support/*.c fuzz/*.c ../tools/example/*.c
+     ../src/backend/gpu/program.c)
 add_library(fuzz_targets OBJECT ${fuzz_sources})
 target_link_libraries(fuzz_targets PRIVATE asphodel_dependencies)
 

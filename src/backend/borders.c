@@ -116,3 +116,21 @@ Route answers_route(Exchange *exchange, Route *asking, IndexList *answers, Index
     free(counts);
     return route;
 }
+
+static int compare_heads(const void *a, const void *b)
+{
+    int64_t first = (*(const HaloHead *const *)a)->global_leaf;
+    int64_t second = (*(const HaloHead *const *)b)->global_leaf;
+    return (first > second) - (first < second);
+}
+
+static Summary measure_head(const void *context, size_t index)
+{
+    return summary_at_rest(&((const HaloHead *const *)context)[index]->bounds);
+}
+
+void halo_arrange(const HaloHead **heads, size_t count, int64_t now, Tree *tree)
+{
+    qsort((void *)heads, count, sizeof(HaloHead *), compare_heads);
+    tree_build(tree, count, now, measure_head, (const void *)heads);
+}

@@ -40,6 +40,15 @@ Probe *requests_deliver(Requests *requests, Exchange *exchange, Route *route);
  * to them all. Frees `asking` and `answers`. */
 Route answers_route(Exchange *exchange, Route *asking, IndexList *answers, IndexList *exports);
 
+/* How a leaf of a halo begins. */
+typedef struct {
+    int64_t global_leaf;
+    Bounds bounds;
+} HaloHead;
+
+/* Puts them into global order, and builds the tree over them. */
+void halo_arrange(const HaloHead **heads, size_t count, int64_t now, Tree *tree);
+
 /* To the particle at a `place` in the global order. */
 static inline WakeRequest wake_request_at(const Domain *domain, int64_t place, int64_t tick)
 {

@@ -66,7 +66,7 @@ def test_the_layout_changes_no_bit(reference, tmp_path, name, layout):
     result = layout.run(tmp_path, parameters)
     assert_same_run(result, expected)
     assert reported(result) == pytest.approx(reported(expected), rel=0, abs=0, nan_ok=True)
-    if CASES[name].check_on_ranks and not layout.restarts:
+    if CASES[name].check_on_ranks and layout.ranks > 1 and not layout.restarts:
         CASES[name].check_on_ranks(result)
 
 

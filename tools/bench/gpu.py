@@ -3,10 +3,10 @@
 
   gpu.py --asphodel build/asphodel [--ranks N] [bits] [sanitizer] [speed] [size]
 
-Without names, it does all four. The CPU's runs use all cores, and --ranks is the number of cards for
-the bits. It stops with status 1 if any bit differs or a run fails; a missed speed is only shown.
-Needs numpy and h5py, and the last check some tens of GB of memory and of disk. --trial tries the script
-itself, with tiny runs on the emulated GPU.
+Without names, it does all four. The CPU's runs use all cores, and --ranks is the number of cards
+for the bits. It stops with status 1 if any bit differs or a run fails; a missed speed is only
+shown. It needs numpy and h5py, and the last check some tens of GB of memory and of disk. --trial
+tries the script itself, with tiny runs on the emulated GPU.
 """
 
 import argparse

@@ -5,8 +5,7 @@
 
 /* A leaf in a message; its records follow. */
 typedef struct {
-    int64_t global_leaf;
-    Bounds bounds;
+    HaloHead head;
     Leaf leaf;
 } HaloLeaf;
 
@@ -38,7 +37,7 @@ int64_t halo_place_of(const Neighborhood *neighborhood, size_t record)
 {
     const RecordPool *pool = &neighborhood->pool;
     size_t k = (record - arrival_of(pool, 0)) / (header_records(pool) + LEAF_SIZE);
-    return arrived(pool, k)->global_leaf * LEAF_SIZE +
+    return arrived(pool, k)->head.global_leaf * LEAF_SIZE +
            (int64_t)(record - arrival_of(pool, k) - header_records(pool));
 }
 
@@ -86,8 +85,8 @@ static void pack_leaves(Neighborhood *neighborhood, const IndexList *leaves, cha
         size_t leaf = leaves->items[k];
         neighborhood_touch(neighborhood, leaf);
         HaloLeaf *halo_leaf = (HaloLeaf *)(buffer + k * item_bytes(pool));
-        halo_leaf->global_leaf = neighborhood->global_leaf.items[leaf];
-        halo_leaf->bounds =
+        halo_leaf->head.global_leaf = neighborhood->global_leaf.items[leaf];
+        halo_leaf->head.bounds =
             tree_bounds(&neighborhood->tree, leaf, 1, neighborhood->state->clock.now);
         halo_leaf->leaf = neighborhood->leaves.items[leaf];
         memcpy((char *)halo_leaf + header_records(pool) * record_bytes,
@@ -138,42 +137,27 @@ Transfer halo_start(Neighborhood *neighborhood)
     return transfer;
 }
 
-static int compare_halo_leaves(const void *a, const void *b)
-{
-    int64_t first = (*(const HaloLeaf *const *)a)->global_leaf;
-    int64_t second = (*(const HaloLeaf *const *)b)->global_leaf;
-    return (first > second) - (first < second);
-}
-
-static Summary measure_halo_leaf(const void *context, size_t index)
-{
-    return summary_at_rest(&((const HaloLeaf *const *)context)[index]->bounds);
-}
-
 void halo_finish(Neighborhood *neighborhood, Transfer *transfer)
 {
     transfer_finish(transfer);
     RecordPool *pool = &neighborhood->pool;
     size_t count = ranges_total(&neighborhood->halo_route.incoming),
            first = neighborhood->local_leaves;
-    const HaloLeaf **halo_leaves = NEW_ARRAY(const HaloLeaf *, count);
+    const HaloHead **heads = NEW_ARRAY(const HaloHead *, count);
     for (size_t k = 0; k < count; k++)
-        halo_leaves[k] = arrived(pool, k);
-    qsort((void *)halo_leaves, count, sizeof(HaloLeaf *), compare_halo_leaves);
+        heads[k] = &arrived(pool, k)->head;
+    halo_arrange(heads, count, neighborhood->state->clock.now, &neighborhood->halo_tree);
 
     LIST_RESERVE(&neighborhood->leaves, first + count);
     LIST_RESERVE(&neighborhood->global_leaf, first + count);
     LIST_RESERVE(&pool->first_record, first + count);
 #pragma omp parallel for if (count > 32)
     for (size_t k = 0; k < count; k++) {
-        size_t header =
-            (size_t)((const float *)halo_leaves[k] - pool->records.items) / pool->floats;
-        neighborhood->global_leaf.items[first + k] = halo_leaves[k]->global_leaf;
-        neighborhood->leaves.items[first + k] = halo_leaves[k]->leaf;
+        size_t header = (size_t)((const float *)heads[k] - pool->records.items) / pool->floats;
+        neighborhood->global_leaf.items[first + k] = heads[k]->global_leaf;
+        neighborhood->leaves.items[first + k] = ((const HaloLeaf *)heads[k])->leaf;
         pool->first_record.items[first + k] = (uint32_t)(header + header_records(pool));
     }
-    tree_build(&neighborhood->halo_tree, count, neighborhood->state->clock.now, measure_halo_leaf,
-               (const void *)halo_leaves);
     neighborhood->counters->halo_particles += (int64_t)(count * LEAF_SIZE);
-    free((void *)halo_leaves);
+    free((void *)heads);
 }

@@ -3,9 +3,8 @@
 
 /* A leaf in a message. Its records go in another. */
 typedef struct {
+    HaloHead head;
     Leaf leaf;
-    int64_t global_leaf;
-    Bounds bounds;
 } HaloLeaf;
 
 /* Collective. */
@@ -82,25 +81,12 @@ static HaloLeaf *describe_exports(DeviceNeighborhood *near, const IndexList *exp
         int64_t place =
             domain_place_of(near->device->domain, (size_t)exports->items[k] * LEAF_SIZE);
         described[k].leaf = leaves[k];
-        described[k].global_leaf = place / LEAF_SIZE;
-        described[k].bounds = bounds[k];
+        described[k].head = (HaloHead){place / LEAF_SIZE, bounds[k]};
     }
     free(leaves);
     free(bounds);
     free(ranges);
     return described;
-}
-
-static int compare_halo_leaves(const void *a, const void *b)
-{
-    int64_t first = (*(const HaloLeaf *const *)a)->global_leaf;
-    int64_t second = (*(const HaloLeaf *const *)b)->global_leaf;
-    return (first > second) - (first < second);
-}
-
-static Summary measure_halo_leaf(const void *context, size_t index)
-{
-    return summary_at_rest(&((const HaloLeaf *const *)context)[index]->bounds);
 }
 
 static uint32_t local_leaves_before(const Domain *domain, int64_t global_leaf)
@@ -117,10 +103,13 @@ static IndexList take_leaves(DeviceNeighborhood *near, const HaloLeaf *arrived, 
 {
     Device *device = near->device;
     const size_t first = near->tree.leaf_count;
-    const HaloLeaf **ordered = NEW_ARRAY(const HaloLeaf *, count);
+    const HaloHead **ordered = NEW_ARRAY(const HaloHead *, count);
     for (size_t k = 0; k < count; k++)
-        ordered[k] = &arrived[k];
-    qsort((void *)ordered, count, sizeof(HaloLeaf *), compare_halo_leaves);
+        ordered[k] = &arrived[k].head;
+    Tree tree = {0};
+    halo_arrange(ordered, count, near->rule.now, &tree);
+    device_tree_assign(device, &near->halo_tree, &tree);
+    tree_free(&tree);
 
     IndexList numbers = {0};
     LIST_RESIZE(&numbers, count);
@@ -128,18 +117,15 @@ static IndexList take_leaves(DeviceNeighborhood *near, const HaloLeaf *arrived, 
     uint32_t *before = NEW_ARRAY(uint32_t, count);
     Leaf *leaves = NEW_ARRAY(Leaf, count);
     for (size_t k = 0; k < count; k++) {
-        numbers.items[ordered[k] - arrived] = (uint32_t)(first + k);
+        const HaloLeaf *next = (const HaloLeaf *)ordered[k];
+        numbers.items[next - arrived] = (uint32_t)(first + k);
         near->halo.items[k] = ordered[k]->global_leaf;
         before[k] = local_leaves_before(device->domain, ordered[k]->global_leaf);
-        leaves[k] = ordered[k]->leaf;
+        leaves[k] = next->leaf;
     }
     DEVICE_ASSIGN(device, &near->leaves_before, before, count);
     DEVICE_GROW(device, &near->leaves, first + count, first);
     device_put(device, near->leaves.items + first, leaves, count * sizeof *leaves);
-    Tree tree = {0};
-    tree_build(&tree, count, near->rule.now, measure_halo_leaf, (const void *)ordered);
-    device_tree_assign(device, &near->halo_tree, &tree);
-    tree_free(&tree);
     free(leaves);
     free(before);
     free((void *)ordered);
