@@ -48,8 +48,22 @@ INLINE void pack_motion(const State *restrict state, size_t index, Leaf *restric
     }
 }
 
+/* Four floats at a time, as lanes_gather4 reads them. */
+INLINE void store_records_on_device(RecordRow *rows, size_t record_floats, float *records)
+{
+    typedef float Four __attribute__((vector_size(16), may_alias));
+    for (size_t k = 0; k < LEAF_SIZE; k++)
+        for (size_t row = 0; row < record_floats; row += 4)
+            *(Four *)(records + k * record_floats + row) =
+                (Four){rows[row][k], rows[row + 1][k], rows[row + 2][k], rows[row + 3][k]};
+}
+
 INLINE void store_records(RecordRow *rows, size_t record_floats, float *records)
 {
+    if (ON_DEVICE) {
+        store_records_on_device(rows, record_floats, records);
+        return;
+    }
     uint32_t row_offsets[LANES];
     lanes_store(row_offsets, (Lanes)(lanes_count_up() * (LEAF_SIZE / GATHER_UNIT)));
     for (size_t next = 0; next < record_floats; next += LANES)

@@ -39,8 +39,8 @@ BITS = {
     "evrard": ((32, 0.8), (6, 0.1)),
     "disk": ((24, 20.0), (6, 1.0)),
 }
-# Some millions of particles each.
-RACES = {"sedov": ((128, 0.05), (8, 0.002)), "evrard": ((144, 0.8), (6, 0.1))}
+# About three million particles each.
+RACES = {"sedov": ((144, 0.05), (8, 0.002)), "evrard": ((144, 0.8), (6, 0.1))}
 BOX_RATES = {"classic": 100e6, "modern": 60e6}
 BOX_RESOLUTION, LARGEST_RESOLUTION, TRIAL_RESOLUTION = 256, 532, 8
 FEW_ACTIVE = 1000

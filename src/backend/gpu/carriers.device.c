@@ -35,9 +35,8 @@ void carry_PackKernel(AnyKernel *kernel, const State *state, const void *constan
     uint8_t *status = &space->status[thread];
     if (pack->packs_all ? *status == LEAF_PACKED : *status != LEAF_WANTED)
         return;
-    float *records = space->records + thread * LEAF_SIZE * space->floats;
     ((PackKernel *)kernel)(state, constants, thread, &space->leaves[thread],
-                           __builtin_assume_aligned(records, CACHE_LINE));
+                           space->records + thread * LEAF_SIZE * space->floats);
     *status = LEAF_PACKED;
 }
 

@@ -5,8 +5,9 @@
 #include "backend/mirrors.h"
 
 /* Bit k is set if the leaf's k-th particle is a candidate. */
-INLINE unsigned sift(const Leaf *leaf, const Probe *probe, const SearchRule *rule)
+INLINE unsigned sift(const Leaf *given, const Probe *probe, const SearchRule *rule)
 {
+    const Leaf *leaf = __builtin_assume_aligned(given, CACHE_LINE);
     const float of_others = rule->mutual ? rule->margin : 0;
     unsigned bits = 0;
 #pragma GCC unroll 16

@@ -24,6 +24,17 @@ INLINE Walk walk_begin(const Tree *tree)
     return (Walk){tree, tree->levels, 0, tree->leaf_count > 0, 0};
 }
 
+/* Without branches, and with its alignment known, a node is read four children at a time. */
+INLINE unsigned children_near(const Node *given, const Probe *probe, const SearchRule *rule)
+{
+    const Node *node = __builtin_assume_aligned(given, CACHE_LINE);
+    if (node->tick == rule->now)
+        return rule->mutual ? children_in_range(node, probe, rule, true, false)
+                            : children_in_range(node, probe, rule, false, false);
+    return rule->mutual ? children_in_range(node, probe, rule, true, true)
+                        : children_in_range(node, probe, rule, false, true);
+}
+
 /* The next leaf that may hold a neighbor of the probe's targets, or NO_LEAF. */
 INLINE uint32_t walk_on(Walk *walk, const Probe *probe, const SearchRule *rule)
 {
@@ -40,10 +51,7 @@ INLINE uint32_t walk_on(Walk *walk, const Probe *probe, const SearchRule *rule)
             return child;
         walk->above = walk->above << TREE_WIDTH | walk->children;
         walk->node = child;
-        const Node *node = tree_node(walk->tree, --walk->level, child);
-        walk->children = node->tick == rule->now
-                             ? children_in_range(node, probe, rule, rule->mutual, false)
-                             : children_in_range(node, probe, rule, rule->mutual, true);
+        walk->children = children_near(tree_node(walk->tree, --walk->level, child), probe, rule);
     }
 }
 

@@ -10,7 +10,7 @@
 #include "physics/sph/kernel_shape.h"
 
 /* Rounds; few enough for their links to stay in the first cache. */
-enum { STRETCH = 16 };
+enum { STRETCH = ON_DEVICE ? 1 : 16 }; /* a GPU keeps a single one in registers */
 
 /* Each target with one of its candidates. Past the end of a list that is the target itself, which
  * has no direction, and so adds exactly zero. */
