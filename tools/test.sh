@@ -26,9 +26,12 @@ check() {
 }
 
 # Takes the build directory and further options for CMake.
-build_and_run_unit_tests() {
+build() {
     cmake -S . -B "$1" -DASPHODEL_TESTS=ON -DASPHODEL_WERROR=ON "${@:2}"
     cmake --build "$1" --parallel "$(nproc)"
+}
+
+run_unit_tests() {
     check env --chdir="$1" ctest --parallel 2 --timeout 300 --output-on-failure --no-tests=error
 }
 
@@ -58,7 +61,8 @@ unset PYTHONDONTWRITEBYTECODE
 
 stage "Build and unit tests"
 install_test_requirements &
-build_and_run_unit_tests build -DASPHODEL_GPU="$(has_gpu_compiler)"
+build build -DASPHODEL_GPU="$(has_gpu_compiler)"
+run_unit_tests build
 wait $!
 
 if $quick; then
@@ -66,6 +70,13 @@ if $quick; then
     check build/venv/bin/pytest --numprocesses 2 --dist worksteal -m "quick and not slow"
     finish
 fi
+
+# At the lowest priority, this build takes the time in which the ranks of the tests wait.
+(
+    renice -n 19 -p "$BASHPID"
+    build build/sanitize -DASPHODEL_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O1
+) >build/sanitize.log 2>&1 &
+sanitized_build=$!
 
 stage "Linters"
 check tools/lint.sh
@@ -77,8 +88,11 @@ check build/venv/bin/pytest --numprocesses 3 --dist worksteal --durations 10
 stage "AddressSanitizer and UndefinedBehaviorSanitizer"
 export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
 export UBSAN_OPTIONS=print_stacktrace=1
-build_and_run_unit_tests build/sanitize -DASPHODEL_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug \
-    -DCMAKE_C_FLAGS_DEBUG=-O1
+wait "$sanitized_build" || {
+    cat build/sanitize.log
+    exit 1
+}
+run_unit_tests build/sanitize
 export ASPHODEL=build/sanitize/asphodel
 check build/venv/bin/pytest --numprocesses 2 --dist worksteal -m "sanitize and not slow"
 

@@ -74,6 +74,7 @@ def test_the_memory_allows_150_million_particles_in_80_gb(tmp_path):
     assert device_use(result)[0] / 24**3 * 150e6 < 0.9 * 80e9
 
 
+@pytest.mark.quick
 @pytest.mark.sanitize
 def test_a_run_moves_between_the_cpu_and_the_device(tmp_path):
     blast = BLAST | EVERYTHING | {"time.end": 0.02, "output.snapshot_interval": 0.01}

@@ -45,6 +45,6 @@ def test_estimates_are_near_what_a_run_takes(tmp_path, problem, resolution, rank
 
 def test_too_few_ranks_are_a_warning_in_a_dry_run_and_refused_in_a_real_one(tmp_path):
     parameters = {"initial_conditions": {"problem": "box", "resolution": 1000}}
-    need = "1000000000 particles need at least 8 ranks"
+    need = "1000000000 particles need at least 7 ranks"
     assert f"warning: {need}" in run(tmp_path, parameters, "--dry-run").stderr
     assert f"asphodel: {need}" in run(tmp_path, parameters, status=2).stderr
