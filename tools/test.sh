@@ -71,6 +71,8 @@ if $quick; then
     finish
 fi
 
+export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
+export UBSAN_OPTIONS=print_stacktrace=1
 # At the lowest priority, this build takes the time in which the ranks of the tests wait.
 (
     renice -n 19 -p "$BASHPID"
@@ -86,8 +88,6 @@ stage "Whole runs"
 check build/venv/bin/pytest --numprocesses 3 --dist worksteal --durations 10
 
 stage "AddressSanitizer and UndefinedBehaviorSanitizer"
-export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
-export UBSAN_OPTIONS=print_stacktrace=1
 wait "$sanitized_build" || {
     cat build/sanitize.log
     exit 1
