@@ -114,7 +114,9 @@ def check_bits(runner: Runner) -> None:
     mpirun = ["mpirun", "-np", str(runner.ranks)] if runner.ranks > 1 else []
     for problem, sizes in BITS.items():
         resolution, end = sizes[runner.is_trial]
-        on_cpu = ALL_FIELDS | {"time.end": end, "output.snapshot_interval": end / 2}
+        # Both intervals would otherwise follow the end, which one of the jobs changes.
+        intervals = {"output.snapshot_interval": end / 2, "output.statistics_interval": end / 50}
+        on_cpu = ALL_FIELDS | intervals | {"time.end": end}
         on_gpu = on_cpu | runner.device
         expected = runner.run(f"{problem}_cpu", problem, resolution, on_cpu)
         compare(problem, runner.run(problem, problem, resolution, on_gpu, mpirun), expected)
