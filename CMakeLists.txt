@@ -108,6 +108,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_instruction_set(avx2 lane_sources -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
   add_instruction_set(avx512 lane_sources -mavx512f -mavx512dq -mavx512vl -mavx512bw -mbmi -mbmi2
                       -mpopcnt -mprefer-vector-width=512)
+  if(ASPHODEL_SANITIZE)
+    # Checks that this processor can never run would only take long to compile.
+    file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512bw LIMIT_COUNT 1)
+    if(NOT has_avx512)
+      target_compile_options(lanes_avx512 PRIVATE -fno-sanitize=all)
+    endif()
+  endif()
 endif()
 
 if(ASPHODEL_GPU)
