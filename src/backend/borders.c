@@ -65,9 +65,12 @@ static void request_once(Requests *requests, size_t first, const Probe *probe, i
     LIST_APPEND(&requests->probes, *probe);
 }
 
-void borders_request(const Borders *borders, const Domain *domain, const Probe *probe,
-                     const IndexList *reached, Requests *requests)
+void borders_request(const Borders *borders, const Domain *domain, const Search *search,
+                     const SearchRule *rule, const Probe *probe, IndexList *reached,
+                     Requests *requests)
 {
+    reached->count = 0;
+    search->walk(&borders->tree, probe, rule, reached);
     size_t first = requests->ranks.count;
     for (size_t k = 0; k < reached->count; k++) {
         /* It has several segments only if the probe reaches beyond this rank's own territory. */
@@ -117,20 +120,20 @@ Route answers_route(Exchange *exchange, Route *asking, IndexList *answers, Index
     return route;
 }
 
-static int compare_heads(const void *a, const void *b)
+static int compare_leaves(const void *a, const void *b)
 {
-    int64_t first = (*(const HaloHead *const *)a)->global_leaf;
-    int64_t second = (*(const HaloHead *const *)b)->global_leaf;
+    int64_t first = (*(const HaloLeaf *const *)a)->global_leaf;
+    int64_t second = (*(const HaloLeaf *const *)b)->global_leaf;
     return (first > second) - (first < second);
 }
 
-static Summary measure_head(const void *context, size_t index)
+static Summary measure_halo_leaf(const void *context, size_t index)
 {
-    return summary_at_rest(&((const HaloHead *const *)context)[index]->bounds);
+    return summary_at_rest(&((const HaloLeaf *const *)context)[index]->bounds);
 }
 
-void halo_arrange(const HaloHead **heads, size_t count, int64_t now, Tree *tree)
+void halo_arrange(const HaloLeaf **leaves, size_t count, int64_t now, Tree *tree)
 {
-    qsort((void *)heads, count, sizeof(HaloHead *), compare_heads);
-    tree_build(tree, count, now, measure_head, (const void *)heads);
+    qsort((void *)leaves, count, sizeof(HaloLeaf *), compare_leaves);
+    tree_build(tree, count, now, measure_halo_leaf, (const void *)leaves);
 }

@@ -25,9 +25,10 @@ bool borders_refresh(Borders *borders, Domain *domain, const Bounds *own);
 /* After that, the next refresh publishes new territories. */
 void borders_free(Borders *borders);
 
-/* Adds a request for each rank in the `reached` territories. */
-void borders_request(const Borders *borders, const Domain *domain, const Probe *probe,
-                     const IndexList *reached, Requests *requests);
+/* Adds a request for each other rank whose territory the probe reaches. `reached` is scratch. */
+void borders_request(const Borders *borders, const Domain *domain, const Search *search,
+                     const SearchRule *rule, const Probe *probe, IndexList *reached,
+                     Requests *requests);
 
 /* Moves all of `more` to `requests`. */
 void requests_take(Requests *requests, Requests *more);
@@ -40,14 +41,15 @@ Probe *requests_deliver(Requests *requests, Exchange *exchange, Route *route);
  * to them all. Frees `asking` and `answers`. */
 Route answers_route(Exchange *exchange, Route *asking, IndexList *answers, IndexList *exports);
 
-/* How a leaf of a halo begins. */
+/* A leaf of a halo as it travels, without its records. */
 typedef struct {
     int64_t global_leaf;
     Bounds bounds;
-} HaloHead;
+    Leaf leaf;
+} HaloLeaf;
 
 /* Puts them into global order, and builds the tree over them. */
-void halo_arrange(const HaloHead **heads, size_t count, int64_t now, Tree *tree);
+void halo_arrange(const HaloLeaf **leaves, size_t count, int64_t now, Tree *tree);
 
 /* To the particle at a `place` in the global order. */
 static inline WakeRequest wake_request_at(const Domain *domain, int64_t place, int64_t tick)

@@ -35,7 +35,7 @@ static size_t all_bytes_of_card(void)
     return setting("IDLE_BYTES", 1000000000);
 }
 
-// NOLINTBEGIN(readability-non-const-parameter,misc-unused-parameters): the driver's signatures
+// NOLINTBEGIN(misc-unused-parameters): the driver's signatures
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 CudaResult cuInit(unsigned flags)
@@ -131,4 +131,4 @@ SUCCEEDS(MemsetD8_v2, void *start, unsigned char byte, size_t bytes)
 SUCCEEDS(LaunchKernel, void *function, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z,
          unsigned threads_x, unsigned threads_y, unsigned threads_z, unsigned shared_bytes,
          void *stream, void **arguments, void **extra)
-// NOLINTEND(readability-non-const-parameter,misc-unused-parameters)
+// NOLINTEND(misc-unused-parameters)

@@ -3,14 +3,8 @@
 #include <omp.h>
 #include <string.h>
 
-/* A leaf in a message; its records follow. */
-typedef struct {
-    HaloHead head;
-    Leaf leaf;
-} HaloLeaf;
-
-/* A HaloLeaf takes the room of so many records, so that the pairs can read a message where it
- * arrives. An even number keeps the alignment. */
+/* In a message, each HaloLeaf is followed by its records. It takes the room of so many records, so
+ * that the pairs can read a message where it arrives. An even number keeps the alignment. */
 static size_t header_records(const RecordPool *pool)
 {
     size_t two_records = 2 * pool->floats * sizeof(float);
@@ -37,7 +31,7 @@ int64_t halo_place_of(const Neighborhood *neighborhood, size_t record)
 {
     const RecordPool *pool = &neighborhood->pool;
     size_t k = (record - arrival_of(pool, 0)) / (header_records(pool) + LEAF_SIZE);
-    return arrived(pool, k)->head.global_leaf * LEAF_SIZE +
+    return arrived(pool, k)->global_leaf * LEAF_SIZE +
            (int64_t)(record - arrival_of(pool, k) - header_records(pool));
 }
 
@@ -85,8 +79,8 @@ static void pack_leaves(Neighborhood *neighborhood, const IndexList *leaves, cha
         size_t leaf = leaves->items[k];
         neighborhood_touch(neighborhood, leaf);
         HaloLeaf *halo_leaf = (HaloLeaf *)(buffer + k * item_bytes(pool));
-        halo_leaf->head.global_leaf = neighborhood->global_leaf.items[leaf];
-        halo_leaf->head.bounds =
+        halo_leaf->global_leaf = neighborhood->global_leaf.items[leaf];
+        halo_leaf->bounds =
             tree_bounds(&neighborhood->tree, leaf, 1, neighborhood->state->clock.now);
         halo_leaf->leaf = neighborhood->leaves.items[leaf];
         memcpy((char *)halo_leaf + header_records(pool) * record_bytes,
@@ -143,21 +137,21 @@ void halo_finish(Neighborhood *neighborhood, Transfer *transfer)
     RecordPool *pool = &neighborhood->pool;
     size_t count = ranges_total(&neighborhood->halo_route.incoming),
            first = neighborhood->local_leaves;
-    const HaloHead **heads = NEW_ARRAY(const HaloHead *, count);
+    const HaloLeaf **ordered = NEW_ARRAY(const HaloLeaf *, count);
     for (size_t k = 0; k < count; k++)
-        heads[k] = &arrived(pool, k)->head;
-    halo_arrange(heads, count, neighborhood->state->clock.now, &neighborhood->halo_tree);
+        ordered[k] = arrived(pool, k);
+    halo_arrange(ordered, count, neighborhood->state->clock.now, &neighborhood->halo_tree);
 
     LIST_RESERVE(&neighborhood->leaves, first + count);
     LIST_RESERVE(&neighborhood->global_leaf, first + count);
     LIST_RESERVE(&pool->first_record, first + count);
 #pragma omp parallel for if (count > 32)
     for (size_t k = 0; k < count; k++) {
-        size_t header = (size_t)((const float *)heads[k] - pool->records.items) / pool->floats;
-        neighborhood->global_leaf.items[first + k] = heads[k]->global_leaf;
-        neighborhood->leaves.items[first + k] = ((const HaloLeaf *)heads[k])->leaf;
+        size_t header = (size_t)((const float *)ordered[k] - pool->records.items) / pool->floats;
+        neighborhood->global_leaf.items[first + k] = ordered[k]->global_leaf;
+        neighborhood->leaves.items[first + k] = ordered[k]->leaf;
         pool->first_record.items[first + k] = (uint32_t)(header + header_records(pool));
     }
     neighborhood->counters->halo_particles += (int64_t)(count * LEAF_SIZE);
-    free((void *)heads);
+    free((void *)ordered);
 }

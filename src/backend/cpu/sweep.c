@@ -125,13 +125,9 @@ static void request_for_batch(const Sweep *sweep, Searcher *searcher, Requests *
 {
     const Neighborhood *neighborhood = sweep->neighborhood;
     const Batch *batch = &searcher->batch;
-    for (const Probe *probe = batch->probes; probe < batch->probes + batch->probe_count; probe++) {
-        searcher->found.count = 0;
-        neighborhood->search->walk(&neighborhood->borders.tree, probe, &sweep->rule,
-                                   &searcher->found);
-        borders_request(&neighborhood->borders, neighborhood->domain, probe, &searcher->found,
-                        requests);
-    }
+    for (const Probe *probe = batch->probes; probe < batch->probes + batch->probe_count; probe++)
+        borders_request(&neighborhood->borders, neighborhood->domain, neighborhood->search,
+                        &sweep->rule, probe, &searcher->found, requests);
 }
 
 /* Notes which batches reach into another rank's territory, and what to ask of whom. */

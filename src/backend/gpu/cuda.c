@@ -124,7 +124,7 @@ static void load_program(Cuda *cuda)
 {
     char log[256] = "";
     int options[] = {CUDA_JIT_ERROR_LOG, CUDA_JIT_ERROR_LOG_BYTES};
-    void *values[] = {log, (void *)(sizeof log - 1)}; // NOLINT(performance-no-int-to-ptr)
+    void *values[] = {log, (void *)(sizeof log - 1)};
     CudaResult result = enter(cuda)->ModuleLoadDataEx(&cuda->module, gpu_program.text,
                                                       COUNT_OF(options), options, values);
     log[strcspn(log, "\n")] = '\0';

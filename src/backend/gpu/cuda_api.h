@@ -44,7 +44,6 @@ typedef struct {
       unsigned threads_x, unsigned threads_y, unsigned threads_z, unsigned shared_bytes,           \
       void *stream, void **arguments, void **extra)
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration
 #define CUDA_MEMBER(name, ...) CudaResult (*name)(__VA_ARGS__);
 
 typedef struct {

@@ -1,11 +1,6 @@
-/* The device finds the probes, answers them and packs the leaves. The host carries the messages. */
+/* The device finds the probes, answers them and packs the leaves. The host carries the messages:
+ * one with the leaves, and one with their records. */
 #include "backend/gpu/neighborhood.h"
-
-/* A leaf in a message. Its records go in another. */
-typedef struct {
-    HaloHead head;
-    Leaf leaf;
-} HaloLeaf;
 
 /* Collective. */
 static void refresh_borders(DeviceNeighborhood *near)
@@ -36,11 +31,9 @@ static Requests find_requests(DeviceNeighborhood *near, Selection targets)
     device_get(device, probes, scouting.probes, count * sizeof *probes);
     Requests requests = {0};
     IndexList reached = {0};
-    for (const Probe *probe = probes; probe < probes + count; probe++) {
-        reached.count = 0;
-        near->search->walk(&near->borders.tree, probe, &near->rule, &reached);
-        borders_request(&near->borders, device->domain, probe, &reached, &requests);
-    }
+    for (const Probe *probe = probes; probe < probes + count; probe++)
+        borders_request(&near->borders, device->domain, near->search, &near->rule, probe, &reached,
+                        &requests);
     LIST_FREE(&reached);
     free(probes);
     return requests;
@@ -80,8 +73,7 @@ static HaloLeaf *describe_exports(DeviceNeighborhood *near, const IndexList *exp
     for (size_t k = 0; k < exports->count; k++) {
         int64_t place =
             domain_place_of(near->device->domain, (size_t)exports->items[k] * LEAF_SIZE);
-        described[k].leaf = leaves[k];
-        described[k].head = (HaloHead){place / LEAF_SIZE, bounds[k]};
+        described[k] = (HaloLeaf){place / LEAF_SIZE, bounds[k], leaves[k]};
     }
     free(leaves);
     free(bounds);
@@ -103,9 +95,9 @@ static IndexList take_leaves(DeviceNeighborhood *near, const HaloLeaf *arrived, 
 {
     Device *device = near->device;
     const size_t first = near->tree.leaf_count;
-    const HaloHead **ordered = NEW_ARRAY(const HaloHead *, count);
+    const HaloLeaf **ordered = NEW_ARRAY(const HaloLeaf *, count);
     for (size_t k = 0; k < count; k++)
-        ordered[k] = &arrived[k].head;
+        ordered[k] = &arrived[k];
     Tree tree = {0};
     halo_arrange(ordered, count, near->rule.now, &tree);
     device_tree_assign(device, &near->halo_tree, &tree);
@@ -117,11 +109,10 @@ static IndexList take_leaves(DeviceNeighborhood *near, const HaloLeaf *arrived, 
     uint32_t *before = NEW_ARRAY(uint32_t, count);
     Leaf *leaves = NEW_ARRAY(Leaf, count);
     for (size_t k = 0; k < count; k++) {
-        const HaloLeaf *next = (const HaloLeaf *)ordered[k];
-        numbers.items[next - arrived] = (uint32_t)(first + k);
+        numbers.items[ordered[k] - arrived] = (uint32_t)(first + k);
         near->halo.items[k] = ordered[k]->global_leaf;
         before[k] = local_leaves_before(device->domain, ordered[k]->global_leaf);
-        leaves[k] = next->leaf;
+        leaves[k] = ordered[k]->leaf;
     }
     DEVICE_ASSIGN(device, &near->leaves_before, before, count);
     DEVICE_GROW(device, &near->leaves, first + count, first);

@@ -18,8 +18,7 @@ void survey_flags_device(const State *state, const void *constants, size_t threa
 {
     const Survey *survey = constants;
     uint32_t seen = 0, flagged = 0;
-    FOR_EACH_OF_THREAD(k, survey, thread)
-    {
+    FOR_EACH_OF_THREAD (k, survey, thread) {
         const unsigned flags = state->particles.flags[selected(&survey->particles, k)];
         seen |= flags;
         flagged |= (uint32_t)((flags & survey->flags) != 0) << k % 32;
@@ -33,8 +32,8 @@ void survey_work_device(const State *state, const void *constants, size_t thread
 {
     const Survey *survey = constants;
     double work = 0;
-    FOR_EACH_OF_THREAD(k, survey, thread)
-    work += state->particles.work[selected(&survey->particles, k)];
+    FOR_EACH_OF_THREAD (k, survey, thread)
+        work += state->particles.work[selected(&survey->particles, k)];
     tally_add(&survey->findings->work, thread, (uint64_t)work);
 }
 
@@ -43,8 +42,8 @@ void survey_step_limits_device(const State *state, const void *constants, size_t
 {
     const Survey *survey = constants;
     float least = INFINITY;
-    FOR_EACH_OF_THREAD(k, survey, thread)
-    least = MIN(least, state->particles.step_limit[selected(&survey->particles, k)]);
+    FOR_EACH_OF_THREAD (k, survey, thread)
+        least = MIN(least, state->particles.step_limit[selected(&survey->particles, k)]);
     int32_t bits;
     memcpy(&bits, &least, sizeof bits);
     atomic_lower(&survey->findings->least_limit, (int64_t)bits - BITS_OF_INFINITY);

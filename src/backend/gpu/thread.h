@@ -49,7 +49,6 @@ INLINE size_t end_of_leaf(const Selection *particles, size_t k)
 #define ATOMIC_OR(address, value) __atomic_fetch_or(address, value, __ATOMIC_RELAXED)
 
 /* Returns whether it has lowered the value. */
-// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes there
 INLINE bool atomic_lower(int64_t *address, int64_t value)
 {
     for (int64_t seen = *(volatile int64_t *)address; seen > value;)
